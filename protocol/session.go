@@ -1,0 +1,41 @@
+package protocol
+
+// State is where a debug session is in its life.
+type State string
+
+// The states of a session. StateNone only answers getState when there is no session.
+const (
+	StateNone     State = "none"
+	StateStarting State = "starting"
+	StateRunning  State = "running"
+	StateStopped  State = "stopped"
+	StateExited   State = "exited"
+)
+
+// Session is all that the window knows of one debug session.
+type Session struct {
+	ID            string         `json:"id"`
+	Name          string         `json:"name"`
+	DebugType     string         `json:"debugType" jsonschema:"The launch configuration's type; lldb for CodeLLDB."`
+	State         State          `json:"state"`
+	Stop          int            `json:"stop" jsonschema:"How many times the program has stopped; it numbers the current stop."`
+	Stopped       *Stopped       `json:"stopped,omitempty" jsonschema:"Present while the state is stopped."`
+	Focus         *Focus         `json:"focus,omitempty" jsonschema:"Present once the person has chosen a thread or frame at this stop."`
+	ExitCode      *int           `json:"exitCode,omitempty"`
+	Configuration map[string]any `json:"configuration" jsonschema:"The resolved launch or attach arguments."`
+}
+
+// Stopped says why the program stopped.
+type Stopped struct {
+	Reason            string `json:"reason" jsonschema:"DAP's reason; pause when a pause request caused the stop."`
+	ThreadID          int    `json:"threadId"`
+	Description       string `json:"description" jsonschema:"Empty when the adapter gave none."`
+	AllThreadsStopped bool   `json:"allThreadsStopped"`
+	HitBreakpointIDs  []int  `json:"hitBreakpointIds,omitempty" jsonschema:"The adapter's ids."`
+}
+
+// Focus is the frame that the person chose in the Call Stack view.
+type Focus struct {
+	ThreadID int `json:"threadId"`
+	Frame    int `json:"frame" jsonschema:"The position in the stack; 0 is the innermost."`
+}
