@@ -1,0 +1,3 @@
+let total = 1;
+total += 2; // @mark:add
+console.log(total);

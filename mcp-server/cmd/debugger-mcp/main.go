@@ -1,0 +1,89 @@
+// Command debugger-mcp is an MCP server that lets an agent use a debugger.
+package main
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"log/slog"
+	"os"
+	"os/signal"
+	"path/filepath"
+	"syscall"
+
+	"github.com/debugger-mcp/debugger-mcp/mcp-server/internal/sessions"
+	"github.com/debugger-mcp/debugger-mcp/mcp-server/internal/tools"
+	"github.com/modelcontextprotocol/go-sdk/mcp"
+	"github.com/spf13/cobra"
+)
+
+// version matches the extension's.
+const version = "0.1.0"
+
+func main() {
+	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM, syscall.SIGHUP)
+	err := rootCommand().ExecuteContext(ctx)
+	stop()
+	if err != nil {
+		fmt.Fprintln(os.Stderr, "debugger-mcp:", err)
+		os.Exit(1)
+	}
+}
+
+func rootCommand() *cobra.Command {
+	var config sessions.Config
+	root := &cobra.Command{
+		Use:           "debugger-mcp",
+		Short:         "A debugger for AI agents, served over MCP",
+		Long:          "With no command, debugger-mcp serves MCP on standard input and output.",
+		Version:       version,
+		Args:          cobra.NoArgs,
+		SilenceUsage:  true,
+		SilenceErrors: true,
+		PersistentPreRunE: func(*cobra.Command, []string) (err error) {
+			setUpLogging(os.Getenv("DEBUGGERMCP_LOG"))
+			config.URL = os.Getenv("DEBUGGERMCP_URL")
+			config.Workspace, err = filepath.Abs(cmp.Or(config.Workspace, os.Getenv("CLAUDE_PROJECT_DIR"), "."))
+			return err
+		},
+		RunE: func(cmd *cobra.Command, _ []string) error { return serve(cmd.Context(), config) },
+	}
+	root.PersistentFlags().StringVar(&config.Workspace, "workspace", "",
+		"the project's `folder` (default: $CLAUDE_PROJECT_DIR, else the working directory)")
+	root.AddCommand(&cobra.Command{
+		Use:   "url",
+		Short: "Print the WebSocket address of the workspace's VS Code window, with its token",
+		Args:  cobra.NoArgs,
+		RunE: func(cmd *cobra.Command, _ []string) error {
+			address, err := config.FindWindow()
+			if err == nil {
+				_, err = fmt.Fprintln(cmd.OutOrStdout(), address.URLWithToken())
+			}
+			return err
+		},
+	})
+	return root
+}
+
+// setUpLogging sends the log to stderr, since stdout belongs to MCP.
+func setUpLogging(name string) {
+	var level slog.Level
+	err := level.UnmarshalText([]byte(cmp.Or(name, "info")))
+	slog.SetDefault(slog.New(slog.NewTextHandler(os.Stderr, &slog.HandlerOptions{Level: level})))
+	if err != nil {
+		slog.Warn("DEBUGGERMCP_LOG must be debug, info, warn or error; using info", "value", name)
+	}
+}
+
+func serve(ctx context.Context, config sessions.Config) error {
+	manager := sessions.NewManager(config)
+	defer manager.Close()
+	slog.Info("serving MCP on stdio", "version", version, "workspace", config.Workspace)
+	err := tools.NewServer(manager, version).Run(ctx, &mcp.StdioTransport{})
+	if ctx.Err() != nil || errors.Is(err, io.EOF) {
+		return nil
+	}
+	return err
+}

@@ -1,0 +1,42 @@
+package debugger
+
+import (
+	"errors"
+	"fmt"
+)
+
+// Failures that backends and the engine share. Each names its cause and the next step.
+var (
+	ErrMovedOn = errors.New("the program moved on during this call; call again to read the new stop")
+	ErrRunning = errors.New("the program is running, and can only be read while it is stopped; " +
+		"ask the person to pause it or wait for a breakpoint, then check debugger_getState")
+	ErrInspectOnly = errors.New(`this VS Code window only lets agents inspect (mcpDebugger.access is "inspect"), ` +
+		`so nothing may resume the program or run code; read stacks, variables, registers and memory by address, ` +
+		`or ask the person to set it to "full"`)
+)
+
+// AdapterError is an adapter's refusal of one request.
+type AdapterError struct{ Message string }
+
+func (e *AdapterError) Error() string { return e.Message }
+
+// MaxTextBytes limits one expression or command.
+const MaxTextBytes = 64 << 10
+
+func checkText(what, text string) error {
+	switch {
+	case len(text) > MaxTextBytes:
+		return fmt.Errorf("the %s has %d bytes and the limit is 64 KiB; shorten it", what, len(text))
+	case text == "":
+		return fmt.Errorf("the %s is empty; give one", what)
+	}
+	return nil
+}
+
+func refusal(err error) (message string, refused bool) {
+	var adapterErr *AdapterError
+	if errors.As(err, &adapterErr) {
+		return adapterErr.Message, true
+	}
+	return "", false
+}

@@ -1,0 +1,90 @@
+package debugger
+
+import (
+	"context"
+	"encoding/base64"
+	"fmt"
+	"strconv"
+	"strings"
+
+	"github.com/debugger-mcp/debugger-mcp/mcp-server/internal/adapter"
+	"github.com/google/go-dap"
+)
+
+// Memory is the readable start of a range.
+type Memory struct {
+	Address uint64
+	Bytes   []byte
+	// Partial is set when the memory after Bytes could not be read.
+	Partial bool
+}
+
+// parseNumber reads decimal or 0x hexadecimal; a leading zero does not mean octal.
+func parseNumber(text string) (uint64, bool) {
+	digits, base := strings.ToLower(strings.TrimSpace(text)), 10
+	if hex, found := strings.CutPrefix(digits, "0x"); found {
+		digits, base = hex, 16
+	}
+	number, err := strconv.ParseUint(digits, base, 64)
+	return number, err == nil
+}
+
+func leadingNumber(text string) (uint64, bool) {
+	first, _, _ := strings.Cut(text, " ")
+	return parseNumber(first)
+}
+
+// Address resolves a number, or else an expression: a pointer or an integer is
+// the address, and any other value stands for its own place in memory.
+func (s *Stop) Address(ctx context.Context, selector Selector, text string) (uint64, error) {
+	if err := checkText("address", text); err != nil {
+		return 0, err
+	}
+	if address, ok := parseNumber(text); ok {
+		return address, nil
+	}
+	frame, err := s.Frame(ctx, selector)
+	if err != nil {
+		return 0, err
+	}
+	var body dap.EvaluateResponseBody
+	err = s.request(ctx, "evaluate", arguments{"expression": s.profile().AddressExpression(text), "frameId": frame.id, "context": "watch"}, &body)
+	if message, refused := refusal(err); refused {
+		return 0, fmt.Errorf("the address is neither a number nor an expression that works in %s: %s\nGive one like 0x7ffe0000, buffer or &value",
+			frame.Function, adapter.TrimError(message))
+	}
+	if err != nil {
+		return 0, err
+	}
+	if address, ok := leadingNumber(body.Result); ok {
+		return address, nil
+	}
+	if address, ok := parseNumber(body.MemoryReference); ok {
+		return address, nil
+	}
+	return 0, fmt.Errorf("%s is %s, which is not in memory; give a pointer or a number", text, body.Result)
+}
+
+// ReadMemory reads up to count bytes, and fails only if it can read none.
+func (s *Stop) ReadMemory(ctx context.Context, address uint64, count int) (Memory, error) {
+	memory := Memory{Address: address}
+	// CodeLLDB stops at the end of a mapping even when the next one is readable.
+	for len(memory.Bytes) < count && !memory.Partial {
+		var body dap.ReadMemoryResponseBody
+		next := fmt.Sprintf("%#x", address+uint64(len(memory.Bytes)))
+		err := s.request(ctx, "readMemory", arguments{"memoryReference": next, "count": count - len(memory.Bytes)}, &body)
+		if _, refused := refusal(err); err != nil && !refused {
+			return Memory{}, err
+		}
+		data, err := base64.StdEncoding.DecodeString(body.Data)
+		if err != nil {
+			return Memory{}, fmt.Errorf("the adapter sent memory that is not base64: %w", err)
+		}
+		memory.Bytes, memory.Partial = append(memory.Bytes, data...), len(data) == 0
+	}
+	if len(memory.Bytes) == 0 {
+		return Memory{}, fmt.Errorf("cannot read memory at %#x: the program has nothing readable there; "+
+			"check the pointer, or write &name for a variable's own address", address)
+	}
+	return memory, nil
+}

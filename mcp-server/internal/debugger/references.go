@@ -1,0 +1,135 @@
+package debugger
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"maps"
+)
+
+// maxRecordedBytes bounds the recorded text that is kept; the oldest goes first.
+const maxRecordedBytes = 16 << 20
+
+// ErrNoSuchRef means that a number was never given out.
+var ErrNoSuchRef = errors.New("there is no ref")
+
+// A reference is either something to list at one stop, or recorded text.
+type reference struct {
+	session *Session
+	stop    int
+	list    lister
+
+	lines []string
+	bytes int
+}
+
+// A lister reads one page of the children of a frame or a value.
+type lister func(ctx context.Context, stop *Stop, window Window) (Page, error)
+
+// Window selects part of a list.
+type Window struct{ Start, Count int }
+
+// Or fills in a Count that was left out.
+func (w Window) Or(count int) Window {
+	if w.Count == 0 {
+		w.Count = count
+	}
+	return w
+}
+
+// Of returns the part of items that the window selects.
+func Of[T any](w Window, items []T) []T {
+	items = items[min(w.Start, len(items)):]
+	return items[:min(w.Count, len(items))]
+}
+
+// Expansion is what a reference stands for: a page of values, or else recorded text.
+type Expansion struct {
+	Page     *Page
+	Recorded []string
+}
+
+func (e *Engine) mint(ref *reference) int {
+	e.mu.Lock()
+	defer e.mu.Unlock()
+	e.lastRef++
+	e.refs[e.lastRef] = ref
+	return e.lastRef
+}
+
+// Record keeps text that did not fit a reply, and returns the reference that reads it.
+func (e *Engine) Record(lines []string) int {
+	ref := &reference{lines: lines}
+	for _, line := range lines {
+		ref.bytes += len(line)
+	}
+	number := e.mint(ref)
+
+	e.mu.Lock()
+	defer e.mu.Unlock()
+	kept := ref.bytes
+	for i := len(e.recorded) - 1; i >= 0; i-- {
+		if kept += e.refs[e.recorded[i]].bytes; kept > maxRecordedBytes {
+			for _, old := range e.recorded[:i+1] {
+				e.refs[old] = &reference{}
+			}
+			e.recorded = e.recorded[i+1:]
+			break
+		}
+	}
+	e.recorded = append(e.recorded, number)
+	return number
+}
+
+// forget drops a session's references, other than those of the given stop.
+func (e *Engine) forget(session *Session, keep int) {
+	e.mu.Lock()
+	defer e.mu.Unlock()
+	maps.DeleteFunc(e.refs, func(_ int, ref *reference) bool {
+		return ref.session == session && ref.stop != keep
+	})
+}
+
+// Expand reads what a reference stands for. Recorded text is returned whole.
+func (e *Engine) Expand(ctx context.Context, number int, window Window) (Expansion, error) {
+	e.mu.Lock()
+	ref, issued := e.refs[number], number > 0 && number <= e.lastRef
+	e.mu.Unlock()
+
+	stale := fmt.Errorf("ref %d is from an earlier stop and the program has moved on; "+
+		"get a new one from debugger_listStackFrames", number)
+	switch {
+	case !issued:
+		return Expansion{}, fmt.Errorf("%w %d; use a number shown as [ref N], "+
+			"for example by debugger_listStackFrames", ErrNoSuchRef, number)
+	case ref == nil:
+		return Expansion{}, stale
+	case ref.lines != nil:
+		return Expansion{Recorded: ref.lines}, nil
+	case ref.session == nil:
+		return Expansion{}, fmt.Errorf("the text of ref %d was dropped, as only the newest 16 MiB are kept; "+
+			"repeat the call that made it", number)
+	}
+	stop, err := ref.session.CurrentStop()
+	if err != nil || stop.Number != ref.stop {
+		return Expansion{}, stale
+	}
+	page, err := ref.list(ctx, stop, window)
+	return Expansion{Page: &page}, err
+}
+
+// Handle mints a reference when one is first shown, so that unshown values cost no number.
+type Handle struct {
+	stop   *Stop
+	list   lister
+	number int
+}
+
+// Ref returns the number that debugger_listVariables takes.
+func (h *Handle) Ref() int {
+	if h.number == 0 {
+		session := h.stop.Session
+		h.number = session.engine.mint(&reference{session: session, stop: h.stop.Number, list: h.list})
+	}
+	return h.number
+}

@@ -1,0 +1,44 @@
+package debugger
+
+import (
+	"context"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/debugger-mcp/debugger-mcp/mcp-server/internal/adapter"
+	"github.com/google/go-dap"
+)
+
+const registerScope = "Registers"
+
+// Register is one general register. Value is empty if the frame did not save it.
+type Register struct{ Name, Value string }
+
+// Registers reads a frame's general registers. It needs no command or expression,
+// so it works when the editor only allows reads.
+func (s *Stop) Registers(ctx context.Context, frame Frame) ([]Register, error) {
+	scopes, err := s.scopes(ctx, frame)
+	if err != nil {
+		return nil, err
+	}
+	at := slices.IndexFunc(scopes, func(scope dap.Scope) bool { return scope.Name == registerScope })
+	if at < 0 {
+		return nil, fmt.Errorf("a %s session has no registers to read; use debugger_listStackFrames and debugger_listVariables", s.profile().Name)
+	}
+	variables, err := s.variables(ctx, scopes[at].VariablesReference)
+	if err == nil && len(variables) > 0 && strings.HasPrefix(variables[0].Name, "General") {
+		variables, err = s.variables(ctx, variables[0].VariablesReference)
+	}
+	var registers []Register
+	for _, variable := range adapter.WholeRegisters(variables) {
+		register := Register{Name: variable.Name}
+		if number, ok := leadingNumber(variable.Value); ok {
+			register.Value = fmt.Sprintf("%#x", number)
+		} else if !strings.HasPrefix(variable.Value, "<") {
+			register.Value = variable.Value
+		}
+		registers = append(registers, register)
+	}
+	return registers, err
+}

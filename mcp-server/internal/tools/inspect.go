@@ -1,0 +1,184 @@
+package tools
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"time"
+
+	"github.com/debugger-mcp/debugger-mcp/mcp-server/internal/debugger"
+	"github.com/debugger-mcp/debugger-mcp/mcp-server/internal/report"
+)
+
+const (
+	defaultFrames      = 20
+	defaultChildren    = 50
+	defaultMemoryBytes = 64
+	// locationWait keeps debugger_getState quick when the adapter is busy.
+	locationWait = 3 * time.Second
+)
+
+func (t *toolbox) addInspectionTools() {
+	add(t, tool{
+		name:        "debugger_getState",
+		description: "Say whether a program is being debugged, where and why it stopped, and which sessions exist, as JSON. Answers in every state.",
+		readOnly:    true,
+	}, t.getState)
+	add(t, tool{
+		name:        "debugger_listStackFrames",
+		description: "Show how a stopped thread got here, innermost frame first. Each frame's [ref N] lists its variables.",
+		readOnly:    true,
+	}, t.listStackFrames)
+	add(t, tool{
+		name:        "debugger_listVariables",
+		description: "Expand any [ref N]: a frame's variables, a value's children, or the rest of a cut reply.",
+		readOnly:    true,
+	}, t.listVariables)
+	add(t, tool{
+		name:        "debugger_readRegisters",
+		description: "Read the general registers of a stopped thread.",
+		readOnly:    true,
+	}, t.readRegisters)
+	add(t, tool{
+		name:        "debugger_readMemory",
+		description: "Dump memory as hex and ASCII.",
+	}, t.readMemory)
+	add(t, tool{
+		name:        "debugger_executeLldbCommand",
+		description: "Run one raw LLDB command, for what no other tool does, and return its output.",
+	}, t.executeCommand)
+}
+
+func (t *toolbox) getState(ctx context.Context, args sessionArg) (string, error) {
+	state := t.readState(ctx, args)
+	if state.Session == nil && args.Session != "" {
+		return "", state.Problem
+	}
+	state.Notices = t.sessions.TakeNotices()
+	return t.writer.State(state), nil
+}
+
+func (t *toolbox) readState(ctx context.Context, args sessionArg) report.State {
+	var state report.State
+	state.Session, state.Problem = t.sessions.Resolve(ctx, args.Session)
+	state.Sessions = t.sessions.Sessions()
+	if state.Session == nil {
+		return state
+	}
+	ctx, cancel := context.WithTimeoutCause(ctx, locationWait, errors.New("the location is unknown, because the debugger is busy or frozen; call again"))
+	defer cancel()
+	for {
+		state.Status = state.Session.Status()
+		var stop *debugger.Stop
+		if stop, state.Problem = state.Session.StopIn(state.Status); state.Problem != nil {
+			return state
+		}
+		frame, err := stop.Frame(ctx, debugger.Selector{})
+		if err == nil {
+			state.Frame = &frame
+		}
+		if state.Problem = err; !errors.Is(err, debugger.ErrMovedOn) {
+			return state
+		}
+	}
+}
+
+type stackArgs struct {
+	sessionArg
+	ThreadID *int `json:"threadId,omitempty"`
+	pageArgs
+}
+
+func (t *toolbox) listStackFrames(ctx context.Context, args stackArgs) (string, error) {
+	stop, err := t.currentStop(ctx, args.sessionArg)
+	if err != nil {
+		return "", err
+	}
+	stack, err := stop.Stack(ctx, stop.Thread(args.ThreadID), args.window().Or(defaultFrames))
+	if err != nil {
+		return "", err
+	}
+	return t.writer.Stack(stack, args.Start), nil
+}
+
+type variablesArgs struct {
+	VariablesReference int `json:"variablesReference" jsonschema:"the N of a [ref N]"`
+	pageArgs
+	sessionArg // accepted like everywhere else, though a reference knows its session
+}
+
+func (t *toolbox) listVariables(ctx context.Context, args variablesArgs) (string, error) {
+	expansion, err := t.sessions.Engine.Expand(ctx, args.VariablesReference, args.window().Or(defaultChildren))
+	if errors.Is(err, debugger.ErrNoSuchRef) {
+		// With nothing to read at all, that is the cause to name.
+		_, noStop := t.currentStop(ctx, args.sessionArg)
+		err = cmp.Or(noStop, err)
+	}
+	switch {
+	case err != nil:
+		return "", err
+	case expansion.Page != nil:
+		return report.Page(args.VariablesReference, *expansion.Page), nil
+	default:
+		return report.Recorded(args.VariablesReference, expansion.Recorded, args.window()), nil
+	}
+}
+
+func (t *toolbox) readRegisters(ctx context.Context, args frameArgs) (string, error) {
+	stop, err := t.currentStop(ctx, args.sessionArg)
+	if err != nil {
+		return "", err
+	}
+	frame, err := stop.Frame(ctx, args.selector())
+	if err != nil {
+		return "", err
+	}
+	registers, err := stop.Registers(ctx, frame)
+	if err != nil {
+		return "", err
+	}
+	return t.writer.Registers(frame, registers), nil
+}
+
+type memoryArgs struct {
+	Address string `json:"address" jsonschema:"a number, or an expression such as buf or &x"`
+	Count   int    `json:"count,omitempty" jsonschema:"bytes; default 64"`
+	frameArgs
+}
+
+func (t *toolbox) readMemory(ctx context.Context, args memoryArgs) (string, error) {
+	stop, err := t.currentStop(ctx, args.sessionArg)
+	if err != nil {
+		return "", err
+	}
+	address, err := stop.Address(ctx, args.selector(), args.Address)
+	if err != nil {
+		return "", err
+	}
+	wanted := cmp.Or(args.Count, defaultMemoryBytes)
+	memory, err := stop.ReadMemory(ctx, address, min(wanted, report.MaxMemoryBytes))
+	if err != nil {
+		return "", err
+	}
+	return report.Memory(memory, wanted), nil
+}
+
+type commandArgs struct {
+	Command string `json:"command"`
+	frameArgs
+	timeoutArg
+}
+
+func (t *toolbox) executeCommand(ctx context.Context, args commandArgs) (string, error) {
+	session, err := t.sessions.Resolve(ctx, args.Session)
+	if err != nil {
+		return "", err
+	}
+	ctx, cancel := args.limit(ctx, "command")
+	defer cancel()
+	result, err := session.Command(ctx, args.selector(), args.Command)
+	if err != nil {
+		return "", err
+	}
+	return report.Command(result), nil
+}
