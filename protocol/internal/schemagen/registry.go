@@ -1,0 +1,33 @@
+package main
+
+import "github.com/debugger-mcp/debugger-mcp/protocol"
+
+// commands pairs each command with its parameters and its result.
+var commands = map[string]struct{ params, result any }{
+	protocol.CommandExecuteLldbCommand: {protocol.ExecuteLldbCommandParams{}, protocol.ExecuteLldbCommandResult{}},
+	protocol.CommandGetStackTrace:      {protocol.GetStackTraceParams{}, protocol.GetStackTraceResult{}},
+	protocol.CommandGetVariables:       {protocol.GetVariablesParams{}, protocol.GetVariablesResult{}},
+	protocol.CommandGetScopes:          {protocol.GetScopesParams{}, protocol.GetScopesResult{}},
+	protocol.CommandGetState:           {protocol.GetStateParams{}, protocol.GetStateResult{}},
+	protocol.CommandDapRequest:         {protocol.DapRequestParams{}, protocol.DapRequestResult{}},
+	protocol.CommandHello:              {protocol.HelloParams{}, protocol.HelloResult{}},
+}
+
+// events pairs each event with its fields.
+var events = map[string]any{
+	protocol.EventDebuggerStopped:    protocol.DebuggerStoppedEvent{},
+	protocol.EventDebuggerContinued:  protocol.DebuggerContinuedEvent{},
+	protocol.EventSessionChanged:     protocol.SessionChangedEvent{},
+	protocol.EventWindowChanged:      protocol.WindowChangedEvent{},
+	protocol.EventBreakpointsChanged: protocol.BreakpointsChangedEvent{},
+}
+
+// standalone lists the types that no command or event refers to.
+var standalone = []any{protocol.Request{}, protocol.Response{}, protocol.Event{}, protocol.WindowFile{}}
+
+// constants are exported to TypeScript under these names.
+var constants = map[string]any{
+	"PROTOCOL_VERSION":  protocol.Version,
+	"MAX_MESSAGE_BYTES": protocol.MaxMessageBytes,
+	"MAX_COMMAND_BYTES": protocol.MaxCommandBytes,
+}

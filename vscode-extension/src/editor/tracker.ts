@@ -1,0 +1,46 @@
+import type { DebugProtocol } from '@vscode/debugprotocol';
+import * as vscode from 'vscode';
+import type { DapArguments } from '../debug/dap';
+import type { SessionRegistry } from '../debug/registry';
+import type { SessionHandle } from '../debug/session';
+
+/** Feeds the registry with every debug session in the window, of any type. */
+export function trackSessions(sessions: SessionRegistry): vscode.Disposable {
+  return vscode.Disposable.from(
+    vscode.debug.registerDebugAdapterTrackerFactory('*', {
+      createDebugAdapterTracker(session) {
+        const tracked = sessions.begin(handleOf(session));
+        return {
+          onWillReceiveMessage: (message: DebugProtocol.ProtocolMessage) => tracked.sentToAdapter(message),
+          onDidSendMessage: (message: DebugProtocol.ProtocolMessage) => tracked.receivedFromAdapter(message),
+          onWillStopSession: () => tracked.end(),
+          onExit: () => tracked.end(),
+        };
+      },
+    }),
+    vscode.debug.onDidTerminateDebugSession((session) => sessions.find(session.id)?.end()),
+    vscode.debug.onDidChangeActiveDebugSession((session) => sessions.select(session?.id)),
+    vscode.debug.onDidChangeActiveStackItem((item) => {
+      if (!item) return;
+      const frameId = item instanceof vscode.DebugStackFrame ? item.frameId : undefined;
+      sessions.find(item.session.id)?.focusMoved(item.threadId, frameId);
+    }),
+  );
+}
+
+function handleOf(session: vscode.DebugSession): SessionHandle {
+  return {
+    id: session.id,
+    name: session.name,
+    debugType: session.type,
+    configuration: session.configuration,
+    request: (command, args) => session.customRequest(command, withSourceUri(args)),
+  };
+}
+
+// In a remote window a plain path would be taken for a file on the UI's machine.
+function withSourceUri(args: DapArguments): DapArguments {
+  const source = args.source as { path?: unknown } | null | undefined;
+  if (!vscode.env.remoteName || typeof source?.path !== 'string') return args;
+  return { ...args, source: { ...source, path: vscode.Uri.file(source.path) } };
+}

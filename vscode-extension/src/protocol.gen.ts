@@ -1,0 +1,536 @@
+// Code generated from protocol/ by scripts/generate. DO NOT EDIT.
+
+/**
+ * Access is what a window lets its clients do.
+ */
+export type Access = 'full' | 'inspect';
+/**
+ * Code says in one word why a request failed.
+ */
+export type Code =
+  | 'malformed'
+  | 'unknownCommand'
+  | 'tooLarge'
+  | 'version'
+  | 'noSession'
+  | 'running'
+  | 'stale'
+  | 'unsupported'
+  | 'forbidden'
+  | 'adapter'
+  | 'timeout'
+  | 'internal';
+/**
+ * State is where a debug session is in its life.
+ */
+export type State = 'none' | 'starting' | 'running' | 'stopped' | 'exited';
+
+export interface Definitions {
+  Access?: Access;
+  Breakpoint?: Breakpoint;
+  BreakpointsChangedEvent?: BreakpointsChangedEvent;
+  Code?: Code;
+  Commands?: Commands;
+  DapRequestParams?: DapRequestParams;
+  DapRequestResult?: DapRequestResult;
+  DebuggerContinuedEvent?: DebuggerContinuedEvent;
+  DebuggerStoppedEvent?: DebuggerStoppedEvent;
+  Event?: Event;
+  Events?: Events;
+  ExecuteLldbCommandParams?: ExecuteLldbCommandParams;
+  ExecuteLldbCommandResult?: ExecuteLldbCommandResult;
+  Focus?: Focus;
+  GetScopesParams?: GetScopesParams;
+  GetScopesResult?: GetScopesResult;
+  GetStackTraceParams?: GetStackTraceParams;
+  GetStackTraceResult?: GetStackTraceResult;
+  GetStateParams?: GetStateParams;
+  GetStateResult?: GetStateResult;
+  GetVariablesParams?: GetVariablesParams;
+  GetVariablesResult?: GetVariablesResult;
+  HelloParams?: HelloParams;
+  HelloResult?: HelloResult;
+  Request?: Request;
+  Response?: Response;
+  Scope?: Scope;
+  Session?: Session;
+  SessionChangedEvent?: SessionChangedEvent;
+  Source?: Source;
+  StackFrame?: StackFrame;
+  State?: State;
+  Stopped?: Stopped;
+  Variable?: Variable;
+  Window?: Window;
+  WindowChangedEvent?: WindowChangedEvent;
+  WindowFile?: WindowFile;
+}
+/**
+ * Breakpoint is one entry of the window's Breakpoints view.
+ */
+export interface Breakpoint {
+  id: string;
+  /**
+   * With line, for a source breakpoint.
+   */
+  path?: string;
+  line?: number;
+  /**
+   * For a function breakpoint.
+   */
+  function?: string;
+  /**
+   * For a data breakpoint: what it watches.
+   */
+  data?: string;
+  enabled: boolean;
+  condition?: string;
+  hitCondition?: string;
+  logMessage?: string;
+}
+/**
+ * BreakpointsChangedEvent replaces the client's list of breakpoints.
+ */
+export interface BreakpointsChangedEvent {
+  breakpoints: Breakpoint[];
+}
+/**
+ * Commands gives each command's parameters and result.
+ */
+export interface Commands {
+  dapRequest: {
+    params: DapRequestParams;
+    result: DapRequestResult;
+  };
+  executeLldbCommand: {
+    params: ExecuteLldbCommandParams;
+    result: ExecuteLldbCommandResult;
+  };
+  getScopes: {
+    params: GetScopesParams;
+    result: GetScopesResult;
+  };
+  getStackTrace: {
+    params: GetStackTraceParams;
+    result: GetStackTraceResult;
+  };
+  getState: {
+    params: GetStateParams;
+    result: GetStateResult;
+  };
+  getVariables: {
+    params: GetVariablesParams;
+    result: GetVariablesResult;
+  };
+  hello: {
+    params: HelloParams;
+    result: HelloResult;
+  };
+}
+/**
+ * DapRequestParams relays one DAP request to the adapter.
+ */
+export interface DapRequestParams {
+  /**
+   * Default: the active session.
+   */
+  sessionId?: string;
+  /**
+   * The request is refused as stale unless the program is still at this stop.
+   */
+  stop?: number;
+  dapCommand: string;
+  /**
+   * An object.
+   */
+  arguments?: {
+    [k: string]: unknown;
+  };
+}
+/**
+ * DapRequestResult holds the adapter's answer.
+ */
+export interface DapRequestResult {
+  /**
+   * An object; empty when the response had no body.
+   */
+  body: {
+    [k: string]: unknown;
+  };
+}
+/**
+ * ExecuteLldbCommandParams runs one LLDB command.
+ */
+export interface ExecuteLldbCommandParams {
+  /**
+   * Default: the active session.
+   */
+  sessionId?: string;
+  /**
+   * The request is refused as stale unless the program is still at this stop.
+   */
+  stop?: number;
+  lldb_command: string;
+  /**
+   * Default: the current frame, if the program is stopped.
+   */
+  frameId?: number;
+}
+/**
+ * ExecuteLldbCommandResult holds LLDB's text.
+ */
+export interface ExecuteLldbCommandResult {
+  result: string;
+}
+/**
+ * GetScopesParams asks for a frame's scopes.
+ */
+export interface GetScopesParams {
+  /**
+   * Default: the active session.
+   */
+  sessionId?: string;
+  /**
+   * The request is refused as stale unless the program is still at this stop.
+   */
+  stop?: number;
+  /**
+   * Default: the current frame.
+   */
+  frameId?: number;
+}
+/**
+ * GetScopesResult holds the scopes.
+ */
+export interface GetScopesResult {
+  scopes: Scope[];
+}
+/**
+ * Scope is a group of variables, such as the locals or the registers.
+ */
+export interface Scope {
+  name: string;
+  variablesReference: number;
+  expensive: boolean;
+}
+/**
+ * GetStackTraceParams asks for one thread's frames, innermost first.
+ */
+export interface GetStackTraceParams {
+  /**
+   * Default: the active session.
+   */
+  sessionId?: string;
+  /**
+   * The request is refused as stale unless the program is still at this stop.
+   */
+  stop?: number;
+  /**
+   * Default: the current thread.
+   */
+  threadId?: number;
+  startFrame?: number;
+  /**
+   * Default 1000.
+   */
+  levels?: number;
+}
+/**
+ * GetStackTraceResult holds the frames.
+ */
+export interface GetStackTraceResult {
+  stackFrames: StackFrame[];
+  /**
+   * Present when levels was left out and the stack is deeper than its default.
+   */
+  truncated?: boolean;
+}
+/**
+ * StackFrame is one frame of a stack.
+ */
+export interface StackFrame {
+  id: number;
+  name: string;
+  source: Source;
+  /**
+   * 0 without a source file.
+   */
+  line: number;
+  column: number;
+  /**
+   * Only after hello.
+   */
+  instructionPointerReference?: string;
+}
+/**
+ * Source is a frame's file.
+ */
+export interface Source {
+  /**
+   * A plain file path; empty without a source file.
+   */
+  path: string;
+}
+/**
+ * GetStateParams asks what a session is doing.
+ */
+export interface GetStateParams {
+  /**
+   * Default: the active session.
+   */
+  sessionId?: string;
+}
+/**
+ * GetStateResult answers even when there is no session.
+ */
+export interface GetStateResult {
+  state: State;
+  isStopped: boolean;
+  currentThreadId?: number;
+  stopReason?: string;
+  session?: Session;
+}
+/**
+ * Session is all that the window knows of one debug session.
+ */
+export interface Session {
+  id: string;
+  name: string;
+  /**
+   * The launch configuration's type; lldb for CodeLLDB.
+   */
+  debugType: string;
+  state: State;
+  /**
+   * How many times the program has stopped; it numbers the current stop.
+   */
+  stop: number;
+  stopped?: Stopped;
+  focus?: Focus;
+  exitCode?: number;
+  /**
+   * The resolved launch or attach arguments.
+   */
+  configuration: {
+    [k: string]: unknown;
+  };
+}
+/**
+ * Stopped says why the program stopped.
+ */
+export interface Stopped {
+  /**
+   * DAP's reason; pause when a pause request caused the stop.
+   */
+  reason: string;
+  threadId: number;
+  /**
+   * Empty when the adapter gave none.
+   */
+  description: string;
+  allThreadsStopped: boolean;
+  /**
+   * The adapter's ids.
+   */
+  hitBreakpointIds?: number[];
+}
+/**
+ * Focus is the frame that the person chose in the Call Stack view.
+ */
+export interface Focus {
+  threadId: number;
+  /**
+   * The position in the stack; 0 is the innermost.
+   */
+  frame: number;
+}
+/**
+ * GetVariablesParams asks for the children of a scope or a value.
+ */
+export interface GetVariablesParams {
+  /**
+   * Default: the active session.
+   */
+  sessionId?: string;
+  /**
+   * The request is refused as stale unless the program is still at this stop.
+   */
+  stop?: number;
+  variablesReference: number;
+  /**
+   * DAP's paging, like start and count. CodeLLDB ignores all three.
+   */
+  filter?: string;
+  start?: number;
+  count?: number;
+}
+/**
+ * GetVariablesResult holds the children.
+ */
+export interface GetVariablesResult {
+  variables: Variable[];
+}
+/**
+ * Variable is one named value.
+ */
+export interface Variable {
+  name: string;
+  value: string;
+  /**
+   * Empty when the adapter gave none.
+   */
+  type: string;
+  /**
+   * 0 when it has no children.
+   */
+  variablesReference: number;
+  /**
+   * Only after hello.
+   */
+  evaluateName?: string;
+  /**
+   * Only after hello.
+   */
+  memoryReference?: string;
+  /**
+   * Only after hello.
+   */
+  indexedVariables?: number;
+}
+/**
+ * HelloParams agrees on a version and turns on the further events.
+ */
+export interface HelloParams {
+  /**
+   * The newest version that the client speaks.
+   */
+  protocolVersion: number;
+  /**
+   * Shown in the window's log.
+   */
+  clientName?: string;
+}
+/**
+ * HelloResult is a snapshot of the window; events keep it current.
+ */
+export interface HelloResult {
+  /**
+   * The lower of the two ends' versions.
+   */
+  protocolVersion: number;
+  /**
+   * This connection's name in the window.
+   */
+  clientId: string;
+  window: Window;
+  /**
+   * The live sessions and the last few that ended, oldest first.
+   */
+  sessions: Session[];
+  breakpoints: Breakpoint[];
+}
+/**
+ * Window is the state that belongs to no one session.
+ */
+export interface Window {
+  folders: string[];
+  access: Access;
+  activeSessionId?: string;
+}
+/**
+ * DebuggerContinuedEvent says that a stopped program runs again.
+ */
+export interface DebuggerContinuedEvent {
+  threadId: number;
+  allThreadsContinued: boolean;
+}
+/**
+ * DebuggerStoppedEvent says that a program stopped.
+ */
+export interface DebuggerStoppedEvent {
+  reason: string;
+  threadId: number;
+  description: string;
+  allThreadsStopped: boolean;
+}
+/**
+ * Event is the envelope of an event. The event's own fields sit beside these.
+ */
+export interface Event {
+  type: string;
+  event: string;
+}
+/**
+ * Events gives each event's fields.
+ */
+export interface Events {
+  breakpointsChanged: BreakpointsChangedEvent;
+  debuggerContinued: DebuggerContinuedEvent;
+  debuggerStopped: DebuggerStoppedEvent;
+  sessionChanged: SessionChangedEvent;
+  windowChanged: WindowChangedEvent;
+}
+/**
+ * SessionChangedEvent replaces what the client knew of one session.
+ */
+export interface SessionChangedEvent {
+  session: Session;
+}
+/**
+ * WindowChangedEvent replaces what the client knew of the window.
+ */
+export interface WindowChangedEvent {
+  window: Window;
+}
+/**
+ * Request is the envelope of a request. The command's own fields sit beside these.
+ */
+export interface Request {
+  type: string;
+  command: string;
+  /**
+   * A string or a number, echoed in the response.
+   */
+  id: unknown;
+}
+/**
+ * Response is the envelope of a response. On success the result's fields sit beside these.
+ */
+export interface Response {
+  type: string;
+  command: string;
+  /**
+   * The request's id, or null if it had no usable one.
+   */
+  id: unknown;
+  success: boolean;
+  /**
+   * The cause and the next step.
+   */
+  error?: string;
+  code?: Code;
+}
+/**
+ * WindowFile is what a listening window writes to ~/.debugger-mcp/windows/.
+ */
+export interface WindowFile {
+  /**
+   * ws://127.0.0.1:PORT, without the token.
+   */
+  url: string;
+  /**
+   * Absent when the window requires none.
+   */
+  token?: string;
+  /**
+   * The extension host's process id.
+   */
+  pid: number;
+  /**
+   * The workspace folders, as absolute paths.
+   */
+  folders: string[];
+}
+
+export const MAX_COMMAND_BYTES = 65536;
+export const MAX_MESSAGE_BYTES = 16777216;
+export const PROTOCOL_VERSION = 1;
