@@ -1,0 +1,127 @@
+package harness
+
+import (
+	"context"
+	_ "embed"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/chromedp/cdproto/input"
+	"github.com/chromedp/chromedp"
+	"github.com/chromedp/chromedp/kb"
+)
+
+//go:embed page.js
+var pageReaders string
+
+// read calls one of the readers in page.js.
+func read[T any](w *Window, reader string, args ...string) (T, error) {
+	ctx, cancel := context.WithTimeout(w.tab, waitLimit)
+	defer cancel()
+	encoded, _ := json.Marshal(append([]string{}, args...))
+	call := fmt.Sprintf("%s.%s(...%s)", strings.TrimRight(pageReaders, ";\r\n"), reader, encoded)
+	return chromedp.Run(ctx, chromedp.Evaluate[T](call))
+}
+
+func (w *Window) do(steps ...chromedp.Action[chromedp.Void]) error {
+	ctx, cancel := context.WithTimeout(w.tab, waitLimit)
+	defer cancel()
+	return chromedp.Do(ctx, steps...)
+}
+
+// Press presses a key, such as kb.F5, and waits for nothing.
+func (w *Window) Press(key string, modifiers ...chromedp.Modifier) error {
+	return w.do(chromedp.KeyEvent(key, chromedp.KeyModifiers(modifiers...)))
+}
+
+// Texts returns the text of each visible match of a CSS selector, from the
+// top down, with single spaces.
+func (w *Window) Texts(selector string) ([]string, error) {
+	return read[[]string](w, "texts", selector)
+}
+
+// AwaitText waits until a visible match of a CSS selector contains want.
+func (w *Window) AwaitText(selector, want string) error {
+	return Await(w.tab, fmt.Sprintf("%q in %s", want, selector), func() error {
+		texts, err := w.Texts(selector)
+		if err != nil || slices.ContainsFunc(texts, func(text string) bool { return strings.Contains(text, want) }) {
+			return err
+		}
+		return fmt.Errorf("it shows %q", texts)
+	})
+}
+
+func (w *Window) awaitGone(selector string) error {
+	return Await(w.tab, selector+" to go", func() error {
+		texts, err := w.Texts(selector)
+		if err != nil || len(texts) == 0 {
+			return err
+		}
+		return fmt.Errorf("it shows %q", texts)
+	})
+}
+
+func (w *Window) awaitLine(selector string, line int) error {
+	return Await(w.tab, fmt.Sprintf("%s on line %d", selector, line), func() error {
+		lines, err := read[[]int](w, "lines", selector)
+		if err != nil || slices.Contains(lines, line) {
+			return err
+		}
+		return fmt.Errorf("it is on lines %v", lines)
+	})
+}
+
+func (w *Window) click(selector, label string) error {
+	type point struct {
+		X float64 `json:"x"`
+		Y float64 `json:"y"`
+	}
+	var at *point
+	err := Await(w.tab, fmt.Sprintf("%q to click in %s", label, selector), func() (err error) {
+		if at, err = read[*point](w, "point", selector, label); err != nil || at != nil {
+			return err
+		}
+		texts, _ := w.Texts(selector)
+		return fmt.Errorf("it shows %q", texts)
+	})
+	if err != nil {
+		return err
+	}
+	return w.do(chromedp.MouseClickXY(at.X, at.Y))
+}
+
+// paletteMatch is a row that answers what was typed, not one from before.
+const paletteMatch = ".quick-input-list .label-name:has(.highlight)"
+
+// choose types a query in the palette and clicks the row with that label.
+func (w *Window) choose(query, label string) error {
+	if err := w.Press(kb.F1); err != nil {
+		return err
+	}
+	if err := w.typeInPalette(query); err != nil {
+		return err
+	}
+	return w.click(paletteMatch, label)
+}
+
+func (w *Window) typeInPalette(query string) error {
+	err := Await(w.tab, "the palette", func() error {
+		focused, err := read[bool](w, "selectPalette")
+		if err != nil || focused {
+			return err
+		}
+		return errors.New("it does not have the focus")
+	})
+	if err != nil {
+		return err
+	}
+	_, err = chromedp.Call(w.tab, input.InsertText, input.InsertTextParams{Text: query})
+	return err
+}
+
+// RunCommand runs a command by its full title in the palette, such as
+// "View: Close All Editors". It does not wait for the command's effect.
+func (w *Window) RunCommand(title string) error { return w.choose(">"+title, title) }

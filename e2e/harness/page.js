@@ -1,0 +1,42 @@
+// Evaluated in the VS Code page; its value is the set of readers that page.go calls.
+/* global document */
+(() => {
+  const text = (element) => element.innerText.replace(/\s+/g, ' ').trim();
+  const middle = (element) => {
+    const box = element.getBoundingClientRect();
+    return { x: box.left + box.width / 2, y: box.top + box.height / 2 };
+  };
+  // Lists recycle their rows, so the document's order is not the screen's.
+  const shown = (selector) =>
+    [...document.querySelectorAll(selector)]
+      .filter((element) => element.checkVisibility() && element.getBoundingClientRect().height > 0)
+      .sort((a, b) => Math.round(middle(a).y - middle(b).y));
+
+  return {
+    texts: (selector) => shown(selector).map(text),
+
+    // The middle of the first match with that text, alone or before a space or a "(".
+    point: (selector, label) => {
+      const elements = shown(selector);
+      const found =
+        elements.find((element) => text(element) === label) ??
+        elements.find((element) => [' ', '('].some((next) => text(element).startsWith(label + next)));
+      return found ? middle(found) : null;
+    },
+
+    // The numbers of the source lines that are level with the matches.
+    lines: (selector) => {
+      const numbers = shown('.part.editor .margin-view-overlays .line-numbers');
+      return shown(selector).flatMap((element) =>
+        numbers.filter((number) => Math.abs(middle(number).y - middle(element).y) < 5).map((number) => Number(text(number))),
+      );
+    },
+
+    // Selects the palette's text, so that typing replaces it.
+    selectPalette: () => {
+      const [input] = shown('.quick-input-box input');
+      input?.select();
+      return input === document.activeElement;
+    },
+  };
+})();

@@ -1,0 +1,66 @@
+package harness
+
+import (
+	"fmt"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"runtime"
+)
+
+// RepoPath joins parts to the root of the repository.
+func RepoPath(parts ...string) string {
+	_, thisFile, _, _ := runtime.Caller(0)
+	return filepath.Join(append([]string{filepath.Dir(thisFile), "..", ".."}, parts...)...)
+}
+
+// toolsPath joins parts to the ignored folder of pinned tools and caches.
+func toolsPath(parts ...string) string {
+	dir := os.Getenv("DEBUGGERMCP_TOOLS")
+	if dir == "" {
+		dir = RepoPath(".tools")
+	}
+	return filepath.Join(append([]string{dir}, parts...)...)
+}
+
+// A Tool is a program that the harness needs and does not build.
+type Tool struct {
+	name     string // as on PATH
+	variable string // overrides the search
+	pinned   string // glob within the tools folder; scripts/lib/tools.sh owns the versions
+	install  string
+}
+
+const runSetUp = "run scripts/test, which installs it"
+
+// The tools that the harness runs.
+var (
+	CodeServer = Tool{"code-server", "CODE_SERVER", "code-server-*/bin/code-server", runSetUp}
+	CodeLLDB   = Tool{"codelldb", "CODELLDB", "codelldb-*/adapter/codelldb", runSetUp}
+	Chromium   = Tool{"chromium", "CHROMIUM", "", runSetUp}
+	Zig        = Tool{"zig", "ZIG", "zig-*/bin/zig", runSetUp}
+	GCC        = Tool{"gcc", "GCC", "", "run `sudo apt-get install build-essential`"}
+	GXX        = Tool{"g++", "GXX", "", "run `sudo apt-get install build-essential`"}
+	Rustc      = Tool{"rustc", "RUSTC", "", "run `rustup default stable` (see https://rustup.rs)"}
+)
+
+// Path returns the absolute path of the tool's executable.
+func (t Tool) Path() (string, error) {
+	if chosen := os.Getenv(t.variable); chosen != "" {
+		path, err := exec.LookPath(chosen)
+		if err != nil {
+			return "", fmt.Errorf("%s does not name a program (%w): correct it or unset it", t.variable, err)
+		}
+		return filepath.Abs(path)
+	}
+	if t.pinned != "" {
+		if found, _ := filepath.Glob(toolsPath(t.pinned)); len(found) > 0 {
+			return filepath.Abs(found[len(found)-1])
+		}
+	}
+	path, err := exec.LookPath(t.name)
+	if err != nil {
+		return "", fmt.Errorf("%s is not installed: %s, or set %s to its path", t.name, t.install, t.variable)
+	}
+	return filepath.Abs(path)
+}

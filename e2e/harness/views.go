@@ -1,0 +1,79 @@
+package harness
+
+import (
+	"fmt"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"strings"
+
+	"github.com/chromedp/chromedp"
+)
+
+// Parts of the window, as selectors for [Window.Texts] and [Window.AwaitText].
+const (
+	StatusBar     = ".part.statusbar .statusbar-item"
+	Variables     = ".debug-variables .expression" // each as "total = 9"
+	CallStack     = ".debug-call-stack .stack-frame"
+	Terminal      = ".terminal-wrapper.active .xterm-rows > div"
+	DebugConsole  = ".repl .monaco-list-row"
+	Notifications = ".notification-toast .notification-list-item-message"
+)
+
+const (
+	activeTab        = ".tabs-container .tab.active"
+	yellowLine       = ".part.editor .debug-top-stack-frame-line"
+	selectedLine     = yellowLine + ", .part.editor .debug-focused-stack-frame-line"
+	gutterBreakpoint = `.part.editor .glyph-margin-widgets [class*="codicon-debug-breakpoint"]`
+)
+
+// YellowLine returns the line of the open file at which the program is shown
+// as stopped, or 0.
+func (w *Window) YellowLine() (int, error) {
+	lines, err := read[[]int](w, "lines", yellowLine)
+	if err != nil || len(lines) == 0 {
+		return 0, err
+	}
+	return lines[0], nil
+}
+
+// GutterBreakpoints returns the visible lines of the open file that have a breakpoint.
+func (w *Window) GutterBreakpoints() ([]int, error) { return read[[]int](w, "lines", gutterBreakpoint) }
+
+// OutputChannel returns all the text of an extension's output channel. It reads
+// the files that the Output view shows, as the view draws only a screenful.
+func (w *Window) OutputChannel(name string) (string, error) {
+	var text strings.Builder
+	err := filepath.WalkDir(w.editor.path("data", "logs"), func(path string, _ fs.DirEntry, err error) error {
+		if err != nil || !strings.HasSuffix(path, name+".log") || !w.ownsLog(path) {
+			return err
+		}
+		data, err := os.ReadFile(path)
+		text.Write(data)
+		return err
+	})
+	return text.String(), err
+}
+
+// ownsLog reports whether a channel's file belongs to this window's extension host.
+func (w *Window) ownsLog(path string) bool {
+	hostLog, err := os.ReadFile(filepath.Join(filepath.Dir(path), "..", "remoteexthost.log"))
+	if err != nil {
+		return false
+	}
+	p, err := w.progress()
+	return err == nil && strings.Contains(string(hostLog), fmt.Sprintf("pid %d started", p.PID))
+}
+
+// BrowserConsole returns what the page has logged so far, which includes the
+// console of a Development Host's extension.
+func (w *Window) BrowserConsole() string { return w.console.String() }
+
+// Screenshot saves the window as a PNG file.
+func (w *Window) Screenshot(path string) error {
+	image, err := chromedp.Run(w.tab, chromedp.CaptureScreenshot())
+	if err != nil {
+		return fmt.Errorf("taking a screenshot: %w", err)
+	}
+	return writeFile(path, image, 0o644)
+}
