@@ -2,7 +2,7 @@ import * as vscode from 'vscode';
 import type { Endpoint } from '../server/endpoint';
 
 /** Shows whether the window listens, and how many agents are connected. A click runs `command`. */
-export function showStatus(endpoint: Endpoint, command: string): vscode.Disposable {
+export function showStatus(endpoint: Endpoint, command: string): vscode.StatusBarItem {
   const item = vscode.window.createStatusBarItem('status', vscode.StatusBarAlignment.Right);
   item.name = 'MCP Debugger Bridge';
   item.command = command;
