@@ -2,6 +2,7 @@ package harness
 
 import (
 	"encoding/json"
+	"errors"
 	"fmt"
 	"maps"
 	"os"
@@ -104,12 +105,33 @@ func (w *Window) start(launch Launch) (progress, error) {
 			return progress{}, err
 		}
 	}
+	if launch["type"] == "lldb" && launch["terminal"] != "console" {
+		if err := w.warmUpTerminal(); err != nil {
+			return progress{}, err
+		}
+	}
 	before, err := w.pressFrom(kb.F5)
 	if err != nil {
 		return before, err
 	}
 	_, err = w.awaitProgress("F5 to start a session", func(p progress) bool { return p.Started > before.Started })
 	return before, err
+}
+
+// warmUpTerminal pays for the window's first terminal in advance. On a busy
+// machine that takes longer than the five seconds that CodeLLDB waits.
+func (w *Window) warmUpTerminal() error {
+	if w.terminalWarm {
+		return nil
+	}
+	if err := w.RunCommand("Terminal: Create New Terminal"); err != nil {
+		return err
+	}
+	if err := w.AwaitText(Terminal, strings.TrimSpace(shellPrompt)); err != nil {
+		return err
+	}
+	w.terminalWarm = true
+	return nil
 }
 
 func (w *Window) configure(launch Launch) error {
@@ -212,6 +234,10 @@ func (w *Window) awaitStopAfter(stops int) (Frame, error) {
 	p, err := w.awaitProgress("a stop", func(p progress) bool { return p.Stopped && p.Stops > stops && p.ShownStops == p.Stops })
 	if err != nil {
 		return Frame{}, err
+	}
+	if p.NoTerminal {
+		// A test of the terminal would otherwise pass without one.
+		return Frame{}, errors.New("CodeLLDB gave up on the terminal and uses the Debug Console: run again on a less busy machine")
 	}
 	return p.Frame, w.awaitShown(p.Frame)
 }

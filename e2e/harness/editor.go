@@ -5,6 +5,7 @@ import (
 	"crypto/rand"
 	"embed"
 	"errors"
+	"fmt"
 	"io/fs"
 	"os"
 	"path/filepath"
@@ -13,6 +14,8 @@ import (
 
 //go:embed shim
 var shim embed.FS
+
+const shellPrompt = "ready$ "
 
 // An Install is a way to load the product's extension.
 type Install int
@@ -76,6 +79,7 @@ func (e *Editor) start(ctx context.Context) error {
 		// The launcher takes node from PATH, and needs the one installed beside it.
 		"PATH=" + filepath.Dir(codeServer) + string(os.PathListSeparator) + os.Getenv("PATH"),
 		"HOME=" + e.Home,
+		"SHELL=/bin/bash",
 		"TMPDIR=" + e.path("tmp"),
 		"PASSWORD=" + e.Password,
 		"EXTENSIONS_GALLERY={}",
@@ -104,6 +108,9 @@ func (e *Editor) createFiles() error {
 		if err := os.Mkdir(e.path(dir), 0o700); err != nil {
 			return err
 		}
+	}
+	if err := writeFile(filepath.Join(e.Home, ".bashrc"), fmt.Appendf(nil, "PS1='%s'\n", shellPrompt), 0o600); err != nil {
+		return err
 	}
 	shimFiles, err := fs.Sub(shim, "shim")
 	if err != nil {

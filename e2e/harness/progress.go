@@ -29,6 +29,7 @@ type progress struct {
 	Stops       int      `json:"stops"`
 	ShownStops  int      `json:"shownStops"` // Stops, when the window last selected a frame
 	Resumes     int      `json:"resumes"`
+	NoTerminal  bool     `json:"noTerminal"` // the newest session asked for one in vain
 	Frame       Frame    `json:"frame"`
 }
 

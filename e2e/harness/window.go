@@ -25,6 +25,8 @@ type Window struct {
 	tab      context.Context
 	closeTab context.CancelFunc
 	console  logBuffer
+
+	terminalWarm bool
 }
 
 // URL returns the address at which a browser opens a window on folder.
@@ -115,6 +117,7 @@ func (w *Window) Reload() error {
 	if err := w.choose(">Developer: Reload Window", "Developer: Reload Window"); err != nil {
 		return err
 	}
+	w.terminalWarm = false
 	if err := w.awaitHostExit(before.PID); err != nil {
 		return err
 	}

@@ -38,6 +38,8 @@ exports.reportProgress = (directory) => {
       publish();
     } else if (event === 'continued') {
       onResume();
+    } else if (event === 'output' && body.output.includes('Failed to redirect stdio')) {
+      progress.noTerminal = true;
     }
   }
 
@@ -52,6 +54,7 @@ exports.reportProgress = (directory) => {
   return [
     vscode.debug.registerDebugAdapterTrackerFactory('*', {
       createDebugAdapterTracker: (session) => ({
+        onWillStartSession: () => (progress.noTerminal = false),
         onWillReceiveMessage: ({ command }) => RESUMING_REQUESTS.has(command) && onResume(),
         onDidSendMessage: (message) => onMessage(session, message),
       }),
