@@ -85,6 +85,8 @@ func (e *Editor) start(ctx context.Context) error {
 		"EXTENSIONS_GALLERY={}",
 		"CODELLDB=" + adapter,
 		"HARNESS_PROGRESS=" + e.path("progress"),
+		// LLDB's Python would otherwise cache bytecode inside the user's CodeLLDB.
+		"PYTHONPYCACHEPREFIX=" + toolsPath("cache", "python"),
 	}
 	command := []string{codeServer, "--user-data-dir", e.path("data"), "--extensions-dir", e.path("extensions")}
 	if err := e.installExtension(env, command); err != nil {
