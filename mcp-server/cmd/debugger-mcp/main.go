@@ -13,10 +13,11 @@ import (
 	"path/filepath"
 	"syscall"
 
-	"github.com/debugger-mcp/debugger-mcp/mcp-server/internal/sessions"
-	"github.com/debugger-mcp/debugger-mcp/mcp-server/internal/tools"
 	"github.com/modelcontextprotocol/go-sdk/mcp"
 	"github.com/spf13/cobra"
+
+	"github.com/debugger-mcp/debugger-mcp/mcp-server/internal/sessions"
+	"github.com/debugger-mcp/debugger-mcp/mcp-server/internal/tools"
 )
 
 // version matches the extension's.

@@ -7,8 +7,9 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/debugger-mcp/debugger-mcp/mcp-server/internal/adapter"
 	"github.com/google/go-dap"
+
+	"github.com/debugger-mcp/debugger-mcp/mcp-server/internal/adapter"
 )
 
 // Memory is the readable start of a range.

@@ -6,8 +6,9 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/debugger-mcp/debugger-mcp/mcp-server/internal/adapter"
 	"github.com/google/go-dap"
+
+	"github.com/debugger-mcp/debugger-mcp/mcp-server/internal/adapter"
 )
 
 const registerScope = "Registers"

@@ -4,8 +4,9 @@ import (
 	"context"
 	"fmt"
 
-	"github.com/debugger-mcp/debugger-mcp/mcp-server/internal/adapter"
 	"github.com/google/go-dap"
+
+	"github.com/debugger-mcp/debugger-mcp/mcp-server/internal/adapter"
 )
 
 // Stop reads the program at one stop. Every read fails once the program has

@@ -7,10 +7,12 @@ import (
 	"fmt"
 	"log/slog"
 	"net/http"
+	"slices"
 	"sync"
 	"time"
 
 	"github.com/coder/websocket"
+
 	"github.com/debugger-mcp/debugger-mcp/mcp-server/internal/debugger"
 	"github.com/debugger-mcp/debugger-mcp/protocol"
 )
@@ -63,6 +65,17 @@ func dial(ctx context.Context, address Address) (*connection, error) {
 		return nil, fmt.Errorf("%w at %s; open VS Code with the MCP Debugger Bridge extension, "+
 			"and check DEBUGGERMCP_URL if it is set", ErrUnreachable, address.URL)
 	}
+}
+
+// Answering drops the windows at whose address nothing listens.
+func Answering(ctx context.Context, windows []Address) []Address {
+	return slices.DeleteFunc(slices.Clone(windows), func(window Address) bool {
+		connection, err := dial(ctx, window)
+		if err == nil {
+			_ = connection.socket.CloseNow()
+		}
+		return errors.Is(err, ErrUnreachable)
+	})
 }
 
 func (c *connection) readLoop(onEvent func(name string, data []byte), onClose func()) {

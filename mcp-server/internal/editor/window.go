@@ -85,8 +85,11 @@ func (w *Window) handleSnapshot(data []byte) error {
 		return err
 	}
 	w.setState(snapshot.Window)
-	for _, session := range snapshot.Sessions {
-		w.setSession(session, true)
+	for i, session := range snapshot.Sessions {
+		// Of those that ended before the agent came, only the last can matter to it.
+		if session.State != protocol.StateExited || i == len(snapshot.Sessions)-1 {
+			w.setSession(session, true)
+		}
 	}
 	return nil
 }

@@ -30,10 +30,14 @@ func (m *Manager) ownWindow(ctx context.Context) (*editor.Window, error) {
 	}
 	for live := editor.LiveWindows(); ; {
 		address, err := editor.Choose(live, m.Workspace)
-		if m.hadOwn && !address.Matched && (err == nil || len(live) == 0) {
+		if m.hadOwn && !address.Matched && err == nil {
 			return nil, editor.ErrNoWindow // ours is reloading; another project's window is no substitute
 		}
 		if err != nil {
+			if answering := editor.Answering(ctx, live); len(answering) < len(live) {
+				live = answering
+				continue
+			}
 			return nil, err
 		}
 		window, err := m.connect(ctx, address)

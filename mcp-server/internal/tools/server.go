@@ -11,10 +11,11 @@ import (
 	"strings"
 	"time"
 
-	"github.com/debugger-mcp/debugger-mcp/mcp-server/internal/report"
-	"github.com/debugger-mcp/debugger-mcp/mcp-server/internal/sessions"
 	"github.com/google/jsonschema-go/jsonschema"
 	"github.com/modelcontextprotocol/go-sdk/mcp"
+
+	"github.com/debugger-mcp/debugger-mcp/mcp-server/internal/report"
+	"github.com/debugger-mcp/debugger-mcp/mcp-server/internal/sessions"
 )
 
 // callLimit keeps every answer under the 50 s that all clients allow.
