@@ -11,6 +11,11 @@ const (
 	CommandGetState           = "getState"
 	CommandDapRequest         = "dapRequest"
 	CommandHello              = "hello"
+	CommandStartSession       = "startSession"
+	CommandStopSession        = "stopSession"
+	CommandAddBreakpoints     = "addBreakpoints"
+	CommandRemoveBreakpoints  = "removeBreakpoints"
+	CommandGetOutput          = "getOutput"
 )
 
 // Target names the session, and the stop, that a request belongs to.

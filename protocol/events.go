@@ -7,6 +7,8 @@ const (
 	EventSessionChanged     = "sessionChanged"
 	EventWindowChanged      = "windowChanged"
 	EventBreakpointsChanged = "breakpointsChanged"
+	EventOutput             = "output"
+	EventStartFailed        = "startFailed"
 )
 
 // DebuggerStoppedEvent says that a program stopped.
@@ -36,4 +38,5 @@ type WindowChangedEvent struct {
 // BreakpointsChangedEvent replaces the client's list of breakpoints.
 type BreakpointsChangedEvent struct {
 	Breakpoints []Breakpoint `json:"breakpoints"`
+	ByPerson    bool         `json:"byPerson,omitempty" jsonschema:"The person added, removed or edited one."`
 }

@@ -10,6 +10,7 @@ const Version = 1
 const (
 	MaxMessageBytes = 16 << 20
 	MaxCommandBytes = 64 << 10
+	MaxBreakpoints  = 1000
 )
 
 // The values of a message's "type" field.

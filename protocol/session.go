@@ -23,7 +23,22 @@ type Session struct {
 	Focus         *Focus         `json:"focus,omitempty" jsonschema:"Present once the person has chosen a thread or frame at this stop."`
 	ExitCode      *int           `json:"exitCode,omitempty"`
 	Configuration map[string]any `json:"configuration" jsonschema:"The resolved launch or attach arguments."`
+
+	StartID          string `json:"startId,omitempty" jsonschema:"Present when a client's startSession began it."`
+	LastMove         *Move  `json:"lastMove,omitempty" jsonschema:"The newest request that resumed, paused or ended the program."`
+	Error            string `json:"error,omitempty" jsonschema:"Why the launch failed, or that the adapter died."`
+	OutputInTerminal bool   `json:"outputInTerminal,omitempty" jsonschema:"The program runs in a terminal, which the extension cannot read."`
 }
+
+// Move is one request that changed whether the program runs.
+type Move struct {
+	Number  int    `json:"number" jsonschema:"Counts the session's moves."`
+	By      string `json:"by" jsonschema:"A client's id, or person."`
+	Command string `json:"command" jsonschema:"The DAP request, such as next, pause, restart or disconnect; evaluate for a raw command."`
+}
+
+// ByPerson is Move.By for the person at the editor.
+const ByPerson = "person"
 
 // Stopped says why the program stopped.
 type Stopped struct {

@@ -1,9 +1,11 @@
 // One handler for each command of the wire protocol.
 import type { DebugProtocol } from '@vscode/debugprotocol';
+import { checkBreakpoints } from './breakpoints/check';
 import * as dap from './debug/dap';
 import { Relay } from './debug/relay';
 import * as errors from './errors';
 import { type Commands, MAX_COMMAND_BYTES, PROTOCOL_VERSION, type StackFrame, type Variable } from './protocol.gen';
+import { sessionScope } from './scope';
 import type { WindowState } from './windowState';
 
 /** The client that a request came from. */
@@ -114,8 +116,46 @@ export const handlers: { [Name in CommandName]: Handler<Name> } = {
       clientId: caller.id,
       window: window.snapshot,
       sessions: window.sessions.all.map((session) => session.snapshot),
-      breakpoints: window.breakpoints,
+      breakpoints: window.breakpoints.list,
     };
+  },
+
+  startSession(params, context) {
+    requireFullAccess(context, 'startSession');
+    const { window, caller } = context;
+    if (params.folder && !window.snapshot.folders.includes(params.folder)) {
+      throw errors.badField('startSession', `folder must be one of this window's, ${JSON.stringify(window.snapshot.folders)}`);
+    }
+    window.lifecycle.start({ ...params, breakpoints: checkBreakpoints('startSession', params.breakpoints ?? []) }, caller.id);
+    return {};
+  },
+
+  async stopSession({ sessionId, startId }, context) {
+    requireFullAccess(context, 'stopSession');
+    const { window, caller } = context;
+    if (startId) await window.lifecycle.cancel(startId, caller.id);
+    else await window.lifecycle.stop(window.sessions.requireKnown(sessionId), caller.id);
+    return {};
+  },
+
+  async addBreakpoints({ breakpoints, temporaryFor }, context) {
+    requireFullAccess(context, 'addBreakpoints');
+    const { window, caller } = context;
+    const wanted = checkBreakpoints('addBreakpoints', breakpoints);
+    const scope = temporaryFor ? sessionScope(window.sessions.require(temporaryFor).handle.id) : undefined;
+    await window.breakpoints.add(wanted, caller.id, scope);
+    return { breakpoints: window.breakpoints.list };
+  },
+
+  async removeBreakpoints({ ids }, context) {
+    requireFullAccess(context, 'removeBreakpoints');
+    const { window, caller } = context;
+    await window.breakpoints.remove(ids, caller.id);
+    return { breakpoints: window.breakpoints.list };
+  },
+
+  getOutput({ sessionId }, { window }) {
+    return { output: window.sessions.requireKnown(sessionId).output.pieces };
   },
 };
 

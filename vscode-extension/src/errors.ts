@@ -1,6 +1,6 @@
 // Every way a request can fail, each with its cause and the next step.
 import { quote } from './log';
-import { type Code, MAX_COMMAND_BYTES, MAX_MESSAGE_BYTES, PROTOCOL_VERSION } from './protocol.gen';
+import { type Code, MAX_BREAKPOINTS, MAX_COMMAND_BYTES, MAX_MESSAGE_BYTES, PROTOCOL_VERSION } from './protocol.gen';
 
 export class RequestError extends Error {
   constructor(
@@ -69,7 +69,7 @@ export function inspectOnly(what: string): RequestError {
 }
 
 export function replacesBreakpoints(dapCommand: string): RequestError {
-  return new RequestError('forbidden', `${dapCommand} would replace the person's breakpoints. Set the breakpoint in the editor instead.`);
+  return new RequestError('forbidden', `${dapCommand} would replace the person's breakpoints. Use addBreakpoints or removeBreakpoints instead.`);
 }
 
 /** The adapter's own words: only it knows the cause. */
@@ -83,6 +83,41 @@ export function noSuchFrame(threadId: number, frame: number): RequestError {
 
 export function timedOut(milliseconds: number): RequestError {
   return new RequestError('timeout', `The debugger did not answer within ${milliseconds / 1000} s, and may still carry out the request. Check the session in VS Code.`);
+}
+
+export function tooManyBreakpoints(): RequestError {
+  return new RequestError('tooLarge', `A window is limited to ${MAX_BREAKPOINTS.toLocaleString('en')} breakpoints. Remove some first.`);
+}
+
+export function breakpointsTooLarge(): RequestError {
+  return new RequestError('tooLarge', `The list of breakpoints must fit in a message of ${MAX_MESSAGE_BYTES >> 20} MiB. Shorten their conditions, messages and notes.`);
+}
+
+export function unknownStart(id: string): RequestError {
+  return new RequestError('noSession', `This window has no start ${quote(id)}. Pass the startId of a recent startSession.`);
+}
+
+export function didNotStop(name: string): RequestError {
+  return new RequestError('timeout', `The debug session ${quote(name)} was told to stop and has not ended. Check it in VS Code.`);
+}
+
+// The texts of Session.error and startFailed.
+
+export function adapterDied(cause: string): string {
+  return `The debug adapter ended unexpectedly (${cause}). See the Debug Console, then start the program again.`;
+}
+
+export function noDebugger(debugType: string): string {
+  return debugType === 'lldb'
+    ? 'No extension in this window provides the debug type "lldb". CodeLLDB (vadimcn.vscode-lldb) must be installed and enabled.'
+    : `No extension in this window provides the debug type ${quote(debugType)}. Install one that does; for the type "lldb", CodeLLDB must be installed.`;
+}
+
+export const START_CANCELLED = 'The start was cancelled by stopSession. Send startSession to try again.';
+export const START_DECLINED = 'VS Code did not start the session. Look in its window for the reason, then start again.';
+
+export function adapterNeverCame(milliseconds: number): string {
+  return `The debug adapter did not start within ${milliseconds / 1000} s. Look for an error dialog in VS Code, then start again.`;
 }
 
 export function internal(error: unknown): RequestError {

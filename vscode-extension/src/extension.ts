@@ -1,21 +1,21 @@
 // Wires the bridge to VS Code. Only this file and editor/ import the API, so the rest is tested without it.
 import * as vscode from 'vscode';
-import { trackBreakpoints } from './editor/breakpoints';
+import { breakpointsView, trackBreakpoints } from './editor/breakpoints';
+import { launcher, resolveStarts } from './editor/launcher';
+import { registerCommands } from './editor/commands';
 import { showStatus } from './editor/statusBar';
 import { trackSessions } from './editor/tracker';
 import { Endpoint, type EndpointConfig } from './server/endpoint';
 import { defaultWindowsDirectory } from './server/windowFile';
-import { resolveSettings } from './settings';
+import { resolveSettings, SETTINGS_SECTION } from './settings';
 import { WindowState } from './windowState';
 
 const NAME = 'MCP Debugger Bridge';
-const SETTINGS_SECTION = 'mcpDebugger';
-const SHOW_LOG = 'mcpDebugger.showLog';
 
 let activeEndpoint: Endpoint | undefined;
 
 export async function activate(context: vscode.ExtensionContext): Promise<void> {
-  const window = new WindowState();
+  const window = new WindowState({ breakpointsView, launcher, storage: context.workspaceState });
   // First, because a session that starts before the tracker is registered is never seen.
   context.subscriptions.push(trackSessions(window.sessions));
 
@@ -27,9 +27,10 @@ export async function activate(context: vscode.ExtensionContext): Promise<void> 
 
   context.subscriptions.push(
     log,
-    trackBreakpoints(window),
-    showStatus(endpoint, SHOW_LOG),
-    vscode.commands.registerCommand(SHOW_LOG, () => log.show()),
+    trackBreakpoints(window.breakpoints),
+    resolveStarts(window.lifecycle),
+    showStatus(endpoint, window),
+    registerCommands(log),
     vscode.workspace.onDidGrantWorkspaceTrust(configure),
     vscode.workspace.onDidChangeWorkspaceFolders(configure),
     vscode.workspace.onDidChangeConfiguration(async (change) => {

@@ -5,6 +5,10 @@
  */
 export type Access = 'full' | 'inspect';
 /**
+ * Owner says whose a breakpoint is.
+ */
+export type Owner = 'person' | 'agent';
+/**
  * Code says in one word why a request failed.
  */
 export type Code =
@@ -27,19 +31,25 @@ export type State = 'none' | 'starting' | 'running' | 'stopped' | 'exited';
 
 export interface Definitions {
   Access?: Access;
+  AddBreakpointsParams?: AddBreakpointsParams;
+  Binding?: Binding;
   Breakpoint?: Breakpoint;
   BreakpointsChangedEvent?: BreakpointsChangedEvent;
+  BreakpointsResult?: BreakpointsResult;
   Code?: Code;
   Commands?: Commands;
   DapRequestParams?: DapRequestParams;
   DapRequestResult?: DapRequestResult;
   DebuggerContinuedEvent?: DebuggerContinuedEvent;
   DebuggerStoppedEvent?: DebuggerStoppedEvent;
+  EmptyResult?: EmptyResult;
   Event?: Event;
   Events?: Events;
   ExecuteLldbCommandParams?: ExecuteLldbCommandParams;
   ExecuteLldbCommandResult?: ExecuteLldbCommandResult;
   Focus?: Focus;
+  GetOutputParams?: GetOutputParams;
+  GetOutputResult?: GetOutputResult;
   GetScopesParams?: GetScopesParams;
   GetScopesResult?: GetScopesResult;
   GetStackTraceParams?: GetStackTraceParams;
@@ -50,6 +60,12 @@ export interface Definitions {
   GetVariablesResult?: GetVariablesResult;
   HelloParams?: HelloParams;
   HelloResult?: HelloResult;
+  Move?: Move;
+  NewBreakpoint?: NewBreakpoint;
+  Output?: Output;
+  OutputEvent?: OutputEvent;
+  Owner?: Owner;
+  RemoveBreakpointsParams?: RemoveBreakpointsParams;
   Request?: Request;
   Response?: Response;
   Scope?: Scope;
@@ -57,12 +73,66 @@ export interface Definitions {
   SessionChangedEvent?: SessionChangedEvent;
   Source?: Source;
   StackFrame?: StackFrame;
+  StartFailedEvent?: StartFailedEvent;
+  StartSessionParams?: StartSessionParams;
   State?: State;
+  StopSessionParams?: StopSessionParams;
   Stopped?: Stopped;
   Variable?: Variable;
   Window?: Window;
   WindowChangedEvent?: WindowChangedEvent;
   WindowFile?: WindowFile;
+}
+/**
+ * AddBreakpointsParams adds breakpoints to the window. One on the place of an agent's replaces it; one on the place of the person's is left out.
+ */
+export interface AddBreakpointsParams {
+  breakpoints: NewBreakpoint[];
+  /**
+   * A session's id: they go when it ends or this client drops.
+   */
+  temporaryFor?: string;
+}
+/**
+ * NewBreakpoint is a breakpoint as a client asks for it.
+ */
+export interface NewBreakpoint {
+  /**
+   * With line, for a source breakpoint.
+   */
+  path?: string;
+  line?: number;
+  /**
+   * For a function breakpoint.
+   */
+  function?: string;
+  condition?: string;
+  hitCondition?: string;
+  logMessage?: string;
+  /**
+   * The client's own text, kept while the breakpoint is an agent's.
+   */
+  note?: string;
+}
+/**
+ * Binding is what one session's adapter made of a breakpoint.
+ */
+export interface Binding {
+  sessionId: string;
+  /**
+   * As in a stop's hitBreakpointIds.
+   */
+  adapterId?: number;
+  verified: boolean;
+  /**
+   * Where it really bound.
+   */
+  line?: number;
+  message?: string;
+  /**
+   * How many stops it has caused.
+   */
+  hits?: number;
 }
 /**
  * Breakpoint is one entry of the window's Breakpoints view.
@@ -78,25 +148,52 @@ export interface Breakpoint {
    * For a function breakpoint.
    */
   function?: string;
+  condition?: string;
+  hitCondition?: string;
+  logMessage?: string;
+  /**
+   * The client's own text, kept while the breakpoint is an agent's.
+   */
+  note?: string;
   /**
    * For a data breakpoint: what it watches.
    */
   data?: string;
   enabled: boolean;
-  condition?: string;
-  hitCondition?: string;
-  logMessage?: string;
+  owner: Owner;
+  /**
+   * It goes with its session, or with the client that added it.
+   */
+  temporary?: boolean;
+  /**
+   * One for each session that has answered for it, the last that ended included.
+   */
+  bindings?: Binding[];
 }
 /**
  * BreakpointsChangedEvent replaces the client's list of breakpoints.
  */
 export interface BreakpointsChangedEvent {
   breakpoints: Breakpoint[];
+  /**
+   * The person added, removed or edited one.
+   */
+  byPerson?: boolean;
+}
+/**
+ * BreakpointsResult is the whole list, once the live sessions have answered for the change.
+ */
+export interface BreakpointsResult {
+  breakpoints: Breakpoint[];
 }
 /**
  * Commands gives each command's parameters and result.
  */
 export interface Commands {
+  addBreakpoints: {
+    params: AddBreakpointsParams;
+    result: BreakpointsResult;
+  };
   dapRequest: {
     params: DapRequestParams;
     result: DapRequestResult;
@@ -104,6 +201,10 @@ export interface Commands {
   executeLldbCommand: {
     params: ExecuteLldbCommandParams;
     result: ExecuteLldbCommandResult;
+  };
+  getOutput: {
+    params: GetOutputParams;
+    result: GetOutputResult;
   };
   getScopes: {
     params: GetScopesParams;
@@ -124,6 +225,18 @@ export interface Commands {
   hello: {
     params: HelloParams;
     result: HelloResult;
+  };
+  removeBreakpoints: {
+    params: RemoveBreakpointsParams;
+    result: BreakpointsResult;
+  };
+  startSession: {
+    params: StartSessionParams;
+    result: EmptyResult;
+  };
+  stopSession: {
+    params: StopSessionParams;
+    result: EmptyResult;
   };
 }
 /**
@@ -180,6 +293,39 @@ export interface ExecuteLldbCommandParams {
  */
 export interface ExecuteLldbCommandResult {
   result: string;
+}
+/**
+ * GetOutputParams asks for a session's output so far. It works on an ended session too.
+ */
+export interface GetOutputParams {
+  /**
+   * Default: the active session.
+   */
+  sessionId?: string;
+}
+/**
+ * GetOutputResult holds the first and the last MiB. Every output event before it is included, and none after.
+ */
+export interface GetOutputResult {
+  output: Output[];
+}
+/**
+ * Output is one piece of what a session's adapter sent as output.
+ */
+export interface Output {
+  /**
+   * DAP's category.
+   */
+  category: string;
+  text: string;
+  /**
+   * It came while the program was stopped, as the echo of a command does.
+   */
+  whileStopped?: boolean;
+  /**
+   * Only in getOutput: how much is missing before this piece.
+   */
+  droppedBytes?: number;
 }
 /**
  * GetScopesParams asks for a frame's scopes.
@@ -313,6 +459,19 @@ export interface Session {
   configuration: {
     [k: string]: unknown;
   };
+  /**
+   * Present when a client's startSession began it.
+   */
+  startId?: string;
+  lastMove?: Move;
+  /**
+   * Why the launch failed, or that the adapter died.
+   */
+  error?: string;
+  /**
+   * The program runs in a terminal, which the extension cannot read.
+   */
+  outputInTerminal?: boolean;
 }
 /**
  * Stopped says why the program stopped.
@@ -342,6 +501,23 @@ export interface Focus {
    * The position in the stack; 0 is the innermost.
    */
   frame: number;
+}
+/**
+ * Move is one request that changed whether the program runs.
+ */
+export interface Move {
+  /**
+   * Counts the session's moves.
+   */
+  number: number;
+  /**
+   * A client's id, or person.
+   */
+  by: string;
+  /**
+   * The DAP request, such as next, pause, restart or disconnect; evaluate for a raw command.
+   */
+  command: string;
 }
 /**
  * GetVariablesParams asks for the children of a scope or a value.
@@ -437,6 +613,56 @@ export interface Window {
   activeSessionId?: string;
 }
 /**
+ * RemoveBreakpointsParams removes agents' breakpoints. The person's are left alone.
+ */
+export interface RemoveBreakpointsParams {
+  ids: string[];
+}
+/**
+ * StartSessionParams starts debugging in the window. It is answered at once: a session with this StartID follows, or else the event startFailed.
+ */
+export interface StartSessionParams {
+  /**
+   * The client's unique name for this start.
+   */
+  startId: string;
+  /**
+   * A launch configuration, taken literally: no ${variable} in it is replaced.
+   */
+  configuration: {
+    [k: string]: unknown;
+  };
+  /**
+   * The workspace folder that it belongs to. Default: the first.
+   */
+  folder?: string;
+  /**
+   * Temporary ones, in place before the program runs.
+   */
+  breakpoints?: NewBreakpoint[];
+  /**
+   * The id of a session to end first.
+   */
+  replaces?: string;
+}
+/**
+ * EmptyResult is the result of a command that only succeeds or fails.
+ */
+export interface EmptyResult {}
+/**
+ * StopSessionParams ends a session as the Stop button does, or cancels a start.
+ */
+export interface StopSessionParams {
+  /**
+   * Default: the active session.
+   */
+  sessionId?: string;
+  /**
+   * In place of sessionId.
+   */
+  startId?: string;
+}
+/**
  * DebuggerContinuedEvent says that a stopped program runs again.
  */
 export interface DebuggerContinuedEvent {
@@ -466,14 +692,42 @@ export interface Events {
   breakpointsChanged: BreakpointsChangedEvent;
   debuggerContinued: DebuggerContinuedEvent;
   debuggerStopped: DebuggerStoppedEvent;
+  output: OutputEvent;
   sessionChanged: SessionChangedEvent;
+  startFailed: StartFailedEvent;
   windowChanged: WindowChangedEvent;
+}
+/**
+ * OutputEvent passes on new output.
+ */
+export interface OutputEvent {
+  sessionId: string;
+  /**
+   * DAP's category.
+   */
+  category: string;
+  text: string;
+  /**
+   * It came while the program was stopped, as the echo of a command does.
+   */
+  whileStopped?: boolean;
+  /**
+   * Only in getOutput: how much is missing before this piece.
+   */
+  droppedBytes?: number;
 }
 /**
  * SessionChangedEvent replaces what the client knew of one session.
  */
 export interface SessionChangedEvent {
   session: Session;
+}
+/**
+ * StartFailedEvent says that a start ended without a session.
+ */
+export interface StartFailedEvent {
+  startId: string;
+  error: string;
 }
 /**
  * WindowChangedEvent replaces what the client knew of the window.
@@ -531,6 +785,7 @@ export interface WindowFile {
   folders: string[];
 }
 
+export const MAX_BREAKPOINTS = 1000;
 export const MAX_COMMAND_BYTES = 65536;
 export const MAX_MESSAGE_BYTES = 16777216;
 export const PROTOCOL_VERSION = 1;

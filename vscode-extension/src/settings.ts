@@ -7,6 +7,7 @@ export interface Settings {
   access: Access;
 }
 
+export const SETTINGS_SECTION = 'mcpDebugger';
 const DEVELOPMENT_PORT = 8080;
 
 /** Applies the defaults. VS Code does not check settings.json, so a mistyped value takes the safe side. */

@@ -1,38 +1,74 @@
 import { isDeepStrictEqual } from 'node:util';
+import { BreakpointBook } from './breakpoints/book';
+import { PERSON } from './debug/dap';
+import { Lifecycle } from './debug/lifecycle';
 import { SessionRegistry } from './debug/registry';
-import type { Access, Breakpoint, Events, Window } from './protocol.gen';
+import { Driving } from './driving';
+import type { Host } from './host';
+import type { Access, Events, Window } from './protocol.gen';
+import { type Scope, sessionScope, startScope } from './scope';
 import { Signal } from './signal';
 
 export type WireEvent = { [Name in keyof Events]: { event: Name } & Events[Name] }[keyof Events];
 
-/** All that clients can know of this window. The editor writes it; each change comes out as an event. */
+/** All that clients can know of this window, wired together. Each change comes out as an event. */
 export class WindowState {
   readonly sessions = new SessionRegistry();
+  readonly driving = new Driving();
+  readonly breakpoints: BreakpointBook;
+  readonly lifecycle: Lifecycle;
   readonly onEvent = new Signal<[WireEvent]>();
   private window: Window = { folders: [], access: 'inspect' };
-  private breakpointList: Breakpoint[] = [];
 
-  constructor() {
+  constructor({ breakpointsView, launcher, storage }: Host) {
+    this.breakpoints = new BreakpointBook(breakpointsView, storage, this.sessions);
+    this.lifecycle = new Lifecycle(launcher, this.sessions, this.breakpoints);
+
     this.sessions.onEvent.listen((event) => this.onEvent.fire(event));
     this.sessions.onActiveChanged.listen((activeSessionId) => this.update({ activeSessionId }));
+    this.sessions.onBegin.listen(({ moves, handle }) => {
+      moves.onDriven.listen((by) => {
+        if (by === PERSON) this.driving.personTookOver();
+        else this.driving.clientActed(by, sessionScope(handle.id));
+      });
+    });
+    this.sessions.onEnded.listen(({ handle }) => {
+      this.release(sessionScope(handle.id));
+      if (handle.startId !== undefined) this.release(startScope(handle.startId));
+    });
+
+    this.breakpoints.onChanged.listen((change) => this.onEvent.fire({ event: 'breakpointsChanged', ...change }));
+    this.breakpoints.onChangedByClient.listen((clientId, scope) => this.driving.clientActed(clientId, scope));
+
+    this.lifecycle.onStarted.listen((startId, clientId) => this.driving.clientActed(clientId, startScope(startId)));
+    this.lifecycle.onFailed.listen((failure) => {
+      this.release(startScope(failure.startId));
+      this.onEvent.fire({ event: 'startFailed', ...failure });
+    });
   }
 
   get snapshot(): Window {
     return this.window;
   }
 
-  get breakpoints(): Breakpoint[] {
-    return this.breakpointList;
-  }
-
   configure(folders: string[], access: Access): void {
+    if (access === 'inspect') this.driving.personTookOver();
     this.update({ folders, access });
   }
 
-  setBreakpoints(breakpoints: Breakpoint[]): void {
-    if (isDeepStrictEqual(breakpoints, this.breakpointList)) return;
-    this.breakpointList = breakpoints;
-    this.onEvent.fire({ event: 'breakpointsChanged', breakpoints });
+  clientConnected(clientId: string): void {
+    this.driving.connected(clientId);
+  }
+
+  clientDropped(clientId: string): void {
+    this.driving.dropped(clientId);
+    this.lifecycle.clientDropped(clientId);
+    this.breakpoints.removeTemporary((lease) => lease.clientId === clientId);
+  }
+
+  private release(scope: Scope): void {
+    this.driving.ended(scope);
+    this.breakpoints.removeTemporary((lease) => lease.scope === scope);
   }
 
   private update(change: Partial<Window>): void {

@@ -8,7 +8,7 @@ import { test, type TestContext } from 'node:test';
 import type { WindowFile } from '../src/protocol.gen';
 import { Endpoint, type EndpointConfig } from '../src/server/endpoint';
 import { resolveSettings } from '../src/settings';
-import { WindowState } from '../src/windowState';
+import { openWindow } from './fakeHost';
 import { FakeLog, startBridge, TestClient } from './fakes';
 
 const CONFIG: EndpointConfig = { port: 0, requireToken: true, access: 'full', folders: ['/project'], isTrusted: true };
@@ -17,7 +17,7 @@ function newEndpoint(t: TestContext): { endpoint: Endpoint; directory: string; l
   const home = mkdtempSync(join(tmpdir(), 'bridge-'));
   const directory = join(home, 'windows');
   const log = new FakeLog();
-  const endpoint = new Endpoint(new WindowState(), directory, log);
+  const endpoint = new Endpoint(openWindow(), directory, log);
   t.after(async () => {
     await endpoint.close();
     rmSync(home, { recursive: true });

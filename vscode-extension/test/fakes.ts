@@ -4,11 +4,13 @@ import { on, once } from 'node:events';
 import type { TestContext } from 'node:test';
 import type { DebugProtocol } from '@vscode/debugprotocol';
 import { type ClientOptions, WebSocket } from 'ws';
+import { type Configuration, splitStartId } from '../src/debug/configuration';
 import type { DapArguments } from '../src/debug/dap';
 import type { TrackedSession } from '../src/debug/session';
 import type { Log } from '../src/log';
 import { BridgeServer } from '../src/server/server';
-import { WindowState } from '../src/windowState';
+import type { WindowState } from '../src/windowState';
+import { FakeHost, openWindow } from './fakeHost';
 
 export type Message = Record<string, unknown>;
 
@@ -26,12 +28,18 @@ export class FakeAdapter {
   answers: Record<string, (args: DapArguments) => unknown> = {};
   private seq = 0;
 
-  constructor(window: WindowState, id = 's1', debugType = 'lldb') {
+  constructor(window: WindowState, id = 's1', debugType = 'lldb', tagged: Configuration = {}) {
     this.session = window.sessions.begin({
       id,
       name: 'demo',
       debugType,
-      configuration: {},
+      ...splitStartId(tagged),
+      stop: async () => {
+        await new Promise(setImmediate);
+        const respond = this.request('disconnect', { terminateDebuggee: true });
+        this.emit('exited', { exitCode: 9 }); // as CodeLLDB does
+        respond(true);
+      },
       request: async (command, args) => {
         this.requests.push({ command, args });
         await new Promise(setImmediate); // the trip through VS Code's UI
@@ -94,6 +102,12 @@ export class TestClient {
     return JSON.parse(value[0].toString()) as Message;
   }
 
+  /** Skips messages until the event with this name. */
+  async event(name: string): Promise<Message> {
+    const message = await this.next();
+    return message.event === name ? message : this.event(name);
+  }
+
   send(command: string, fields: Message = {}): void {
     this.socket.send(JSON.stringify({ type: 'request', command, id: 1, ...fields }));
   }
@@ -110,6 +124,7 @@ export class TestClient {
 }
 
 export interface Bridge {
+  host: FakeHost;
   window: WindowState;
   server: BridgeServer;
   log: FakeLog;
@@ -119,7 +134,8 @@ export interface Bridge {
 
 /** Starts a server with full access and no token, and connects one client. */
 export async function startBridge(t: TestContext): Promise<Bridge> {
-  const window = new WindowState();
+  const host = new FakeHost();
+  const window = openWindow(host);
   window.configure(['/project'], 'full');
   const log = new FakeLog();
   const server = new BridgeServer(window, log);
@@ -132,5 +148,5 @@ export async function startBridge(t: TestContext): Promise<Bridge> {
     await closed;
     while (server.clientCount > 0) await new Promise<void>((resolve) => server.onClientsChanged.listen(resolve));
   });
-  return { window, server, log, url, client };
+  return { host, window, server, log, url, client };
 }

@@ -46,8 +46,8 @@ test('a client that stops reading is dropped, and the others are served', async 
   idler.socket.pause();
 
   const dropped = new Promise<void>((resolve) => server.onClientsChanged.listen(resolve));
-  const condition = 'x'.repeat(1 << 20);
-  for (let i = 0; i < 64; i++) window.setBreakpoints([{ id: String(i), enabled: true, condition }]);
+  const text = 'x'.repeat(1 << 20);
+  for (let i = 0; i < 64; i++) window.onEvent.fire({ event: 'output', sessionId: 's1', category: 'stdout', text });
   await dropped;
 
   assert.match(log.text, /client-2 has stopped reading/);

@@ -1,11 +1,12 @@
 import assert from 'node:assert/strict';
 import { test } from 'node:test';
-import { WindowState } from '../src/windowState';
+import type { WindowState } from '../src/windowState';
+import { openWindow } from './fakeHost';
 import { FakeAdapter } from './fakes';
 
 /** A session at its first stop, and the events after that in short form. */
 function stoppedSession(): { window: WindowState; adapter: FakeAdapter; events: string[] } {
-  const window = new WindowState();
+  const window = openWindow();
   const adapter = new FakeAdapter(window);
   adapter.stop();
   const events: string[] = [];
@@ -23,7 +24,7 @@ function showStack(adapter: FakeAdapter, threadId: number, withSource: boolean[]
 }
 
 test('a session is starting until its launch succeeds, unless it has stopped by then', () => {
-  const adapter = new FakeAdapter(new WindowState());
+  const adapter = new FakeAdapter(openWindow());
   const respond = adapter.request('launch');
   assert.equal(adapter.session.snapshot.state, 'starting');
   respond(true);

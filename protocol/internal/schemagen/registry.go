@@ -11,6 +11,11 @@ var commands = map[string]struct{ params, result any }{
 	protocol.CommandGetState:           {protocol.GetStateParams{}, protocol.GetStateResult{}},
 	protocol.CommandDapRequest:         {protocol.DapRequestParams{}, protocol.DapRequestResult{}},
 	protocol.CommandHello:              {protocol.HelloParams{}, protocol.HelloResult{}},
+	protocol.CommandStartSession:       {protocol.StartSessionParams{}, protocol.EmptyResult{}},
+	protocol.CommandStopSession:        {protocol.StopSessionParams{}, protocol.EmptyResult{}},
+	protocol.CommandAddBreakpoints:     {protocol.AddBreakpointsParams{}, protocol.BreakpointsResult{}},
+	protocol.CommandRemoveBreakpoints:  {protocol.RemoveBreakpointsParams{}, protocol.BreakpointsResult{}},
+	protocol.CommandGetOutput:          {protocol.GetOutputParams{}, protocol.GetOutputResult{}},
 }
 
 // events pairs each event with its fields.
@@ -20,6 +25,8 @@ var events = map[string]any{
 	protocol.EventSessionChanged:     protocol.SessionChangedEvent{},
 	protocol.EventWindowChanged:      protocol.WindowChangedEvent{},
 	protocol.EventBreakpointsChanged: protocol.BreakpointsChangedEvent{},
+	protocol.EventOutput:             protocol.OutputEvent{},
+	protocol.EventStartFailed:        protocol.StartFailedEvent{},
 }
 
 // standalone lists the types that no command or event refers to.
@@ -30,4 +37,5 @@ var constants = map[string]any{
 	"PROTOCOL_VERSION":  protocol.Version,
 	"MAX_MESSAGE_BYTES": protocol.MaxMessageBytes,
 	"MAX_COMMAND_BYTES": protocol.MaxCommandBytes,
+	"MAX_BREAKPOINTS":   protocol.MaxBreakpoints,
 }

@@ -112,6 +112,13 @@ func (s typeSet) add(typ reflect.Type) {
 func (s typeSet) define(typ reflect.Type) (*jsonschema.Schema, error) {
 	others := maps.Clone(s)
 	delete(others, typ)
+	if typ.Kind() == reflect.Struct {
+		for _, field := range reflect.VisibleFields(typ) {
+			if field.Anonymous {
+				delete(others, field.Type) // Its fields are spelled out, as on the wire.
+			}
+		}
+	}
 	others[reflect.TypeFor[json.RawMessage]()] = &jsonschema.Schema{Type: "object", AdditionalProperties: &jsonschema.Schema{}}
 	def, err := jsonschema.ForType(typ, &jsonschema.ForOptions{TypeSchemas: others})
 	if err != nil {

@@ -1,9 +1,11 @@
 // What each DAP request does to the program, as far as the bridge must know.
+import type { DebugProtocol } from '@vscode/debugprotocol';
 
 export type DapArguments = Record<string, unknown>;
 
 /** The argument that tags a request with the client that sent it. The person's requests have none. */
 export const ORIGIN = '_origin';
+export const PERSON = 'person';
 
 const STEPS = ['continue', 'next', 'stepIn', 'stepOut', 'stepBack', 'reverseContinue', 'goto', 'restartFrame'];
 const RESUMES = new Set([...STEPS, 'restart']);
@@ -19,14 +21,41 @@ const REPLACES_BREAKPOINTS = new Set([
   'setExceptionBreakpoints',
 ]);
 
+const READ_COMMAND_PREFIX = 'debugger_mcp_';
+
+/** Who sent a request: a client's id, or the person. */
+export function senderOf(args: DapArguments): string {
+  const origin = args[ORIGIN];
+  return typeof origin === 'string' ? origin : PERSON;
+}
+
+export function isRawCommand(command: string, args: DapArguments): boolean {
+  return command === 'evaluate' && (args.context === 'repl' || args.context === '_command');
+}
+
+/** Whether a raw command is one by which the sidecar reads values. */
+export function isValueRead({ expression }: DapArguments): boolean {
+  return typeof expression === 'string' && expression.startsWith(READ_COMMAND_PREFIX);
+}
+
+export function argumentsOf(request: DebugProtocol.Request): DapArguments {
+  return (request.arguments ?? {}) as DapArguments;
+}
+
+/** The adapter's words for a refusal. */
+export function failureOf(response: DebugProtocol.Response): string {
+  const error = (response.body as DebugProtocol.ErrorResponse['body'] | undefined)?.error;
+  const detailed = error?.format.replace(/\{(\w+)\}/g, (whole, name: string) => error.variables?.[name] ?? whole);
+  return detailed || response.message || `The debug adapter refused ${response.command} and gave no reason. See the Debug Console.`;
+}
+
 export function resumes(command: string): boolean {
   return RESUMES.has(command);
 }
 
 /** Whether leaving the current stop can be this request's own doing. */
 export function mayLeaveStop(command: string, args: DapArguments): boolean {
-  const isDebuggerCommand = command === 'evaluate' && (args.context === 'repl' || args.context === '_command');
-  return RESUMES.has(command) || ENDS.has(command) || isDebuggerCommand;
+  return RESUMES.has(command) || ENDS.has(command) || isRawCommand(command, args);
 }
 
 export function needsStop(command: string, args: DapArguments): boolean {

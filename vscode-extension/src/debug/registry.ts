@@ -9,6 +9,10 @@ const ENDED_SESSIONS_KEPT = 8;
 export class SessionRegistry {
   readonly onEvent = new Signal<[WireEvent]>();
   readonly onActiveChanged = new Signal<[string | undefined]>();
+  /** A new session, before its first event. */
+  readonly onBegin = new Signal<[TrackedSession]>();
+  /** A session ended, after the event that says so. */
+  readonly onEnded = new Signal<[TrackedSession]>();
   private readonly sessions = new Map<string, TrackedSession>();
   private selectedId: string | undefined;
   private announcedId: string | undefined;
@@ -27,23 +31,32 @@ export class SessionRegistry {
     return this.sessions.get(id);
   }
 
-  /** The live session that a request names, or else the active one. */
-  require(id: string | undefined): TrackedSession {
+  /** The session that a request names, even if it has ended, or else the active one. */
+  requireKnown(id: string | undefined): TrackedSession {
     const session = id ? this.find(id) : this.active;
     if (!session) throw id ? unknownSession(id) : noSession();
+    return session;
+  }
+
+  /** The same, but it must be live. */
+  require(id: string | undefined): TrackedSession {
+    const session = this.requireKnown(id);
     if (!session.isLive) throw sessionEnded(session.handle.name);
     return session;
   }
 
   begin(handle: SessionHandle): TrackedSession {
-    // Restart can bring a new adapter under the old id, and stop numbers must not repeat.
-    const session = new TrackedSession(handle, this.find(handle.id)?.snapshot.stop);
+    const session = new TrackedSession(handle, this.find(handle.id)?.snapshot);
     this.sessions.delete(handle.id);
     this.forgetOldSessions();
     this.sessions.set(handle.id, session);
     session.onEvent.listen((event) => {
       if (this.find(handle.id) === session) this.publish(event);
     });
+    session.onEnded.listen(() => {
+      if (this.find(handle.id) === session) this.onEnded.fire(session);
+    });
+    this.onBegin.fire(session);
     this.publish({ event: 'sessionChanged', session: session.snapshot });
     return session;
   }

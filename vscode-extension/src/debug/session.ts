@@ -1,9 +1,12 @@
 import type { DebugProtocol } from '@vscode/debugprotocol';
+import { adapterDied } from '../errors';
 import type { DebuggerContinuedEvent, Focus, Session, State, Stopped } from '../protocol.gen';
 import { Signal } from '../signal';
 import type { WireEvent } from '../windowState';
-import { type DapArguments, ORIGIN, resumes } from './dap';
+import { argumentsOf, type DapArguments, failureOf, isRawCommand, ORIGIN, resumes, senderOf } from './dap';
 import { FocusFilter } from './focus';
+import { MoveLog } from './moves';
+import { OutputLog, piecesOf } from './output';
 
 /** The editor's handle on a debug session. */
 export interface SessionHandle {
@@ -11,6 +14,10 @@ export interface SessionHandle {
   name: string;
   debugType: string;
   configuration: Record<string, unknown>;
+  /** Present when a client started the session. */
+  startId?: string;
+  /** Presses the Stop button. */
+  stop(): PromiseLike<void>;
   /** Resolves to the response's body, and rejects with its message. */
   request(command: string, args: DapArguments): PromiseLike<unknown>;
 }
@@ -28,21 +35,41 @@ interface PendingResume {
   event: DebuggerContinuedEvent;
 }
 
+const STARTS = new Set(['initialize', 'launch', 'attach']);
+
 /** One debug session's state, worked out from the DAP messages between VS Code and the adapter. */
 export class TrackedSession {
   readonly onEvent = new Signal<[WireEvent]>();
+  /** Each DAP message, before it changes the state. */
+  readonly onMessage = new Signal<[DebugProtocol.ProtocolMessage]>();
+  readonly onEnded = new Signal();
+  readonly output = new OutputLog();
+  readonly moves: MoveLog;
+  private stopCount: number;
   private state: State = 'starting';
   private stop: Stop | undefined;
   private exitCode: number | undefined;
+  private error: string | undefined;
+  private outputInTerminal: true | undefined;
+  /** The client whose stopSession is on its way. VS Code's own request cannot carry the tag. */
+  private stopper: string | undefined;
+  /** Someone asked for the end, so it is neither the program's own exit nor the adapter's death. */
+  private endRequested = false;
+  /** An unanswered restart request, during which the old process's exit is not the session's. */
+  private restart: { oldProcessExited: boolean } | undefined;
   private pendingResume: PendingResume | undefined;
   private pauseRequested = false;
   /** VS Code's own unanswered stackTrace requests of this stop, by sequence number. */
   private readonly stackRequests = new Map<number, DebugProtocol.StackTraceArguments>();
 
+  /** Restart can bring a new adapter under the id of `earlier`, and stop and move numbers must not repeat. */
   constructor(
     readonly handle: SessionHandle,
-    private stopCount = 0,
-  ) {}
+    earlier?: Session,
+  ) {
+    this.stopCount = earlier?.stop ?? 0;
+    this.moves = new MoveLog(earlier?.lastMove);
+  }
 
   get isLive(): boolean {
     return this.state !== 'exited';
@@ -59,7 +86,7 @@ export class TrackedSession {
   }
 
   get snapshot(): Session {
-    const { id, name, debugType, configuration } = this.handle;
+    const { id, name, debugType, configuration, startId } = this.handle;
     return {
       id,
       name,
@@ -70,23 +97,38 @@ export class TrackedSession {
       focus: this.stop?.focus,
       exitCode: this.exitCode,
       configuration,
+      startId,
+      lastMove: this.moves.last,
+      error: this.error,
+      outputInTerminal: this.outputInTerminal,
     };
   }
 
   sentToAdapter(message: DebugProtocol.ProtocolMessage): void {
     if (message.type !== 'request') return;
     const { command, seq } = message as DebugProtocol.Request;
-    const args = ((message as DebugProtocol.Request).arguments ?? {}) as DapArguments;
+    const args = argumentsOf(message as DebugProtocol.Request);
+    this.onMessage.fire(message);
     if (resumes(command)) {
-      this.resumeRequested(seq, args);
+      this.resumeRequested(seq, command, args);
     } else if (command === 'pause') {
       this.pauseRequested = !this.stop;
+      if (this.isLive && !this.stop) this.moves.requested(seq, command, senderOf(args));
+    } else if (command === 'disconnect' || command === 'terminate') {
+      this.endWasRequested(seq, command, args);
+    } else if (isRawCommand(command, args)) {
+      this.moves.rawCommandSent(args, this.stopCount);
     } else if (command === 'stackTrace' && this.stop && !(ORIGIN in args)) {
       this.stackRequests.set(seq, args as unknown as DebugProtocol.StackTraceArguments);
     }
   }
 
   receivedFromAdapter(message: DebugProtocol.ProtocolMessage): void {
+    if (message.type === 'request') {
+      this.adapterAsked(message as DebugProtocol.Request);
+      return;
+    }
+    this.onMessage.fire(message);
     if (message.type === 'response') this.responded(message as DebugProtocol.Response);
     if (message.type === 'event') this.happened(message as DebugProtocol.Event);
   }
@@ -98,26 +140,74 @@ export class TrackedSession {
     this.publish();
   }
 
+  /** Credits the disconnect or terminate that VS Code is about to send to a client. */
+  expectStopBy(clientId: string): void {
+    this.stopper = clientId;
+  }
+
+  /** The adapter's process ended, or its connection broke. */
+  adapterGone(cause: string): void {
+    this.fail(adapterDied(cause));
+  }
+
   end(): void {
     this.pendingResume = undefined;
-    if (this.isLive) this.enter('exited');
+    if (!this.isLive) return;
+    this.enter('exited');
+    this.onEnded.fire();
+  }
+
+  private fail(error: string): void {
+    if (this.isLive && !this.endRequested) this.error = error;
+    this.end();
+  }
+
+  // VS Code also disconnects after the program's own exit, and after its own terminate.
+  private endWasRequested(seq: number, command: string, args: DapArguments): void {
+    if (!this.isLive || this.endRequested) return;
+    this.endRequested = true;
+    const by = ORIGIN in args ? senderOf(args) : (this.stopper ?? senderOf(args));
+    this.stopper = undefined;
+    this.moves.requested(seq, args.restart === true ? 'restart' : command, by);
+  }
+
+  private adapterAsked({ command }: DebugProtocol.Request): void {
+    if (command !== 'runInTerminal' || this.outputInTerminal) return;
+    this.outputInTerminal = true;
+    this.publish();
   }
 
   // Adapters need not send `continued`, and ids go bad at once, so the stop ends with the request.
-  private resumeRequested(seq: number, args: DapArguments): void {
-    if (!this.stop) return;
-    const threadId = typeof args.threadId === 'number' ? args.threadId : this.stop.details.threadId;
-    this.pendingResume = { seq, from: this.stop, event: { threadId, allThreadsContinued: args.singleThread !== true } };
+  private resumeRequested(seq: number, command: string, args: DapArguments): void {
+    if (command === 'restart') this.restart = { oldProcessExited: false };
+    else if (!this.stop) return;
+    if (this.stop) {
+      const threadId = typeof args.threadId === 'number' ? args.threadId : this.stop.details.threadId;
+      this.pendingResume = { seq, from: this.stop, event: { threadId, allThreadsContinued: args.singleThread !== true } };
+    }
+    this.endRequested = false; // The program outlived a polite terminate.
+    this.moves.requested(seq, command, senderOf(args));
     this.enter('running');
   }
 
   private responded(response: DebugProtocol.Response): void {
     const { command, success, request_seq: seq } = response;
+    const nothingToReturnTo = command === 'restart' && this.restart?.oldProcessExited;
+    if (command === 'restart') this.restart = undefined;
+    if (!success && (STARTS.has(command) || nothingToReturnTo)) {
+      // VS Code would end it only once the person has dismissed its dialog.
+      this.fail(failureOf(response));
+      return;
+    }
+    // VS Code ends the session whatever the adapter says to a disconnect.
+    if (!success && command !== 'disconnect') this.moves.refused(seq);
     if (this.pendingResume?.seq === seq) {
       if (success) this.confirmResume(response.body as Partial<DebuggerContinuedEvent> | undefined);
       else this.undoResume(this.pendingResume);
     } else if (command === 'pause' && !success) {
       this.pauseRequested = false;
+    } else if (command === 'terminate' && !success) {
+      this.endRequested = false;
     } else if (command === 'stackTrace') {
       this.learnFrames(response);
     } else if ((command === 'launch' || command === 'attach') && success && this.state === 'starting') {
@@ -134,17 +224,39 @@ export class TrackedSession {
         this.continued((event as DebugProtocol.ContinuedEvent).body);
         break;
       case 'exited':
-        this.confirmResume();
-        this.exitCode = (event as DebugProtocol.ExitedEvent).body.exitCode;
-        this.enter('exited');
+        this.exited((event as DebugProtocol.ExitedEvent).body.exitCode);
         break;
       case 'terminated':
-        this.end();
+        this.exited(undefined);
+        break;
+      case 'output':
+        this.printed((event as DebugProtocol.OutputEvent).body);
         break;
     }
   }
 
+  private exited(code: number | undefined): void {
+    if (this.restart) {
+      this.restart.oldProcessExited = true;
+      return;
+    }
+    // For a program that it was told to kill, CodeLLDB reports the signal's number as the code.
+    const isNews = code !== undefined && code !== this.exitCode && !this.endRequested && this.error === undefined;
+    if (code !== undefined) this.confirmResume();
+    if (isNews) this.exitCode = code;
+    if (this.isLive) this.end();
+    else if (isNews) this.publish();
+  }
+
+  private printed(body: DebugProtocol.OutputEvent['body']): void {
+    for (const piece of piecesOf(body, this.stop !== undefined)) {
+      this.output.append(piece);
+      this.onEvent.fire({ event: 'output', sessionId: this.handle.id, ...piece });
+    }
+  }
+
   private stopped(body: DebugProtocol.StoppedEvent['body']): void {
+    if (!this.isLive) return;
     // CodeLLDB sends a stop without a reason only to make the editor redraw.
     if (body.reason === '') {
       this.stop?.focusFilter.expectAutomaticMove();
@@ -168,7 +280,9 @@ export class TrackedSession {
 
   // It repeats for each logpoint hit and false condition; only a change is published.
   private continued({ threadId, allThreadsContinued = true }: DebugProtocol.ContinuedEvent['body']): void {
+    if (!this.isLive) return;
     const wasStopped = this.stop !== undefined;
+    if (wasStopped) this.moves.resumedWithoutRequest();
     if (this.state !== 'running') this.enter('running');
     if (wasStopped) this.onEvent.fire({ event: 'debuggerContinued', threadId, allThreadsContinued });
     else this.confirmResume({ allThreadsContinued });
@@ -203,7 +317,7 @@ export class TrackedSession {
   private enter(state: State, stop?: Stop): void {
     this.state = state;
     this.stop = stop;
-    // A restart in place reports an exit and then carries on.
+    // Some adapters can restart a program that has exited.
     if (state !== 'exited') this.exitCode = undefined;
     this.publish();
   }

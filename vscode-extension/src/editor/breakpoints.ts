@@ -1,16 +1,37 @@
 import * as vscode from 'vscode';
-import type { Breakpoint } from '../protocol.gen';
-import type { WindowState } from '../windowState';
+import type { BreakpointBook } from '../breakpoints/book';
+import type { BreakpointsView, ListedBreakpoint } from '../host';
+import type { NewBreakpoint } from '../protocol.gen';
 
-/** Keeps the window's state in step with the Breakpoints view. */
-export function trackBreakpoints(window: WindowState): vscode.Disposable {
-  const refresh = (): void => window.setBreakpoints(vscode.debug.breakpoints.map(describe));
-  const subscription = vscode.debug.onDidChangeBreakpoints(refresh);
-  refresh();
+export const breakpointsView: BreakpointsView = {
+  list: () => vscode.debug.breakpoints.map(describe),
+
+  add(wanted) {
+    const breakpoints = wanted.map(create);
+    vscode.debug.addBreakpoints(breakpoints);
+    return breakpoints.map(({ id }) => id);
+  },
+
+  remove(ids) {
+    const named = new Set(ids);
+    vscode.debug.removeBreakpoints(vscode.debug.breakpoints.filter(({ id }) => named.has(id)));
+  },
+};
+
+/** Keeps the book in step with the Breakpoints view. */
+export function trackBreakpoints(book: BreakpointBook): vscode.Disposable {
+  const subscription = vscode.debug.onDidChangeBreakpoints(() => book.viewChanged());
+  book.viewChanged();
   return subscription;
 }
 
-function describe(breakpoint: vscode.Breakpoint): Breakpoint {
+function create({ path, line = 1, function: name = '', condition, hitCondition, logMessage }: NewBreakpoint): vscode.Breakpoint {
+  if (path === undefined) return new vscode.FunctionBreakpoint(name, true, condition, hitCondition);
+  const location = new vscode.Location(vscode.Uri.file(path), new vscode.Position(line - 1, 0));
+  return new vscode.SourceBreakpoint(location, true, condition, hitCondition, logMessage);
+}
+
+function describe(breakpoint: vscode.Breakpoint): ListedBreakpoint {
   return {
     id: breakpoint.id,
     ...placeOf(breakpoint),
@@ -21,7 +42,7 @@ function describe(breakpoint: vscode.Breakpoint): Breakpoint {
   };
 }
 
-function placeOf(breakpoint: vscode.Breakpoint): Partial<Breakpoint> {
+function placeOf(breakpoint: vscode.Breakpoint): Partial<ListedBreakpoint> {
   if (breakpoint instanceof vscode.SourceBreakpoint) {
     const { uri, range } = breakpoint.location;
     return { path: uri.scheme === 'file' ? uri.fsPath : uri.toString(), line: range.start.line + 1 };

@@ -1,20 +1,27 @@
 import * as vscode from 'vscode';
-import type { Endpoint } from '../server/endpoint';
+import type { Endpoint, Status } from '../server/endpoint';
+import { describeStatus } from '../status';
+import type { WindowState } from '../windowState';
 
-/** Shows whether the window listens, and how many agents are connected. A click runs `command`. */
-export function showStatus(endpoint: Endpoint, command: string): vscode.StatusBarItem {
+/** Shows whether the window listens, how many agents are connected, and whether one is driving. */
+export function showStatus(endpoint: Endpoint, window: WindowState): vscode.StatusBarItem {
   const item = vscode.window.createStatusBarItem('status', vscode.StatusBarAlignment.Right);
   item.name = 'MCP Debugger Bridge';
-  item.command = command;
-  endpoint.onStatus.listen((status) => {
-    if ('offBecause' in status) {
-      item.text = '$(debug-disconnect) MCP off';
-      item.tooltip = `MCP Debugger Bridge is not listening. ${status.offBecause}`;
-    } else {
-      item.text = `$(plug) MCP :${status.port} · ${status.clients} ${status.clients === 1 ? 'agent' : 'agents'}`;
-      item.tooltip = `MCP Debugger Bridge is listening on port ${status.port}. Click to see what agents asked.`;
-    }
+  let status: Status | undefined;
+  const refresh = (): void => {
+    if (!status) return;
+    const { text, tooltip, command, isWarning } = describeStatus(status, window.snapshot.access, window.driving.isAgentDriving);
+    item.text = text;
+    item.tooltip = tooltip;
+    item.command = command;
+    item.backgroundColor = isWarning ? new vscode.ThemeColor('statusBarItem.warningBackground') : undefined;
     item.show();
+  };
+  // It also fires after each change of the settings, which covers access.
+  endpoint.onStatus.listen((latest) => {
+    status = latest;
+    refresh();
   });
+  window.driving.onChanged.listen(refresh);
   return item;
 }

@@ -1,6 +1,7 @@
 import type { DebugProtocol } from '@vscode/debugprotocol';
 import * as vscode from 'vscode';
 import type { DapArguments } from '../debug/dap';
+import { splitStartId } from '../debug/configuration';
 import type { SessionRegistry } from '../debug/registry';
 import type { SessionHandle } from '../debug/session';
 
@@ -14,7 +15,8 @@ export function trackSessions(sessions: SessionRegistry): vscode.Disposable {
           onWillReceiveMessage: (message: DebugProtocol.ProtocolMessage) => tracked.sentToAdapter(message),
           onDidSendMessage: (message: DebugProtocol.ProtocolMessage) => tracked.receivedFromAdapter(message),
           onWillStopSession: () => tracked.end(),
-          onExit: () => tracked.end(),
+          onError: (error) => tracked.adapterGone(`its connection broke: ${error.message}`),
+          onExit: (code) => tracked.adapterGone(code === undefined ? 'it was killed' : `exit code ${code}`),
         };
       },
     }),
@@ -33,7 +35,8 @@ function handleOf(session: vscode.DebugSession): SessionHandle {
     id: session.id,
     name: session.name,
     debugType: session.type,
-    configuration: session.configuration,
+    ...splitStartId(session.configuration),
+    stop: () => vscode.debug.stopDebugging(session),
     request: (command, args) => session.customRequest(command, withSourceUri(args)),
   };
 }

@@ -83,10 +83,12 @@ export class BridgeServer {
       socket.deferEndOf(transport);
       const client = new Client(`client-${++this.clientsSeen}`, socket, this.window, this.log);
       this.clients.add(client);
+      this.window.clientConnected(client.id);
       this.log.info(`${client.id} connected`);
       this.onClientsChanged.fire();
       socket.on('close', () => {
         this.clients.delete(client);
+        this.window.clientDropped(client.id);
         this.log.info(`${client.id} disconnected`);
         this.onClientsChanged.fire();
       });

@@ -1,0 +1,26 @@
+package protocol
+
+// StartSessionParams starts debugging in the window. It is answered at once:
+// a session with this StartID follows, or else the event startFailed.
+type StartSessionParams struct {
+	StartID       string          `json:"startId" jsonschema:"The client's unique name for this start."`
+	Configuration map[string]any  `json:"configuration" jsonschema:"A launch configuration, taken literally: no ${variable} in it is replaced."`
+	Folder        string          `json:"folder,omitempty" jsonschema:"The workspace folder that it belongs to. Default: the first."`
+	Breakpoints   []NewBreakpoint `json:"breakpoints,omitempty" jsonschema:"Temporary ones, in place before the program runs."`
+	Replaces      string          `json:"replaces,omitempty" jsonschema:"The id of a session to end first."`
+}
+
+// StopSessionParams ends a session as the Stop button does, or cancels a start.
+type StopSessionParams struct {
+	SessionID string `json:"sessionId,omitempty" jsonschema:"Default: the active session."`
+	StartID   string `json:"startId,omitempty" jsonschema:"In place of sessionId."`
+}
+
+// EmptyResult is the result of a command that only succeeds or fails.
+type EmptyResult struct{}
+
+// StartFailedEvent says that a start ended without a session.
+type StartFailedEvent struct {
+	StartID string `json:"startId"`
+	Error   string `json:"error"`
+}

@@ -1,0 +1,202 @@
+import { isDeepStrictEqual } from 'node:util';
+import type { SessionRegistry } from '../debug/registry';
+import type { TrackedSession } from '../debug/session';
+import { breakpointsTooLarge, tooManyBreakpoints } from '../errors';
+import type { BreakpointsView, ListedBreakpoint, Storage } from '../host';
+import { type Breakpoint, type BreakpointsChangedEvent, MAX_BREAKPOINTS, MAX_MESSAGE_BYTES, type NewBreakpoint } from '../protocol.gen';
+import type { Scope } from '../scope';
+import { Signal } from '../signal';
+import { SessionBindings } from './bindings';
+import { placeOf, settingsOf } from './identity';
+import { type Lease, Ownership } from './ownership';
+
+/** How long a change waits for the adapters. One that is busy gets the change later. */
+export const ANSWER_PATIENCE_MS = 5000;
+/** The whole list goes in one message, and its bindings need room too. */
+const MAX_LIST_BYTES = MAX_MESSAGE_BYTES / 2;
+
+/** The window's breakpoints, with whose each is and how it bound. Clients can change only agents' ones. */
+export class BreakpointBook {
+  readonly onChanged = new Signal<[BreakpointsChangedEvent]>();
+  readonly onChangedByClient = new Signal<[clientId: string, scope: Scope | undefined]>();
+  private readonly onProgress = new Signal();
+  private readonly ownership: Ownership;
+  /** By session id: the live sessions, and the last that ended. */
+  private readonly bindings = new Map<string, SessionBindings>();
+  private listed = new Map<string, ListedBreakpoint>();
+  /** The line that VS Code last gave for an entry of `listed`. */
+  private readonly reportedLines = new WeakMap<ListedBreakpoint, number | undefined>();
+  private published: Breakpoint[] = [];
+  /** VS Code reports our own change while we are still making it. */
+  private isChangingView = false;
+
+  constructor(
+    private readonly view: BreakpointsView,
+    storage: Storage,
+    private readonly sessions: SessionRegistry,
+  ) {
+    this.ownership = new Ownership(storage);
+    sessions.onBegin.listen((session) => this.follow(session));
+    sessions.onEnded.listen((session) => this.keepAsLastEnded(session));
+  }
+
+  get list(): Breakpoint[] {
+    return this.published;
+  }
+
+  /** With a scope they are temporary. */
+  async add(wanted: NewBreakpoint[], clientId: string, scope?: Scope): Promise<void> {
+    const byPlace = new Map(wanted.map((breakpoint) => [placeOf(breakpoint), breakpoint]));
+    const inTheWay = [...this.listed.values()].filter((breakpoint) => byPlace.has(placeOf(breakpoint)));
+    for (const breakpoint of inTheWay) {
+      const claim = this.ownership.of(breakpoint.id);
+      if (!claim || (scope && !claim.lease)) byPlace.delete(placeOf(breakpoint));
+    }
+    const added = [...byPlace.values()];
+    if (added.length === 0) return;
+    const replaced = inTheWay.filter((breakpoint) => byPlace.has(placeOf(breakpoint)));
+    this.checkLimits(added, replaced);
+    this.onChangedByClient.fire(clientId, scope);
+    await this.answered(this.change(replaced, added, scope && { clientId, scope }), replaced);
+  }
+
+  async remove(ids: string[], clientId: string): Promise<void> {
+    const named = new Set(ids);
+    const removed = [...this.listed.values()].filter(({ id }) => named.has(id) && this.ownership.of(id));
+    if (removed.length === 0) return;
+    this.onChangedByClient.fire(clientId, undefined);
+    await this.answered(this.change(removed, []), removed);
+  }
+
+  removeTemporary(hasEnded: (lease: Lease) => boolean): void {
+    const removed = [...this.listed.values()].filter(({ id }) => {
+      const lease = this.ownership.of(id)?.lease;
+      return lease && hasEnded(lease);
+    });
+    if (removed.length > 0) this.change(removed, []);
+  }
+
+  /** Takes in what VS Code lists now. Whatever we did not do, the person did. */
+  viewChanged(): void {
+    if (this.isChangingView) return;
+    const before = this.listed;
+    const leftovers: string[] = [];
+    let byPerson = false;
+    this.listed = new Map();
+    for (const now of this.view.list()) {
+      const old = before.get(now.id);
+      before.delete(now.id);
+      if (!old && !this.ownership.admit(now)) {
+        leftovers.push(now.id);
+        continue;
+      }
+      const wasEdited = old !== undefined && settingsOf(old) !== settingsOf(now);
+      if (wasEdited) this.ownership.disown(now.id);
+      byPerson ||= wasEdited || (!old && !this.ownership.of(now.id));
+      this.listed.set(now.id, old ? this.atAskedPlace(now, old) : now);
+    }
+    for (const gone of before.values()) {
+      this.ownership.disown(gone.id);
+      this.forget(gone.id);
+      // VS Code itself drops data breakpoints when the last session ends.
+      byPerson ||= gone.data === undefined || this.sessions.active !== undefined;
+    }
+    if (leftovers.length > 0) this.changeView(() => this.view.remove(leftovers));
+    this.ownership.save();
+    this.publish(byPerson);
+  }
+
+  // With any change, VS Code reports where the adapter bound a breakpoint in place of where it was set.
+  private atAskedPlace(now: ListedBreakpoint, old: ListedBreakpoint): ListedBreakpoint {
+    if (old.path === undefined) return now;
+    const isBoundLine = [...this.bindings.values()].some((bindings) => bindings.movedTo(old, now.line));
+    const isUnchanged = now.line === (this.reportedLines.get(old) ?? old.line);
+    const asked = { ...now, path: old.path, line: isBoundLine || isUnchanged ? old.line : now.line };
+    this.reportedLines.set(asked, now.line);
+    return asked;
+  }
+
+  private checkLimits(added: NewBreakpoint[], replaced: ListedBreakpoint[]): void {
+    const gone = new Set(replaced.map(({ id }) => id));
+    const after = [...this.published.filter(({ id }) => !gone.has(id)), ...added];
+    if (after.length > MAX_BREAKPOINTS) throw tooManyBreakpoints();
+    if (Buffer.byteLength(JSON.stringify(after)) > MAX_LIST_BYTES) throw breakpointsTooLarge();
+  }
+
+  /** Returns the added breakpoints. */
+  private change(removed: ListedBreakpoint[], added: NewBreakpoint[], lease?: Lease): ListedBreakpoint[] {
+    for (const { id } of removed) {
+      this.ownership.markRemoved(id);
+      this.forget(id);
+    }
+    // The old one goes first, so that the adapter is never sent two on one line.
+    if (removed.length > 0) this.changeView(() => this.view.remove(removed.map(({ id }) => id)));
+    const ids = added.length > 0 ? this.changeView(() => this.view.add(added)) : [];
+    const notes = new Map(ids.map((id, index) => [id, added[index]?.note]));
+    const created = this.view.list().filter(({ id }) => notes.has(id));
+    for (const breakpoint of created) {
+      this.listed.set(breakpoint.id, breakpoint);
+      this.ownership.claim(breakpoint, notes.get(breakpoint.id), lease);
+    }
+    this.ownership.save();
+    this.publish();
+    return created;
+  }
+
+  private changeView<Result>(change: () => Result): Result {
+    this.isChangingView = true;
+    try {
+      return change();
+    } finally {
+      this.isChangingView = false;
+    }
+  }
+
+  private async answered(added: ListedBreakpoint[], removed: ListedBreakpoint[]): Promise<void> {
+    await this.onProgress.until(() => {
+      const stillWanted = added.filter(({ id }) => this.listed.get(id)?.enabled);
+      return [...this.bindings.values()].every((bindings) => bindings.hasAnswered(stillWanted, removed));
+    }, ANSWER_PATIENCE_MS);
+  }
+
+  private forget(id: string): void {
+    this.listed.delete(id);
+    for (const bindings of this.bindings.values()) bindings.forget(id);
+  }
+
+  private follow(session: TrackedSession): void {
+    const bindings = new SessionBindings(session, () => [...this.listed.values()]);
+    this.bindings.set(session.handle.id, bindings);
+    session.onMessage.listen((message) => {
+      if (bindings.observe(message)) this.publish();
+    });
+  }
+
+  private keepAsLastEnded(ended: TrackedSession): void {
+    for (const [id, { session }] of this.bindings) {
+      if (!session.isLive && session !== ended) this.bindings.delete(id);
+    }
+    this.publish();
+  }
+
+  private publish(byPerson = false): void {
+    const breakpoints = [...this.listed.values()].map((breakpoint) => this.describe(breakpoint));
+    if (!isDeepStrictEqual(breakpoints, this.published)) {
+      this.published = breakpoints;
+      this.onChanged.fire({ breakpoints, ...(byPerson && { byPerson }) });
+    }
+    this.onProgress.fire();
+  }
+
+  private describe(breakpoint: ListedBreakpoint): Breakpoint {
+    const claim = this.ownership.of(breakpoint.id);
+    const bindings = [...this.bindings.values()].flatMap((session) => session.of(breakpoint.id) ?? []);
+    return {
+      ...breakpoint,
+      owner: claim ? 'agent' : 'person',
+      note: claim?.note,
+      temporary: claim?.lease && true,
+      bindings: bindings.length > 0 ? bindings : undefined,
+    };
+  }
+}
