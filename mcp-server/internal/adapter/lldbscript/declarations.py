@@ -1,0 +1,95 @@
+"""Whether a local's declaration has run yet. Until then its bytes are left-overs."""
+from __future__ import annotations
+
+import re
+
+import lldb
+
+from .memory import Program
+
+Position = tuple[int, int]  # line and column
+
+_END_OF_LINE = 1 << 16
+_LONGEST_DECLARATION = 200  # lines
+_MOST_ENTRIES = 20_000
+_TOKEN = re.compile(r'''//.*|/\*.*?\*/|"(?:\\.|[^"\\])*"|'(?:\\.|[^'\\])'|[][(){};]|,(?=[\s*&]*\w+\s*[=,;\[({])''')
+_HEADER = re.compile(r"\b(for|if|while|switch|catch|else)\b|=>")
+
+
+def is_pending(program: Program, frame: lldb.SBFrame, block: lldb.SBBlock, variable: lldb.SBValue) -> bool:
+    declaration, here = variable.GetDeclaration(), frame.GetLineEntry()
+    line, current = declaration.GetLine(), here.GetLine()
+    if not line or declaration.GetFileSpec().GetFilename() != here.GetFileSpec().GetFilename():
+        return False
+    if 0 < current < line:
+        return True
+    key = ("declaration", block.GetRangeStartAddress(0).GetLoadAddress(program.target), line, variable.GetName())
+    if key not in program.cache:
+        program.cache[key] = _end_of_declarator(program, here.GetFileSpec(), line, variable.GetName())
+    end = program.cache[key]
+    if current > end[0]:
+        return False
+    # Within the declaring lines only the address can tell, as in the three parts of a `for`.
+    if (key, "ready") not in program.cache:
+        program.cache[key, "ready"] = _ready_address(program, block, here.GetFileSpec(), line, end)
+    is_caller = frame.GetPC() != frame.GetThread().GetFrameAtIndex(0).GetPC() or frame.GetCFA() != _top_cfa(frame)
+    return frame.GetPC() - is_caller < program.cache[key, "ready"]
+
+
+def _top_cfa(frame: lldb.SBFrame) -> int:
+    return frame.GetThread().GetFrameAtIndex(0).GetCFA()
+
+
+def _source_lines(program: Program, file: lldb.SBFileSpec) -> list[str]:
+    key = ("source", file.fullpath)
+    if key not in program.cache:
+        try:
+            with open(file.fullpath, encoding="latin-1") as source:  # columns count bytes
+                program.cache[key] = source.read().split("\n")
+        except OSError:
+            program.cache[key] = []
+    return program.cache[key]
+
+
+def _end_of_declarator(program: Program, file: lldb.SBFileSpec, line: int, name: str) -> Position:
+    """Find where the variable's initialiser ends. Without the source, that is taken to be on its first line."""
+    lines = _source_lines(program, file)[line - 1:line - 1 + _LONGEST_DECLARATION]
+    start = re.search(rf"(?<![\w.]){re.escape(name)}\b", lines[0]) if lines else None
+    if start is None:
+        return line, _END_OF_LINE
+    # A Zig capture, or a structured binding, has no initialiser of its own.
+    if _HEADER.search(lines[0], 0, start.start()) and re.match(r"[\w\s,*]*[|\]]", lines[0][start.end():]):
+        return line, _END_OF_LINE
+    depth = 0
+    for index, text in enumerate(lines):
+        for token in _TOKEN.finditer(text, 0 if index else start.end()):
+            depth += (token[0] in "([{") - (token[0] in ")]}")
+            if depth < 0 and token[0] == "]":
+                return line, _END_OF_LINE
+            if depth < 0 or (depth == 0 and token[0] in ",;"):
+                return line + index, token.end()
+    return line, _END_OF_LINE
+
+
+def _ready_address(program: Program, block: lldb.SBBlock, file: lldb.SBFileSpec, line: int, end: Position) -> int:
+    """Return the end of the first stretch of code that belongs to the declaration."""
+    target, filename = program.target, file.GetFilename()
+    stretch_end = first_after = 0
+    for index in range(block.GetNumRanges()):
+        address = block.GetRangeStartAddress(index).GetLoadAddress(target)
+        limit = block.GetRangeEndAddress(index).GetLoadAddress(target)
+        for _ in range(_MOST_ENTRIES):
+            entry = target.ResolveLoadAddress(address).GetLineEntry()
+            following = entry.GetEndAddress().GetLoadAddress(target)
+            if address >= limit or not entry.IsValid() or following <= address:
+                break
+            position = (entry.GetLine(), entry.GetColumn())
+            if position[0] and entry.GetFileSpec().GetFilename() == filename:
+                if (line, 0) <= position <= end:
+                    stretch_end = following
+                elif stretch_end:
+                    return stretch_end
+                elif position > end:
+                    first_after = first_after or address
+            address = following
+    return stretch_end or first_after  # a declaration without an initialiser has no code

@@ -1,0 +1,48 @@
+"""Views from LLDB's formatters, for the C and C++ types that have no decoder here."""
+from __future__ import annotations
+
+import lldb
+
+from . import c_values
+from .datatypes import CHAR, POINTER, Type, array_of
+from .values import Value, from_lldb
+from .views import Mapping, Record, Sequence, Text, View, Word, checked_length
+
+_MOST_CHILDREN = 10_000_000
+_MOST_MEMBERS = 256
+_CHAR = Type(CHAR, "char", 1, True)
+
+
+def formatted_or_record(value: Value) -> View:
+    synthetic = value.to_lldb().GetNonSyntheticValue()  # a copy, so that the original stays raw
+    synthetic.SetPreferSyntheticValue(True)
+    view = _from_children(value, synthetic) if synthetic.IsSynthetic() else None
+    if isinstance(view, (Sequence, Mapping)):
+        return view
+    summary = synthetic.GetSummary()
+    if not summary:
+        return view or c_values.record(value)
+    if len(summary) > 1 and summary[0] == summary[-1] == '"' and "\\" not in summary:
+        data = summary[1:-1].encode(errors="replace")
+        return Text(Value(value.program, array_of(_CHAR, len(data)), None, data))
+    if view is not None and view.members and "_ptr<" in value.type.name and view.members[0][1].type.kind == POINTER:
+        return c_values.pointer(view.members[0][1])
+    return Word(" ".join(summary.split()), is_null=summary == "nullptr")
+
+
+def _from_children(value: Value, synthetic: lldb.SBValue) -> Sequence | Mapping | Record:
+    def child(index: int) -> Value:
+        return from_lldb(value.program, synthetic.GetChildAtIndex(index), value.type.language)
+
+    def children(start: int, count: int) -> list[Value]:
+        return [child(index) for index in range(start, start + count)]
+
+    length = checked_length(synthetic.GetNumChildren(_MOST_CHILDREN), capacity=_MOST_CHILDREN - 1)
+    if length and synthetic.GetChildAtIndex(0).GetName() != "[0]":
+        return Record([(synthetic.GetChildAtIndex(index).GetName() or "", child(index))
+                       for index in range(min(length, _MOST_MEMBERS))])
+    if not length and not (synthetic.GetSummary() or "size=0").startswith("size="):
+        return Record([])
+    if "map<" in value.type.name.partition("<")[0] + "<" and (not length or child(0).has("second")):
+        return Mapping(length, lambda start, count: [(e["first"], e["second"]) for e in children(start, count)])
+    return Sequence(length, children)

@@ -1,0 +1,72 @@
+"""LLDB's own evaluator, for what needs a compiler or the program's code."""
+from __future__ import annotations
+
+import re
+
+import lldb
+
+from .datatypes import BOOL, FLOAT, NUMBERS, POINTER
+from .errors import ExpressionError
+from .primitives import NOTHING, NULL, integer_type
+from .scopes import Scope
+from .sources import RUST, ZIG
+from .values import Value, from_lldb
+
+_NO_RESULT = 0x1001  # the "error" of a call that returns void
+
+
+def run(scope: Scope, text: str, timeout: float) -> Value:
+    options = lldb.SBExpressionOptions()
+    options.SetTimeoutInMicroSeconds(min(max(int(timeout * 1e6), 1000), 0xFFFFFFFF))
+    options.SetUnwindOnError(True)
+    options.SetIgnoreBreakpoints(True)
+    options.SetTryAllThreads(False)  # other threads must not move behind the reader's back
+    options.SetAutoApplyFixIts(False)
+    options.SetSuppressPersistentResult(True)
+    options.SetFetchDynamicValue(lldb.eNoDynamicValues)
+    if scope.language in (RUST, ZIG):
+        options.SetLanguage(lldb.eLanguageTypeC_plus_plus)
+    result = scope.frame.EvaluateExpression(text, options)
+    result.SetPreferSyntheticValue(False)
+    error = result.GetError()
+    if error.Success():
+        value = from_lldb(scope.program, result, scope.language)
+        if value.type.kind in NUMBERS or value.type.kind == POINTER:  # its place may be LLDB's scratch memory
+            return Value(scope.program, value.type, None, value.read())
+        return value
+    if error.GetError() == _NO_RESULT:
+        return Value(scope.program, NOTHING)
+    raise ExpressionError(_cause(error, timeout))
+
+
+def _cause(error: lldb.SBError, timeout: float) -> str:
+    message = error.GetCString() or "LLDB could not evaluate it"
+    if error.GetType() == lldb.eErrorTypeExpression and error.GetError() == lldb.eExpressionTimedOut \
+            or re.search(r"interrupted.*SIGSTOP|timed out|interrupted\.", message):
+        return f"timed out after {timeout:g} s; the call was abandoned"
+    if match := re.search(r"(?:interrupted(?:, reason)?|stopped): (.*)", message):
+        return f"the call failed and was abandoned: {match[1].rstrip('.')}"
+    if match := re.search(r"look up symbols:\s*(.*)", message):
+        return f"{match[1].strip()} is not compiled into the program"
+    errors = re.findall(r"error: (?:<user expression \d+>:\d+:\d+: )?(.+)", message)
+    return (errors[0] if errors else message.strip().partition("\n")[0]).strip()
+
+
+def spell(value: Value, source: str) -> str:
+    """Write an evaluated operand in C, as LLDB does not know our syntax."""
+    datatype = value.type
+    if datatype is NULL:
+        return "0"
+    if datatype.kind == POINTER:
+        return f"(({datatype.name}){value.integer():#x})"
+    if value.address is not None and value.bit_range is None and datatype.sb is not None and "[" not in datatype.name:
+        return f"(*({datatype.name} *){value.address:#x})"
+    if datatype.kind == BOOL:
+        return "(1 == 1)" if value.integer() else "(1 == 0)"
+    if datatype.kind == FLOAT:
+        return f"(({datatype.name}){value.number()!r})"
+    if datatype.kind in NUMBERS:
+        name = datatype.name if datatype.sb is None or datatype.language not in (RUST, ZIG) \
+            else integer_type(datatype.size, datatype.signed).name
+        return f"(({name}){value.integer()}{'LL' if datatype.signed else 'ULL'})"
+    return source
