@@ -2,6 +2,7 @@ package e2e
 
 import (
 	"encoding/json"
+	"maps"
 	"os"
 	"regexp"
 	"strings"
@@ -23,21 +24,23 @@ func TestWireReadmeExamplesReplay(t *testing.T) {
 	actions := map[string]func(){
 		"The person presses F5.":             func() { person.Debug(harness.LLDB(program.Path)) },
 		"The person presses F10.":            func() { person.StepOver() },
+		"The person presses Continue.":       func() { person.AwaitStop(); person.Resume() },
 		"The person removes the breakpoint.": func() { person.RemoveBreakpoint(at) },
 		"The person sets access to inspect.": func() { person.SetSettings(harness.Settings{"mcpDebugger.access": "inspect"}) },
 	}
-	values := placeholders{"<folder>": person.Folder, "<file>": at.File, "<line>": float64(at.Line)}
+	values := placeholders{"<folder>": person.Folder, "<file>": at.File, "<line>": float64(at.Line), "<program>": program.Path}
 	client := dialWindow(t, person)
 
+	skipping := false
 	for _, step := range readmeSteps(t) {
 		switch kind, text, _ := strings.Cut(step, " "); {
 		case kind == "→":
 			client.send(values.fill(parseExample(t, text), nil))
+		case kind == "…":
+			skipping = true
 		case kind == "←":
-			got := client.read()
-			if diff := cmp.Diff(values.fill(parseExample(t, text), got), got); diff != "" {
-				t.Errorf("%s\n(-README +window):\n%s", step, diff)
-			}
+			values.await(client, text, skipping)
+			skipping = false
 		case kind == "#" && actions[text] != nil:
 			actions[text]()
 		default:
@@ -108,6 +111,25 @@ func parseExample(t *testing.T, text string) wireMessage {
 // placeholders holds the value of each "<name>" that has been seen.
 type placeholders map[string]any
 
+// await reads the message that example shows. When skipping, it passes over other events.
+func (p placeholders) await(client *wireClient, example string, skipping bool) {
+	t := client.t
+	t.Helper()
+	for {
+		got, trial := client.read(), maps.Clone(p)
+		diff := cmp.Diff(trial.fill(parseExample(t, example), got), got)
+		if diff != "" && skipping && got["type"] == protocol.TypeEvent {
+			t.Logf("skipped %v", got)
+			continue
+		}
+		if diff != "" {
+			t.Errorf("%s\n(-README +window):\n%s", example, diff)
+		}
+		maps.Copy(p, trial)
+		return
+	}
+}
+
 // fill returns example with its placeholders replaced. A "…", and a "<name>" at
 // its first use, take the value that actual has in the same place.
 func (p placeholders) fill(example, actual any) any {
@@ -119,8 +141,12 @@ func (p placeholders) fill(example, actual any) any {
 		}
 	case []any:
 		items, _ := actual.([]any)
-		for i := range min(len(example), len(items)) {
-			example[i] = p.fill(example[i], items[i])
+		for i := range example {
+			var item any
+			if i < len(items) {
+				item = items[i]
+			}
+			example[i] = p.fill(example[i], item)
 		}
 	case string:
 		if example == "…" && actual != nil {

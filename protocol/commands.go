@@ -27,8 +27,9 @@ type Target struct {
 // ExecuteLldbCommandParams runs one LLDB command.
 type ExecuteLldbCommandParams struct {
 	Target
-	LldbCommand string `json:"lldb_command"`
-	FrameID     *int   `json:"frameId,omitempty" jsonschema:"Default: the current frame, if the program is stopped."`
+	LldbCommand  string `json:"lldb_command"`
+	FrameID      *int   `json:"frameId,omitempty" jsonschema:"Default: the current frame, if the program is stopped."`
+	AtDisconnect string `json:"atDisconnect,omitempty" jsonschema:"An LLDB command to run in this session if this client drops. It replaces any given before."`
 }
 
 // ExecuteLldbCommandResult holds LLDB's text.

@@ -32,9 +32,11 @@ export const handlers: { [Name in CommandName]: Handler<Name> } = {
   async executeLldbCommand(params, context) {
     requireFullAccess(context, 'executeLldbCommand');
     checkLength(params.lldb_command);
+    checkLength(params.atDisconnect ?? '');
     const relay = relayFor(params, context);
     const { handle, currentStop } = relay.session;
     if (handle.debugType !== 'lldb') throw errors.notLldb(handle.debugType);
+    if (params.atDisconnect) context.window.partingCommands.set(relay.session, context.caller.id, params.atDisconnect);
     // Without a frame, `register read` claims that there is no process.
     const frameId = params.frameId ?? (currentStop === undefined ? undefined : await relay.currentFrameId());
     // Only the context `_command` returns the output. It also shows it in the person's Debug Console.

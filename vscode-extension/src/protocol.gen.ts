@@ -287,6 +287,10 @@ export interface ExecuteLldbCommandParams {
    * Default: the current frame, if the program is stopped.
    */
   frameId?: number;
+  /**
+   * An LLDB command to run in this session if this client drops. It replaces any given before.
+   */
+  atDisconnect?: string;
 }
 /**
  * ExecuteLldbCommandResult holds LLDB's text.

@@ -2,6 +2,7 @@ import { isDeepStrictEqual } from 'node:util';
 import { BreakpointBook } from './breakpoints/book';
 import { PERSON } from './debug/dap';
 import { Lifecycle } from './debug/lifecycle';
+import { PartingCommands } from './debug/partingCommands';
 import { SessionRegistry } from './debug/registry';
 import { Driving } from './driving';
 import type { Host } from './host';
@@ -15,6 +16,7 @@ export type WireEvent = { [Name in keyof Events]: { event: Name } & Events[Name]
 export class WindowState {
   readonly sessions = new SessionRegistry();
   readonly driving = new Driving();
+  readonly partingCommands = new PartingCommands();
   readonly breakpoints: BreakpointBook;
   readonly lifecycle: Lifecycle;
   readonly onEvent = new Signal<[WireEvent]>();
@@ -64,6 +66,8 @@ export class WindowState {
     this.driving.dropped(clientId);
     this.lifecycle.clientDropped(clientId);
     this.breakpoints.removeTemporary((lease) => lease.clientId === clientId);
+    if (this.window.access !== 'full') return;
+    for (const session of this.sessions.all) this.partingCommands.run(session, clientId);
   }
 
   private release(scope: Scope): void {

@@ -50,6 +50,19 @@ test('an LLDB command is tagged, and has a frame only while stopped', async (t) 
   assert.deepEqual(adapter.requests.at(-1)?.args, { ...sent, frameId: undefined });
 });
 
+test("a client's last atDisconnect command runs when it drops, but not under inspect", async (t) => {
+  const { client, adapter, window } = await stoppedBridge(t);
+  for (const atDisconnect of ['old', 'new', undefined]) await client.ask('executeLldbCommand', { lldb_command: 'version', atDisconnect });
+  adapter.requests.length = 0;
+  window.clientDropped('client-2');
+  window.configure([], 'inspect');
+  window.clientDropped('client-1');
+  assert.equal(adapter.requests.length, 0);
+  window.configure([], 'full');
+  window.clientDropped('client-1');
+  assert.deepEqual(adapter.requests, [{ command: 'evaluate', args: { expression: 'new', context: '_command', _origin: 'client-1' } }]);
+});
+
 test('an answer is refused if the program moved on while it was on its way', async (t) => {
   const { client, adapter } = await stoppedBridge(t);
   const held = adapter.hold('variables');

@@ -61,7 +61,8 @@ export class FakeAdapter {
     const request: DebugProtocol.Request = { type: 'request', seq: ++this.seq, command, arguments: args };
     this.session.sentToAdapter(request);
     return (success, body) => {
-      const response: DebugProtocol.Response = { type: 'response', seq: 0, request_seq: request.seq, command, success, body };
+      const echoed = success ? command : ''; // as CodeLLDB does
+      const response: DebugProtocol.Response = { type: 'response', seq: 0, request_seq: request.seq, command: echoed, success, body };
       this.session.receivedFromAdapter(response);
     };
   }

@@ -46,7 +46,7 @@ export function argumentsOf(request: DebugProtocol.Request): DapArguments {
 export function failureOf(response: DebugProtocol.Response): string {
   const error = (response.body as DebugProtocol.ErrorResponse['body'] | undefined)?.error;
   const detailed = error?.format.replace(/\{(\w+)\}/g, (whole, name: string) => error.variables?.[name] ?? whole);
-  return detailed || response.message || `The debug adapter refused ${response.command} and gave no reason. See the Debug Console.`;
+  return detailed || response.message || 'The debug adapter refused the request and gave no reason. See the Debug Console.';
 }
 
 export function resumes(command: string): boolean {

@@ -73,7 +73,7 @@ export class OutputLog {
       }
       if (excess > 0) {
         const text = Buffer.from(kept.piece.text);
-        const start = characterStart(text, excess, +1);
+        const start = characterStart(text, excess, 1);
         kept.piece = { ...kept.piece, text: text.toString('utf8', start) };
         kept.bytes -= start;
         this.tailBytes -= start;

@@ -59,6 +59,8 @@ export class TrackedSession {
   private restart: { oldProcessExited: boolean } | undefined;
   private pendingResume: PendingResume | undefined;
   private pauseRequested = false;
+  /** The command of each unanswered request. CodeLLDB leaves it empty in a refusal. */
+  private readonly commands = new Map<number, string>();
   /** VS Code's own unanswered stackTrace requests of this stop, by sequence number. */
   private readonly stackRequests = new Map<number, DebugProtocol.StackTraceArguments>();
 
@@ -108,6 +110,7 @@ export class TrackedSession {
     if (message.type !== 'request') return;
     const { command, seq } = message as DebugProtocol.Request;
     const args = argumentsOf(message as DebugProtocol.Request);
+    this.commands.set(seq, command);
     this.onMessage.fire(message);
     if (resumes(command)) {
       this.resumeRequested(seq, command, args);
@@ -191,7 +194,9 @@ export class TrackedSession {
   }
 
   private responded(response: DebugProtocol.Response): void {
-    const { command, success, request_seq: seq } = response;
+    const { success, request_seq: seq } = response;
+    const command = this.commands.get(seq) ?? response.command;
+    this.commands.delete(seq);
     const nothingToReturnTo = command === 'restart' && this.restart?.oldProcessExited;
     if (command === 'restart') this.restart = undefined;
     if (!success && (STARTS.has(command) || nothingToReturnTo)) {
