@@ -45,7 +45,7 @@ func rootCommand() *cobra.Command {
 		SilenceErrors: true,
 		PersistentPreRunE: func(*cobra.Command, []string) (err error) {
 			setUpLogging(os.Getenv("DEBUGGERMCP_LOG"))
-			config.URL = os.Getenv("DEBUGGERMCP_URL")
+			config.URL, config.Adapter = os.Getenv("DEBUGGERMCP_URL"), os.Getenv("DEBUGGERMCP_ADAPTER")
 			config.Workspace, err = filepath.Abs(cmp.Or(config.Workspace, os.Getenv("CLAUDE_PROJECT_DIR"), "."))
 			return err
 		},
@@ -58,10 +58,14 @@ func rootCommand() *cobra.Command {
 		Short: "Print the WebSocket address of the workspace's VS Code window, with its token",
 		Args:  cobra.NoArgs,
 		RunE: func(cmd *cobra.Command, _ []string) error {
-			address, err := config.FindWindow()
-			if err == nil {
-				_, err = fmt.Fprintln(cmd.OutOrStdout(), address.URLWithToken())
+			address, err := config.FindWindow(cmd.Context())
+			if err != nil {
+				return err
 			}
+			if !address.Matched {
+				cmd.PrintErrf("This is the only VS Code window, which has %s open.\n", address.Title())
+			}
+			_, err = fmt.Fprintln(cmd.OutOrStdout(), address.URLWithToken())
 			return err
 		},
 	})
@@ -82,7 +86,9 @@ func serve(ctx context.Context, config sessions.Config) error {
 	manager := sessions.NewManager(config)
 	defer manager.Close()
 	slog.Info("serving MCP on stdio", "version", version, "workspace", config.Workspace)
-	err := tools.NewServer(manager, version).Run(ctx, &mcp.StdioTransport{})
+	life, end := context.WithCancel(ctx)
+	defer end()
+	err := tools.NewServer(life, manager, version).Run(ctx, &mcp.StdioTransport{})
 	if ctx.Err() != nil || errors.Is(err, io.EOF) {
 		return nil
 	}

@@ -1,6 +1,7 @@
 package adapter
 
 import (
+	"fmt"
 	"regexp"
 	"strconv"
 	"strings"
@@ -10,13 +11,69 @@ import (
 
 // CodeLLDB is the adapter of the VS Code extension of that name.
 var CodeLLDB = &Profile{
-	Name: "codelldb",
+	Name:          "codelldb",
+	DebugType:     "lldb",
+	Scripted:      true,
+	Configuration: configureCodeLLDB,
+	Breakpoint:    codeLLDBBreakpoint,
+	Output:        codeLLDBOutput,
+	ProcessID: func(text string) (pid int, found bool) {
+		_, err := fmt.Sscanf(text, "Launched process %d", &pid)
+		return pid, err == nil
+	},
 	// The parentheses keep a trailing ",x" from being read as a format.
-	Expression: func(text string) string { return "/nat (" + text + ")" },
-	// Without a format, a pointer is shown as what it points to.
-	AddressExpression: func(text string) string { return "/nat (" + text + "),x" },
-	Describe:          describeCodeLLDB,
-	CommandRequest:    func(text string) (string, string) { return text, "_command" },
+	Expression:     func(text string) string { return "/nat (" + text + ")" },
+	Describe:       describeCodeLLDB,
+	Refresh:        "_adapterSettings",
+	CommandRequest: func(text string) (string, string) { return text, "_command" },
+}
+
+func configureCodeLLDB(launch Launch) (map[string]any, error) {
+	// CodeLLDB ignores its own stdio key unless it has opened a terminal.
+	config, err := configureLLDB(launch, []string{launch.Stdin, launch.Output, launch.Output})
+	if err == nil {
+		config["terminal"], config["relativePathBase"] = "console", launch.Dir
+	}
+	return config, err
+}
+
+// codeLLDBBreakpoint writes the rule as a condition that imports the script by
+// itself, since the person may start a session with it that no sidecar prepares.
+func codeLLDBBreakpoint(rule Rule) (Fields, error) {
+	if rule.AlwaysStops() {
+		return Fields{}, nil
+	}
+	script, err := LLDBScript()
+	if err != nil {
+		return Fields{}, err
+	}
+	var arguments []string
+	for _, field := range [][2]string{{"when", rule.Condition}, {"count", rule.HitCondition}, {"log", rule.LogMessage}, {"at", rule.At}} {
+		if field[1] != "" {
+			arguments = append(arguments, field[0]+"="+pythonString(field[1]))
+		}
+	}
+	return Fields{
+		Condition: fmt.Sprintf(`/py (lambda agent: agent.hit(%s))(__import__("sys").modules.get("%s") or [__import__("site").addsitedir(%s), __import__("%[2]s")][1])`,
+			strings.Join(arguments, ", "), script.name, pythonString(script.dir)),
+		// Only so that the editor draws a logpoint: the condition logs. A {placeholder} could abort the adapter.
+		LogMessage: strings.NewReplacer("{", "‹", "}", "›").Replace(rule.LogMessage),
+	}, nil
+}
+
+var codeLLDBChatter = regexp.MustCompile(`^\s*(Console is in |Launch(ing:|ed process) |Executing script: |Process exited with |` +
+	`Loading Rust formatters |Attached to |Detached from |Breakpoint at .* could not be resolved|(warning|error): |Watchpoint \d+ hit|(old|new) value: |$)`)
+
+// codeLLDBOutput relies on LLDB's terminal, which merges the program's stderr into stdout.
+func codeLLDBOutput(category, text string) Speaker {
+	switch {
+	case category == "stdout" || category == "logpoint":
+		return Program
+	case category == "console" && !codeLLDBChatter.MatchString(text):
+		return MaybeLogpoint
+	default:
+		return Debugger
+	}
 }
 
 var (

@@ -5,6 +5,24 @@ import (
 	"strings"
 )
 
+// configureLLDB builds what the launch arguments of both LLDB adapters share.
+func configureLLDB(launch Launch, stdio []string) (map[string]any, error) {
+	script, err := LLDBScript()
+	if err != nil {
+		return nil, err
+	}
+	return map[string]any{
+		"program":      launch.Program,
+		"cwd":          launch.Dir,
+		"args":         append([]string{}, launch.Args...),
+		"env":          launch.Env,
+		"initCommands": []string{script.Load(), script.Command("configure", map[string]any{"sourceMap": launch.SourceMap})},
+		"preRunCommands": []string{script.Command("prepare", map[string]any{
+			"stdio": stdio, "log": launch.Output, "stopAtMain": launch.StopAtMain, "breakOnThrow": launch.BreakOnThrow,
+		})},
+	}, nil
+}
+
 var frameSelection = regexp.MustCompile(`^\s*(fr?a?m?e?\s+se?l?e?c?t?|f|up|down)(\s|$)`)
 
 // SelectsFrame reports whether a raw command changes the debugger's own selected
@@ -27,3 +45,9 @@ func TrimError(message string) string {
 	}
 	return strings.TrimSpace(errorPrefixes.Replace(message))
 }
+
+var interactive = regexp.MustCompile(`^\s*(sc(r(i(pt?)?)?)?|e(x(pr(ession)?)?)?|p|po|call|gui|repl|q(uit)?|exit|` +
+	`(br\w*|wa\w*) com\w* a\w*[ \d.]*|ta\w* stop-hook add|com\w* regex \S+)\s*$`)
+
+// IsInteractive reports whether a raw command would read from LLDB's terminal, or end LLDB.
+func IsInteractive(command string) bool { return interactive.MatchString(command) }

@@ -2,22 +2,93 @@
 // Other packages ask a Profile and never compare adapter names.
 package adapter
 
-import "github.com/google/go-dap"
+import (
+	"path/filepath"
+	"slices"
 
-// Profile describes one adapter's dialect of DAP.
+	"github.com/google/go-dap"
+)
+
+// Profile describes one adapter's dialect of DAP. A nil function means that
+// the adapter needs no such step, or lacks that ability.
 type Profile struct {
 	// Name is how replies and the adapter argument spell it.
 	Name string
+	// DebugType is VS Code's name for it, if the editor route can start it.
+	DebugType string
+	// Scripted is set when the LLDB script runs in it, which then reads the values.
+	Scripted bool
+
+	// Configuration builds the arguments of the launch request.
+	Configuration func(Launch) (map[string]any, error)
+	// Breakpoint spells a rule in a DAP breakpoint's fields.
+	Breakpoint func(Rule) (Fields, error)
+	// AttachesRules is set when the script must be given each rule after the breakpoint is set.
+	AttachesRules bool
+	// Output says whose words an output event holds.
+	Output func(category, text string) Speaker
+	// ProcessID finds the program's pid in the adapter's console output.
+	ProcessID func(text string) (int, bool)
+
 	// Expression turns an agent's expression into the adapter's syntax.
 	Expression func(text string) string
-	// AddressExpression is Expression for a result that is wanted as a number.
-	AddressExpression func(text string) string
 	// Describe reads what the adapter's variable really says.
 	Describe func(dap.Variable) Description
-	// CommandRequest builds the evaluate arguments that run a raw command. It is
-	// nil for an adapter that has no command language.
+	// Refresh is the request that makes the editor read the variables again.
+	Refresh string
+
+	// CommandRequest builds the evaluate arguments that run a raw command.
 	CommandRequest func(text string) (expression, context string)
+	// CommandFailed recognises a failure that the adapter reports as a success.
+	CommandFailed func(output string) bool
+	// IgnoresCommandFrame is set when the frame must be selected before a command.
+	IgnoresCommandFrame bool
 }
+
+// Launch is what to run, with nothing left to resolve.
+type Launch struct {
+	Program string
+	Dir     string
+	Args    []string
+	// Env is added to the adapter's own environment.
+	Env map[string]string
+	// SourceMap pairs a folder as it was built with the same folder here.
+	SourceMap [][2]string
+	// Stdin and Output are paths; an empty one leaves that stream to the adapter.
+	Stdin, Output string
+
+	StopAtMain   bool
+	BreakOnThrow bool
+}
+
+// Rule is what a breakpoint does when it is reached. The zero Rule always stops.
+type Rule struct {
+	// At names the place, under which hits are counted.
+	At        string `json:"at,omitempty"`
+	Condition string `json:"when,omitempty"`
+	// HitCondition is N, >=N or %N.
+	HitCondition string `json:"count,omitempty"`
+	LogMessage   string `json:"log,omitempty"`
+}
+
+// AlwaysStops reports whether the rule is that of a plain breakpoint.
+func (r Rule) AlwaysStops() bool { return r == Rule{At: r.At} }
+
+// Fields are the optional fields of a DAP breakpoint.
+type Fields struct{ Condition, HitCondition, LogMessage string }
+
+// Speaker says where a piece of output comes from.
+type Speaker int
+
+// The speakers.
+const (
+	// Debugger is the adapter's own chatter.
+	Debugger Speaker = iota
+	// Program is the program, or one of our logpoints.
+	Program
+	// MaybeLogpoint is console text that one of the person's logpoints may have written.
+	MaybeLogpoint
+)
 
 // Description is an adapter's variable with its quirks removed.
 type Description struct {
@@ -34,20 +105,36 @@ type Description struct {
 
 // ForDebugType returns the profile for a VS Code debug type. Unknown types get plain DAP.
 func ForDebugType(debugType string) *Profile {
-	if debugType == "lldb" {
+	if debugType == CodeLLDB.DebugType {
 		return CodeLLDB
 	}
 	return plainDAP(debugType)
 }
 
+// ForEditorSource returns the profile in whose syntax a breakpoint in this file
+// is written. The editor gives a breakpoint to every session, whatever its type.
+func ForEditorSource(path string) *Profile {
+	if slices.Contains([]string{".js", ".mjs", ".cjs", ".jsx", ".ts", ".tsx", ".py", ".go", ".java", ".cs", ".rb", ".php"}, filepath.Ext(path)) {
+		return plainDAP("")
+	}
+	return CodeLLDB
+}
+
 func plainDAP(name string) *Profile {
-	asWritten := func(text string) string { return text }
 	return &Profile{
-		Name:              name,
-		Expression:        asWritten,
-		AddressExpression: asWritten,
+		Name:       name,
+		Expression: func(text string) string { return text },
 		Describe: func(v dap.Variable) Description {
 			return Description{Text: v.Value, Length: v.IndexedVariables}
+		},
+		Breakpoint: func(rule Rule) (Fields, error) {
+			return Fields{rule.Condition, rule.HitCondition, rule.LogMessage}, nil
+		},
+		Output: func(category, _ string) Speaker {
+			if category == "stdout" || category == "stderr" {
+				return Program
+			}
+			return MaybeLogpoint
 		},
 	}
 }

@@ -15,6 +15,14 @@ type Backend interface {
 	Request(ctx context.Context, stop int, command string, arguments, body any) error
 	// Command runs a raw debugger command in a frame, or in none, and returns its output.
 	Command(ctx context.Context, stop int, text string, frameID *int) (string, error)
+	// AtDisconnect names a raw command that cleans up, should the session outlive this sidecar.
+	AtDisconnect(command string)
+	// FlushOutput returns once Session.Print has had all that the program wrote so far.
+	FlushOutput()
+	// End stops debugging, or cancels the start, and returns once the session has exited.
+	End(ctx context.Context) error
+
+	BreakpointStore
 }
 
 // State is where a session is in its life.
@@ -41,8 +49,22 @@ type Status struct {
 	ExitCode *int
 	// Lost says why the session ended, when the cause was not the program.
 	Lost string
+	// Failure says why the program could not be started.
+	Failure string
+	// Move is the newest request of someone else's that resumed, paused or ended the program.
+	Move Move
+	// OutputElsewhere says where the program's output goes, when that is out of our reach.
+	OutputElsewhere string
 	// InspectOnly is set while the editor forbids all but reads.
 	InspectOnly bool
+}
+
+// Move is one request that changed whether the program runs.
+type Move struct {
+	// Number is 0 until there has been one.
+	Number   int
+	Command  string
+	ByPerson bool
 }
 
 // StopEvent is the adapter's account of a stop.

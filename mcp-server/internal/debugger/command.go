@@ -2,6 +2,7 @@ package debugger
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"strings"
 
@@ -13,9 +14,11 @@ type CommandResult struct {
 	Output string
 	// SelectedFrame is set when the command changed the debugger's own selected frame.
 	SelectedFrame bool
+	// ResumedFrom is the stop that the command left, or AnyStop if the program stayed.
+	ResumedFrom int
 }
 
-// Command runs a raw debugger command, in the selected frame if the program is stopped.
+// Command runs a raw debugger command in the selected frame.
 func (s *Session) Command(ctx context.Context, selector Selector, text string) (CommandResult, error) {
 	if err := checkText("command", strings.TrimSpace(text)); err != nil {
 		return CommandResult{}, err
@@ -23,6 +26,10 @@ func (s *Session) Command(ctx context.Context, selector Selector, text string) (
 	if s.Profile.CommandRequest == nil {
 		return CommandResult{}, fmt.Errorf("session %s is of type %q, which takes no LLDB commands; "+
 			"use debugger_listStackFrames and debugger_listVariables, or debug with type \"lldb\"", s.ID, s.Profile.Name)
+	}
+	if adapter.IsInteractive(text) {
+		return CommandResult{}, errors.New("that command would wait for more lines from a terminal; " +
+			"put all of it on one line (`script CODE`, `expr CODE`, --one-liner), or use stop_debugging to quit")
 	}
 	stop, err := s.CurrentStop()
 	if err != nil {
@@ -32,9 +39,28 @@ func (s *Session) Command(ctx context.Context, selector Selector, text string) (
 	if err != nil {
 		return CommandResult{}, err
 	}
+	if s.Profile.IgnoresCommandFrame {
+		if err := stop.script(ctx, "select", frame.request(nil), nil); err != nil && !errors.Is(err, errNoScript) {
+			return CommandResult{}, err
+		}
+	}
+	before := s.moment(ctx)
 	output, err := s.backend.Command(ctx, stop.Number, text, &frame.id)
 	if message, refused := refusal(err); refused {
 		return CommandResult{}, fmt.Errorf("the command failed: %s\nThe command `help` lists the commands, and `help NAME` explains one", adapter.TrimError(message))
+	} else if err != nil {
+		return CommandResult{}, err
 	}
-	return CommandResult{Output: output, SelectedFrame: adapter.SelectsFrame(text)}, err
+	result := CommandResult{Output: output, SelectedFrame: adapter.SelectsFrame(text) && !s.Profile.IgnoresCommandFrame}
+	if status := s.Status(); status.State != Stopped || status.Stop != stop.Number || s.moment(ctx) != before {
+		result.ResumedFrom = stop.Number
+	}
+	return result, nil
+}
+
+// moment tells whether a command resumed the program, as the adapter's event may trail its answer.
+func (s *Session) moment(ctx context.Context) string {
+	var answer struct{ Moment string }
+	_ = s.script(ctx, AnyStop, "moment", nil, &answer) // without it, the session's status must do
+	return answer.Moment
 }

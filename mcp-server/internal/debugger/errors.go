@@ -3,13 +3,15 @@ package debugger
 import (
 	"errors"
 	"fmt"
+
+	"github.com/debugger-mcp/debugger-mcp/mcp-server/internal/adapter"
 )
 
 // Failures that backends and the engine share. Each names its cause and the next step.
 var (
 	ErrMovedOn = errors.New("the program moved on during this call; call again to read the new stop")
 	ErrRunning = errors.New("the program is running, and can only be read while it is stopped; " +
-		"ask the person to pause it or wait for a breakpoint, then check debugger_getState")
+		"call pause, or wait_for_stop")
 	ErrInspectOnly = errors.New(`this VS Code window only lets agents inspect (mcpDebugger.access is "inspect"), ` +
 		`so nothing may resume the program or run code; read stacks, variables, registers and memory by address, ` +
 		`or ask the person to set it to "full"`)
@@ -38,5 +40,7 @@ func refusal(err error) (message string, refused bool) {
 	if errors.As(err, &adapterErr) {
 		return adapterErr.Message, true
 	}
-	return "", false
+	var failure adapter.ScriptFailure
+	refused = errors.As(err, &failure)
+	return string(failure), refused
 }

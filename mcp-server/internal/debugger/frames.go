@@ -8,7 +8,7 @@ import (
 
 // libraryPath matches the sources of system headers, C libraries and language runtimes.
 var libraryPath = regexp.MustCompile(`^/(usr/(include|lib|lib64|src/debug|local/include|local/lib)|rustc|rust/deps|Library/Developer)/` +
-	`|/(lib/rustlib|\.cargo/registry|include/c\+\+|lib/zig|lib/std|Xcode\.app|libsanitizer|compiler-rt|sysdeps)/`)
+	`|/(lib/rustlib|\.cargo/registry|include/c\+\+|lib/zig|Xcode\.app|libsanitizer|compiler-rt)/|/lib/std/.*\.zig$`)
 
 // isLibrarySource reports whether a frame with this source is not the user's own.
 // Distributions record their libraries' sources by relative paths.

@@ -3,6 +3,7 @@ package debugger
 import (
 	"context"
 	"encoding/base64"
+	"errors"
 	"fmt"
 	"strconv"
 	"strings"
@@ -48,22 +49,25 @@ func (s *Stop) Address(ctx context.Context, selector Selector, text string) (uin
 	if err != nil {
 		return 0, err
 	}
-	var body dap.EvaluateResponseBody
-	err = s.request(ctx, "evaluate", arguments{"expression": s.profile().AddressExpression(text), "frameId": frame.id, "context": "watch"}, &body)
+	var answer struct{ Address string }
+	err = s.script(ctx, "address", frame.request(arguments{"expression": text}), &answer)
+	if errors.Is(err, errNoScript) {
+		var body dap.EvaluateResponseBody
+		body, err = s.evaluateInAdapter(ctx, frame, text)
+		answer.Address = body.MemoryReference
+		if _, isNumber := leadingNumber(body.Result); isNumber {
+			answer.Address = body.Result
+		}
+	}
 	if message, refused := refusal(err); refused {
 		return 0, fmt.Errorf("the address is neither a number nor an expression that works in %s: %s\nGive one like 0x7ffe0000, buffer or &value",
 			frame.Function, adapter.TrimError(message))
 	}
-	if err != nil {
-		return 0, err
+	address, found := leadingNumber(answer.Address)
+	if err == nil && !found {
+		err = fmt.Errorf("%s is not in memory; give a pointer or a number", text)
 	}
-	if address, ok := leadingNumber(body.Result); ok {
-		return address, nil
-	}
-	if address, ok := parseNumber(body.MemoryReference); ok {
-		return address, nil
-	}
-	return 0, fmt.Errorf("%s is %s, which is not in memory; give a pointer or a number", text, body.Result)
+	return address, err
 }
 
 // ReadMemory reads up to count bytes, and fails only if it can read none.
@@ -74,7 +78,10 @@ func (s *Stop) ReadMemory(ctx context.Context, address uint64, count int) (Memor
 		var body dap.ReadMemoryResponseBody
 		next := fmt.Sprintf("%#x", address+uint64(len(memory.Bytes)))
 		err := s.request(ctx, "readMemory", arguments{"memoryReference": next, "count": count - len(memory.Bytes)}, &body)
-		if _, refused := refusal(err); err != nil && !refused {
+		if message, refused := refusal(err); refused && len(memory.Bytes) == 0 {
+			return Memory{}, fmt.Errorf("cannot read memory at %#x: the %s adapter says %q; check the address, or read the variable instead",
+				address, s.profile().Name, adapter.TrimError(message))
+		} else if err != nil && !refused {
 			return Memory{}, err
 		}
 		data, err := base64.StdEncoding.DecodeString(body.Data)

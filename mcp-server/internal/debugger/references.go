@@ -97,7 +97,7 @@ func (e *Engine) Expand(ctx context.Context, number int, window Window) (Expansi
 	e.mu.Unlock()
 
 	stale := fmt.Errorf("ref %d is from an earlier stop and the program has moved on; "+
-		"get a new one from debugger_listStackFrames", number)
+		"use one from the latest reply, or from debugger_listStackFrames", number)
 	switch {
 	case !issued:
 		return Expansion{}, fmt.Errorf("%w %d; use a number shown as [ref N], "+

@@ -7,25 +7,56 @@ import (
 	"github.com/debugger-mcp/debugger-mcp/mcp-server/internal/adapter"
 )
 
-// Info is what stays the same through a session.
+// Info is what stays the same through one run of a program. A restart is a new
+// Session with the same ID.
 type Info struct {
+	ID      string
 	Name    string
 	Program string
+	// Dir is what relative source paths are taken against.
+	Dir     string
 	Route   string
 	Profile *adapter.Profile
+	// Watches are shown at every stop.
+	Watches []string
+	// Input is nil when the program's standard input is not ours to write to.
+	Input Input
+	// NoInput then says why.
+	NoInput string
 }
 
 // Session is one debug session, on any backend. It is safe for concurrent use.
 type Session struct {
-	ID string
 	Info
 
 	engine  *Engine
 	backend Backend
+	output  outputLog
+	changed Signal
+	ended   chan struct{}
+	// turn is held through a move and its report, so that overlapping moves queue.
+	turn chan struct{}
 
-	mu     sync.Mutex
-	status Status
+	scriptMu    sync.Mutex
+	scriptState scriptState
+
+	mu       sync.Mutex
+	status   Status
+	endOrder int64
+	activity Activity
+	agent    agentView
 }
+
+// Activity is what others did to the session since the agent was last told.
+type Activity struct {
+	// Moves holds the first few; MoreMoves counts the rest.
+	Moves     []Move
+	MoreMoves int
+	// Focus is the frame that the person chose at the current stop.
+	Focus *Position
+}
+
+const maxNotedMoves = 20
 
 // Status returns the newest that the backend has reported.
 func (s *Session) Status() Status {
@@ -34,17 +65,61 @@ func (s *Session) Status() Status {
 	return s.status
 }
 
+// Ended is closed once the session has exited.
+func (s *Session) Ended() <-chan struct{} { return s.ended }
+
+// EndOrder ranks sessions by when they ended. It is 0 for a live one.
+func (s *Session) EndOrder() int64 {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	return s.endOrder
+}
+
 // Update takes a backend's report. It never blocks, so a reader loop may call it.
+// An exited session stays as it is.
 func (s *Session) Update(status Status) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	s.status = status
-	if status.State == Stopped || status.State == Running {
-		// While it runs the last stop's references stay: a failed resume returns to that stop.
-		s.engine.forget(s, status.Stop)
-	} else {
-		s.engine.forget(s, AnyStop)
+	before := s.status
+	if before.State == Exited {
+		return
 	}
+	s.status = status
+	s.noteActivity(before, status)
+	if status.State == Exited {
+		s.engine.forget(s, AnyStop)
+		s.endOrder = s.engine.lastEnd.Add(1)
+		close(s.ended)
+	} else if status.Stop != before.Stop {
+		// Not before the next stop: a resume that fails returns to the last one.
+		s.engine.forget(s, status.Stop)
+	}
+	s.changed.Fire()
+	if status.State != before.State || status.Stop != before.Stop {
+		s.engine.Changed.Fire()
+	}
+}
+
+func (s *Session) noteActivity(before, now Status) {
+	switch {
+	case now.Move == before.Move:
+	case len(s.activity.Moves) < maxNotedMoves:
+		s.activity.Moves = append(s.activity.Moves, now.Move)
+	default:
+		s.activity.MoreMoves++
+	}
+	if now.Focus == nil || before.Focus == nil || *now.Focus != *before.Focus {
+		s.activity.Focus = now.Focus
+	}
+}
+
+// TakeActivity returns what others did since the last call.
+func (s *Session) TakeActivity() Activity {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	activity := s.activity
+	s.activity = Activity{}
+	return activity
 }
 
 // CurrentStop returns the stop that the program is at, or says why there is none.
@@ -56,21 +131,29 @@ func (s *Session) StopIn(status Status) (*Stop, error) {
 	case Stopped:
 		return &Stop{Session: s, Number: status.Stop, StopEvent: status.Event, focus: status.Focus}, nil
 	case Exited:
-		return nil, s.errEnded(status)
+		return nil, &EndedError{s.ID, status}
 	case Starting:
-		return nil, fmt.Errorf("session %s is still starting; check debugger_getState until it has stopped", s.ID)
+		return nil, fmt.Errorf("session %s is still starting; call wait_for_stop", s.ID)
 	default:
 		return nil, ErrRunning
 	}
 }
 
-func (s *Session) errEnded(status Status) error {
-	return fmt.Errorf("no debug session is live: %s ended (%s); ask the person to start one with F5", s.ID, status.Ending())
+// EndedError says that a call needs a program, and its session has ended.
+type EndedError struct {
+	ID     string
+	Status Status
+}
+
+func (e *EndedError) Error() string {
+	return fmt.Sprintf("no debug session to use: %s ended (%s); call restart_debugging or start_debugging", e.ID, e.Status.Ending())
 }
 
 // Ending says in a few words how an exited session ended.
 func (status Status) Ending() string {
 	switch {
+	case status.Failure != "":
+		return "it could not start"
 	case status.ExitCode != nil:
 		return fmt.Sprintf("the program exited with code %d", *status.ExitCode)
 	case status.Lost != "":

@@ -1,8 +1,11 @@
 package debugger
 
 import (
+	"cmp"
 	"context"
 	"fmt"
+	"os"
+	"path/filepath"
 
 	"github.com/google/go-dap"
 
@@ -79,8 +82,12 @@ func (s *Stop) Stack(ctx context.Context, threadID int, window Window) (Stack, e
 	var body dap.StackTraceResponseBody
 	// Adapters' totalFrames is missing or a guess, so one more frame tells whether there are more.
 	err := s.request(ctx, "stackTrace", arguments{"threadId": threadID, "startFrame": window.Start, "levels": window.Count + 1}, &body)
-	if _, refused := refusal(err); refused || (err == nil && len(body.StackFrames) == 0 && window.Start == 0) {
-		return Stack{}, fmt.Errorf("thread %d has no stack to read; leave threadId out to use thread %d", threadID, s.Thread(nil))
+	if message, refused := refusal(err); refused || (err == nil && len(body.StackFrames) == 0 && window.Start == 0) {
+		next := "check debugger_getState"
+		if threadID != s.Thread(nil) {
+			next = fmt.Sprintf("leave threadId out to use thread %d", s.Thread(nil))
+		}
+		return Stack{}, fmt.Errorf("cannot read the stack of thread %d (%s); %s", threadID, cmp.Or(adapter.TrimError(message), "it has no frames"), next)
 	}
 	if err != nil {
 		return Stack{}, err
@@ -96,6 +103,12 @@ func (s *Stop) newFrame(position Position, raw dap.StackFrame) Frame {
 	frame := Frame{Position: position, Function: shortFunctionName(raw.Name), PC: raw.InstructionPointerReference, id: raw.Id}
 	if raw.Source != nil && raw.Source.Path != "" && raw.Source.SourceReference == 0 {
 		frame.Path, frame.Line = raw.Source.Path, raw.Line
+	}
+	if frame.Path != "" && !filepath.IsAbs(frame.Path) {
+		local := filepath.Join(s.Session.Dir, frame.Path)
+		if _, err := os.Stat(local); err == nil {
+			frame.Path = local
+		}
 	}
 	frame.Library = isLibrarySource(frame.Path)
 	frame.Variables = &Handle{stop: s, list: func(ctx context.Context, stop *Stop, window Window) (Page, error) {

@@ -2,11 +2,14 @@ package debugger
 
 import (
 	"context"
+	"errors"
 	"fmt"
-	"regexp"
-	"strings"
+	"slices"
+	"time"
 
 	"github.com/google/go-dap"
+
+	"github.com/debugger-mcp/debugger-mcp/mcp-server/internal/adapter"
 )
 
 // Value is one named value, as one line of text.
@@ -16,6 +19,13 @@ type Value struct {
 	Text string
 	// Children is nil for a value that has none.
 	Children *Handle
+	// Partial is set when Text leaves out something that Children has.
+	Partial bool
+	// Failed is set when Text says why there is no value.
+	Failed bool
+
+	// digest changes with the part that Text leaves out.
+	digest any
 }
 
 // Page is part of a list of values.
@@ -28,73 +38,170 @@ type Page struct {
 	Note string
 }
 
-var localScope = regexp.MustCompile(`^(Local|Argument|Block|Catch|Closure)`)
-
-func (s *Stop) scopes(ctx context.Context, frame Frame) ([]dap.Scope, error) {
-	var body dap.ScopesResponseBody
-	err := s.request(ctx, "scopes", arguments{"frameId": frame.id}, &body)
-	return body.Scopes, err
+// Shape says how much of a value is spelled out. Zeros mean the script's defaults.
+type Shape struct {
+	Depth int
+	// Width is roughly the most bytes for one value.
+	Width int
 }
 
-func (s *Stop) variables(ctx context.Context, reference int) ([]dap.Variable, error) {
-	var body dap.VariablesResponseBody
-	err := s.request(ctx, "variables", arguments{"variablesReference": reference}, &body)
-	return body.Variables, err
+func (shape Shape) request(more arguments) arguments {
+	if shape.Depth > 0 {
+		more["depth"] = shape.Depth
+	}
+	if shape.Width > 0 {
+		more["width"] = shape.Width
+	}
+	return more
 }
 
-// listFrame lists a frame's locals, then its other scopes as one entry each.
+// Scope is a kind of variable.
+type Scope string
+
+// The scopes.
+const (
+	Locals  Scope = "local"
+	Globals Scope = "global"
+)
+
+// Variables are those of one scope in one frame.
+type Variables struct {
+	Values []Value
+	// Pending names the locals whose declaration has not run yet.
+	Pending []string
+	// Note says what could not be read, and why.
+	Note string
+}
+
+const noDebugInfo = "This code has no debug information, so no source or variables. " +
+	"Rebuild it with -g (Rust: -g, or debug = true in the Cargo profile; Zig: -ODebug -fllvm)."
+
+type scriptVariables struct {
+	Values    []scriptValue
+	Pending   []string
+	Returned  *scriptValue
+	FrameKey  string
+	DebugInfo bool
+	Omitted   int
+}
+
+func (s *Stop) variablesFrom(answer scriptVariables) Variables {
+	variables := Variables{Values: s.fromScript(answer.Values), Pending: answer.Pending}
+	if !answer.DebugInfo && len(answer.Values) == 0 {
+		variables.Note = noDebugInfo
+	} else if answer.Omitted > 0 {
+		variables.Note = fmt.Sprintf("%d more are not listed; evaluate_expression reads any by its name.", answer.Omitted)
+	}
+	return variables
+}
+
+// Variables reads one scope of a frame.
+func (s *Stop) Variables(ctx context.Context, frame Frame, scope Scope, shape Shape) (Variables, error) {
+	var answer scriptVariables
+	err := s.script(ctx, "variables", frame.request(shape.request(arguments{"scope": scope})), &answer)
+	if errors.Is(err, errNoScript) {
+		return s.adapterVariables(ctx, frame, scope)
+	}
+	return s.variablesFrom(answer), err
+}
+
+// listFrame lists a frame's locals as the person's Variables view does, each
+// as the script describes it, and then the globals as one entry.
 func (s *Stop) listFrame(ctx context.Context, frame Frame, window Window) (Page, error) {
-	scopes, err := s.scopes(ctx, frame)
-	if err != nil {
+	var answer scriptVariables
+	err := s.script(ctx, "variables", frame.request(arguments{"scope": Locals}), &answer)
+	if err != nil && !errors.Is(err, errNoScript) {
 		return Page{}, err
 	}
-	var locals, others []Value
-	for _, scope := range scopes {
-		switch {
-		case localScope.MatchString(scope.Name):
-			variables, err := s.variables(ctx, scope.VariablesReference)
-			if err != nil {
-				return Page{}, err
-			}
-			values, _ := s.describe(variables)
-			locals = append(locals, values...)
-		case scope.Name != registerScope:
-			others = append(others, Value{Name: "(" + strings.ToLower(scope.Name) + " scope)", Children: s.childrenOf(scope.VariablesReference, 0)})
+	described := s.variablesFrom(answer)
+	listed, listErr := s.adapterVariables(ctx, frame, Locals)
+	if listErr != nil {
+		return Page{}, listErr
+	}
+	if err == nil {
+		listed = Variables{Values: described.Values, Note: described.Note}.inOrderOf(listed.Values)
+		for _, name := range described.Pending {
+			listed.Values = append(listed.Values, Value{Name: name, Text: "<not declared yet>"})
 		}
 	}
-	all := append(locals, others...) //nolint:gocritic // locals is not used again
-	return Page{Values: Of(window, all), Start: window.Start, Total: len(all)}, nil
+	all := append(listed.Values, Value{Name: "(globals)", Children: s.Rest(frame, Globals)}) //nolint:gocritic // listed is not used again
+	return Page{Values: Of(window, all), Start: window.Start, Total: len(all), Note: listed.Note}, nil
 }
 
-// describe turns an adapter's variables into values, and reports whether the adapter cut the list.
-func (s *Stop) describe(variables []dap.Variable) (values []Value, cut bool) {
-	for _, variable := range variables {
-		description := s.profile().Describe(variable)
-		cut = cut || description.GaveUp
-		if description.Hidden {
-			continue
-		}
-		value := Value{Name: variable.Name, Type: variable.Type, Text: description.Text}
-		if variable.VariablesReference > 0 && !description.Leaf {
-			value.Children = s.childrenOf(variable.VariablesReference, description.Length)
-		}
-		values = append(values, value)
+// inOrderOf sorts the values as in another list. Those that it lacks come last.
+func (v Variables) inOrderOf(listed []Value) Variables {
+	rank := map[string]int{}
+	for i, value := range listed {
+		rank[value.Name] = i - len(listed)
 	}
-	return values, cut
+	slices.SortStableFunc(v.Values, func(a, b Value) int { return rank[a.Name] - rank[b.Name] })
+	return v
 }
 
-func (s *Stop) childrenOf(reference, length int) *Handle {
+// Rest returns a handle on a whole scope, for a reply that shows only its start.
+func (s *Stop) Rest(frame Frame, scope Scope) *Handle {
 	return &Handle{stop: s, list: func(ctx context.Context, stop *Stop, window Window) (Page, error) {
-		variables, err := stop.variables(ctx, reference)
-		if err != nil {
-			return Page{}, err
-		}
-		values, cut := stop.describe(variables)
-		page := Page{Values: Of(window, values), Start: window.Start, Total: len(values)}
-		if cut {
-			page.Total = max(length, len(values))
-			page.Note = fmt.Sprintf("The adapter gave up after %d children; later ones need an expression, which this session cannot evaluate.", len(values))
-		}
-		return page, nil
+		variables, err := stop.Variables(ctx, frame, scope, Shape{})
+		return Page{Values: Of(window, variables.Values), Start: window.Start, Total: len(variables.Values), Note: variables.Note}, err
 	}}
+}
+
+// maxExpressions keeps one call's work within its time.
+const maxExpressions = 100
+
+// CheckExpressions refuses a list that is past the limits.
+func CheckExpressions(expressions []string) error {
+	if len(expressions) > maxExpressions {
+		return fmt.Errorf("there are %d expressions and the limit is %d; give fewer", len(expressions), maxExpressions)
+	}
+	for _, expression := range expressions {
+		if err := checkText("expression", expression); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// Evaluate gives each expression's value, or why it has none. A call into the
+// program is interrupted after timeout.
+func (s *Stop) Evaluate(ctx context.Context, frame Frame, expressions []string, shape Shape, timeout time.Duration) ([]Value, error) {
+	if err := CheckExpressions(expressions); err != nil {
+		return nil, err
+	}
+	var answer struct {
+		Values []scriptValue
+		Wrote  bool
+	}
+	err := s.script(ctx, "evaluate", frame.request(shape.request(arguments{"expressions": expressions, "timeout": timeout.Seconds()})), &answer)
+	if errors.Is(err, errNoScript) {
+		return s.adapterEvaluate(ctx, frame, expressions)
+	}
+	if refresh := s.profile().Refresh; err == nil && answer.Wrote && refresh != "" {
+		err = s.request(ctx, refresh, arguments{}, nil)
+	}
+	return s.fromScript(answer.Values), err
+}
+
+func (s *Stop) evaluateInAdapter(ctx context.Context, frame Frame, text string) (body dap.EvaluateResponseBody, err error) {
+	err = s.request(ctx, "evaluate", arguments{"expression": s.profile().Expression(text), "frameId": frame.id, "context": "watch"}, &body)
+	return body, err
+}
+
+func (s *Stop) adapterEvaluate(ctx context.Context, frame Frame, expressions []string) ([]Value, error) {
+	var values []Value
+	for _, text := range expressions {
+		body, err := s.evaluateInAdapter(ctx, frame, text)
+		if message, refused := refusal(err); refused {
+			values = append(values, Value{Name: text, Text: adapter.TrimError(message), Failed: true})
+			continue
+		} else if err != nil {
+			return nil, err
+		}
+		described, _ := s.describe([]dap.Variable{{
+			Name: text, Value: body.Result, Type: body.Type, VariablesReference: body.VariablesReference,
+			IndexedVariables: body.IndexedVariables, MemoryReference: body.MemoryReference,
+		}})
+		values = append(values, described...)
+	}
+	return values, nil
 }

@@ -60,6 +60,8 @@ func dial(ctx context.Context, address Address) (*connection, error) {
 			"unset DEBUGGERMCP_URL, or set it to what `debugger-mcp url` prints without it", address.URL)
 	case response != nil:
 		return nil, fmt.Errorf("%s refused the connection (%s); use the address that `debugger-mcp url` prints", address.URL, response.Status)
+	case ctx.Err() != nil:
+		return nil, fmt.Errorf("the VS Code window at %s is there but not answering; wait for it, or reload it", address.URL)
 	default:
 		slog.Debug("dial failed", "url", address.URL, "error", err)
 		return nil, fmt.Errorf("%w at %s; open VS Code with the MCP Debugger Bridge extension, "+

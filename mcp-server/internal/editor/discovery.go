@@ -12,12 +12,14 @@ import (
 	"path/filepath"
 	"strings"
 
+	"github.com/debugger-mcp/debugger-mcp/mcp-server/internal/debugger"
 	"github.com/debugger-mcp/debugger-mcp/protocol"
 )
 
 // ErrNoWindow means that no VS Code window is listening.
 var ErrNoWindow = errors.New("no VS Code window is listening; open the project in VS Code with the " +
-	"MCP Debugger Bridge extension and trust the folder (after a reload, call again in a few seconds)")
+	"MCP Debugger Bridge extension and trust the folder (after a reload, call again in a few seconds), " +
+	"or debug without one by calling start_debugging")
 
 // Address is where one window listens.
 type Address struct {
@@ -88,7 +90,7 @@ func Choose(windows []Address, path string) (Address, error) {
 	candidates, closest := windows, 0
 	for _, window := range windows {
 		window.Matched = true
-		switch depth := window.holds(path); {
+		switch depth := len(debugger.RealPath(window.FolderOf(path))); {
 		case depth > closest:
 			candidates, closest = []Address{window}, depth
 		case depth == closest && depth > 0:
@@ -109,22 +111,14 @@ func Choose(windows []Address, path string) (Address, error) {
 		"Close the others, or start debugger-mcp with --workspace FOLDER or with DEBUGGERMCP_URL set", path, list.String())
 }
 
-// holds returns the length of the longest folder that contains path, or 0.
-func (a Address) holds(path string) int {
-	longest := 0
+// FolderOf returns the window's innermost folder that contains path, or "".
+func (a Address) FolderOf(path string) (innermost string) {
 	for _, folder := range a.Folders {
-		for _, pair := range [][2]string{{folder, path}, {realPath(folder), realPath(path)}} {
-			if inside, err := filepath.Rel(pair[0], pair[1]); err == nil && filepath.IsLocal(inside) {
-				longest = max(longest, len(realPath(folder)))
+		for _, pair := range [][2]string{{folder, path}, {debugger.RealPath(folder), debugger.RealPath(path)}} {
+			if inside, err := filepath.Rel(pair[0], pair[1]); err == nil && filepath.IsLocal(inside) && len(folder) > len(innermost) {
+				innermost = folder
 			}
 		}
 	}
-	return longest
-}
-
-func realPath(path string) string {
-	if resolved, err := filepath.EvalSymlinks(path); err == nil {
-		return resolved
-	}
-	return path
+	return innermost
 }

@@ -16,39 +16,56 @@ import (
 // Route names this backend in replies.
 const Route = "editor"
 
-// Window mirrors one connected VS Code window.
+// Listener hears what happens in a window. Its functions run on the reader, and must not block.
+type Listener struct {
+	// Session is told of each session that someone else started, now and later.
+	Session func(*Window, *debugger.Session)
+	// PersonChanged is told of the breakpoints before and after a change by the person.
+	PersonChanged func(before, after []debugger.Breakpoint)
+}
+
+// Window mirrors one connected VS Code window. As a BreakpointStore it belongs to no session.
 type Window struct {
 	Address Address
 
 	connection *connection
 	engine     *debugger.Engine
-	onSession  func(*debugger.Session)
+	listener   Listener
 
-	mu       sync.Mutex
-	state    protocol.Window
-	sessions map[string]*mirror // the live ones, by VS Code's id
-	lost     bool
+	mu          sync.Mutex
+	clientID    string
+	state       protocol.Window
+	breakpoints []protocol.Breakpoint
+	sessions    map[string]*backend // the live ones, by VS Code's id
+	starts      map[string]*backend // ours that have no session yet, by start id
+	lost        bool
 }
 
-// mirror pairs the engine's session with the window's last word on it.
-type mirror struct {
-	session *debugger.Session
-	wire    protocol.Session
-}
-
-// Connect opens a window. onSession is told of each of its sessions, now and later, and must not block.
-func Connect(ctx context.Context, address Address, engine *debugger.Engine, onSession func(*debugger.Session)) (*Window, error) {
+// Connect opens a window.
+func Connect(ctx context.Context, address Address, engine *debugger.Engine, listener Listener) (*Window, error) {
 	connection, err := dial(ctx, address)
 	if err != nil {
 		return nil, err
 	}
-	w := &Window{Address: address, connection: connection, engine: engine, onSession: onSession, sessions: map[string]*mirror{}}
+	w := &Window{
+		Address: address, connection: connection, engine: engine, listener: listener,
+		sessions: map[string]*backend{}, starts: map[string]*backend{},
+	}
 	go connection.readLoop(w.handleEvent, w.handleClose)
 
 	ctx, cancel := context.WithTimeoutCause(ctx, dialTimeout, errors.New("it did not answer in 5 s"))
 	defer cancel()
-	hello := protocol.HelloParams{ProtocolVersion: protocol.Version, ClientName: "debugger-mcp"}
-	if err := connection.call(ctx, protocol.CommandHello, w.handleSnapshot, hello); err != nil {
+	var earlier []*backend
+	err = connection.call(ctx, protocol.CommandHello, func(data []byte) (err error) {
+		earlier, err = w.handleSnapshot(data)
+		return err
+	}, protocol.HelloParams{ProtocolVersion: protocol.Version, ClientName: "debugger-mcp"})
+	for _, b := range earlier {
+		if err == nil {
+			err = b.catchUpOnOutput(ctx)
+		}
+	}
+	if err != nil {
 		w.Close()
 		return nil, fmt.Errorf("cannot talk to the VS Code window at %s: %w; reload the window, or update the extension", address.URL, err)
 	}
@@ -69,6 +86,20 @@ func (w *Window) Lost() bool {
 	return w.lost
 }
 
+// InspectOnly reports whether the window forbids all but reads.
+func (w *Window) InspectOnly() bool {
+	w.mu.Lock()
+	defer w.mu.Unlock()
+	return w.state.Access == protocol.AccessInspect
+}
+
+// FolderOf returns the window's folder that contains path, or "".
+func (w *Window) FolderOf(path string) string {
+	w.mu.Lock()
+	defer w.mu.Unlock()
+	return Address{WindowFile: protocol.WindowFile{Folders: w.state.Folders}}.FolderOf(path)
+}
+
 // Active returns the session that the window's debug toolbar drives, if any.
 func (w *Window) Active() *debugger.Session {
 	w.mu.Lock()
@@ -79,93 +110,115 @@ func (w *Window) Active() *debugger.Session {
 	return nil
 }
 
-func (w *Window) handleSnapshot(data []byte) error {
+func (w *Window) handleSnapshot(data []byte) (earlier []*backend, err error) {
 	var snapshot protocol.HelloResult
 	if err := json.Unmarshal(data, &snapshot); err != nil {
-		return err
+		return nil, err
 	}
-	w.setState(snapshot.Window)
-	for i, session := range snapshot.Sessions {
+	w.mu.Lock()
+	w.clientID, w.state, w.breakpoints = snapshot.ClientID, snapshot.Window, snapshot.Breakpoints
+	for i, wire := range snapshot.Sessions {
 		// Of those that ended before the agent came, only the last can matter to it.
-		if session.State != protocol.StateExited || i == len(snapshot.Sessions)-1 {
-			w.setSession(session, true)
+		if wire.State != protocol.StateExited || i == len(snapshot.Sessions)-1 {
+			b := w.adopt(wire)
+			b.behind = true
+			earlier = append(earlier, b)
 		}
 	}
-	return nil
+	w.mu.Unlock()
+	for _, b := range earlier {
+		b.session.TakeActivity() // what happened before the agent came is no news to it
+		if b.session.EndOrder() > 0 {
+			b.session.Reported()
+		}
+		w.listener.Session(w, b.session)
+	}
+	return earlier, nil
 }
 
 func (w *Window) handleEvent(name string, data []byte) {
-	var event struct {
-		protocol.SessionChangedEvent
-		protocol.WindowChangedEvent
-	}
-	if err := json.Unmarshal(data, &event); err != nil {
-		slog.Warn("VS Code sent a malformed event", "event", name, "error", err)
-		return
-	}
+	var err error
 	switch name {
 	case protocol.EventSessionChanged:
-		w.setSession(event.Session, false)
+		err = decoded(data, w.sessionChanged)
 	case protocol.EventWindowChanged:
-		w.setState(event.Window)
+		err = decoded(data, w.windowChanged)
+	case protocol.EventBreakpointsChanged:
+		err = decoded(data, w.breakpointsChanged)
+	case protocol.EventOutput:
+		err = decoded(data, w.printed)
+	case protocol.EventStartFailed:
+		err = decoded(data, w.startFailed)
 	}
+	if err != nil {
+		slog.Warn("VS Code sent a malformed event", "event", name, "error", err)
+	}
+}
+
+func decoded[Message any](data []byte, handle func(Message)) error {
+	var message Message
+	err := json.Unmarshal(data, &message)
+	if err == nil {
+		handle(message)
+	}
+	return err
 }
 
 func (w *Window) handleClose() {
 	w.mu.Lock()
 	defer w.mu.Unlock()
 	w.lost = true
-	for _, m := range w.sessions {
-		m.session.Update(debugger.Status{State: debugger.Exited, Stop: m.wire.Stop, Lost: "its VS Code window closed, reloaded or stopped listening"})
+	for _, backends := range []map[string]*backend{w.sessions, w.starts} {
+		for _, b := range backends {
+			b.session.Update(debugger.Status{State: debugger.Exited, Stop: b.wire.Stop, Move: b.move, Lost: "its VS Code window closed, reloaded or stopped listening"})
+		}
+		clear(backends)
 	}
-	clear(w.sessions)
+	w.engine.Changed.Fire()
 }
 
-func (w *Window) setState(state protocol.Window) {
+func (w *Window) windowChanged(event protocol.WindowChangedEvent) {
 	w.mu.Lock()
 	defer w.mu.Unlock()
-	w.state = state
-	for _, m := range w.sessions {
-		m.session.Update(w.statusOf(m.wire))
+	w.state = event.Window
+	for _, b := range w.sessions {
+		b.publish(b.wire)
 	}
+	w.engine.Changed.Fire()
 }
 
-func (w *Window) setSession(wire protocol.Session, inSnapshot bool) {
+func (w *Window) sessionChanged(event protocol.SessionChangedEvent) {
+	wire := event.Session
 	w.mu.Lock()
-	m, known := w.sessions[wire.ID]
-	if !known && wire.State == protocol.StateExited && !inSnapshot {
-		w.mu.Unlock()
-		return // a last word on a session that has ended already
+	b := w.sessions[wire.ID]
+	if ours := w.starts[wire.StartID]; b == nil && ours != nil {
+		b, w.sessions[wire.ID] = ours, ours
+		delete(w.starts, wire.StartID)
 	}
-	if !known {
-		program, _ := wire.Configuration["program"].(string)
-		info := debugger.Info{Name: wire.Name, Program: program, Route: Route, Profile: adapter.ForDebugType(wire.DebugType)}
-		m = &mirror{session: w.engine.NewSession(info, &backend{window: w, sessionID: wire.ID})}
-		w.sessions[wire.ID] = m
-	}
-	m.wire = wire
-	m.session.Update(w.statusOf(wire))
-	if wire.State == protocol.StateExited {
-		delete(w.sessions, wire.ID)
+	isNew := b == nil && wire.State != protocol.StateExited
+	if isNew {
+		b = w.adopt(wire)
+	} else if b != nil {
+		b.publish(wire)
 	}
 	w.mu.Unlock()
-	if !known {
-		w.onSession(m.session)
+	if isNew {
+		w.listener.Session(w, b.session)
 	}
 }
 
-func (w *Window) statusOf(wire protocol.Session) debugger.Status {
-	status := debugger.Status{
-		State:       debugger.State(wire.State),
-		Stop:        wire.Stop,
-		ExitCode:    wire.ExitCode,
-		InspectOnly: w.state.Access == protocol.AccessInspect,
-	}
-	if stopped := wire.Stopped; stopped != nil {
-		status.Event = debugger.StopEvent{Reason: stopped.Reason, Description: stopped.Description, ThreadID: stopped.ThreadID, Hit: stopped.HitBreakpointIDs}
-	}
-	if wire.Focus != nil {
-		status.Focus = &debugger.Position{ThreadID: wire.Focus.ThreadID, Frame: wire.Focus.Frame}
-	}
-	return status
+// adopt mirrors a session that someone else started. The caller holds w.mu.
+func (w *Window) adopt(wire protocol.Session) *backend {
+	program, _ := wire.Configuration["program"].(string)
+	dir, _ := wire.Configuration["cwd"].(string)
+	b := &backend{window: w}
+	b.session = w.engine.NewSession(debugger.Info{
+		Name: wire.Name, Program: program, Dir: dir, Route: Route, Profile: adapter.ForDebugType(wire.DebugType), NoInput: personsInput,
+	}, b)
+	w.sessions[wire.ID] = b
+	b.publish(wire)
+	return b
 }
+
+const personsInput = "this session's input belongs to the person, and agents cannot type into it; " +
+	"ask them to, or run the program with start_debugging and its path"

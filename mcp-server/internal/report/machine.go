@@ -56,7 +56,7 @@ func Memory(memory debugger.Memory, wanted int) string {
 // Command shows a raw command's output.
 func Command(result debugger.CommandResult) string {
 	text := strings.TrimRight(result.Output, "\n")
-	if text == "" {
+	if text == "" && result.ResumedFrom == debugger.AnyStop {
 		text = "The command succeeded and printed nothing."
 	}
 	if result.SelectedFrame {

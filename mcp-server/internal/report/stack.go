@@ -16,11 +16,7 @@ type Writer struct {
 
 // Path shortens a path inside the workspace.
 func (w Writer) Path(path string) string {
-	isRoot := filepath.Dir(w.Workspace) == w.Workspace
-	if inside, err := filepath.Rel(w.Workspace, path); err == nil && filepath.IsLocal(inside) && !isRoot {
-		path = inside
-	}
-	return oneLine(path)
+	return oneLine(debugger.ShortPath(w.Workspace, path))
 }
 
 func (w Writer) place(frame debugger.Frame) string {
@@ -59,4 +55,79 @@ func (w Writer) Stack(stack debugger.Stack, start int) string {
 		page.note("More: debugger_listStackFrames(threadId=%d, start=%d)", stack.ThreadID, start+page.count)
 	}
 	return page.String()
+}
+
+const (
+	// callerLines is how many lines of callers a stop report holds.
+	callerLines = 8
+	// longestCycle is the most frames in a recursion that is folded.
+	longestCycle = 6
+)
+
+// callers lists the frames below the shown one, with library and recursive frames folded.
+func (w Writer) callers(stack debugger.Stack, shown int) (lines []string) {
+	frames := stack.Frames[shown+1:]
+	for len(frames) > 0 && len(lines) < callerLines {
+		if period, repeats := cycle(frames); repeats >= 3 {
+			for _, frame := range frames[:period] {
+				lines = append(lines, w.frame(frame))
+			}
+			last := frames[period*repeats-1].Frame
+			if frames = frames[period*repeats:]; stack.More && len(frames) < period {
+				return append(lines, fmt.Sprintf("(%s beyond #%d: debugger_listStackFrames(start=%d))", repeat(period), last, last+1))
+			}
+			lines = append(lines, fmt.Sprintf("(%s through #%d)", repeat(period), last))
+			continue
+		}
+		if run := libraryRun(frames); run > 0 && len(lines) > 0 {
+			lines[len(lines)-1] += fmt.Sprintf(" (+%s)", plural(run, "library frame"))
+			frames = frames[run:]
+		} else if run > 0 && !stack.Frames[shown].Library {
+			lines, frames = append(lines, fmt.Sprintf("(+%s)", plural(run, "library frame"))), frames[run:]
+		} else {
+			lines, frames = append(lines, w.frame(frames[0])), frames[1:]
+			for stack.Frames[shown].Library && len(frames) > 0 && len(lines) < callerLines { // with none of the user's, these are all there is
+				lines, frames = append(lines, w.frame(frames[0])), frames[1:]
+			}
+		}
+	}
+	if next := len(stack.Frames) - len(frames); len(frames) > 0 || stack.More {
+		lines = append(lines, fmt.Sprintf("More: debugger_listStackFrames(start=%d)", next))
+	}
+	return lines
+}
+
+func repeat(period int) string {
+	if period == 1 {
+		return "this frame repeats"
+	}
+	return fmt.Sprintf("these %d frames repeat", period)
+}
+
+func libraryRun(frames []debugger.Frame) (run int) {
+	for run < len(frames) && frames[run].Library {
+		run++
+	}
+	return run
+}
+
+// cycle finds the shortest run of frames that the list begins by repeating three times or more.
+func cycle(frames []debugger.Frame) (period, repeats int) {
+	for period = 1; period <= longestCycle && !frames[0].Library; period++ {
+		same := period
+		for same < len(frames) && frames[same].Function == frames[same-period].Function && frames[same].Line == frames[same-period].Line {
+			same++
+		}
+		if same/period >= 3 {
+			return period, same / period
+		}
+	}
+	return 0, 0
+}
+
+func plural(count int, noun string) string {
+	if count == 1 {
+		return "1 " + noun
+	}
+	return fmt.Sprintf("%d %ss", count, noun)
 }

@@ -50,3 +50,83 @@ func typedValue(value debugger.Value) string {
 	}
 	return oneLine(text.String())
 }
+
+// namedValue leaves out the type, and with terse a reference that would add nothing.
+func namedValue(value debugger.Value, terse bool) string {
+	if value.Type = ""; terse && !value.Partial {
+		value.Children = nil
+	}
+	if value.Failed {
+		return oneLine(value.Name + ": error: " + value.Text)
+	}
+	return typedValue(value)
+}
+
+// inlineBytes is how much of a stop report one list of values may take.
+const inlineBytes = 1500
+
+// inline joins values on one line. rest reads those that do not fit.
+func inline(values []debugger.Value, terse bool, rest *debugger.Handle) string {
+	var parts []string
+	size := 0
+	for _, value := range values {
+		if size > inlineBytes && rest != nil {
+			parts = append(parts, fmt.Sprintf("%d more [ref %d]", len(values)-len(parts), rest.Ref()))
+			break
+		}
+		parts = append(parts, namedValue(value, terse))
+		size += len(parts[len(parts)-1])
+	}
+	return strings.Join(parts, ", ")
+}
+
+// Section is one scope's variables, with the handle that pages them.
+type Section struct {
+	Title string
+	debugger.Variables
+	Rest *debugger.Handle
+}
+
+// Variables lists a frame's variables, one a line.
+func (w Writer) Variables(frame debugger.Frame, sections []Section) string {
+	var lines list
+	lines.note("%s", w.frame(frame))
+	for _, section := range sections {
+		if len(section.Values) == 0 && section.Note == "" {
+			lines.note("%s: none", section.Title)
+		} else if len(sections) > 1 {
+			lines.note("%s:", section.Title)
+		}
+		for i, value := range section.Values {
+			if !lines.add(typedValue(value)) {
+				lines.note("%d more [ref %d]: debugger_listVariables(variablesReference=%[2]d, start=%d)", len(section.Values)-i, section.Rest.Ref(), i)
+				break
+			}
+		}
+		if len(section.Pending) > 0 {
+			lines.note("Not declared yet: %s", strings.Join(section.Pending, ", "))
+		}
+		if section.Note != "" {
+			lines.note("%s", section.Note)
+		}
+	}
+	return lines.String()
+}
+
+// Results lists evaluated expressions, one a line.
+func Results(values []debugger.Value) string {
+	lines := make([]string, len(values))
+	for i, value := range values {
+		lines[i] = namedValue(value, false)
+	}
+	return strings.Join(lines, "\n")
+}
+
+// Failures is Results for expressions that all failed, in a reply that says "Error" already.
+func Failures(values []debugger.Value) string {
+	lines := make([]string, len(values))
+	for i, value := range values {
+		lines[i] = oneLine(shortened(value.Name, maxSourceBytes) + ": " + value.Text)
+	}
+	return strings.Join(lines, "\n")
+}

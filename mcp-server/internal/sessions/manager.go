@@ -1,13 +1,16 @@
 // Package sessions knows which debug sessions exist and which one a call means.
+// It chooses a new session's route, and starts, restarts and ends it.
 package sessions
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
 	"slices"
 	"strings"
 	"sync"
+	"time"
 
 	"github.com/debugger-mcp/debugger-mcp/mcp-server/internal/debugger"
 	"github.com/debugger-mcp/debugger-mcp/mcp-server/internal/editor"
@@ -17,8 +20,8 @@ import (
 const keptEnded = 8
 
 // ErrNoSession means that a window is there, but nothing is being debugged.
-var ErrNoSession = errors.New("no debug session: nothing is being debugged in VS Code; " +
-	"ask the person to set a breakpoint and press F5")
+var ErrNoSession = errors.New("no debug session: nothing is being debugged; " +
+	"call start_debugging, or ask the person to press F5 and call wait_for_stop")
 
 // Config says where the sidecar looks for things.
 type Config struct {
@@ -26,7 +29,22 @@ type Config struct {
 	Workspace string
 	// URL is the window's address, or empty to find it by the workspace.
 	URL string
+	// Adapter is the executable for headless sessions, or empty to look for one.
+	Adapter string
 }
+
+// record is a session with what the manager knows about it.
+type record struct {
+	*debugger.Session
+	// window is nil for a headless session.
+	window *editor.Window
+	// start is nil unless the agent started it by a path. The manager's mutex guards what it points to.
+	start *start
+	// used is set once a call has gone to it.
+	used bool
+}
+
+func (r *record) ended() bool { return r.EndOrder() > 0 }
 
 // Manager owns the sessions of one sidecar. It is safe for concurrent use.
 type Manager struct {
@@ -38,127 +56,220 @@ type Manager struct {
 	windows    map[string]*editor.Window
 	hadOwn     bool // a window has matched the workspace
 
-	mu       sync.Mutex
-	sessions []*debugger.Session // oldest first
-	named    *debugger.Session   // the one that the agent last asked for
-	current  *debugger.Session   // the one that the last call used
-	notices  []string
+	// editing is held through a start, or a change to the breakpoints.
+	editing chan struct{}
+	// cleaning counts the sessions whose files and processes are not yet gone.
+	cleaning sync.WaitGroup
+	closing  chan struct{}
+
+	mu      sync.Mutex
+	records []*record // oldest first
+	named   *record   // the one that the agent last started or asked for
+	current *record   // the one that the last call used
+	// leftBehind is the default from before it last changed without the agent's doing.
+	leftBehind *record
+	// lasting holds the agent's breakpoints that apply to every session.
+	lasting []debugger.BreakpointSpec
+	notices notices
 }
 
 // NewManager returns a manager that connects to nothing until it is first needed.
 func NewManager(config Config) *Manager {
-	return &Manager{Config: config, Engine: debugger.NewEngine(), windows: map[string]*editor.Window{}}
+	return &Manager{
+		Config: config, Engine: debugger.NewEngine(), windows: map[string]*editor.Window{},
+		editing: make(chan struct{}, 1), closing: make(chan struct{}),
+	}
 }
 
-// Close lets go of every window.
+// closeLimit is longer than the slowest clean-up, that of a frozen adapter.
+const closeLimit = 10 * time.Second
+
+// Close ends the headless sessions, and leaves the editor's to the person.
 func (m *Manager) Close() {
+	ctx, cancel := context.WithTimeout(context.Background(), closeLimit)
+	defer cancel()
+	_, _ = m.edit(ctx) // never given back, so that nothing starts after this
+	close(m.closing)
 	m.connecting.Lock()
-	defer m.connecting.Unlock()
 	for _, window := range m.windows {
 		window.Close()
 	}
+	m.connecting.Unlock()
+	m.cleaning.Wait()
+}
+
+func (m *Manager) edit(ctx context.Context) (done func(), err error) {
+	select {
+	case m.editing <- struct{}{}:
+		return func() { <-m.editing }, nil
+	case <-ctx.Done():
+		return nil, context.Cause(ctx)
+	}
+}
+
+func (m *Manager) snapshot() []*record {
+	m.mu.Lock()
+	defer m.mu.Unlock()
+	return slices.Clone(m.records)
+}
+
+func (m *Manager) recordOf(session *debugger.Session) *record {
+	for _, r := range m.snapshot() {
+		if r.Session == session {
+			return r
+		}
+	}
+	return nil
 }
 
 // Sessions lists the live sessions and the last few that ended, oldest first.
-func (m *Manager) Sessions() []*debugger.Session {
-	m.mu.Lock()
-	defer m.mu.Unlock()
-	return slices.Clone(m.sessions)
-}
-
-// TakeNotices returns what the agent has not been told yet.
-func (m *Manager) TakeNotices() []string {
-	m.mu.Lock()
-	defer m.mu.Unlock()
-	notices := m.notices
-	m.notices = nil
-	return notices
-}
-
-func (m *Manager) notify(format string, args ...any) {
-	m.notices = append(m.notices, fmt.Sprintf(format, args...))
-}
-
-func ended(session *debugger.Session) bool { return session.Status().State == debugger.Exited }
-
-func (m *Manager) adopt(session *debugger.Session) {
-	m.mu.Lock()
-	defer m.mu.Unlock()
-	if m.named != nil && !ended(session) {
-		if ended(m.named) {
-			m.named = nil
-		} else {
-			m.notify("The person started session %s (%s); calls still go to %s.", session.ID, session.Name, m.named.ID)
-		}
+func (m *Manager) Sessions() (sessions []*debugger.Session) {
+	for _, r := range m.snapshot() {
+		sessions = append(sessions, r.Session)
 	}
-	m.sessions = append(m.sessions, session)
-	kept := 0
-	for i, old := range slices.Backward(m.sessions) {
-		if ended(old) {
-			if kept++; kept > keptEnded {
-				m.sessions = slices.Delete(m.sessions, i, i+1)
-				break
-			}
-		}
-	}
+	return sessions
 }
+
+// adopt takes a session that someone else started.
+func (m *Manager) adopt(window *editor.Window, session *debugger.Session) {
+	m.mu.Lock()
+	defer m.mu.Unlock()
+	r := &record{Session: session, window: window}
+	switch {
+	case r.ended() || m.named == nil || !window.Address.Matched && m.named.window != window:
+	case m.named.ended():
+		m.named = nil
+	default:
+		m.notices.add("The person started session %s (%s); calls still go to %s.", r.ID, r.Name, m.named.ID)
+	}
+	m.keep(r)
+}
+
+// keep lists a session, in place of any with its id. The caller holds m.mu.
+func (m *Manager) keep(r *record) {
+	m.records = append(slices.DeleteFunc(m.records, func(old *record) bool { return old.ID == r.ID }), r)
+	if ended := slices.DeleteFunc(slices.Clone(m.records), func(old *record) bool { return !old.ended() }); len(ended) > keptEnded {
+		oldest := slices.MinFunc(ended, byEnd)
+		m.records = slices.DeleteFunc(m.records, func(old *record) bool { return old == oldest })
+	}
+	m.Engine.Changed.Fire()
+}
+
+func byEnd(a, b *record) int { return cmp.Compare(a.EndOrder(), b.EndOrder()) }
 
 // Resolve returns the session with this id, or the default one for an empty id.
 func (m *Manager) Resolve(ctx context.Context, id string) (*debugger.Session, error) {
-	window, windowErr := m.ownWindow(ctx)
+	r, err := m.resolve(ctx, id, true)
+	if err != nil {
+		return nil, err
+	}
+	return r.Session, nil
+}
+
+// Peek is Resolve for a reader that is not the agent, and so changes no default.
+func (m *Manager) Peek(ctx context.Context) (*debugger.Session, error) {
+	r, err := m.resolve(ctx, "", false)
+	if err != nil {
+		return nil, err
+	}
+	return r.Session, nil
+}
+
+func (m *Manager) resolve(ctx context.Context, id string, commit bool) (*record, error) {
+	m.mu.Lock()
+	settled := m.named != nil && !m.named.ended() && (id == "" || id == m.named.ID)
+	m.mu.Unlock()
+	var window *editor.Window
+	var windowErr error
 	var active *debugger.Session
-	if window != nil {
-		active = window.Active()
+	if !settled {
+		if window, windowErr = m.ownWindow(ctx); window != nil {
+			active = window.Active()
+		}
 	}
 
 	m.mu.Lock()
 	defer m.mu.Unlock()
+	r := m.defaultRecord(window, active)
 	if id != "" {
-		at := slices.IndexFunc(m.sessions, func(s *debugger.Session) bool { return s.ID == id })
+		at := slices.IndexFunc(m.records, func(r *record) bool { return r.ID == id })
 		if at < 0 {
-			return nil, m.errUnknown(id)
+			return nil, m.errUnknown(id, windowErr)
 		}
-		m.named, m.current = m.sessions[at], m.sessions[at]
-		return m.current, nil
+		r = m.records[at]
+		m.choose(r)
 	}
-	session := m.defaultSession(active)
 	switch {
-	case windowErr != nil && (session == nil || session.Status().Lost != ""):
+	case windowErr != nil && (r == nil || (r.window != nil && r.window.Lost())):
 		return nil, windowErr
-	case session == nil:
+	case r == nil && window != nil && !window.Address.Matched:
+		return nil, fmt.Errorf("%w (the only VS Code window has %s open)", ErrNoSession, window.Address.Title())
+	case r == nil:
 		return nil, ErrNoSession
-	case m.current != nil && m.current != session:
-		m.notify("The default session is now %s (%s), not %s.", session.ID, session.Name, m.current.ID)
+	case commit:
+		m.use(r)
 	}
-	m.current = session
-	return session, nil
+	return r, nil
 }
 
-func (m *Manager) defaultSession(active *debugger.Session) *debugger.Session {
+// choose makes a session the default, by the agent's own wish. The caller holds m.mu.
+func (m *Manager) choose(r *record) { m.named, m.current, m.leftBehind = r, r, nil }
+
+// use notes that a call goes to a session. The caller holds m.mu.
+func (m *Manager) use(r *record) {
+	if m.current != nil && m.current != r {
+		m.notices.add("The default session is now %s (%s), not %s.", r.ID, r.Name, m.current.ID)
+		m.leftBehind = cmp.Or(m.leftBehind, m.current)
+	}
+	if !r.used && r.start == nil {
+		r.TakeActivity() // the agent had no earlier view of it to correct
+		if r.window != nil && !r.window.Address.Matched {
+			m.notices.add("Using the only VS Code window, which has %s open.", r.window.Address.Title())
+		}
+	}
+	m.current, r.used = r, true
+}
+
+func (m *Manager) defaultRecord(window *editor.Window, active *debugger.Session) *record {
 	if m.named != nil {
 		return m.named
 	}
-	if active != nil {
-		return active
-	}
-	for _, session := range slices.Backward(m.sessions) {
-		if !ended(session) {
-			return session
+	var newest, endedLast *record
+	for _, r := range m.records {
+		switch {
+		case r.Session == active:
+			return r
+		case r.window != window && r.window != nil && (!r.window.Lost() || !r.used):
+			// Another project's window is no substitute for ours.
+		case !r.ended():
+			newest = r
+		case endedLast == nil || byEnd(r, endedLast) > 0:
+			endedLast = r
 		}
 	}
-	if m.current != nil || len(m.sessions) == 0 {
-		return m.current
-	}
-	return m.sessions[len(m.sessions)-1]
+	return cmp.Or(newest, endedLast)
 }
 
-func (m *Manager) errUnknown(id string) error {
-	var known []string
-	for _, session := range m.sessions {
-		known = append(known, fmt.Sprintf("%s (%s, %s)", session.ID, session.Name, session.Status().State))
+func (m *Manager) errUnknown(id string, windowErr error) error {
+	if len(m.records) == 0 {
+		return cmp.Or(windowErr, ErrNoSession)
 	}
-	if len(known) == 0 {
-		return fmt.Errorf("there is no session %.40q, nor any other; leave session out", id)
+	return fmt.Errorf("there is no session %.40q; leave session out, or name one of %s", id, list(m.records))
+}
+
+func list(records []*record) string {
+	var names []string
+	for _, r := range records {
+		names = append(names, fmt.Sprintf("%s (%s, %s)", r.ID, r.Name, r.Status().State))
 	}
-	return fmt.Errorf("there is no session %.40q; leave session out, or name one of %s", id, strings.Join(known, ", "))
+	return strings.Join(names, ", ")
+}
+
+// Explain adds the live sessions to the error of a call that went to an ended one.
+func (m *Manager) Explain(err error) error {
+	var ended *debugger.EndedError
+	if live := slices.DeleteFunc(m.snapshot(), (*record).ended); errors.As(err, &ended) && len(live) > 0 {
+		return fmt.Errorf("%w, or pass session to use %s", err, list(live))
+	}
+	return err
 }

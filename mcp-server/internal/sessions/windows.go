@@ -4,23 +4,43 @@ import (
 	"context"
 	"errors"
 	"slices"
+	"time"
 
+	"github.com/debugger-mcp/debugger-mcp/mcp-server/internal/debugger"
 	"github.com/debugger-mcp/debugger-mcp/mcp-server/internal/editor"
 )
 
 // FindWindow returns the address of the window that a sidecar with this configuration would use.
-func (c Config) FindWindow() (editor.Address, error) {
+func (c Config) FindWindow(ctx context.Context) (editor.Address, error) {
 	if c.URL != "" {
 		return editor.ParseAddress(c.URL)
 	}
-	return editor.Choose(editor.LiveWindows(), c.Workspace)
+	return editor.Choose(editor.Answering(ctx, editor.LiveWindows()), c.Workspace)
 }
 
-// ownWindow returns the workspace's window, and connects to it if need be.
-// It looks each time, since windows open, reload and close at any moment.
+// ownWindow returns the workspace's window, or else the only one.
 func (m *Manager) ownWindow(ctx context.Context) (*editor.Window, error) {
 	m.connecting.Lock()
 	defer m.connecting.Unlock()
+	// While our own reloads, another project's window is no substitute.
+	window, err := m.findWindow(ctx, m.Workspace, m.hadOwn)
+	m.hadOwn = m.hadOwn || (err == nil && window.Address.Matched)
+	return window, err
+}
+
+// windowHolding returns the window that has a path in its folders.
+func (m *Manager) windowHolding(ctx context.Context, path string) (*editor.Window, error) {
+	m.connecting.Lock()
+	defer m.connecting.Unlock()
+	window, err := m.findWindow(ctx, path, true)
+	if err == nil && window.FolderOf(path) == "" {
+		return nil, editor.ErrNoWindow
+	}
+	return window, err
+}
+
+// findWindow looks each time, since windows open, reload and close at any moment.
+func (m *Manager) findWindow(ctx context.Context, path string, mustHold bool) (*editor.Window, error) {
 	if m.URL != "" {
 		address, err := editor.ParseAddress(m.URL)
 		if err != nil {
@@ -28,11 +48,10 @@ func (m *Manager) ownWindow(ctx context.Context) (*editor.Window, error) {
 		}
 		return m.connect(ctx, address)
 	}
-	for live := editor.LiveWindows(); ; {
-		address, err := editor.Choose(live, m.Workspace)
-		if m.hadOwn && !address.Matched && err == nil {
-			return nil, editor.ErrNoWindow // ours is reloading; another project's window is no substitute
-		}
+	live := slices.DeleteFunc(editor.LiveWindows(), func(a editor.Address) bool { return mustHold && a.FolderOf(path) == "" })
+	for {
+		// A crashed window's pid can belong to another process by now, so one that refuses is passed over.
+		address, err := editor.Choose(live, path)
 		if err != nil {
 			if answering := editor.Answering(ctx, live); len(answering) < len(live) {
 				live = answering
@@ -42,10 +61,8 @@ func (m *Manager) ownWindow(ctx context.Context) (*editor.Window, error) {
 		}
 		window, err := m.connect(ctx, address)
 		if !errors.Is(err, editor.ErrUnreachable) {
-			m.hadOwn = m.hadOwn || address.Matched
 			return window, err
 		}
-		// A crashed window's pid can belong to another process by now.
 		live = slices.DeleteFunc(live, func(a editor.Address) bool { return a.URL == address.URL })
 	}
 }
@@ -55,15 +72,65 @@ func (m *Manager) connect(ctx context.Context, address editor.Address) (*editor.
 		return window, nil
 	}
 	delete(m.windows, address.URL)
-	window, err := editor.Connect(ctx, address, m.Engine, m.adopt)
+	select {
+	case <-m.closing:
+		return nil, editor.ErrNoWindow
+	default:
+	}
+	window, err := editor.Connect(ctx, address, m.Engine, editor.Listener{Session: m.adopt, PersonChanged: m.personChanged})
 	if err != nil {
 		return nil, err
 	}
 	m.windows[address.URL] = window
-	if !address.Matched {
-		m.mu.Lock()
-		m.notify("Using the only VS Code window, which has %s open.", address.Title())
-		m.mu.Unlock()
+	if address.Matched {
+		m.inherit(window)
 	}
 	return window, nil
+}
+
+func (m *Manager) connectedWindows() (windows []*editor.Window) {
+	m.connecting.Lock()
+	defer m.connecting.Unlock()
+	for _, window := range m.windows {
+		if !window.Lost() {
+			windows = append(windows, window)
+		}
+	}
+	return windows
+}
+
+// windowSearch is how often a missing window is looked for while someone waits for it.
+// Nothing tells a sidecar that a window has opened; all else is driven by events.
+const windowSearch = 500 * time.Millisecond
+
+// AwaitChange returns when next fires, a window may have opened, or ctx ends.
+func (m *Manager) AwaitChange(ctx context.Context, next <-chan struct{}) {
+	var search <-chan time.Time
+	if len(m.connectedWindows()) == 0 {
+		search = time.After(windowSearch)
+	}
+	select {
+	case <-next:
+	case <-search:
+	case <-ctx.Done():
+	}
+}
+
+// AwaitSession returns the session that a call means. If there is none whose end
+// is still news, it waits for the person to start one, and returns nil if they do not.
+// shared is set for a session that others can move too.
+func (m *Manager) AwaitSession(ctx, waiting context.Context, id string) (session *debugger.Session, shared bool, err error) {
+	for {
+		next := m.Engine.Changed.Next()
+		r, err := m.resolve(ctx, id, true)
+		if err != nil && (id != "" || !errors.Is(err, ErrNoSession) && !errors.Is(err, editor.ErrNoWindow) && !errors.Is(err, editor.ErrUnreachable)) {
+			return nil, false, err
+		}
+		if err == nil && (id != "" || !r.ended() || r.OwesReport() || len(m.connectedWindows()) == 0 && r.window == nil) {
+			return r.Session, r.window != nil, nil
+		}
+		if m.AwaitChange(waiting, next); waiting.Err() != nil {
+			return nil, false, ctx.Err()
+		}
+	}
 }

@@ -53,10 +53,13 @@ func (a timeoutArg) wait(byDefault time.Duration) time.Duration {
 	return time.Duration(min(*a.TimeoutSeconds, maxWait.Seconds()) * float64(time.Second))
 }
 
+func (a timeoutArg) workTime() time.Duration { return max(a.wait(defaultWait), time.Second) }
+
 // limit bounds work that has no answer short of its end, such as a command.
 func (a timeoutArg) limit(ctx context.Context, what string) (context.Context, context.CancelFunc) {
-	wait := max(a.wait(defaultWait), time.Second)
-	return context.WithTimeoutCause(ctx, wait, fmt.Errorf(
+	wait := a.workTime()
+	// The extra lets the debugger's own timeout, which cleans up, come first.
+	return context.WithTimeoutCause(ctx, wait+2*time.Second, fmt.Errorf(
 		"the %s timed out after %s and may still be running; check debugger_getState, or allow longer with timeoutSeconds", what, wait))
 }
 
@@ -65,5 +68,18 @@ func (t *toolbox) currentStop(ctx context.Context, arg sessionArg) (*debugger.St
 	if err != nil {
 		return nil, err
 	}
-	return session.CurrentStop()
+	stop, err := session.CurrentStop()
+	if err == nil {
+		stop.Seen()
+	}
+	return stop, err
+}
+
+func (t *toolbox) currentFrame(ctx context.Context, args frameArgs) (*debugger.Stop, debugger.Frame, error) {
+	stop, err := t.currentStop(ctx, args.sessionArg)
+	if err != nil {
+		return nil, debugger.Frame{}, err
+	}
+	frame, err := stop.Frame(ctx, args.selector())
+	return stop, frame, err
 }

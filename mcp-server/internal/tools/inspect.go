@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"errors"
+	"strings"
 	"time"
 
 	"github.com/debugger-mcp/debugger-mcp/mcp-server/internal/debugger"
@@ -14,15 +15,14 @@ const (
 	defaultFrames      = 20
 	defaultChildren    = 50
 	defaultMemoryBytes = 64
-	// locationWait keeps debugger_getState quick when the adapter is busy.
-	locationWait = 3 * time.Second
 )
 
 func (t *toolbox) addInspectionTools() {
 	add(t, tool{
-		name:        "debugger_getState",
-		description: "Say whether a program is being debugged, where and why it stopped, and which sessions exist, as JSON. Answers in every state.",
-		readOnly:    true,
+		name:          "debugger_getState",
+		description:   "Say whether a program is being debugged, where and why it stopped, and which sessions exist, as JSON. Answers in every state.",
+		readOnly:      true,
+		quotesNotices: true,
 	}, t.getState)
 	add(t, tool{
 		name:        "debugger_listStackFrames",
@@ -45,42 +45,8 @@ func (t *toolbox) addInspectionTools() {
 	}, t.readMemory)
 	add(t, tool{
 		name:        "debugger_executeLldbCommand",
-		description: "Run one raw LLDB command, for what no other tool does, and return its output.",
+		description: "Run one raw LLDB command, for what no other tool does, and return its output, with a stop report if it resumed the program.",
 	}, t.executeCommand)
-}
-
-func (t *toolbox) getState(ctx context.Context, args sessionArg) (string, error) {
-	state := t.readState(ctx, args)
-	if state.Session == nil && args.Session != "" {
-		return "", state.Problem
-	}
-	state.Notices = t.sessions.TakeNotices()
-	return t.writer.State(state), nil
-}
-
-func (t *toolbox) readState(ctx context.Context, args sessionArg) report.State {
-	var state report.State
-	state.Session, state.Problem = t.sessions.Resolve(ctx, args.Session)
-	state.Sessions = t.sessions.Sessions()
-	if state.Session == nil {
-		return state
-	}
-	ctx, cancel := context.WithTimeoutCause(ctx, locationWait, errors.New("the location is unknown, because the debugger is busy or frozen; call again"))
-	defer cancel()
-	for {
-		state.Status = state.Session.Status()
-		var stop *debugger.Stop
-		if stop, state.Problem = state.Session.StopIn(state.Status); state.Problem != nil {
-			return state
-		}
-		frame, err := stop.Frame(ctx, debugger.Selector{})
-		if err == nil {
-			state.Frame = &frame
-		}
-		if state.Problem = err; !errors.Is(err, debugger.ErrMovedOn) {
-			return state
-		}
-	}
 }
 
 type stackArgs struct {
@@ -125,11 +91,7 @@ func (t *toolbox) listVariables(ctx context.Context, args variablesArgs) (string
 }
 
 func (t *toolbox) readRegisters(ctx context.Context, args frameArgs) (string, error) {
-	stop, err := t.currentStop(ctx, args.sessionArg)
-	if err != nil {
-		return "", err
-	}
-	frame, err := stop.Frame(ctx, args.selector())
+	stop, frame, err := t.currentFrame(ctx, args)
 	if err != nil {
 		return "", err
 	}
@@ -174,11 +136,14 @@ func (t *toolbox) executeCommand(ctx context.Context, args commandArgs) (string,
 	if err != nil {
 		return "", err
 	}
-	ctx, cancel := args.limit(ctx, "command")
+	limited, cancel := args.limit(ctx, "command")
 	defer cancel()
-	result, err := session.Command(ctx, args.selector(), args.Command)
-	if err != nil {
-		return "", err
+	started := time.Now()
+	result, err := session.Command(limited, args.selector(), args.Command)
+	if err != nil || result.ResumedFrom == debugger.AnyStop {
+		return report.Command(result), err
 	}
-	return report.Command(result), nil
+	observation, err := session.Follow(ctx, result.ResumedFrom, args.wait(defaultWait)-time.Since(started))
+	text, err := t.report(ctx, observation, err)
+	return strings.TrimLeft(report.Command(result)+"\n"+text, "\n"), err
 }

@@ -9,10 +9,13 @@ import (
 	"log/slog"
 	"runtime/debug"
 	"strings"
+	"sync"
 	"time"
 
 	"github.com/google/jsonschema-go/jsonschema"
 	"github.com/modelcontextprotocol/go-sdk/mcp"
+
+	"github.com/debugger-mcp/debugger-mcp/mcp-server/internal/debugger"
 
 	"github.com/debugger-mcp/debugger-mcp/mcp-server/internal/report"
 	"github.com/debugger-mcp/debugger-mcp/mcp-server/internal/sessions"
@@ -21,9 +24,11 @@ import (
 // callLimit keeps every answer under the 50 s that all clients allow.
 const callLimit = 48 * time.Second
 
-const instructions = `Reads the live debug session of a C, C++, Rust or Zig program in VS Code.
-Start with debugger_getState, then debugger_listStackFrames. [ref N] after a frame or value is for debugger_listVariables, and lasts until the program moves.
-Shared optional arguments: session (an id; default: the last one named, else the editor's active one), threadId and frame (the stack's #N; default: the person's choice, else the first frame of the user's code), start (from 0) and count to page.`
+const instructions = `A debugger for C, C++, Rust and Zig programs built with -g: in the person's VS Code session, or headless.
+start_debugging with breakpoints reaches a line and shows its locals in one call. Every move answers with a stop report (place, source, locals, callers, new output), so do not ask again after it. If the person is debugging already, start with debugger_getState.
+A location is file:line or a function name, then optionally " if CONDITION". Expressions use C syntax in every language: p->x, *p, v[1], t.0, s == "a".
+[ref N] is for debugger_listVariables, and lasts until the program moves.
+Shared optional arguments: session (an id; default: the last started or named, else the editor's active one); threadId and frame (the stack's #N; default: the person's choice, else the reported one); timeoutSeconds (default 10, or 45 for a start; at most 45; the program runs on after it); start (from 0) and count, to page.`
 
 var errNoAnswer = errors.New("the debugger did not answer in time and may be busy or frozen; " +
 	"call debugger_getState to see whether it has recovered")
@@ -36,16 +41,26 @@ type toolbox struct {
 	schemas  map[string]*jsonschema.Schema
 }
 
-// NewServer returns an MCP server with every tool registered.
-func NewServer(manager *sessions.Manager, version string) *mcp.Server {
+// NewServer returns an MCP server with every tool registered. Its background work ends with life.
+func NewServer(life context.Context, manager *sessions.Manager, version string) *mcp.Server {
 	t := &toolbox{
 		sessions: manager,
 		writer:   report.Writer{Workspace: manager.Workspace},
 		schemas:  map[string]*jsonschema.Schema{},
 	}
-	t.server = mcp.NewServer(&mcp.Implementation{Name: "debugger-mcp", Version: version}, &mcp.ServerOptions{Instructions: instructions})
+	watcher := &stateWatcher{toolbox: t, life: life}
+	t.server = mcp.NewServer(&mcp.Implementation{Name: "debugger-mcp", Version: version}, &mcp.ServerOptions{
+		Instructions: instructions, SubscribeHandler: watcher.subscribe, UnsubscribeHandler: watcher.unsubscribe,
+	})
 	t.server.AddReceivingMiddleware(t.normalizeArguments)
 	t.addInspectionTools()
+	t.addSessionTools()
+	t.addMoveTools()
+	t.addBreakpointTools()
+	t.addValueTools()
+	t.addStreamTools()
+	t.addStateResource()
+	t.addSkillPrompt()
 	return t.server
 }
 
@@ -55,6 +70,8 @@ type tool struct {
 	description string
 	// readOnly is never set on a tool that takes an expression or a command.
 	readOnly bool
+	// quotesNotices is set on a tool that answers in JSON, and so puts them inside.
+	quotesNotices bool
 }
 
 func add[Args any](t *toolbox, spec tool, handle func(context.Context, Args) (string, error)) {
@@ -63,14 +80,74 @@ func add[Args any](t *toolbox, spec tool, handle func(context.Context, Args) (st
 	if spec.readOnly {
 		declared.Annotations = &mcp.ToolAnnotations{ReadOnlyHint: true}
 	}
-	mcp.AddTool(t.server, declared, func(ctx context.Context, _ *mcp.CallToolRequest, args Args) (*mcp.CallToolResult, any, error) {
+	mcp.AddTool(t.server, declared, func(ctx context.Context, request *mcp.CallToolRequest, args Args) (*mcp.CallToolResult, any, error) {
 		started := time.Now()
-		ctx, cancel := context.WithTimeoutCause(ctx, callLimit, errNoAnswer)
+		limited, cancel := context.WithTimeoutCause(ctx, callLimit, errNoAnswer)
 		defer cancel()
-		text, err := recovering(func() (string, error) { return handle(ctx, args) })
+		defer reportProgress(limited, request)()
+
+		var notices []string
+		text, err := recovering(func() (string, error) {
+			if !spec.quotesNotices {
+				notices = t.takeNotices(limited, true)
+			}
+			return handle(limited, args)
+		})
 		slog.Debug("tool call", "tool", spec.name, "took", time.Since(started), "error", err)
-		return t.reply(text, err), nil, nil
+		if ctx.Err() != nil {
+			t.sessions.Renotify(notices) // nobody reads the reply to a cancelled call
+		} else if !spec.quotesNotices {
+			notices = append(notices, t.takeNotices(limited, false)...)
+		}
+		return t.reply(notices, text, err), nil, nil
 	})
+}
+
+// progressInterval keeps a client that shows progress from looking stuck.
+const progressInterval = 2 * time.Second
+
+// reportProgress tells a client that asked for it how long the call has waited, until stop is called.
+func reportProgress(ctx context.Context, request *mcp.CallToolRequest) (stop func()) {
+	token := request.Params.GetProgressToken()
+	if token == nil {
+		return func() {}
+	}
+	ctx, cancel := context.WithCancel(ctx)
+	var reporter sync.WaitGroup
+	reporter.Go(func() {
+		for waited := progressInterval; ; waited += progressInterval {
+			select {
+			case <-ctx.Done():
+				return
+			case <-time.After(progressInterval):
+				_ = request.Session.NotifyProgress(ctx, &mcp.ProgressNotificationParams{ // a client that is gone cancels the call
+					ProgressToken: token, Progress: waited.Seconds(), Message: fmt.Sprintf("waiting for the program (%s)", waited),
+				})
+			}
+		}
+	})
+	return func() { cancel(); reporter.Wait() }
+}
+
+// takeNotices gathers what others have done since the last reply. Before a
+// call's own work, it also says where that left the program.
+func (t *toolbox) takeNotices(ctx context.Context, locate bool) (notices []string) {
+	for _, session := range t.sessions.Shared() {
+		activity := session.TakeActivity()
+		if len(activity.Moves) == 0 && activity.Focus == nil {
+			continue
+		}
+		var now *debugger.Frame
+		if stop, err := session.CurrentStop(); err == nil && locate {
+			ctx, cancel := context.WithTimeout(ctx, locationWait)
+			if frame, err := stop.Frame(ctx, debugger.Selector{}); err == nil {
+				now = &frame
+			}
+			cancel()
+		}
+		notices = append(notices, t.writer.Activity(session, activity, now))
+	}
+	return append(notices, t.sessions.TakeNotices()...)
 }
 
 // recovering turns a panic into an error, which the SDK does not do.
@@ -84,11 +161,11 @@ func recovering(run func() (string, error)) (text string, err error) {
 	return run()
 }
 
-func (t *toolbox) reply(text string, err error) *mcp.CallToolResult {
+func (t *toolbox) reply(notices []string, text string, err error) *mcp.CallToolResult {
 	if err != nil {
-		text = "Error: " + err.Error()
+		text = "Error: " + t.sessions.Explain(err).Error()
 	}
-	text = strings.Join(append(t.sessions.TakeNotices(), text), "\n")
+	text = strings.Join(append(notices, text), "\n")
 	return &mcp.CallToolResult{
 		IsError: err != nil,
 		Content: []mcp.Content{&mcp.TextContent{Text: report.Fit(text, t.sessions.Engine.Record)}},

@@ -1,0 +1,58 @@
+package adapter
+
+import (
+	"regexp"
+	"strings"
+
+	"github.com/google/go-dap"
+)
+
+// LLDBDAP is LLVM's own adapter.
+var LLDBDAP = &Profile{
+	Name:          "lldb-dap",
+	Scripted:      true,
+	Configuration: configureLLDBDAP,
+	Breakpoint: func(rule Rule) (Fields, error) {
+		if rule.AlwaysStops() {
+			return Fields{}, nil
+		}
+		return Fields{Condition: "0"}, nil // never stops until the script has the rule
+	},
+	AttachesRules: true,
+	Output: func(category, _ string) Speaker {
+		if category == "stdout" || category == "stderr" {
+			return Program
+		}
+		return Debugger
+	},
+	Expression:          func(text string) string { return text },
+	Describe:            describeLLDBDAP,
+	CommandRequest:      func(text string) (string, string) { return "`" + text, "repl" },
+	CommandFailed:       regexp.MustCompile(`\A(?:[ ^~˄╰─]*\n)?\s*(?:╰─ )?error: `).MatchString,
+	IgnoresCommandFrame: true,
+}
+
+func configureLLDBDAP(launch Launch) (map[string]any, error) {
+	config, err := configureLLDB(launch, nil)
+	if err != nil {
+		return nil, err
+	}
+	stdio := make([]any, 3)
+	for i, path := range []string{launch.Stdin, launch.Output, launch.Output} {
+		if path != "" {
+			stdio[i] = path
+		}
+	}
+	config["stdio"] = stdio
+	return config, nil
+}
+
+func describeLLDBDAP(v dap.Variable) Description {
+	switch {
+	case v.Name == "[raw]":
+		return Description{Hidden: true}
+	case isPointerType(v.Type) && strings.Trim(v.Value, "0x") == "":
+		return Description{Text: "NULL", Leaf: true}
+	}
+	return Description{Text: v.Value, Length: v.IndexedVariables}
+}

@@ -1,0 +1,38 @@
+"""The part of debugger-mcp that runs inside LLDB.
+
+It adds one command, named like this package, that takes a JSON request and prints a JSON
+answer. One such call does the work of many DAP requests, and alike on every LLDB adapter.
+"""
+from __future__ import annotations
+
+import json
+import os
+
+import lldb
+
+from . import breakpoints, inspection, launch, rust_formatters, stops
+from .breakpoints import hit, on_hit  # noqa: F401 - conditions and callbacks name them here
+
+_OPERATIONS = {**inspection.OPERATIONS, **breakpoints.OPERATIONS, **launch.OPERATIONS, **stops.OPERATIONS}
+_silence = lldb.SBFile.Create(open(os.devnull, "w"), borrow=False)
+
+
+def register(debugger: lldb.SBDebugger) -> None:
+    """Add the command. Doing so again is harmless."""
+    if not debugger.GetCommandInterpreter().UserCommandExists(__name__):
+        debugger.HandleCommand(f"command script add --function {__name__}.run --synchronicity current {__name__}")
+    # Lets a breakpoint on a real path match a binary that was built through a symlink.
+    launch.set_variable(debugger, "target.source-realpath-prefixes", "/")
+    rust_formatters.repair(debugger)
+
+
+def run(debugger: lldb.SBDebugger, text: str, result: lldb.SBCommandReturnObject, _session: dict) -> None:
+    # CodeLLDB would copy the answer to the person's Debug Console.
+    result.SetImmediateOutputFile(_silence)
+    request = json.loads(text)
+    try:
+        answer = _OPERATIONS[request["op"]](debugger, request)
+    except Exception as error:  # the sidecar reports it; a traceback would only reach the console
+        answer = {"failure": str(error) or type(error).__name__}
+    if answer is not None:
+        result.AppendMessage(json.dumps(answer, separators=(",", ":")))

@@ -1,0 +1,42 @@
+"""Answers about the current stop as a whole."""
+from __future__ import annotations
+
+import lldb
+
+from . import breakpoints, inspection, rules, sources
+
+
+def _process(debugger: lldb.SBDebugger) -> lldb.SBProcess:
+    return debugger.GetSelectedTarget().GetProcess()
+
+
+def stop(debugger: lldb.SBDebugger, request: dict) -> dict:
+    """All that a stop report shows of one frame."""
+    thread = _process(debugger).GetThreadByID(request["thread"])
+    frame = thread.GetFrameAtIndex(request["frame"])
+    if request.get("onlyIfUsers") and not sources.is_user_frame(frame):
+        return {"skipped": True}
+    answer = inspection.OPERATIONS["variables"](debugger, {**request, "scope": "local"})
+    answer.update(reached=breakpoints.reached(thread), problems=rules.problems[:],
+                  binary=frame.GetModule().GetFileSpec().fullpath or "")
+    rules.problems.clear()
+    if request.get("expressions"):
+        answer["watches"] = inspection.OPERATIONS["evaluate"](debugger, request)["values"]
+    return answer
+
+
+def moment(debugger: lldb.SBDebugger, _request: dict) -> dict:
+    """Changes whenever the program resumes, and sooner than the adapter says so."""
+    process = _process(debugger)
+    return {"moment": f"{process.GetUniqueID()} {process.GetStopID()} {process.GetState()}"}
+
+
+def select(debugger: lldb.SBDebugger, request: dict) -> dict:
+    """For lldb-dap, which runs a command in LLDB's selected frame whatever the request says."""
+    process = _process(debugger)
+    process.SetSelectedThreadByID(request["thread"])
+    process.GetSelectedThread().SetSelectedFrame(request["frame"])
+    return {}
+
+
+OPERATIONS = {"stop": stop, "moment": moment, "select": select}

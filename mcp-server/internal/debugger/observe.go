@@ -1,0 +1,214 @@
+package debugger
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+	"time"
+)
+
+// How many lines of output a report holds.
+const (
+	stopLines   = 10
+	exitLines   = 15
+	answerLines = 100
+)
+
+// watchTimeout interrupts a watched expression that calls into the program.
+const watchTimeout = time.Second
+
+// agentView is what the agent has been told of a session.
+type agentView struct {
+	// stop is the last that it has seen.
+	stop int
+	// awaited is set from a move until the report of where that led.
+	awaited bool
+	// toldEnd is set once it knows that the session has ended.
+	toldEnd bool
+	frame   *frameView
+	// warned holds the source files that it knows are newer than their binary.
+	warned []string
+	undo   []func(context.Context) error
+}
+
+// frameView is the frame that a stop report showed.
+type frameView struct {
+	Frame
+	stop int
+	// key is the same for one activation of a function.
+	key    string
+	values []Value
+}
+
+// Observation is all that a stop report says.
+type Observation struct {
+	Session *Session
+	Status  Status
+	// Unmoved is set when the program is still at a stop that was reported before.
+	Unmoved bool
+	// Scene is set at a stop that is reported now.
+	*Scene
+	Output Output
+	// Unbound lists, at an exit, the agent's breakpoints that never bound.
+	Unbound []Breakpoint
+	Notes   []string
+}
+
+// Scene is the place where the program stopped.
+type Scene struct {
+	Stop *Stop
+	// Cause says why it stopped, when more is known than the adapter said. Details follow it.
+	Cause   string
+	Details []string
+	// Reached names the hidden breakpoint that caused the stop: entry, until, throw or panic.
+	Reached string
+	Hit     []Breakpoint
+	Stack   Stack
+	// Shown is the frame that the rest describes.
+	Shown    Frame
+	Source   []SourceLine
+	Locals   Variables
+	Watches  []Value
+	Returned *Value
+	// Stepped is set after a step within one function. Changed then holds the locals that differ.
+	Stepped bool
+	Changed []Value
+	// OlderBinary names the binary that the source is newer than, the first time that matters.
+	OlderBinary string
+
+	key      string
+	problems []string
+}
+
+// Seen notes that the agent has looked at this stop, so that its next move starts from it.
+func (s *Stop) Seen() {
+	s.Session.mu.Lock()
+	defer s.Session.mu.Unlock()
+	s.Session.agent.awaited = false
+}
+
+// observe describes the session as it is now.
+func (s *Session) observe(ctx context.Context, since *frameView, outputLines int) (Observation, error) {
+	for {
+		if ctx.Err() != nil {
+			return Observation{}, context.Cause(ctx)
+		}
+		observation := Observation{Session: s, Status: s.Status()}
+		switch observation.Status.State {
+		case Exited:
+			return s.observeExit(observation)
+		case Stopped:
+			stop, _ := s.StopIn(observation.Status)
+			scene, err := stop.scene(ctx)
+			if now := s.Status(); err != nil && (now.State != Stopped || now.Stop != stop.Number) {
+				continue // someone else moved it; describe where it is now
+			} else if err != nil {
+				return Observation{}, fmt.Errorf("the program stopped (%s), but reading it failed: %w", stop.Reason, err)
+			}
+			s.dropTemporaries(ctx)
+			s.compare(scene, since)
+			observation.Scene, observation.Notes = scene, scene.problems
+		default:
+		}
+		observation.Output = s.lastOutput(outputLines, true)
+		return observation, nil
+	}
+}
+
+func (s *Session) observeExit(observation Observation) (Observation, error) {
+	s.Reported()
+	observation.Output = s.lastOutput(exitLines, false)
+	switch status := observation.Status; {
+	case status.Failure != "":
+		return Observation{}, fmt.Errorf("session %s (%s) could not start: %s", s.ID, s.Name, status.Failure)
+	case status.Lost != "":
+		return Observation{}, &EndedError{s.ID, status}
+	}
+	observation.Unbound = slices.DeleteFunc(s.backend.Breakpoints(), func(b Breakpoint) bool { return b.Persons || b.Bound || !b.Answered })
+	return observation, nil
+}
+
+// compare fills in what depends on earlier reports, and records this one.
+func (s *Session) compare(scene *Scene, since *frameView) {
+	stepped := scene.Stop.Reason == "step" || (scene.Stop.Reason == "breakpoint" && scene.Reached == "" && len(scene.problems) == 0)
+	if scene.Stepped = stepped && since != nil && since.key == scene.key && since.ThreadID == scene.Shown.ThreadID; scene.Stepped {
+		for _, value := range scene.Locals.Values {
+			if !slices.ContainsFunc(since.values, func(old Value) bool {
+				return old.Name == value.Name && old.Text == value.Text && old.digest == value.digest
+			}) {
+				scene.Changed = append(scene.Changed, value)
+			}
+		}
+	}
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	if slices.Contains(s.agent.warned, scene.Shown.Path) {
+		scene.OlderBinary = ""
+	} else if scene.OlderBinary != "" {
+		s.agent.warned = append(s.agent.warned, scene.Shown.Path)
+	}
+	s.agent.stop, s.agent.awaited = scene.Stop.Number, false
+	s.agent.frame = &frameView{Frame: scene.Shown, stop: scene.Stop.Number, key: scene.key, values: scene.Locals.Values}
+}
+
+type scriptStop struct {
+	scriptVariables
+	Skipped         bool
+	Reached, Binary string
+	Problems        []string
+	Watches         []scriptValue
+}
+
+func (s *Stop) scene(ctx context.Context) (*Scene, error) {
+	thread := s.ThreadID
+	request := func(frame int, onlyIfUsers bool) arguments {
+		return Position{thread, frame}.request(arguments{"onlyIfUsers": onlyIfUsers, "expressions": s.Session.Watches, "timeout": watchTimeout.Seconds()})
+	}
+	// The top frame is nearly always the one to show, so it is read beside the stack.
+	var answer scriptStop
+	guessed := make(chan error, 1)
+	go func() { guessed <- s.script(ctx, "stop", request(0, true), &answer) }()
+	stack, first, err := s.UserStack(ctx, thread)
+	scriptErr := <-guessed
+	if err != nil {
+		return nil, err
+	}
+	if scriptErr == nil && (answer.Skipped || first != 0) {
+		answer = scriptStop{}
+		scriptErr = s.script(ctx, "stop", request(first, false), &answer)
+	}
+
+	shown := stack.Frames[first]
+	scene := &Scene{Stop: s, Stack: stack, Shown: shown, Source: sourceAround(shown), Reached: answer.Reached, key: answer.FrameKey, problems: answer.Problems}
+	for _, breakpoint := range s.Session.backend.Breakpoints() {
+		if slices.ContainsFunc(breakpoint.AdapterIDs, func(id int) bool { return slices.Contains(s.Hit, id) }) {
+			scene.Hit = append(scene.Hit, breakpoint)
+		}
+	}
+	if errors.Is(scriptErr, errNoScript) {
+		return scene, s.fillByDAP(ctx, scene)
+	}
+	if message, refused := refusal(scriptErr); refused {
+		scene.Locals.Note = "The variables could not be read: " + message
+		return scene, nil
+	}
+	scene.Locals, scene.Watches = s.variablesFrom(answer.scriptVariables), s.fromScript(answer.Watches)
+	if answer.Returned != nil {
+		scene.Returned = &s.fromScript([]scriptValue{*answer.Returned})[0]
+	}
+	if !shown.Library && isNewer(shown.Path, answer.Binary) {
+		scene.OlderBinary = answer.Binary
+	}
+	return scene, scriptErr
+}
+
+func (s *Stop) fillByDAP(ctx context.Context, scene *Scene) (err error) {
+	for _, frame := range scene.Stack.Frames[scene.Shown.Frame:] {
+		scene.key += frame.Function + "\n"
+	}
+	if scene.Locals, err = s.adapterVariables(ctx, scene.Shown, Locals); err == nil && !s.Session.Status().InspectOnly {
+		scene.Watches, err = s.adapterEvaluate(ctx, scene.Shown, s.Session.Watches)
+	}
+	return err
+}

@@ -1,0 +1,115 @@
+package debugger
+
+import (
+	"context"
+	"errors"
+	"log/slog"
+	"maps"
+
+	"github.com/debugger-mcp/debugger-mcp/mcp-server/internal/adapter"
+)
+
+// errNoScript means that the LLDB script cannot run in this session, so plain DAP must do.
+var errNoScript = errors.New("this needs LLDB with Python, which this session lacks; use the codelldb adapter")
+
+type scriptState int
+
+const (
+	scriptUnloaded scriptState = iota
+	scriptLoaded
+	scriptBroken
+)
+
+// loadScript returns the script once it is in the debugger. In the person's
+// session that happens before the first read, which also repairs Rust's formatters.
+func (s *Session) loadScript(ctx context.Context) (*adapter.Script, error) {
+	if !s.Profile.Scripted || s.Status().InspectOnly {
+		return nil, errNoScript
+	}
+	script, err := adapter.LLDBScript()
+	s.scriptMu.Lock()
+	state := s.scriptState
+	s.scriptMu.Unlock()
+	if err == nil && state == scriptUnloaded {
+		// Overlapping calls may both load it, which is harmless; a lock here could outwait a call.
+		if _, err = s.backend.Command(ctx, AnyStop, script.Load(), nil); err == nil {
+			var output string
+			if output, err = s.backend.Command(ctx, AnyStop, script.Command("moment", nil), nil); err == nil {
+				err = adapter.DecodeAnswer(output, nil)
+			}
+		}
+		if _, refused := refusal(err); err != nil && !refused {
+			return nil, err
+		}
+		state = scriptLoaded
+	}
+	if err != nil {
+		slog.Warn("the LLDB script did not load, so values are read by plain DAP", "session", s.ID, "error", err)
+		state = scriptBroken
+	}
+	s.scriptMu.Lock()
+	s.scriptState = state
+	s.scriptMu.Unlock()
+	if state == scriptBroken {
+		return nil, errNoScript
+	}
+	return script, nil
+}
+
+// script runs one operation of the LLDB script, and decodes its answer.
+func (s *Session) script(ctx context.Context, stop int, operation string, request arguments, answer any) error {
+	script, err := s.loadScript(ctx)
+	if err != nil {
+		return err
+	}
+	output, err := s.backend.Command(ctx, stop, script.Command(operation, request), nil)
+	// A backend lets a command leave the stop, as a raw one may. Ours never does so itself.
+	if status := s.Status(); stop != AnyStop && (status.State != Stopped || status.Stop != stop) {
+		return ErrMovedOn
+	}
+	if err != nil {
+		return err
+	}
+	return adapter.DecodeAnswer(output, answer)
+}
+
+func (s *Stop) script(ctx context.Context, operation string, request arguments, answer any) error {
+	return s.Session.script(ctx, s.Number, operation, request, answer)
+}
+
+// request adds the frame to a script operation's arguments.
+func (p Position) request(more arguments) arguments {
+	request := arguments{"thread": p.ThreadID, "frame": p.Frame}
+	maps.Copy(request, more)
+	return request
+}
+
+// scriptValue is a value as the script describes it.
+type scriptValue struct {
+	Name, Type, Text string
+	Handle           int
+	Partial, Error   bool
+	Digest           any
+}
+
+func (s *Stop) fromScript(described []scriptValue) []Value {
+	values := make([]Value, len(described))
+	for i, v := range described {
+		values[i] = Value{Name: v.Name, Type: v.Type, Text: v.Text, Partial: v.Partial, Failed: v.Error, digest: v.Digest}
+		if v.Handle == 0 {
+			continue
+		}
+		values[i].Children = &Handle{stop: s, list: func(ctx context.Context, stop *Stop, window Window) (Page, error) {
+			var answer struct {
+				Values []scriptValue
+				Total  int
+			}
+			err := stop.script(ctx, "children", arguments{"handle": v.Handle, "start": window.Start, "count": window.Count}, &answer)
+			if errors.Is(err, errNoScript) {
+				err = ErrInspectOnly // it made this handle, so access must have changed since
+			}
+			return Page{Values: stop.fromScript(answer.Values), Start: window.Start, Total: answer.Total}, err
+		}}
+	}
+	return values
+}

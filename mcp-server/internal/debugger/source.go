@@ -1,0 +1,64 @@
+package debugger
+
+import (
+	"bufio"
+	"bytes"
+	"os"
+	"path/filepath"
+)
+
+// SourceLine is one line of a source file.
+type SourceLine struct {
+	Number int
+	Text   string
+}
+
+// maxSourceLine is far past any line that a person wrote.
+const maxSourceLine = 1 << 20
+
+// SourceLines reads the lines first to last, or fewer if the file is short or unreadable.
+func SourceLines(path string, first, last int) []SourceLine {
+	if info, err := os.Stat(path); err != nil || !info.Mode().IsRegular() {
+		return nil // opening a pipe would block
+	}
+	file, err := os.Open(path)
+	if err != nil {
+		return nil
+	}
+	defer file.Close()
+	var lines []SourceLine
+	scanner := bufio.NewScanner(file)
+	scanner.Buffer(nil, maxSourceLine)
+	for number := 1; number <= last && scanner.Scan(); number++ {
+		if number >= first {
+			lines = append(lines, SourceLine{number, readable(bytes.TrimPrefix(scanner.Bytes(), []byte("\uFEFF")))})
+		}
+	}
+	return lines
+}
+
+func sourceAround(frame Frame) []SourceLine {
+	if frame.Line == 0 {
+		return nil
+	}
+	return SourceLines(frame.Path, frame.Line-1, frame.Line+1)
+}
+
+// ShortPath makes a path inside the workspace relative to it.
+func ShortPath(workspace, path string) string {
+	isRoot := filepath.Dir(workspace) == workspace
+	for _, base := range []string{workspace, RealPath(workspace)} {
+		if inside, err := filepath.Rel(base, path); err == nil && filepath.IsLocal(inside) && !isRoot {
+			return inside
+		}
+	}
+	return path
+}
+
+// RealPath resolves the symlinks in a path, if it exists.
+func RealPath(path string) string {
+	if resolved, err := filepath.EvalSymlinks(path); err == nil && path != "" {
+		return resolved
+	}
+	return path
+}

@@ -1,0 +1,74 @@
+package editor
+
+import (
+	"context"
+	"crypto/rand"
+	"maps"
+
+	"github.com/debugger-mcp/debugger-mcp/mcp-server/internal/debugger"
+	"github.com/debugger-mcp/debugger-mcp/protocol"
+)
+
+// Start has the window debug a launch configuration, and returns the session while it is still starting.
+func (w *Window) Start(ctx context.Context, info debugger.Info, configuration map[string]any, breakpoints []debugger.BreakpointSpec) (*debugger.Session, error) {
+	wanted, err := toWire(breakpoints)
+	if err != nil {
+		return nil, err
+	}
+	info.Route = Route
+	b := &backend{window: w, startID: rand.Text()}
+	b.session = w.engine.NewSession(info, b)
+	params := protocol.StartSessionParams{StartID: b.startID, Configuration: configuration, Folder: w.FolderOf(info.Program), Breakpoints: wanted}
+
+	w.mu.Lock()
+	w.starts[b.startID] = b
+	w.mu.Unlock()
+	if err := w.connection.call(ctx, protocol.CommandStartSession, into(nil), params); err != nil {
+		w.startFailed(protocol.StartFailedEvent{StartID: b.startID, Error: err.Error()})
+		return nil, err
+	}
+	return b.session, nil
+}
+
+// Configuration returns the launch configuration of one of the editor's sessions, to start it again.
+func Configuration(session *debugger.Session) map[string]any {
+	b, ok := session.Store().(*backend)
+	if !ok {
+		return nil
+	}
+	b.window.mu.Lock()
+	defer b.window.mu.Unlock()
+	configuration := maps.Clone(b.wire.Configuration)
+	delete(configuration, "__sessionId") // VS Code's own mark of the old session
+	return configuration
+}
+
+func (w *Window) startFailed(event protocol.StartFailedEvent) {
+	w.mu.Lock()
+	defer w.mu.Unlock()
+	if b := w.starts[event.StartID]; b != nil {
+		delete(w.starts, event.StartID)
+		b.session.Update(debugger.Status{State: debugger.Exited, Failure: event.Error})
+	}
+}
+
+func (b *backend) End(ctx context.Context) error {
+	w := b.window
+	if b.session.Status().State == debugger.Exited {
+		return nil
+	}
+	w.mu.Lock()
+	params := protocol.StopSessionParams{SessionID: b.wire.ID}
+	if params.SessionID == "" {
+		params.StartID = b.startID
+	}
+	w.mu.Unlock()
+	if err := w.connection.call(ctx, protocol.CommandStopSession, into(nil), params); err != nil {
+		return err
+	}
+	w.mu.Lock()
+	defer w.mu.Unlock()
+	delete(w.starts, b.startID)
+	b.session.Update(debugger.Status{State: debugger.Exited, Move: b.move}) // a cancelled start has no session to say so
+	return nil
+}

@@ -1,0 +1,60 @@
+package editor
+
+import (
+	"context"
+	"slices"
+
+	"github.com/debugger-mcp/debugger-mcp/mcp-server/internal/adapter"
+	"github.com/debugger-mcp/debugger-mcp/protocol"
+)
+
+func outputElsewhere(wire protocol.Session) string {
+	if wire.OutputInTerminal {
+		return `The program's output goes to a VS Code terminal, which agents cannot read. ` +
+			`To read it, set "terminal": "console" in the launch configuration, or call start_debugging with the program's path.`
+	}
+	return ""
+}
+
+func (w *Window) printed(event protocol.OutputEvent) {
+	w.mu.Lock()
+	defer w.mu.Unlock()
+	if b := w.sessions[event.SessionID]; b != nil && !b.behind {
+		b.print(event.Output)
+	}
+}
+
+// print passes on what is the program's or a logpoint's. The caller holds the window's mutex.
+func (b *backend) print(output protocol.Output) {
+	b.session.PrintDropped(output.DroppedBytes)
+	switch b.session.Profile.Output(output.Category, output.Text) {
+	case adapter.Program:
+		b.session.Print([]byte(output.Text))
+	case adapter.MaybeLogpoint:
+		if !output.WhileStopped && slices.ContainsFunc(b.window.breakpoints, func(point protocol.Breakpoint) bool { return point.LogMessage != "" }) {
+			b.session.Print([]byte(output.Text))
+		}
+	case adapter.Debugger:
+	}
+}
+
+// catchUpOnOutput fetches what a session printed before we connected.
+func (b *backend) catchUpOnOutput(ctx context.Context) error {
+	w := b.window
+	w.mu.Lock()
+	params := protocol.GetOutputParams{SessionID: b.wire.ID}
+	w.mu.Unlock()
+	return w.connection.call(ctx, protocol.CommandGetOutput, func(data []byte) error {
+		return decoded(data, func(result protocol.GetOutputResult) {
+			w.mu.Lock()
+			defer w.mu.Unlock()
+			for _, output := range result.Output {
+				b.print(output)
+			}
+			b.behind = false
+		})
+	}, params)
+}
+
+// FlushOutput has nothing to wait for: output and stops come over one connection, in order.
+func (b *backend) FlushOutput() {}

@@ -1,0 +1,102 @@
+package headless
+
+import (
+	"cmp"
+	"encoding/json"
+	"log/slog"
+	"strings"
+
+	"github.com/google/go-dap"
+
+	"github.com/debugger-mcp/debugger-mcp/mcp-server/internal/adapter"
+	"github.com/debugger-mcp/debugger-mcp/mcp-server/internal/debugger"
+)
+
+// on decodes an event's body for its handler.
+func on[Body any](raw json.RawMessage, handle func(Body)) {
+	var body Body
+	if err := json.Unmarshal(raw, &body); err != nil {
+		slog.Warn("the adapter sent a malformed event", "error", err)
+		return
+	}
+	handle(body)
+}
+
+func (b *backend) handleEvent(name string, raw json.RawMessage) {
+	if name != "module" {
+		slog.Debug("DAP event", "event", name, "body", raw)
+	}
+	switch name {
+	case "initialized":
+		select {
+		case <-b.initialized:
+		default:
+			close(b.initialized)
+		}
+	case "stopped":
+		on(raw, b.stopped)
+	case "continued":
+		b.update(func(status *debugger.Status) {
+			if status.State == debugger.Stopped {
+				status.State = debugger.Running
+			}
+		})
+	case "exited":
+		on(raw, b.exited)
+	case "terminated":
+		b.finish()
+	case "output":
+		on(raw, b.output)
+	case "process":
+		on(raw, func(body dap.ProcessEventBody) { b.started(body.SystemProcessId) })
+	case "breakpoint":
+		on(raw, func(body dap.BreakpointEventBody) {
+			b.mu.Lock()
+			defer b.mu.Unlock()
+			b.breakpoints.changed(body.Breakpoint)
+		})
+	}
+}
+
+func (b *backend) stopped(body dap.StoppedEventBody) {
+	if body.Reason == "" {
+		return // CodeLLDB's way to ask for a redraw
+	}
+	b.update(func(status *debugger.Status) {
+		b.breakpoints.hit(body.HitBreakpointIds)
+		if status.State == debugger.Stopped {
+			return // lldb-dap sends one event for each thread that has a reason
+		}
+		event := debugger.StopEvent{Reason: body.Reason, Description: cmp.Or(body.Description, body.Text), ThreadID: body.ThreadId, Hit: body.HitBreakpointIds}
+		if b.pausing && strings.Contains(event.Description, "SIGSTOP") {
+			event.Reason = "pause"
+		}
+		b.pausing = false
+		status.State, status.Event = debugger.Stopped, event
+		status.Stop++
+	})
+}
+
+func (b *backend) exited(body dap.ExitedEventBody) {
+	// When we end the program, the code that LLDB reports is only our signal's.
+	if b.life.Err() == nil {
+		b.update(func(status *debugger.Status) { status.State, status.ExitCode = debugger.Exited, &body.ExitCode })
+	}
+	b.finish()
+}
+
+func (b *backend) output(body dap.OutputEventBody) {
+	if b.profile.Output(body.Category, body.Output) == adapter.Program {
+		b.session.Print([]byte(body.Output))
+	} else if b.profile.ProcessID != nil {
+		if pid, found := b.profile.ProcessID(body.Output); found {
+			b.started(pid)
+		}
+	}
+}
+
+func (b *backend) started(pid int) {
+	b.mu.Lock()
+	defer b.mu.Unlock()
+	b.programPID = cmp.Or(b.programPID, pid) // a later line of that shape could be a command's echo
+}

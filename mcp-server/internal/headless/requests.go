@@ -1,0 +1,78 @@
+package headless
+
+import (
+	"context"
+	"encoding/json"
+	"slices"
+
+	"github.com/google/go-dap"
+
+	"github.com/debugger-mcp/debugger-mcp/mcp-server/internal/debugger"
+)
+
+var resumes = []string{"continue", "next", "stepIn", "stepOut"}
+
+// at reports whether the program is at a stop. The caller holds b.mu.
+func (b *backend) at(stop int) bool {
+	return stop == debugger.AnyStop || (b.status.State == debugger.Stopped && b.status.Stop == stop)
+}
+
+// dispatch sends a request under the lock, so that no resume gets between the check and the send.
+func (b *backend) dispatch(stop int, command string, arguments any) (call, error) {
+	b.mu.Lock()
+	defer b.mu.Unlock()
+	if b.status.State == debugger.Exited {
+		return call{}, &debugger.EndedError{ID: b.session.ID, Status: b.status}
+	}
+	if !b.at(stop) {
+		return call{}, debugger.ErrMovedOn
+	}
+	b.pausing = b.pausing || (command == "pause" && b.status.State == debugger.Running)
+	if !slices.Contains(resumes, command) {
+		return b.client.send(command, arguments, nil), nil
+	}
+	// Adapters need not send continued, so the stop ends with the request.
+	b.status.State = debugger.Running
+	b.session.Update(b.status)
+	return b.client.send(command, arguments, func(_ json.RawMessage, err error) {
+		b.update(func(status *debugger.Status) {
+			if err != nil && status.Stop == stop {
+				status.State = debugger.Stopped
+			}
+		})
+	}), nil
+}
+
+func (b *backend) Request(ctx context.Context, stop int, command string, arguments, body any) error {
+	sent, err := b.dispatch(stop, command, arguments)
+	if err != nil {
+		return err
+	}
+	err = sent.wait(ctx, body)
+	b.mu.Lock()
+	defer b.mu.Unlock()
+	if !slices.Contains(resumes, command) && !b.at(stop) {
+		return debugger.ErrMovedOn
+	}
+	return err
+}
+
+func (b *backend) Command(ctx context.Context, stop int, text string, frameID *int) (string, error) {
+	expression, evaluateIn := b.profile.CommandRequest(text)
+	arguments := map[string]any{"expression": expression, "context": evaluateIn}
+	if frameID != nil {
+		arguments["frameId"] = *frameID
+	}
+	sent, err := b.dispatch(stop, "evaluate", arguments)
+	if err != nil {
+		return "", err
+	}
+	var body dap.EvaluateResponseBody
+	if err := sent.wait(ctx, &body); err != nil {
+		return "", err
+	}
+	if failed := b.profile.CommandFailed; failed != nil && failed(body.Result) {
+		return "", &debugger.AdapterError{Message: body.Result}
+	}
+	return body.Result, nil
+}

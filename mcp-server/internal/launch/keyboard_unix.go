@@ -1,0 +1,81 @@
+//go:build linux || darwin
+
+package launch
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"strings"
+	"sync"
+	"time"
+
+	"golang.org/x/sys/unix"
+)
+
+const (
+	// endOfFile hands over the line so far; on an empty line, that makes a read return 0.
+	endOfFile = "\x04"
+	// lineLimit is under what any terminal holds of one unfinished line.
+	lineLimit = 1000
+	// endings is how many reads see the end. A terminal's, unlike a pipe's, does not last.
+	endings = 64
+)
+
+// Keyboard is a terminal that a program reads. Unlike a pipe, it makes C's
+// stdio show a prompt that has no newline before it waits.
+type Keyboard struct {
+	terminal
+
+	mu    sync.Mutex
+	ended bool
+}
+
+func openKeyboard() (*Keyboard, error) {
+	t, err := openTerminal(func(modes *unix.Termios) {
+		modes.Lflag = unix.ICANON // only this mode has an end of file
+		for i := range modes.Cc {
+			modes.Cc[i] = disabledCharacter
+		}
+		modes.Cc[unix.VEOF], modes.Cc[unix.VMIN] = endOfFile[0], 1
+	})
+	if err != nil {
+		return nil, err
+	}
+	return &Keyboard{terminal: t}, nil
+}
+
+// Send types the text, and with end, the end of the input.
+func (k *Keyboard) Send(ctx context.Context, text string, end bool) error {
+	if !k.mu.TryLock() {
+		return errors.New("another call is still sending; wait for its reply")
+	}
+	defer k.mu.Unlock()
+	if k.ended {
+		return errors.New("it was closed by an earlier call; use restart_debugging to send more")
+	}
+	if strings.Contains(text, endOfFile) {
+		return errors.New("the text holds Ctrl-D, which a terminal does not pass on; use close, or start_debugging's stdin")
+	}
+	deadline, _ := ctx.Deadline()
+	_ = k.ours.SetWriteDeadline(deadline.Add(time.Second)) // even a wait of 0 must allow the write
+	for sent := 0; sent < len(text); {
+		piece := text[sent:min(sent+lineLimit, len(text))]
+		handOver := ""
+		if !strings.HasSuffix(piece, "\n") {
+			handOver = endOfFile
+		}
+		written, err := k.ours.WriteString(piece + handOver)
+		if sent += min(written, len(piece)); errors.Is(err, os.ErrDeadlineExceeded) {
+			return fmt.Errorf("the program took %d of %d bytes and is not reading; let it run, then send the rest", sent, len(text))
+		} else if err != nil {
+			return err
+		}
+	}
+	if k.ended = end; end {
+		_, err := k.ours.WriteString(strings.Repeat(endOfFile, endings))
+		return err
+	}
+	return nil
+}

@@ -1,0 +1,113 @@
+// Package launch works out what to run, and makes the terminals that it runs in.
+package launch
+
+import (
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"strings"
+
+	"github.com/debugger-mcp/debugger-mcp/mcp-server/internal/adapter"
+)
+
+// Request is a program to debug, as the agent describes it.
+type Request struct {
+	File             string
+	WorkingDirectory string
+	Args             []string
+	// Env holds KEY=value entries.
+	Env []string
+	// Stdin is all of the input. With neither it nor StdinFile, input can be sent later.
+	Stdin     *string
+	StdinFile string
+	// SourceMap holds built=local entries.
+	SourceMap    []string
+	BreakOnThrow bool
+}
+
+// Abs takes a relative path against the workspace.
+func Abs(workspace, path string) string {
+	if filepath.IsAbs(path) {
+		return filepath.Clean(path)
+	}
+	return filepath.Join(workspace, path)
+}
+
+// locate finds the file or folder that an argument names.
+func locate(argument, workspace, path string, wantDir bool) (string, error) {
+	full := Abs(workspace, path)
+	info, err := os.Stat(full)
+	switch {
+	case errors.Is(err, fs.ErrNotExist) && !filepath.IsAbs(path):
+		return "", fmt.Errorf("%s %s does not exist (a relative path is taken against %s); give its absolute path", argument, path, workspace)
+	case errors.Is(err, fs.ErrNotExist):
+		return "", fmt.Errorf("%s %s does not exist; check the path, or build it first", argument, path)
+	case err != nil:
+		return "", fmt.Errorf("%s cannot be used: %w; check the path and its permissions", argument, err)
+	case info.IsDir() && !wantDir:
+		return "", fmt.Errorf("%s %s is a folder; name a file", argument, path)
+	case !info.IsDir() && wantDir:
+		return "", fmt.Errorf("%s %s is a file; name a folder", argument, path)
+	}
+	return full, nil
+}
+
+// Resolve checks a request, and makes its paths absolute.
+func Resolve(request Request, workspace string) (plan adapter.Launch, err error) {
+	if request.File == "" {
+		return plan, errors.New("fileFullPath is missing; give the path of the program to debug")
+	}
+	plan = adapter.Launch{Args: request.Args, BreakOnThrow: request.BreakOnThrow, Env: map[string]string{}}
+	if plan.Program, err = locate("fileFullPath", workspace, request.File, false); err != nil {
+		return plan, err
+	}
+	if _, err := exec.LookPath(plan.Program); err != nil {
+		return plan, fmt.Errorf("%s is not an executable; build the program with -g and give the result, or add its execute permission", plan.Program)
+	}
+	if plan.Dir, err = workingDirectory(request, workspace, plan.Program); err != nil {
+		return plan, err
+	}
+	if request.StdinFile != "" {
+		if request.Stdin != nil {
+			return plan, errors.New("stdin and stdinFile are both given; keep one")
+		}
+		if plan.Stdin, err = locate("stdinFile", workspace, request.StdinFile, false); err != nil {
+			return plan, err
+		}
+	}
+	if strings.ContainsRune(strings.Join(request.Args, "")+strings.Join(request.Env, ""), 0) {
+		return plan, errors.New("an argument or variable holds a NUL character, which no program can receive; remove it")
+	}
+	for _, entry := range request.Env {
+		name, value, found := strings.Cut(entry, "=")
+		if !found || name == "" {
+			return plan, fmt.Errorf(`the env entry %.60q has no name and value; write it as "KEY=value"`, entry)
+		}
+		plan.Env[name] = value
+	}
+	for _, entry := range request.SourceMap {
+		built, local, found := strings.Cut(entry, "=")
+		if !found || built == "" {
+			return plan, fmt.Errorf(`the sourceMap entry %.200q does not name two folders; write it as "built=local"`, entry)
+		}
+		if local, err = locate("the sourceMap folder", workspace, local, true); err != nil {
+			return plan, err
+		}
+		plan.SourceMap = append(plan.SourceMap, [2]string{built, local})
+	}
+	return plan, nil
+}
+
+// workingDirectory defaults to the workspace, unless the program lies outside it.
+func workingDirectory(request Request, workspace, program string) (string, error) {
+	if request.WorkingDirectory != "" {
+		return locate("workingDirectory", workspace, request.WorkingDirectory, true)
+	}
+	if inside, err := filepath.Rel(workspace, program); err == nil && filepath.IsLocal(inside) && filepath.Dir(workspace) != workspace {
+		return workspace, nil
+	}
+	return filepath.Dir(program), nil
+}

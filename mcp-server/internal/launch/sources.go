@@ -1,0 +1,133 @@
+package launch
+
+import (
+	"debug/dwarf"
+	"debug/elf"
+	"debug/macho"
+	"debug/pe"
+	"fmt"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+)
+
+// maxSearched bounds the search of a workspace, which may be a whole home folder.
+const maxSearched = 50_000
+
+// Sources finds the source file that an agent means.
+type Sources struct {
+	Workspace string
+	// Program and Dir are those of the session, if there is one.
+	Program, Dir string
+	SourceMap    [][2]string
+}
+
+// Find returns the absolute path for a path, a relative path or a bare name. A
+// name is looked up among the program's own sources before the whole workspace,
+// which often has many a main.c.
+func (s Sources) Find(name string) (string, error) {
+	if filepath.IsAbs(name) {
+		return s.local(filepath.Clean(name)), nil
+	}
+	for _, base := range []string{s.Workspace, s.Dir} {
+		if info, err := os.Stat(filepath.Join(base, name)); base != "" && err == nil && !info.IsDir() {
+			return filepath.Join(base, name), nil
+		}
+	}
+	suffix := string(filepath.Separator) + filepath.Clean(name)
+	matches := s.inProgram(suffix)
+	if len(matches) == 0 {
+		matches = inFolder(s.Workspace, suffix)
+	}
+	slices.Sort(matches)
+	switch matches = slices.Compact(matches); len(matches) {
+	case 0:
+		return "", fmt.Errorf("there is no source file %s in the program or under %s; give its absolute path", name, s.Workspace)
+	case 1:
+		return matches[0], nil
+	default:
+		return "", fmt.Errorf("%d source files are called %s; give more of the path: %s", len(matches), name, strings.Join(matches[:min(len(matches), 10)], ", "))
+	}
+}
+
+// local applies the source map to a path that the compiler recorded.
+func (s Sources) local(path string) string {
+	for _, pair := range s.SourceMap {
+		if inside, err := filepath.Rel(pair[0], path); err == nil && filepath.IsLocal(inside) {
+			return filepath.Join(pair[1], inside)
+		}
+	}
+	return path
+}
+
+func (s Sources) inProgram(suffix string) (matches []string) {
+	data := debugInfo(s.Program)
+	if data == nil {
+		return nil
+	}
+	for units := data.Reader(); ; units.SkipChildren() {
+		unit, err := units.Next()
+		if unit == nil || err != nil {
+			return matches
+		}
+		lines, err := data.LineReader(unit)
+		if lines == nil || err != nil {
+			continue
+		}
+		builtIn, _ := unit.Val(dwarf.AttrCompDir).(string)
+		for _, file := range lines.Files() {
+			if file == nil {
+				continue
+			}
+			path := Abs(s.Dir, s.local(Abs(builtIn, file.Name)))
+			if strings.HasSuffix(path, suffix) && exists(path) {
+				matches = append(matches, path)
+			}
+		}
+	}
+}
+
+func exists(path string) bool {
+	_, err := os.Stat(path)
+	return err == nil
+}
+
+// debugInfo returns nil for a program that has none inside it.
+func debugInfo(program string) *dwarf.Data {
+	file, err := os.Open(program)
+	if err != nil {
+		return nil
+	}
+	defer file.Close()
+	var data *dwarf.Data
+	if binary, err := elf.NewFile(file); err == nil {
+		data, _ = binary.DWARF()
+	} else if binary, err := macho.NewFile(file); err == nil {
+		data, _ = binary.DWARF()
+	} else if binary, err := pe.NewFile(file); err == nil {
+		data, _ = binary.DWARF()
+	}
+	return data
+}
+
+func inFolder(folder, suffix string) (matches []string) {
+	searched := 0
+	_ = fs.WalkDir(os.DirFS(folder), ".", func(relative string, entry fs.DirEntry, err error) error {
+		path := filepath.Join(folder, relative)
+		switch searched++; {
+		case searched > maxSearched:
+			matches = nil // a match in part of the folder need not be the only one
+			return fs.SkipAll
+		case err != nil:
+			return nil //nolint:nilerr // an unreadable folder holds no source of the user's
+		case entry.IsDir() && relative != "." && (strings.HasPrefix(entry.Name(), ".") || entry.Name() == "node_modules"):
+			return fs.SkipDir
+		case !entry.IsDir() && strings.HasSuffix(path, suffix):
+			matches = append(matches, path)
+		}
+		return nil
+	})
+	return matches
+}

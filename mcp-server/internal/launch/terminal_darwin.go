@@ -1,0 +1,8 @@
+package launch
+
+import "golang.org/x/sys/unix"
+
+const (
+	getModes, setModes = unix.TIOCGETA, unix.TIOCSETA
+	disabledCharacter  = 0xff
+)

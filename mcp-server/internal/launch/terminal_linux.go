@@ -1,0 +1,8 @@
+package launch
+
+import "golang.org/x/sys/unix"
+
+const (
+	getModes, setModes = unix.TCGETS, unix.TCSETS
+	disabledCharacter  = 0
+)

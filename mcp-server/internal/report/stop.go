@@ -1,0 +1,184 @@
+package report
+
+import (
+	"fmt"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/debugger-mcp/debugger-mcp/mcp-server/internal/debugger"
+)
+
+// maxSourceBytes is where a line of source is shortened; the file has the rest.
+const maxSourceBytes = 160
+
+// Observation writes the stop report, or says that the program has exited or is still running.
+func (w Writer) Observation(o debugger.Observation) string {
+	var lines []string
+	switch {
+	case o.Unmoved:
+		return "Still at the stop that was last reported; nothing has resumed the program. Step, or call continue_execution."
+	case o.Status.State == debugger.Exited:
+		return w.exit(o)
+	case o.Status.State == debugger.Starting:
+		lines = []string{"Still starting. Call wait_for_stop to follow it, or stop_debugging to cancel."}
+	case o.Scene == nil && o.Session.Input != nil:
+		lines = []string{"Still running. Call wait_for_stop to wait longer, pause to see where it is, or send_input if it waits for input."}
+	case o.Scene == nil:
+		lines = []string{"Still running. Call wait_for_stop to wait longer, or pause to see where it is."}
+	case o.Stepped:
+		lines = w.step(o.Scene)
+	default:
+		lines = w.stop(o.Scene)
+	}
+	return strings.Join(slices.Concat(lines, o.Notes, excerpt(o.Output)), "\n")
+}
+
+func (w Writer) exit(o debugger.Observation) string {
+	lines := []string{fmt.Sprintf("Session %s ended: %s.", o.Session.ID, o.Status.Ending())}
+	if code := o.Status.ExitCode; code != nil {
+		lines[0] = fmt.Sprintf("Exited with code %d.", *code)
+	}
+	for _, breakpoint := range debugger.Of(debugger.Window{Count: maxListed}, o.Unbound) {
+		lines = append(lines, fmt.Sprintf("Breakpoint %d at %s never bound: %s.", breakpoint.ID, w.where(breakpoint.Place), whyUnbound(breakpoint)))
+	}
+	if more := len(o.Unbound) - maxListed; more > 0 {
+		lines = append(lines, fmt.Sprintf("Nor did %d more.", more))
+	}
+	lines = slices.Concat(lines, o.Notes, excerpt(o.Output))
+	if o.Output.Elsewhere != "" {
+		lines = append(lines, o.Output.Elsewhere)
+	} else if o.Output.Total == 0 {
+		lines = append(lines, "It printed nothing.")
+	}
+	return strings.Join(lines, "\n")
+}
+
+func (w Writer) step(scene *debugger.Scene) []string {
+	frame := scene.Shown
+	first := fmt.Sprintf("%s in %s", w.place(frame), oneLine(frame.Function))
+	if frame.Path == "" {
+		first = w.frame(frame)
+	}
+	if len(scene.Hit) > 0 {
+		first += " (" + cause(scene) + ")"
+	}
+	for _, line := range scene.Source {
+		if line.Number == frame.Line {
+			first += ": " + shortened(strings.TrimSpace(line.Text), maxSourceBytes)
+		}
+	}
+	lines := []string{first}
+	if len(scene.Changed) > 0 {
+		lines = append(lines, "Changed: "+inline(scene.Changed, true, scene.Stop.Rest(frame, debugger.Locals)))
+	}
+	if len(scene.Watches) > 0 {
+		lines = append(lines, "Watch: "+inline(scene.Watches, true, nil))
+	}
+	return lines
+}
+
+func (w Writer) stop(scene *debugger.Scene) []string {
+	frame := scene.Shown
+	lines := append([]string{fmt.Sprintf("Stopped: %s (thread %d)", oneLine(cause(scene)), frame.ThreadID)}, scene.Details...)
+	if scene.Returned != nil {
+		returned := *scene.Returned
+		returned.Name = "Returned"
+		lines = append(lines, strings.Replace(namedValue(returned, true), " = ", ": ", 1))
+	}
+	place := w.frame(frame)
+	if frame.Frame > 0 {
+		place += fmt.Sprintf(" (inside %s)", oneLine(scene.Stack.Frames[frame.Frame-1].Function))
+	}
+	lines = append(append(lines, place), sourceLines(scene.Source, frame.Line)...)
+	if scene.OlderBinary != "" {
+		lines = append(lines, w.staleWarning(frame.Path, scene.OlderBinary))
+	}
+	if len(scene.Locals.Values) > 0 {
+		lines = append(lines, "Locals: "+inline(scene.Locals.Values, false, scene.Stop.Rest(frame, debugger.Locals)))
+	}
+	if scene.Locals.Note != "" {
+		lines = append(lines, scene.Locals.Note)
+	}
+	if len(scene.Watches) > 0 {
+		lines = append(lines, "Watch: "+inline(scene.Watches, false, nil))
+	}
+	return append(lines, w.callers(scene.Stack, frame.Frame)...)
+}
+
+func (w Writer) staleWarning(source, binary string) string {
+	return fmt.Sprintf("Warning: %s is newer than %s, so its lines may not match. Rebuild, then call restart_debugging.", filepath.Base(source), w.Path(binary))
+}
+
+var hiddenCauses = map[string]string{
+	"entry": "at the start of main",
+	"until": "reached the until location",
+	"throw": "C++ exception thrown, may be caught",
+	"panic": "panic",
+}
+
+func cause(scene *debugger.Scene) string {
+	if scene.Cause != "" {
+		return scene.Cause
+	}
+	var causes []string
+	for _, breakpoint := range scene.Hit {
+		if breakpoint.Persons {
+			causes = append(causes, fmt.Sprintf("the person's breakpoint %d", breakpoint.ID))
+		} else if breakpoint.LogMessage == "" || scene.Reached == "" {
+			causes = append(causes, fmt.Sprint("breakpoint ", breakpoint.ID))
+		}
+	}
+	if scene.Reached != "" {
+		causes = append(causes, hiddenCauses[scene.Reached])
+	}
+	switch event := scene.Stop.StopEvent; {
+	case len(causes) > 0:
+		return strings.Join(causes, ", ")
+	case event.Reason == "pause":
+		return "paused"
+	case event.Reason == "step" || event.Description == "":
+		return event.Reason
+	default:
+		return strings.TrimPrefix(event.Description, "signal ")
+	}
+}
+
+// sourceLines marks the current line, and drops blank ones and the indent that all share.
+func sourceLines(source []debugger.SourceLine, current int) (lines []string) {
+	source = slices.DeleteFunc(slices.Clone(source), func(line debugger.SourceLine) bool { return strings.TrimSpace(line.Text) == "" })
+	shared, width := maxSourceBytes, 0
+	for _, line := range source {
+		shared, width = min(shared, len(line.Text)-len(strings.TrimLeft(line.Text, " \t"))), len(fmt.Sprint(line.Number))
+	}
+	for _, line := range source {
+		mark := " "
+		if line.Number == current {
+			mark = ">"
+		}
+		lines = append(lines, fmt.Sprintf("%s %*d  %s", mark, width, line.Number, shortened(line.Text[shared:], maxSourceBytes)))
+	}
+	return lines
+}
+
+func shortened(text string, limit int) string {
+	if len(text) <= limit {
+		return text
+	}
+	return prefix(text, limit) + "…"
+}
+
+// Started names a new session and its route, then reports it, with any breakpoint that is not as it was asked for.
+func (w Writer) Started(o debugger.Observation, breakpoints []debugger.Breakpoint) string {
+	lines := []string{fmt.Sprintf("Session %s (%s, %s)", o.Session.ID, o.Session.Route, o.Session.Profile.Name)}
+	surprising := slices.DeleteFunc(breakpoints, func(b debugger.Breakpoint) bool {
+		return b.Persons || !b.Answered || o.Status.State == debugger.Exited || (b.Bound && !moved(b))
+	})
+	for _, breakpoint := range debugger.Of(debugger.Window{Count: maxListed}, surprising) {
+		lines = append(lines, w.Breakpoint(breakpoint))
+	}
+	if more := len(surprising) - maxListed; more > 0 {
+		lines = append(lines, fmt.Sprintf("And %d more; see list_breakpoints.", more))
+	}
+	return strings.Join(append(lines, w.Observation(o)), "\n")
+}

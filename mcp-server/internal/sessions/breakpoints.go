@@ -1,0 +1,271 @@
+package sessions
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+
+	"github.com/debugger-mcp/debugger-mcp/mcp-server/internal/debugger"
+	"github.com/debugger-mcp/debugger-mcp/mcp-server/internal/editor"
+)
+
+var errTooManyBreakpoints = errors.New("the limit is 1,000 breakpoints; remove some, or call clear_all_breakpoints")
+
+// scope is what a call on breakpoints acts on. Both parts may be nil, as breakpoints can come before a start.
+type scope struct {
+	record *record
+	window *editor.Window
+}
+
+func (m *Manager) scope(ctx context.Context, id string) (scope, error) {
+	r, err := m.resolve(ctx, id, true)
+	if err != nil && id != "" {
+		return scope{}, err
+	}
+	if r != nil && r.window != nil && !r.window.Lost() {
+		return scope{r, r.window}, nil
+	}
+	if window, _ := m.ownWindow(ctx); window != nil && window.Address.Matched {
+		return scope{r, window}, nil
+	}
+	return scope{record: r}, nil
+}
+
+// isHeadless reports whether the call is about a live session that the window has no part in.
+func (s scope) isHeadless() bool {
+	return s.record != nil && s.record.window == nil && !s.record.ended()
+}
+
+// view lists the breakpoints that apply in a scope, with what its session made of them.
+func (m *Manager) view(s scope) []debugger.Breakpoint {
+	var all []debugger.Breakpoint
+	if s.record != nil && !s.record.ended() {
+		all = s.record.Store().Breakpoints()
+	} else if s.window != nil {
+		all = s.window.Breakpoints()
+	}
+	m.mu.Lock()
+	specs := slices.Clone(m.lasting)
+	m.mu.Unlock()
+	for _, spec := range specs {
+		if find(all, spec.Place) == nil {
+			all = append(all, debugger.Breakpoint{BreakpointSpec: spec, ID: m.Engine.BreakpointID(spec.Place)})
+		}
+	}
+	if s.record != nil && s.record.ended() {
+		for _, past := range s.record.Store().Breakpoints() {
+			if b := find(all, past.Place); b != nil {
+				b.Binding = past.Binding
+			}
+		}
+	}
+	slices.SortFunc(all, func(a, b debugger.Breakpoint) int { return cmp.Compare(a.ID, b.ID) })
+	return all
+}
+
+func find(list []debugger.Breakpoint, place debugger.Place) *debugger.Breakpoint {
+	if at := slices.IndexFunc(list, func(b debugger.Breakpoint) bool { return b.Place == place }); at >= 0 {
+		return &list[at]
+	}
+	return nil
+}
+
+// Breakpoints lists all that apply to a session, or to the next one.
+func (m *Manager) Breakpoints(ctx context.Context, id string) ([]debugger.Breakpoint, error) {
+	s, err := m.scope(ctx, id)
+	if err != nil {
+		return nil, err
+	}
+	all := m.view(s)
+	if s.record != nil {
+		s.record.Refine(ctx, all)
+	}
+	return all, nil
+}
+
+// Added is the outcome of AddBreakpoint.
+type Added struct {
+	debugger.Breakpoint
+	// Replaced is set when the agent had another kind there.
+	Replaced bool
+	// Missing is set when the file does not exist.
+	Missing bool
+}
+
+// AddBreakpoint sets a breakpoint in every session, now and later. If the person has one there, it returns theirs.
+func (m *Manager) AddBreakpoint(ctx context.Context, id string, location Location) (Added, error) {
+	s, err := m.scope(ctx, id)
+	if err != nil {
+		return Added{}, err
+	}
+	spec, err := location.spec(m.sourcesOf(s.record))
+	if err == nil && s.record != nil {
+		err = s.record.CheckSyntax(ctx, spec)
+	}
+	if err != nil {
+		return Added{}, err
+	}
+	done, err := m.edit(ctx)
+	if err != nil {
+		return Added{}, err
+	}
+	defer done()
+
+	before := m.view(s)
+	old := find(before, spec.Place)
+	if old != nil && old.Persons {
+		return Added{Breakpoint: *old}, nil
+	}
+	if old == nil && len(before) >= debugger.MaxBreakpoints {
+		return Added{}, errTooManyBreakpoints
+	}
+	inEditor := s.record != nil && s.record.window != nil && !s.record.ended()
+	if s.window != nil && (inEditor || (!s.window.InspectOnly() && (spec.Function != "" || s.window.FolderOf(spec.Path) != ""))) {
+		if err := s.window.SetBreakpoints(ctx, []debugger.BreakpointSpec{spec}); err != nil && !s.isHeadless() {
+			return Added{}, err
+		}
+	}
+	m.mu.Lock()
+	m.forget([]debugger.Place{spec.Place}, s.record)
+	m.lasting = append(m.lasting, spec)
+	m.mu.Unlock()
+	err = m.inHeadlessSessions(func(r *record) error { return r.Store().SetBreakpoints(ctx, []debugger.BreakpointSpec{spec}) })
+
+	added := []debugger.Breakpoint{*find(m.view(s), spec.Place)}
+	if s.record != nil && !s.record.ended() {
+		s.record.Refine(ctx, added)
+	} else {
+		added[0].Binding = debugger.Binding{}
+	}
+	missing := spec.Path != "" && len(debugger.SourceLines(spec.Path, 1, 1)) == 0
+	return Added{Breakpoint: added[0], Replaced: old != nil && old.Rule() != spec.Rule(), Missing: missing}, err
+}
+
+func (m *Manager) inHeadlessSessions(change func(*record) error) error {
+	var failures []error
+	for _, r := range m.snapshot() {
+		if r.window == nil && !r.ended() {
+			if err := change(r); err != nil {
+				failures = append(failures, fmt.Errorf("session %s did not take the change: %w", r.ID, err))
+			}
+		}
+	}
+	return errors.Join(failures...)
+}
+
+// forget drops places from the lasting breakpoints, and from those that r would restart with. The caller holds m.mu.
+func (m *Manager) forget(places []debugger.Place, r *record) {
+	gone := func(spec debugger.BreakpointSpec) bool { return slices.Contains(places, spec.Place) }
+	m.lasting = slices.DeleteFunc(m.lasting, gone)
+	if r != nil && r.start != nil {
+		r.start.breakpoints = slices.DeleteFunc(slices.Clone(r.start.breakpoints), gone)
+	}
+}
+
+func (m *Manager) remove(ctx context.Context, s scope, places []debugger.Place) error {
+	done, err := m.edit(ctx)
+	if err != nil {
+		return err
+	}
+	defer done()
+	for _, window := range m.connectedWindows() {
+		if window != s.window && !window.Address.Matched {
+			continue
+		}
+		if err := window.RemoveBreakpoints(ctx, places); err != nil && window == s.window && !s.isHeadless() {
+			return err
+		}
+	}
+	m.mu.Lock()
+	lasting := slices.DeleteFunc(slices.Clone(places), func(place debugger.Place) bool {
+		return !slices.ContainsFunc(m.lasting, func(spec debugger.BreakpointSpec) bool { return spec.Place == place })
+	})
+	m.forget(places, s.record)
+	m.mu.Unlock()
+	return m.inHeadlessSessions(func(r *record) error {
+		if r == s.record {
+			return r.Store().RemoveBreakpoints(ctx, places)
+		}
+		return r.Store().RemoveBreakpoints(ctx, lasting) // its own temporary ones are not this call's
+	})
+}
+
+// restartable is view with the breakpoints that an ended session would restart with.
+func (m *Manager) restartable(s scope) []debugger.Breakpoint {
+	all := m.view(s)
+	m.mu.Lock()
+	defer m.mu.Unlock()
+	if s.record != nil && s.record.start != nil {
+		for _, spec := range s.record.start.breakpoints {
+			if find(all, spec.Place) == nil {
+				all = append(all, debugger.Breakpoint{BreakpointSpec: spec, ID: m.Engine.BreakpointID(spec.Place)})
+			}
+		}
+	}
+	return all
+}
+
+// RemoveBreakpoint removes one of the agent's, by its number if that is not 0, else by its location.
+func (m *Manager) RemoveBreakpoint(ctx context.Context, id string, number int, location Location) (debugger.Breakpoint, error) {
+	s, err := m.scope(ctx, id)
+	if err != nil {
+		return debugger.Breakpoint{}, err
+	}
+	var wanted debugger.BreakpointSpec
+	if number == 0 {
+		if wanted, err = location.place(m.sourcesOf(s.record)); err != nil {
+			return debugger.Breakpoint{}, fmt.Errorf("%w, or an id", err)
+		}
+	}
+	all := m.restartable(s)
+	at := slices.IndexFunc(all, func(b debugger.Breakpoint) bool { return b.ID == number || b.Place == wanted.Place })
+	if at < 0 && number == 0 { // the agent may name the line that it moved to
+		at = slices.IndexFunc(all, func(b debugger.Breakpoint) bool {
+			return b.Path == wanted.Path && b.BoundLine == wanted.Line && b.Line > 0
+		})
+	}
+	switch {
+	case at < 0:
+		return debugger.Breakpoint{}, errors.New("there is no such breakpoint; list_breakpoints shows those that exist")
+	case all[at].Persons:
+		return debugger.Breakpoint{}, fmt.Errorf("breakpoint %d is the person's, so it stays; ask them to remove it", all[at].ID)
+	}
+	return all[at], m.remove(ctx, s, []debugger.Place{all[at].Place})
+}
+
+// ClearBreakpoints removes all of the agent's, and counts those and the person's.
+func (m *Manager) ClearBreakpoints(ctx context.Context, id string) (removed, persons int, err error) {
+	s, err := m.scope(ctx, id)
+	if err != nil {
+		return 0, 0, err
+	}
+	var places []debugger.Place
+	for _, b := range m.restartable(s) {
+		if !b.Persons {
+			places = append(places, b.Place)
+		}
+	}
+	if s.window != nil {
+		persons = len(slices.DeleteFunc(s.window.Breakpoints(), func(b debugger.Breakpoint) bool { return !b.Persons }))
+	}
+	return len(places), persons, m.remove(ctx, s, places)
+}
+
+// inherit takes on the lasting breakpoints that an earlier sidecar left in the window.
+func (m *Manager) inherit(window *editor.Window) {
+	inWindow := window.Breakpoints()
+	m.mu.Lock()
+	defer m.mu.Unlock()
+	for _, b := range inWindow {
+		if !b.Persons && !b.Temporary && !slices.ContainsFunc(m.lasting, func(spec debugger.BreakpointSpec) bool { return spec.Place == b.Place }) {
+			m.lasting = append(m.lasting, b.BreakpointSpec)
+		}
+	}
+}
+
+func missingFrom(window *editor.Window, specs []debugger.BreakpointSpec) []debugger.BreakpointSpec {
+	inWindow := window.Breakpoints()
+	return slices.DeleteFunc(slices.Clone(specs), func(spec debugger.BreakpointSpec) bool { return find(inWindow, spec.Place) != nil })
+}

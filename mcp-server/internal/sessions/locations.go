@@ -1,0 +1,128 @@
+package sessions
+
+import (
+	"errors"
+	"fmt"
+	"math"
+	"os"
+	"regexp"
+	"strconv"
+	"strings"
+
+	"github.com/debugger-mcp/debugger-mcp/mcp-server/internal/debugger"
+	"github.com/debugger-mcp/debugger-mcp/mcp-server/internal/launch"
+)
+
+// Location is a place and a rule as the agent gave them, before the file has been looked for.
+type Location struct {
+	File     string
+	Line     int
+	Function string
+
+	Condition, HitCondition, LogMessage string
+}
+
+var (
+	// The file is the shortest that fits, since a condition may hold ":1" too. A column is ignored.
+	fileAndLine = regexp.MustCompile(`(?s)^(.*?[^:]):(\d+)(?::\d+)?(?:\s+if\b\s*(.*))?$`)
+	function    = regexp.MustCompile(`(?s)^(.+?)(?:\s+if\b\s*(.*))?$`)
+	sourceName  = regexp.MustCompile(`(?i)[/\\]\w|\.(c|cc|cpp|cxx|h|hh|hpp|rs|zig|go|py)(:[^:]*)?$`)
+	// beforeIf matches a function's name with its condition, in which ":1" is no line.
+	beforeIf = regexp.MustCompile(`^[\w:.~]+\s+if\b`)
+)
+
+// ParseLocation reads "file:line" or a function's name, with an optional " if CONDITION".
+func ParseLocation(text string) (Location, error) {
+	text = strings.TrimSpace(text)
+	var location Location
+	if match := fileAndLine.FindStringSubmatch(text); match != nil && !beforeIf.MatchString(match[1]) {
+		line, _ := strconv.ParseInt(match[2], 10, 32) // too large becomes the largest, which no file has
+		location = Location{File: match[1], Line: int(line), Condition: match[3]}
+	} else if match := function.FindStringSubmatch(text); match != nil && !sourceName.MatchString(match[1]) && strings.Trim(match[1], "0123456789:") != "" {
+		location = Location{Function: match[1], Condition: match[2]}
+	} else {
+		return location, fmt.Errorf(`%.200q is not a location; write "file:line" or a function's name, then optionally " if CONDITION"`, text)
+	}
+	if location.Condition == "" && strings.HasSuffix(text, " if") {
+		return location, fmt.Errorf("the location %.200q has nothing after its if; add the condition", text)
+	}
+	return location, nil
+}
+
+// place finds the location's file.
+func (l Location) place(sources launch.Sources) (spec debugger.BreakpointSpec, err error) {
+	spec = debugger.BreakpointSpec{Condition: l.Condition, HitCondition: l.HitCondition, LogMessage: l.LogMessage}
+	switch {
+	case l.Function != "" && l.Line == 0:
+		spec.Function = strings.TrimSpace(l.Function)
+		return spec, nil
+	case l.Function != "":
+		return spec, errors.New("both function and line are given; keep one")
+	case l.File == "" || l.Line < 1 || l.Line > math.MaxInt32:
+		return spec, errors.New("the place is incomplete; give fileFullPath with a line from 1, or a function")
+	}
+	path, err := sources.Find(l.File)
+	if spec.Path, spec.Line = debugger.RealPath(path), l.Line; spec.Path != path {
+		spec.Spelling = path
+	}
+	return spec, err
+}
+
+// spec is place for a new breakpoint, which is checked too.
+func (l Location) spec(sources launch.Sources) (debugger.BreakpointSpec, error) {
+	spec, err := l.place(sources)
+	if err != nil {
+		return spec, err
+	}
+	if info, err := os.Stat(spec.Path); err == nil && len(debugger.SourceLines(spec.Path, spec.Line, spec.Line)) == 0 {
+		if info.IsDir() {
+			return spec, fmt.Errorf("%s is a folder; name a source file", l.File)
+		}
+		return spec, fmt.Errorf("%s has no line %d; check the number", l.File, l.Line)
+	}
+	return spec.Checked()
+}
+
+func (m *Manager) locateAll(texts []string, sources launch.Sources) ([]debugger.BreakpointSpec, error) {
+	m.mu.Lock()
+	count := len(m.lasting) + len(texts)
+	m.mu.Unlock()
+	if count > debugger.MaxBreakpoints {
+		return nil, errTooManyBreakpoints
+	}
+	var specs []debugger.BreakpointSpec
+	found := map[string]string{}
+	for _, text := range texts {
+		location, err := ParseLocation(text)
+		if err != nil {
+			return nil, err
+		}
+		name := location.File
+		if path, known := found[name]; known {
+			location.File = path // looking a name up can mean reading the whole program
+		}
+		spec, err := location.spec(sources)
+		if err != nil {
+			return nil, err
+		}
+		spec.Temporary, found[name] = true, spec.Spellings()[0]
+		specs = append(specs, spec)
+	}
+	return specs, nil
+}
+
+// Locate resolves locations for a session, as temporary breakpoints.
+func (m *Manager) Locate(session *debugger.Session, texts ...string) ([]debugger.BreakpointSpec, error) {
+	return m.locateAll(texts, m.sourcesOf(m.recordOf(session)))
+}
+
+func (m *Manager) sourcesOf(r *record) launch.Sources {
+	switch {
+	case r == nil:
+		return launch.Sources{Workspace: m.Workspace}
+	case r.start != nil:
+		return r.start.sources(m.Workspace)
+	default:
+		return launch.Sources{Workspace: m.Workspace, Program: r.Program, Dir: r.Dir}
+	}
+}

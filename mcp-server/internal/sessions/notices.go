@@ -1,0 +1,88 @@
+package sessions
+
+import (
+	"fmt"
+	"slices"
+
+	"github.com/debugger-mcp/debugger-mcp/mcp-server/internal/debugger"
+)
+
+const maxNotices = 8
+
+// notices holds what the agent has not been told yet.
+type notices struct {
+	lines []string
+	more  int
+}
+
+func (n *notices) add(format string, args ...any) {
+	if len(n.lines) < maxNotices {
+		n.lines = append(n.lines, fmt.Sprintf(format, args...))
+	} else {
+		n.more++
+	}
+}
+
+// TakeNotices returns the news of sessions and breakpoints.
+func (m *Manager) TakeNotices() []string {
+	m.mu.Lock()
+	defer m.mu.Unlock()
+	taken := m.notices
+	m.notices = notices{}
+	if taken.more > 0 {
+		return append(taken.lines, fmt.Sprintf("And %d more changes; see list_breakpoints and debugger_getState.", taken.more))
+	}
+	return taken.lines
+}
+
+// Renotify takes back notices that did not reach the agent.
+func (m *Manager) Renotify(lines []string) {
+	m.mu.Lock()
+	defer m.mu.Unlock()
+	m.notices.lines = slices.Concat(lines, m.notices.lines)
+}
+
+// Shared lists the editor's sessions that the agent has used, in which others may have acted.
+func (m *Manager) Shared() (sessions []*debugger.Session) {
+	m.mu.Lock()
+	defer m.mu.Unlock()
+	for _, r := range m.records {
+		if r.used && r.window != nil {
+			sessions = append(sessions, r.Session)
+		}
+	}
+	return sessions
+}
+
+// personChanged tells the agent of the person's change to the breakpoints, and
+// lets go of any of its own that they removed or took over.
+func (m *Manager) personChanged(before, after []debugger.Breakpoint) {
+	m.mu.Lock()
+	defer m.mu.Unlock()
+	tell := func(verb string, b debugger.Breakpoint, more string) {
+		place := b.Place
+		place.Path = debugger.ShortPath(m.Workspace, place.Path)
+		m.notices.add("The person %s breakpoint %d at %s%s.", verb, b.ID, place, more)
+	}
+	for _, old := range before {
+		at := slices.IndexFunc(after, func(b debugger.Breakpoint) bool { return b.Place == old.Place })
+		switch {
+		case at < 0:
+			tell("removed", old, "")
+		case after[at].Persons && !old.Persons:
+			tell("edited", old, ", which is theirs now")
+		case after[at].Disabled && !old.Disabled:
+			tell("disabled", old, "")
+		case after[at].BreakpointSpec != old.BreakpointSpec || after[at].Disabled != old.Disabled:
+			tell("edited", old, "")
+		default:
+			continue
+		}
+		m.forget([]debugger.Place{old.Place}, m.named)
+	}
+	for _, added := range after {
+		if !slices.ContainsFunc(before, func(b debugger.Breakpoint) bool { return b.Place == added.Place }) {
+			tell("added", added, "")
+		}
+	}
+}

@@ -1,0 +1,91 @@
+package tools
+
+import (
+	"context"
+	"fmt"
+	"time"
+
+	"github.com/debugger-mcp/debugger-mcp/mcp-server/internal/debugger"
+	"github.com/debugger-mcp/debugger-mcp/mcp-server/internal/launch"
+	"github.com/debugger-mcp/debugger-mcp/mcp-server/internal/sessions"
+)
+
+func (t *toolbox) addSessionTools() {
+	add(t, tool{
+		name: "start_debugging",
+		description: "Run a program to its first breakpoint, crash or exit, and report that stop with source, locals and callers. " +
+			"With no breakpoints it stops at main; pass stopOnEntry=false to run to a crash.",
+	}, t.start)
+	add(t, tool{
+		name:        "restart_debugging",
+		description: "Run the session's program again, as it is now built, with the same arguments and breakpoints, and report the first stop.",
+	}, t.restart)
+	add(t, tool{name: "stop_debugging", description: "End the session and the program that it launched."}, t.stop)
+}
+
+type startArgs struct {
+	FileFullPath     string   `json:"fileFullPath,omitempty" jsonschema:"the executable"`
+	WorkingDirectory string   `json:"workingDirectory,omitempty"`
+	Args             []string `json:"args,omitempty"`
+	Env              []string `json:"env,omitempty" jsonschema:"each KEY=value"`
+	Stdin            *string  `json:"stdin,omitempty" jsonschema:"all of the input, as text"`
+	StdinFile        string   `json:"stdinFile,omitempty"`
+	Breakpoints      []string `json:"breakpoints,omitempty" jsonschema:"locations, such as main.c:12, parse, or a.c:9 if i == 7"`
+	Expressions      []string `json:"expressions,omitempty" jsonschema:"shown at every stop"`
+	StopOnEntry      *bool    `json:"stopOnEntry,omitempty" jsonschema:"stop at main"`
+	BreakOnThrow     bool     `json:"breakOnThrow,omitempty" jsonschema:"stop at every C++ throw"`
+	SourceMap        []string `json:"sourceMap,omitempty" jsonschema:"folders, each built=local"`
+	Where            string   `json:"where,omitempty" jsonschema:"auto, editor or headless"`
+	Adapter          string   `json:"adapter,omitempty" jsonschema:"codelldb or lldb-dap"`
+	timeoutArg
+}
+
+func (t *toolbox) start(ctx context.Context, args startArgs) (string, error) {
+	deadline := time.Now().Add(args.wait(maxWait))
+	session, err := t.sessions.Start(ctx, sessions.StartRequest{
+		Request: launch.Request{
+			File: args.FileFullPath, WorkingDirectory: args.WorkingDirectory, Args: args.Args, Env: args.Env,
+			Stdin: args.Stdin, StdinFile: args.StdinFile, SourceMap: args.SourceMap, BreakOnThrow: args.BreakOnThrow,
+		},
+		Breakpoints: args.Breakpoints, Expressions: args.Expressions, StopOnEntry: args.StopOnEntry, Where: args.Where, Adapter: args.Adapter,
+	})
+	if err != nil {
+		return "", err
+	}
+	return t.reportStart(ctx, session, deadline)
+}
+
+func (t *toolbox) reportStart(ctx context.Context, session *debugger.Session, deadline time.Time) (string, error) {
+	observation, err := session.Follow(ctx, debugger.AnyStop, time.Until(deadline))
+	if err != nil {
+		return "", err
+	}
+	return t.writer.Started(observation, session.Store().Breakpoints()), nil
+}
+
+type restartArgs struct {
+	FileFullPath     string `json:"fileFullPath,omitempty"`
+	WorkingDirectory string `json:"workingDirectory,omitempty"`
+	waitArgs
+}
+
+func (t *toolbox) restart(ctx context.Context, args restartArgs) (string, error) {
+	deadline := time.Now().Add(args.wait(maxWait))
+	session, err := t.sessions.Restart(ctx, args.Session, args.FileFullPath, args.WorkingDirectory)
+	if err != nil {
+		return "", err
+	}
+	return t.reportStart(ctx, session, deadline)
+}
+
+func (t *toolbox) stop(ctx context.Context, args sessionArg) (string, error) {
+	session, wasLive, err := t.sessions.Stop(ctx, args.Session)
+	switch {
+	case err != nil:
+		return "", err
+	case wasLive:
+		return fmt.Sprintf("Session %s ended.", session.ID), nil
+	default:
+		return fmt.Sprintf("Session %s had ended already: %s.", session.ID, session.Status().Ending()), nil
+	}
+}

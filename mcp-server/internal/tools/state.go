@@ -1,0 +1,93 @@
+package tools
+
+import (
+	"context"
+	"errors"
+	"sync"
+	"time"
+
+	"github.com/modelcontextprotocol/go-sdk/mcp"
+
+	"github.com/debugger-mcp/debugger-mcp/mcp-server/internal/debugger"
+	"github.com/debugger-mcp/debugger-mcp/mcp-server/internal/report"
+)
+
+const (
+	stateURI = "debugger://state"
+	// locationWait keeps the state quick to get when the adapter is busy.
+	locationWait = 3 * time.Second
+)
+
+func (t *toolbox) getState(ctx context.Context, args sessionArg) (string, error) {
+	session, err := t.sessions.Resolve(ctx, args.Session)
+	if err != nil && args.Session != "" {
+		return "", err
+	}
+	state := t.readState(ctx, session, err)
+	state.Notices = t.takeNotices(ctx, false)
+	return t.writer.State(state), nil
+}
+
+func (t *toolbox) readState(ctx context.Context, session *debugger.Session, problem error) report.State {
+	state := report.State{Session: session, Problem: problem, Sessions: t.sessions.Sessions()}
+	if session == nil {
+		return state
+	}
+	ctx, cancel := context.WithTimeoutCause(ctx, locationWait, errors.New("the location is unknown, because the debugger is busy or frozen; call again"))
+	defer cancel()
+	for {
+		state.Status = session.Status()
+		stop, err := session.StopIn(state.Status)
+		if err == nil {
+			var frame debugger.Frame
+			if frame, err = stop.Frame(ctx, debugger.Selector{}); err == nil {
+				state.Frame = &frame
+			}
+		}
+		if state.Problem = t.sessions.Explain(err); !errors.Is(err, debugger.ErrMovedOn) || ctx.Err() != nil {
+			return state
+		}
+	}
+}
+
+func (t *toolbox) addStateResource() {
+	t.server.AddResource(&mcp.Resource{
+		URI: stateURI, Name: "state", MIMEType: "application/json",
+		Description: "What debugger_getState answers. It is updated at each stop, resume and exit.",
+	}, func(ctx context.Context, _ *mcp.ReadResourceRequest) (*mcp.ReadResourceResult, error) {
+		session, err := t.sessions.Peek(ctx)
+		text := t.writer.State(t.readState(ctx, session, err))
+		return &mcp.ReadResourceResult{Contents: []*mcp.ResourceContents{{URI: stateURI, MIMEType: "application/json", Text: text}}}, nil
+	})
+}
+
+// stateWatcher tells subscribers when the state changes. The SDK keeps the list of them.
+type stateWatcher struct {
+	*toolbox
+	life  context.Context
+	begun sync.Once
+}
+
+func (w *stateWatcher) subscribe(ctx context.Context, request *mcp.SubscribeRequest) error {
+	if request.Params.URI != stateURI {
+		return mcp.ResourceNotFoundError(request.Params.URI)
+	}
+	_, _ = w.sessions.Peek(ctx) // connects to the window, whose events are what change the state
+	w.begun.Do(func() { go w.watch(w.sessions.Engine.Changed.Next()) })
+	return nil
+}
+
+func (w *stateWatcher) unsubscribe(context.Context, *mcp.UnsubscribeRequest) error { return nil }
+
+func (w *stateWatcher) watch(next <-chan struct{}) {
+	for w.life.Err() == nil {
+		w.sessions.AwaitChange(w.life, next)
+		select {
+		case <-next:
+			next = w.sessions.Engine.Changed.Next()
+			_ = w.server.ResourceUpdated(w.life, &mcp.ResourceUpdatedNotificationParams{URI: stateURI}) // the SDK logs a failure
+		default:
+			_, _ = w.sessions.Peek(w.life) // a window may have opened
+		}
+	}
+}
