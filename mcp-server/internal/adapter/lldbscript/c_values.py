@@ -7,7 +7,7 @@ import struct
 
 import lldb
 
-from .datatypes import BOOL, CHAR, ENUM, FLOAT, FUNCTION, VOID, Type, array_of, type_of
+from .datatypes import BOOL, CHAR, ENUM, FLOAT, FUNCTION, OTHER, VOID, Type, array_of, type_of
 from .errors import Unreadable
 from .escaping import quote_character
 from .memory import Program
@@ -83,7 +83,7 @@ def function_name(program: Program, address: int) -> str:
     if not symbol.IsValid() or symbol.GetStartAddress().GetLoadAddress(program.target) != address:
         return hex(address)
     name = (place.GetFunction().GetName() or symbol.GetName()).replace("(anonymous namespace)::", "")
-    return re.sub(r"::h[0-9a-f]{16}$|(?<!operator)\(.*", "", name)
+    return re.sub(r"::h[0-9a-f]{16}$|\((?:[^()]|\([^()]*\))*\)( const)?$", "", name)
 
 
 def most_derived(value: Value) -> Value:
@@ -168,6 +168,10 @@ def record(value: Value) -> Record:
             members += record(value.field(field)).members
         elif not field.name.startswith("_vptr"):
             members.append((field.name, value.field(field)))
+    if value.type.undescribed_bytes:
+        unknown = Value(value.program, Type(OTHER, "?", 0))
+        unknown.problem = f"{value.type.undescribed_bytes} bytes that LLDB cannot describe"
+        members.append(("…", unknown))
     return Record(members)
 
 

@@ -6,7 +6,7 @@ from typing import Callable, Iterator
 
 from . import c_values
 from .cpp_nodes import Nodes, chain_nodes, list_nodes, tree_nodes
-from .datatypes import ARRAY, BOOL, CHAR, INT, POINTER, Type
+from .datatypes import ARRAY, BOOL, CHAR, INT, POINTER, Type, pointer_to
 from .errors import Corrupt, UnknownLayout
 from .sources import CPP
 from .values import Value
@@ -215,7 +215,11 @@ def _owner(pointer: Value) -> View:
 
 
 def _unique_ptr(value: Value) -> View:
-    return _owner(_tuple_items(value["_M_t._M_t"])[0])
+    # The pointer comes last, after any deleter. The tuple that holds both is of no use:
+    # LLDB 22 confuses GCC's tuples with each other, and drops all but the first it meets.
+    owned, program = value.type.argument(0), value.program
+    pointer = pointer_to(owned.target if owned.kind == ARRAY else owned, program)
+    return _owner(value.part(value.type.size - program.word_size, pointer))
 
 
 def _weak_ptr(value: Value) -> View:

@@ -106,6 +106,17 @@ class Type:
         return found
 
     @functools.cached_property
+    def undescribed_bytes(self) -> int:
+        """The size of the gaps too large for padding. LLDB silently drops members whose types it cannot read."""
+        if self.language != CPP or self.is_polymorphic or self.has_virtual_bases:
+            return 0
+        end, gaps = 0, []
+        for field in sorted(self.fields, key=lambda field: field.bit_offset):
+            gaps.append(field.offset - end)
+            end = max(end, field.offset + field.type.size)
+        return sum(gap for gap in gaps + [self.size - end] if gap >= max(self.alignment, 8))
+
+    @functools.cached_property
     def has_virtual_bases(self) -> bool:
         return self.language == CPP and self.sb.GetCanonicalType().GetNumberOfVirtualBaseClasses() > 0
 

@@ -32,12 +32,9 @@ def is_pending(program: Program, frame: lldb.SBFrame, block: lldb.SBBlock, varia
     # Within the declaring lines only the address can tell, as in the three parts of a `for`.
     if (key, "ready") not in program.cache:
         program.cache[key, "ready"] = _ready_address(program, block, here.GetFileSpec(), line, end)
-    is_caller = frame.GetPC() != frame.GetThread().GetFrameAtIndex(0).GetPC() or frame.GetCFA() != _top_cfa(frame)
+    top = frame.GetThread().GetFrameAtIndex(0)
+    is_caller = (frame.GetPC(), frame.GetSP()) != (top.GetPC(), top.GetSP())  # then its PC is past the call
     return frame.GetPC() - is_caller < program.cache[key, "ready"]
-
-
-def _top_cfa(frame: lldb.SBFrame) -> int:
-    return frame.GetThread().GetFrameAtIndex(0).GetCFA()
 
 
 def _source_lines(program: Program, file: lldb.SBFileSpec) -> list[str]:

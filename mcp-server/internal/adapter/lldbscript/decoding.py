@@ -23,8 +23,9 @@ def view_of(value: Value) -> View:
         datatype.decoder = library(datatype) or _plain_decoder(datatype)
     try:
         return datatype.decoder(value)
-    except UnknownLayout:  # another version of the library
-        return _plain_decoder(datatype)(value)
+    except UnknownLayout:
+        # Not left to LLDB's formatters: on a libstdc++ type that lacks a member, they crash.
+        return c_values.record(value) if datatype.kind == STRUCT else _plain_decoder(datatype)(value)
 
 
 def content_of(value: Value, through_pointers: bool = False) -> tuple[Value, View]:

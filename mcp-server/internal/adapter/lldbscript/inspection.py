@@ -115,7 +115,7 @@ def _variables(debugger: lldb.SBDebugger, request: Json) -> Json:
         variables, result["pending"] = scope.locals()
         returned = frame.GetThread().GetStopReturnValue()
         if returned.IsValid():
-            value = from_lldb(scope.program, returned, scope.language)
+            value = from_lldb(scope.program, returned, scope.language, is_result=True)
             if _is_returned_as_in_c(value):
                 result["returned"] = _listed("returned", value, request)
     result["values"] = [_listed(name, value, request) for name, value in variables]

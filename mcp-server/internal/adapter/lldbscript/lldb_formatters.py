@@ -20,6 +20,8 @@ def formatted_or_record(value: Value) -> View:
     if isinstance(view, (Sequence, Mapping)):
         return view
     summary = synthetic.GetSummary()
+    if not summary and view is None and not value.type.fields and not value.type.sb.IsTypeComplete():
+        return Word("<incomplete type>")
     if not summary:
         return view or c_values.record(value)
     if len(summary) > 1 and summary[0] == summary[-1] == '"' and "\\" not in summary:

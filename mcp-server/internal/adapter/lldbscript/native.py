@@ -2,6 +2,7 @@
 from __future__ import annotations
 
 import re
+import time
 
 import lldb
 
@@ -26,24 +27,26 @@ def run(scope: Scope, text: str, timeout: float) -> Value:
     options.SetFetchDynamicValue(lldb.eNoDynamicValues)
     if scope.language in (RUST, ZIG):
         options.SetLanguage(lldb.eLanguageTypeC_plus_plus)
+    started = time.monotonic()
     result = scope.frame.EvaluateExpression(text, options)
     result.SetPreferSyntheticValue(False)
     error = result.GetError()
     if error.Success():
         value = from_lldb(scope.program, result, scope.language)
-        if value.type.kind in NUMBERS or value.type.kind == POINTER:  # its place may be LLDB's scratch memory
-            return Value(scope.program, value.type, None, value.read())
+        if value.type.kind in NUMBERS or value.type.kind == POINTER:
+            value = from_lldb(scope.program, result, scope.language, is_result=True)
+            value.origin = None  # a copy, which cannot be assigned to
         return value
     if error.GetError() == _NO_RESULT:
         return Value(scope.program, NOTHING)
-    raise ExpressionError(_cause(error, timeout))
-
-
-def _cause(error: lldb.SBError, timeout: float) -> str:
     message = error.GetCString() or "LLDB could not evaluate it"
-    if error.GetType() == lldb.eErrorTypeExpression and error.GetError() == lldb.eExpressionTimedOut \
-            or re.search(r"interrupted.*SIGSTOP|timed out|interrupted\.", message):
-        return f"timed out after {timeout:g} s; the call was abandoned"
+    # LLDB blames the interruption on whatever stopped the thread before the call.
+    if time.monotonic() - started >= timeout and "interrupted" in message:
+        raise ExpressionError(f"timed out after {timeout:g} s; the call was abandoned")
+    raise ExpressionError(_cause(message))
+
+
+def _cause(message: str) -> str:
     if match := re.search(r"(?:interrupted(?:, reason)?|stopped): (.*)", message):
         return f"the call failed and was abandoned: {match[1].rstrip('.')}"
     if match := re.search(r"look up symbols:\s*(.*)", message):

@@ -3,11 +3,11 @@ from __future__ import annotations
 
 import functools
 import re
-from typing import Iterator, NamedTuple
+from typing import Any, Iterator, NamedTuple
 
 import lldb
 
-from .datatypes import ENUM, Type, type_of
+from .datatypes import ARRAY, ENUM, Type, type_of
 from .declarations import is_pending
 from .declared_types import declared_type
 from .errors import ExpressionError
@@ -17,6 +17,7 @@ from .values import Value, from_lldb, from_number
 
 _ARTEFACT = re.compile(r"__(for_)?(range|begin|end)\d*_?$|__(func|FUNCTION|PRETTY_FUNCTION|in_chrg|vtt_parm|closure)_*$"
                        r"|__vla_expr|__anon_|__\d+$|[.<{]|builtin\.|.*\{vtable\}")
+_RUST_HASH = re.compile(r"::h[0-9a-f]{16}$")
 _MOST_NAMESAKES = 32
 _MOST_SYMBOLS = 200_000
 _MOST_GLOBALS = 2000
@@ -24,82 +25,85 @@ _MOST_GLOBALS = 2000
 
 class Local(NamedTuple):
     name: str
-    variable: lldb.SBValue
     block: lldb.SBBlock
+    index: int  # among the block's variables
+    is_argument: bool
+    is_pending: bool
 
 
 class Scope:
     def __init__(self, frame: lldb.SBFrame) -> None:
         self.frame = frame
         self.program = program_of(frame.GetThread().GetProcess())
-        self.language = language_of(frame.GetLineEntry().GetFileSpec())
+        # What is visible at a place never changes, and a condition asks at every hit.
+        place = ("place", frame.GetPC(), frame.GetFrameID() == 0, frame.GetFunctionName())
+        if place not in self.program.cache:
+            self.program.cache[place] = {"language": language_of(frame.GetLineEntry().GetFileSpec())}
+        self._known: dict[Any, Any] = self.program.cache[place]
+        self.language: str = self._known["language"]
 
-    def _blocks(self) -> Iterator[lldb.SBBlock]:
-        block = self.frame.GetBlock()
-        while block.IsValid():
-            yield block
-            if block.IsInlined():  # what encloses it is another frame
-                return
-            block = block.GetParent()
+    def _variables_of(self, block: lldb.SBBlock) -> lldb.SBValueList:
+        return block.GetVariables(self.frame, True, True, True, lldb.eNoDynamicValues)
 
-    def _declared_in(self, block: lldb.SBBlock) -> list[Local]:
-        variables = block.GetVariables(self.frame, True, True, True, lldb.eNoDynamicValues)
-        found = []
-        for index in range(variables.GetSize()):
-            variable = variables.GetValueAtIndex(index)
-            variable.SetPreferSyntheticValue(False)
-            name = variable.GetName()
-            if name and not _ARTEFACT.match(name):
-                found.append(Local(name.rpartition("::")[2], variable, block))
-        return found
+    def _declared(self) -> Iterator[Local]:
+        """Yield the locals of the enclosing blocks in the order of their declarations."""
+        blocks = [self.frame.GetBlock()]
+        while blocks[-1].IsValid() and not blocks[-1].IsInlined():  # around an inlined call is another frame
+            blocks.append(blocks[-1].GetParent())
+        for block in reversed(blocks):
+            found = []
+            for index, variable in enumerate(self._variables_of(block)):
+                variable.SetPreferSyntheticValue(False)
+                name, kind = _full_name(variable), variable.GetValueType()
+                if not name or _ARTEFACT.match(name):
+                    continue
+                # Rust opens a new block after each `let`.
+                pending = (self.language != RUST and kind == lldb.eValueTypeVariableLocal
+                           and is_pending(self.program, self.frame, block, variable))
+                is_argument = kind == lldb.eValueTypeVariableArgument
+                line = 0 if is_argument else variable.GetDeclaration().GetLine()
+                found.append((line, Local(name.rpartition("::")[2], block, index, is_argument, pending)))
+            yield from (local for _, local in sorted(found, key=lambda pair: pair[0]))
 
-    def _is_pending(self, local: Local) -> bool:
-        # Rust opens a new block after each `let`.
-        return (self.language != RUST and local.variable.GetValueType() == lldb.eValueTypeVariableLocal
-                and is_pending(self.program, self.frame, local.block, local.variable))
+    def _locals(self) -> dict[str, Local]:
+        """Return the innermost local of each name, unless it is pending and hides one that is not."""
+        if "locals" not in self._known:
+            named: dict[str, Local] = {}
+            for local in self._declared():
+                if not local.is_pending or local.name not in named:
+                    named.pop(local.name, None)
+                    named[local.name] = local
+            self._known["locals"] = dict(sorted(named.items(), key=lambda item: not item[1].is_argument))
+        return self._known["locals"]
 
-    def _value_of(self, local: Local) -> Value:
-        value = from_lldb(self.program, local.variable, self.language)
-        if self.language in (RUST, ZIG):
-            value.type = declared_type(self.program, local.block, local.variable, value.type)
+    def _value_of(self, local: Local, siblings: lldb.SBValueList) -> Value:
+        variable = siblings.GetValueAtIndex(local.index)
+        key = ("type", local.name)
+        value = from_lldb(self.program, variable, self.language, self._known.get(key))
+        if key not in self._known:
+            if self.language in (RUST, ZIG):
+                value.type = declared_type(self.program, local.block, variable, value.type)
+            if value.type.kind != ARRAY:  # the length of an array may vary
+                self._known[key] = value.type
         return value
 
     def locals(self) -> tuple[list[tuple[str, Value]], list[str]]:
         """Return the locals that have values, arguments first, and the names of those that have none yet."""
-        visible: dict[str, Local] = {}
-        pending: dict[str, None] = {}
-        for block in reversed(list(self._blocks())):
-            for local in sorted(self._declared_in(block), key=_listing_order):
-                if self._is_pending(local):
-                    pending[local.name] = None
-                else:
-                    visible.pop(local.name, None)
-                    visible[local.name] = local
-        ordered = sorted(visible.values(), key=lambda local: not _is_argument(local))
-        return [(local.name, self._value_of(local)) for local in ordered], [n for n in pending if n not in visible]
+        values, pending, block, siblings = [], [], None, None
+        for name, local in self._locals().items():
+            if local.is_pending:
+                pending.append(name)
+                continue
+            if local.block is not block:
+                block, siblings = local.block, self._variables_of(local.block)
+            values.append((name, self._value_of(local, siblings)))
+        return values, pending
 
     def local(self, name: str) -> Value | None:
-        is_too_early = False
-        for block in self._blocks():
-            for local in self._named(block, name):
-                if not self._is_pending(local):
-                    return self._value_of(local)
-                is_too_early = True
-        if is_too_early:
+        local = self._locals().get(name)
+        if local is not None and local.is_pending:
             raise ExpressionError(f"the declaration of {name} has not run yet")
-        return None
-
-    def _named(self, block: lldb.SBBlock, name: str) -> Iterator[Local]:
-        variables = block.GetVariables(self.frame, True, True, True, lldb.eNoDynamicValues)
-        # A condition asks at every hit, so remember where in the block the name is.
-        key = ("position", self.frame.GetPC(), block.GetRangeStartAddress(0).GetFileAddress(),
-               self.frame.GetFunctionName(), variables.GetSize(), name)
-        for index in self.program.cache.get(key) or range(variables.GetSize() - 1, -1, -1):
-            variable = variables.GetValueAtIndex(index)
-            variable.SetPreferSyntheticValue(False)
-            if (variable.GetName() or "").rpartition("::")[2] == name:
-                self.program.cache[key] = (index,)
-                yield Local(name, variable, block)
+        return local and self._value_of(local, self._variables_of(local.block))
 
     def explain_missing(self, name: str) -> str:
         """Say why a name is not visible here."""
@@ -122,7 +126,9 @@ class Scope:
         if variable is None:
             return None
         value = from_lldb(self.program, variable, self._language_of(variable))
-        if value.address is not None and variable.GetValueType() != lldb.eValueTypeVariableThreadLocal:
+        if variable.GetValueType() == lldb.eValueTypeVariableThreadLocal or "TLS" in value.problem:
+            return self._in_this_thread(value)
+        if value.address is not None:
             self.program.cache[key] = value
         return value
 
@@ -136,7 +142,7 @@ class Scope:
         function = self.frame.GetFunctionName() or ""
         for variable in self.program.target.FindGlobalVariables(name, _MOST_NAMESAKES):
             variable.SetPreferSyntheticValue(False)
-            full_name, file = (variable.GetName() or "").removeprefix("::"), variable.GetDeclaration().GetFileSpec()
+            full_name, file = _full_name(variable), variable.GetDeclaration().GetFileSpec()
             if full_name != name and not full_name.endswith(("::" + name, "." + name)):
                 continue
             is_users = is_user_file(file)
@@ -147,29 +153,37 @@ class Scope:
             return None
         rank, best = max(ranked, key=lambda pair: pair[0])
         if not rank[1] and len({variable.GetName() for _, variable in ranked}) > 1:
-            raise ExpressionError(f"{name} is ambiguous: " + ", ".join(sorted({v.GetName() for _, v in ranked})))
-        if best.GetValueType() == lldb.eValueTypeVariableThreadLocal:  # must be read in this frame's thread
-            own = self.frame.FindValue(best.GetName(), lldb.eValueTypeVariableThreadLocal, lldb.eNoDynamicValues)
-            return own if own.IsValid() else best
+            raise ExpressionError(f"{name} is ambiguous: " + ", ".join(sorted({_full_name(v) for _, v in ranked})))
         return best
+
+    def _in_this_thread(self, value: Value) -> Value:
+        """LLDB finds a thread-local's address only in an expression."""
+        options = lldb.SBExpressionOptions()
+        options.SetSuppressPersistentResult(True)
+        options.SetAllowJIT(False)
+        address = self.frame.EvaluateExpression(f"(void *)&{_full_name(value.origin)}", options).GetValueAsUnsigned()
+        return value.at(address, value.type) if address else value
 
     def globals(self) -> list[tuple[str, Value]]:
         """Return the user's globals in this module, those of this frame's compile unit first."""
         found: dict[tuple, tuple[str, Value]] = {}
         for variable in self._global_variables():
             variable.SetPreferSyntheticValue(False)
-            name, declaration = (variable.GetName() or "").removeprefix("::"), variable.GetDeclaration()
+            name, declaration = _full_name(variable), variable.GetDeclaration()
             identity = (name, declaration.GetFileSpec().fullpath, declaration.GetLine())
             if name and identity not in found and not _ARTEFACT.match(name) and is_user_file(declaration.GetFileSpec()):
                 found[identity] = name, from_lldb(self.program, variable, self._language_of(variable))
         return list(found.values())
 
     def _global_variables(self) -> Iterator[lldb.SBValue]:
-        frame, target = self.frame, self.program.target
-        own = {local.variable.GetName() for block in self._blocks() for local in self._declared_in(block)}
+        frame, target, own = self.frame, self.program.target, set()
+        for local in self._locals().values():  # a function's statics are listed as its locals
+            variable = self._variables_of(local.block).GetValueAtIndex(local.index)
+            variable.SetPreferSyntheticValue(False)
+            own.add((variable.GetName(), variable.GetDeclaration().GetLine()))
         for variable in frame.GetVariables(False, False, True, True, lldb.eNoDynamicValues):
             variable.SetPreferSyntheticValue(False)
-            if variable.GetName() not in own:
+            if (variable.GetName(), variable.GetDeclaration().GetLine()) not in own:
                 yield variable
         module = frame.GetModule()
         key = ("module globals", str(module.GetFileSpec()))
@@ -219,12 +233,9 @@ class Scope:
         return None
 
 
-def _is_argument(local: Local) -> bool:
-    return local.variable.GetValueType() == lldb.eValueTypeVariableArgument
-
-
-def _listing_order(local: Local) -> tuple[bool, int]:
-    return (False, 0) if _is_argument(local) else (True, local.variable.GetDeclaration().GetLine())
+def _full_name(variable: lldb.SBValue) -> str:
+    name = variable.GetName() or ""
+    return _RUST_HASH.sub("", name).removeprefix("::") if "::" in name else name
 
 
 def _data_symbol_names(module: lldb.SBModule) -> list[str]:

@@ -130,15 +130,19 @@ def from_number(program: Program, datatype: Type, number: Any) -> Value:
         return Value(program, datatype, None, struct.pack(layout, math.copysign(math.inf, number)))
 
 
-def from_lldb(program: Program, sbvalue: lldb.SBValue, language: str) -> Value:
+def from_lldb(program: Program, sbvalue: lldb.SBValue, language: str, known_type: Type | None = None,
+              is_result: bool = False) -> Value:
+    """A result is taken by its bytes: the address that LLDB gives for it is not where it is."""
     # First of all, as any other question would start the type's formatter.
     sbvalue.SetPreferSyntheticValue(False)
-    value = Value(program, type_of(program, sbvalue.GetType(), language))
+    value = Value(program, known_type or type_of(program, sbvalue.GetType(), language))
     value.origin = sbvalue
-    if value.type.kind == VOID:
+    if not value.type.sb.IsValid():
+        value.problem = "LLDB cannot read its type"
+    if value.problem or value.type.kind == VOID:
         return value
     # LLDB takes the contents of a register for a load address.
-    if (sbvalue.GetLocation() or "").startswith("0x"):
+    if not is_result and (sbvalue.GetLocation() or "").startswith("0x"):
         address = sbvalue.GetLoadAddress()
         if address != lldb.LLDB_INVALID_ADDRESS:
             value.address = address
