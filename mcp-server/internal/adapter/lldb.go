@@ -46,7 +46,7 @@ func TrimError(message string) string {
 	return strings.TrimSpace(errorPrefixes.Replace(message))
 }
 
-var interactive = regexp.MustCompile(`^\s*(sc(r(i(pt?)?)?)?|e(x(pr(ession)?)?)?|p|po|call|gui|repl|q(uit)?|exit|` +
+var interactive = regexp.MustCompile(`^\s*(sc(r(i(pt?)?)?)?|e(x(pr(ession)?)?)?|p|po|call|gui|repl|(q(uit)?|exit)( +-?\d+)?|` +
 	`(br\w*|wa\w*) com\w* a\w*[ \d.]*|ta\w* stop-hook add|com\w* regex \S+)\s*$`)
 
 // IsInteractive reports whether a raw command would read from LLDB's terminal, or end LLDB.

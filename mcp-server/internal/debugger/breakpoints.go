@@ -167,8 +167,8 @@ func errCondition(condition, why string) error {
 
 var (
 	hitCondition = regexp.MustCompile(`^(?:(>=|%)|==?)?\s*([1-9]\d{0,8})$`)
-	literals     = regexp.MustCompile(`"(\\.|[^"\\])*"|'(\\.|[^'\\])*'`)
-	// Rust's ..= and a named argument are not assignments, but neither belongs in a condition.
+	// opaque matches literals, and the tokens that would pass for slips: 1'000, <=>, ..= and <T>::.
+	opaque           = regexp.MustCompile(`"(\\.|[^"\\])*"|'(\\.|[^'\\])*'|\b\d\w*('\w+)+|<=>|\.\.=|<[\w: ]+>::`)
 	assignment       = regexp.MustCompile(`(^|[^=!<>])=($|[^=])`)
 	danglingOperator = regexp.MustCompile(`(^\s*([=<>|/%^?,]|&&|!=))|(([=<|&/%^!~,+-]|[^.]\*|[^.]\?|\s>|->|[^\d]\.)\s*$)|[=<>]=\s*[=<>]`)
 )
@@ -192,7 +192,7 @@ func (b BreakpointSpec) Checked() (BreakpointSpec, error) {
 
 // CheckCondition catches the plain slips in a condition. An empty one is fine.
 func CheckCondition(condition string) error {
-	code := literals.ReplaceAllString(condition, "0")
+	code := opaque.ReplaceAllString(condition, "0")
 	switch {
 	case strings.ContainsAny(code, `"'`):
 		return errCondition(condition, "a quote is not closed")

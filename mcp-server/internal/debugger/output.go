@@ -127,6 +127,14 @@ func readable(line []byte) string {
 	}, string(terminalCodes.ReplaceAll(line, nil)))
 }
 
+// matches searches the line as it is shown, since a colour code may lie within the text sought.
+func matches(line []byte, filter string) bool {
+	if filter != "" && bytes.IndexByte(line, '\x1b') >= 0 {
+		line = terminalCodes.ReplaceAll(line, nil)
+	}
+	return bytes.Contains(line, []byte(filter))
+}
+
 func (s *Session) lockOutput() (log *outputLog, output Output) {
 	s.backend.FlushOutput()
 	output.Elsewhere = s.Status().OutputElsewhere
@@ -143,7 +151,7 @@ func (s *Session) Output(window Window, filter string) Output {
 	number := 0
 	for _, part := range [][]byte{log.head, log.tail} {
 		for line := range bytes.Lines(part) {
-			if number++; number <= window.Start || !bytes.Contains(line, []byte(filter)) {
+			if number++; number <= window.Start || !matches(line, filter) {
 				continue
 			}
 			if output.More = len(output.Lines) == window.Count; output.More {

@@ -28,7 +28,7 @@ var (
 	function    = regexp.MustCompile(`(?s)^(.+?)(?:\s+if\b\s*(.*))?$`)
 	sourceName  = regexp.MustCompile(`(?i)[/\\]\w|\.(c|cc|cpp|cxx|h|hh|hpp|rs|zig|go|py)(:[^:]*)?$`)
 	// beforeIf matches a function's name with its condition, in which ":1" is no line.
-	beforeIf = regexp.MustCompile(`^[\w:.~]+\s+if\b`)
+	beforeIf = regexp.MustCompile(`^[\w:.~<>]+\s+if\b`)
 )
 
 // ParseLocation reads "file:line" or a function's name, with an optional " if CONDITION".
