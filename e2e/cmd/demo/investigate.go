@@ -3,39 +3,46 @@ package main
 import (
 	"context"
 	"encoding/json"
+	"errors"
 	"fmt"
 	"io"
-	"regexp"
-	"strconv"
 	"strings"
 
 	"github.com/debugger-mcp/debugger-mcp/e2e/harness"
 )
 
 // investigate makes the calls that an agent would. They are scripted; the answers are live.
-func investigate(ctx context.Context, out io.Writer, agent *harness.Agent) error {
+// atLastStop, if not nil, runs while the program is stopped at the bug.
+func investigate(ctx context.Context, out io.Writer, options harness.AgentOptions, atLastStop func() error) (err error) {
+	agent, err := harness.StartAgent(ctx, options)
+	if err != nil {
+		return err
+	}
+	defer func() { err = errors.Join(err, agent.Close()) }()
 	c := conversation{out: out, call: func(tool string, args harness.Args) (harness.Reply, error) { return agent.Call(ctx, tool, args) }}
-	c.ask("Where is the program?", "debugger_getState", nil)
-	stack := c.ask("How did it get there?", "debugger_listStackFrames", nil)
-	locals := c.ask("What does average see?", "debugger_listVariables", c.refOf("#0 average", stack))
-	fields := c.ask("What is in samples?", "debugger_listVariables", c.refOf("samples:", locals))
-	c.ask("Is that what the memory holds?", "debugger_readMemory", harness.Args{"address": "&samples->values[0]", "count": 20})
-	c.ask("What is in the registers?", "debugger_readRegisters", nil)
-	average := c.ask("Would it be right without the last value?", "debugger_executeLldbCommand",
-		harness.Args{"command": "p (sum - samples->values[samples->count - 1]) / (samples->count - 1)"})
-	if c.err != nil {
-		return c.err
+
+	c.ask("What does average get?", "start_debugging", harness.Args{
+		"fileFullPath": "build/stats", "args": []string{"latencies.txt"}, "breakpoints": []string{"average"},
+	}, "count = 5, values = [120, 80, 100, 140, 140")
+	c.ask("Five samples from four lines. Run again, to the fifth read.", "start_debugging", harness.Args{
+		"fileFullPath": "build/stats", "args": []string{"latencies.txt"},
+		"breakpoints": []string{"samples.c:7 if samples->count == 4"},
+	}, "count = 4")
+	c.ask("What do the read and the store change?", "step_over", harness.Args{"count": 2}, "count = 5")
+	c.ask("Not value. Did that read meet the end of the file?", "debugger_executeLldbCommand", harness.Args{"command": "p (int)feof(file)"}, "(int) 1")
+	if c.err == nil && atLastStop != nil {
+		c.err = atLastStop()
 	}
-	if !strings.Contains(fields, "= 5") || !strings.Contains(average, "110") {
-		return fmt.Errorf("the answers above do not show the example's bug: if you have fixed it, run `git restore %s`", harness.RepoPath("examples", "stats"))
+	c.ask("That is the bug.", "stop_debugging", nil, "ended")
+	if c.err == nil {
+		fmt.Fprint(out, conclusion)
 	}
-	fmt.Fprint(out, conclusion)
-	return nil
+	return c.err
 }
 
 const conclusion = `
-The file has four numbers, but count is 5 and 140 is there twice. read_samples
-in src/samples.c tests feof before it reads, so it stores the last value again.
+The fifth fscanf meets the end of the file and leaves value at 140, which line 8
+stores again. read_samples tests feof before it reads; it should test fscanf's result.
 `
 
 // A conversation prints each call and its answer. After an error it does nothing more.
@@ -45,33 +52,22 @@ type conversation struct {
 	err  error
 }
 
-func (c *conversation) ask(question, tool string, args harness.Args) string {
+// ask fails unless the answer holds the evidence that the story rests on.
+func (c *conversation) ask(question, tool string, args harness.Args, evidence string) {
 	if c.err != nil {
-		return ""
+		return
 	}
 	fmt.Fprintf(c.out, "\n# %s\n> %s %s\n", question, tool, formatArgs(args))
 	var reply harness.Reply
-	reply, c.err = c.call(tool, args)
+	if reply, c.err = c.call(tool, args); c.err != nil {
+		return
+	}
 	fmt.Fprint(c.out, indent(reply.Text))
 	if reply.IsError {
 		c.err = fmt.Errorf("%s failed: %s", tool, reply.Text)
+	} else if !strings.Contains(reply.Text, evidence) {
+		c.err = fmt.Errorf("the last answer lacks %q: if you have fixed the example, run `git restore %s`", evidence, harness.RepoPath("examples", "stats"))
 	}
-	return reply.Text
-}
-
-// refOf gives the arguments that expand the line of an answer that starts with prefix.
-func (c *conversation) refOf(prefix, answer string) harness.Args {
-	if c.err != nil {
-		return nil
-	}
-	match := regexp.MustCompile(`(?m)^\s*` + regexp.QuoteMeta(prefix) + `.*\[ref (\d+)\]`).FindStringSubmatch(answer)
-	if match == nil {
-		c.err = fmt.Errorf("the last answer has no line that starts with %q and has a [ref N]", prefix)
-		return nil
-	}
-	var ref int
-	ref, c.err = strconv.Atoi(match[1])
-	return harness.Args{"variablesReference": ref}
 }
 
 func formatArgs(args harness.Args) string {

@@ -1,5 +1,5 @@
-// Command demo stops examples/stats at a breakpoint in real VS Code, and prints
-// what a real MCP client asks about it and is told. scripts/demo runs it.
+// Command demo has a real MCP client find the bug in examples/stats, in real VS Code
+// or headless, and prints each call and its answer. scripts/demo runs it.
 package main
 
 import (
@@ -19,14 +19,16 @@ import (
 )
 
 type options struct {
+	headless   bool
 	open       bool
 	screenshot string
 }
 
 func main() {
 	var o options
+	flag.BoolVar(&o.headless, "headless", false, "use no editor: the sidecar runs the adapter itself")
 	flag.BoolVar(&o.open, "open", false, "afterwards, leave the editor running for your browser and your agent")
-	flag.StringVar(&o.screenshot, "screenshot", "", "save a picture of the editor at the breakpoint to this PNG `file`")
+	flag.StringVar(&o.screenshot, "screenshot", "", "save a picture of the editor at the last stop to this PNG `file`")
 	flag.Parse()
 	if flag.NArg() > 0 {
 		fmt.Fprintf(os.Stderr, "demo: unexpected argument %q\n", flag.Arg(0))
@@ -42,7 +44,10 @@ func main() {
 	}
 }
 
-func run(ctx context.Context, out io.Writer, o options) (err error) {
+func run(ctx context.Context, out io.Writer, o options) error {
+	if o.headless && (o.open || o.screenshot != "") {
+		return errors.New("--open and --screenshot need the editor; leave out --headless")
+	}
 	folder, err := filepath.EvalSymlinks(harness.RepoPath("examples", "stats"))
 	if err != nil {
 		return err
@@ -50,6 +55,25 @@ func run(ctx context.Context, out io.Writer, o options) (err error) {
 	if err := showSymptom(ctx, out, folder); err != nil {
 		return err
 	}
+	if o.headless {
+		return runHeadless(ctx, out, folder)
+	}
+	return runInEditor(ctx, out, folder, o)
+}
+
+func runHeadless(ctx context.Context, out io.Writer, folder string) (err error) {
+	fmt.Fprintln(out, "Building the sidecar...")
+	// An empty home has no window for the sidecar to find.
+	home, err := os.MkdirTemp("", "demo-")
+	if err != nil {
+		return err
+	}
+	defer func() { err = errors.Join(err, os.RemoveAll(home)) }()
+	adapter := "DEBUGGERMCP_ADAPTER=" + os.Getenv("DEBUGGERMCP_ADAPTER")
+	return investigate(ctx, out, harness.AgentOptions{Home: home, Dir: folder, Env: []string{adapter}}, nil)
+}
+
+func runInEditor(ctx context.Context, out io.Writer, folder string, o options) (err error) {
 	fmt.Fprintln(out, "Building the sidecar and the extension, and starting VS Code...")
 	sidecar, err := harness.Sidecar()
 	if err != nil {
@@ -64,14 +88,12 @@ func run(ctx context.Context, out io.Writer, o options) (err error) {
 	if err != nil {
 		return err
 	}
-	if err := stopAtBreakpoint(out, window); err != nil {
-		return err
-	}
-	if err := bringInAgent(ctx, out, editor, window, o.screenshot); err != nil || !o.open {
+	err = investigate(ctx, out, harness.AgentOptions{Home: editor.Home, Dir: folder}, func() error { return photograph(window, o.screenshot) })
+	if err != nil || !o.open {
 		return err
 	}
 	// With our window gone, the agent can only find the one that the user opens.
-	if err := errors.Join(window.Stop(), window.Close()); err != nil {
+	if err := window.Close(); err != nil {
 		return err
 	}
 	fmt.Fprintf(out, invitation, editor.URL(folder), editor.Password, shellQuote(editor.Home), shellQuote(sidecar), shellQuote(folder))
@@ -80,7 +102,7 @@ func run(ctx context.Context, out io.Writer, o options) (err error) {
 }
 
 const invitation = `
-Your turn. Open the editor, put a breakpoint in src/stats.c (F9) and start (F5):
+Your turn. Open the editor, to watch your agent or to debug beside it:
 
     %s
     password: %s
@@ -106,37 +128,19 @@ func showSymptom(ctx context.Context, out io.Writer, folder string) error {
 	return nil
 }
 
-func stopAtBreakpoint(out io.Writer, window *harness.Window) error {
-	program := harness.Program{Source: filepath.Join(window.Folder, "src", "stats.c")}
-	at, err := program.Mark("divide")
-	if err != nil {
-		return err
-	}
-	fmt.Fprintf(out, "The person presses F9 on src/stats.c:%d, then F5.\n", at.Line)
-	if err := window.SetBreakpoint(at); err != nil {
-		return err
-	}
-	_, err = window.Debug(nil)
-	return err
-}
-
-func bringInAgent(ctx context.Context, out io.Writer, editor *harness.Editor, window *harness.Window, screenshot string) (err error) {
-	agent, err := harness.StartAgent(ctx, harness.AgentOptions{Home: editor.Home, Dir: window.Folder})
-	if err != nil {
-		return err
-	}
-	defer func() { err = errors.Join(err, agent.Close()) }()
-	if err := investigate(ctx, out, agent); err != nil || screenshot == "" {
-		return err
+// photograph saves the window as the person sees it while the agent drives, if there is a file to save it in.
+func photograph(window *harness.Window, file string) error {
+	if file == "" {
+		return nil
 	}
 	if err := window.RunCommand("MCP Debugger Bridge: Show Log"); err != nil {
 		return err
 	}
-	if err := window.AwaitText(".part.panel .view-line", "executeLldbCommand"); err != nil {
+	if err := window.AwaitText(".part.panel .view-line", "feof"); err != nil {
 		return err
 	}
-	if err := window.AwaitText(harness.StatusBar, "1 agent"); err != nil {
+	if err := window.AwaitText(harness.StatusBar, "agent driving"); err != nil {
 		return err
 	}
-	return window.Screenshot(screenshot)
+	return window.Screenshot(file)
 }

@@ -10,5 +10,5 @@ static int total(const struct samples *samples) {
 
 int average(const struct samples *samples) {
     int sum = total(samples);
-    return sum / samples->count; // @mark:divide
+    return sum / samples->count;
 }
