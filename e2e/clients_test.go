@@ -8,6 +8,7 @@ import (
 	"testing"
 
 	"github.com/debugger-mcp/debugger-mcp/e2e/harness"
+	"github.com/modelcontextprotocol/go-sdk/mcp"
 )
 
 // runSidecar runs the binary as a command, and returns all that it printed.
@@ -72,6 +73,53 @@ func TestToolListSuitsEveryClient(t *testing.T) {
 			runsCode := regexp.MustCompile(`expression|command|address|condition`).MatchString(name)
 			if runsCode && tool.Annotations != nil && tool.Annotations.ReadOnlyHint {
 				t.Errorf("%s takes %s and is marked read-only", tool.Name, name)
+			}
+		}
+	}
+}
+
+func TestToolListIsSmall(t *testing.T) {
+	list, err := harness.MustStartAgent(t, harness.AgentOptions{}).Session.ListTools(t.Context(), nil)
+	if err != nil {
+		t.Fatal(err)
+	}
+	const allTools, budget = 29, 16_000
+	if encoded, _ := json.Marshal(list); len(encoded) > budget*len(list.Tools)/allTools {
+		t.Errorf("%d tools take %d bytes, over their share of %d", len(list.Tools), len(encoded), budget)
+	}
+}
+
+func TestTheSkillNamesOnlyWhatExists(t *testing.T) {
+	agent := harness.MustStartAgent(t, harness.AgentOptions{})
+	skill, err := os.ReadFile(harness.RepoPath("skills", "debug-live", "SKILL.md"))
+	if err != nil {
+		t.Fatal(err)
+	}
+	body := capture(t, string(skill), `(?s)\A---\nname: debug-live\ndescription: [^\n]{1,1000}\n---\n\s*(.*\S)`)
+	prompt, err := agent.Session.GetPrompt(t.Context(), &mcp.GetPromptParams{Name: "debug-live"})
+	if err != nil || prompt.Messages[0].Content.(*mcp.TextContent).Text != body {
+		t.Errorf("the prompt is not the skill's text (%v)", err)
+	}
+
+	properties := map[string]map[string]any{}
+	for tool, err := range agent.Session.Tools(t.Context(), nil) {
+		if err != nil {
+			t.Fatal(err)
+		}
+		properties[tool.Name], _ = tool.InputSchema.(map[string]any)["properties"].(map[string]any)
+	}
+	calls := regexp.MustCompile("`(\\w+)\\(([^`]*)\\)`").FindAllStringSubmatch(body, -1)
+	if len(calls) < 10 {
+		t.Fatalf("found only %d calls in the skill", len(calls))
+	}
+	for _, call := range calls {
+		if properties[call[1]] == nil {
+			t.Errorf("there is no tool %s", call[1])
+		}
+		unquoted := regexp.MustCompile(`"[^"]*"`).ReplaceAllString(call[2], "")
+		for _, argument := range regexp.MustCompile(`(\w+)=`).FindAllStringSubmatch(unquoted, -1) {
+			if properties[call[1]][argument[1]] == nil {
+				t.Errorf("%s has no argument %s", call[1], argument[1])
 			}
 		}
 	}

@@ -24,6 +24,9 @@ type AgentOptions struct {
 	Dir   string   // its working directory; Home if empty
 	Env   []string // KEY=value
 	Flags []string
+	Bare  bool // inherit no variable, as under some clients
+	// Client takes the notifications that a test wants.
+	Client *mcp.ClientOptions
 }
 
 // Command prepares the built sidecar, for a caller that runs it without MCP.
@@ -36,7 +39,7 @@ func (o AgentOptions) Command(ctx context.Context) (*exec.Cmd, error) {
 		return nil, err
 	}
 	inherited := slices.DeleteFunc(os.Environ(), func(entry string) bool {
-		return strings.HasPrefix(entry, "DEBUGGERMCP_") || strings.HasPrefix(entry, "CLAUDE_PROJECT_DIR=")
+		return o.Bare || strings.HasPrefix(entry, "DEBUGGERMCP_") || strings.HasPrefix(entry, "CLAUDE_PROJECT_DIR=")
 	})
 	cmd := exec.CommandContext(ctx, binary, o.Flags...)
 	// By default the race detector delays every exit by a second.
@@ -51,6 +54,7 @@ func (o AgentOptions) Command(ctx context.Context) (*exec.Cmd, error) {
 // An Agent is an MCP client with its own sidecar process.
 type Agent struct {
 	Session *mcp.ClientSession // for all but tool calls
+	Process *os.Process
 	stderr  logBuffer
 }
 
@@ -74,10 +78,11 @@ func StartAgent(ctx context.Context, options AgentOptions) (*Agent, error) {
 	cmd.Stderr = &agent.stderr
 	ctx, cancel := context.WithTimeout(ctx, waitLimit)
 	defer cancel()
-	client := mcp.NewClient(&mcp.Implementation{Name: "harness", Version: "1.0.0"}, nil)
+	client := mcp.NewClient(&mcp.Implementation{Name: "harness", Version: "1.0.0"}, options.Client)
 	if agent.Session, err = client.Connect(ctx, &mcp.CommandTransport{Command: cmd}, nil); err != nil {
 		return nil, fmt.Errorf("connecting to the sidecar: %w; its log:\n%s", err, agent.Stderr())
 	}
+	agent.Process = cmd.Process
 	return agent, nil
 }
 

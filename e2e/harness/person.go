@@ -259,3 +259,9 @@ func (p *Person) WindowFile() protocol.WindowFile {
 	p.t.Helper()
 	return must(p.Window.WindowFile())(p.t)
 }
+
+// Click clicks the match of a CSS selector that has this text.
+func (p *Person) Click(selector, label string) {
+	p.t.Helper()
+	check(p.t, p.click(selector, label))
+}

@@ -37,6 +37,7 @@ const runSetUp = "run scripts/test, which installs it"
 var (
 	CodeServer = Tool{"code-server", "CODE_SERVER", "code-server-*/bin/code-server", runSetUp}
 	CodeLLDB   = Tool{"codelldb", "CODELLDB", "codelldb-*/adapter/codelldb", runSetUp}
+	LLDBDAP    = Tool{"lldb-dap-22", "LLDB_DAP", "", runSetUp}
 	Chromium   = Tool{"chromium", "CHROMIUM", "", runSetUp}
 	Zig        = Tool{"zig", "ZIG", "zig-*/bin/zig", runSetUp}
 	GCC        = Tool{"gcc", "GCC", "", "run `sudo apt-get install build-essential`"}

@@ -106,6 +106,13 @@ type BreakpointStore interface {
 // Store returns where this session's breakpoints live.
 func (s *Session) Store() BreakpointStore { return s.backend }
 
+// Breakpoints lists those that apply to this session, by id.
+func (s *Session) Breakpoints() []Breakpoint {
+	all := s.backend.Breakpoints()
+	slices.SortFunc(all, func(a, b Breakpoint) int { return a.ID - b.ID })
+	return all
+}
+
 // Refine adds to the breakpoints what DAP does not tell, if the script can.
 func (s *Session) Refine(ctx context.Context, breakpoints []Breakpoint) {
 	var asked []arguments

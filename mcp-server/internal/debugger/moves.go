@@ -210,8 +210,12 @@ func (s *Session) Continue(ctx context.Context, until *BreakpointSpec, wait time
 				return err
 			}
 		}
-		_, err := m.resume("continue", m.stop.ThreadID)
-		return err
+		for {
+			// LLDB stops at the end of a step that a pause or a breakpoint had interrupted.
+			if endedOldStep, err := m.resume("continue", m.stop.ThreadID); !endedOldStep {
+				return err
+			}
+		}
 	})
 }
 
@@ -278,11 +282,11 @@ func (s *Session) Pause(ctx context.Context, wait time.Duration) (Observation, e
 
 // Wait reports the first stop or exit that the agent has not seen. If only the
 // agent can move the program, and it has seen this stop, it answers at once.
-func (s *Session) Wait(ctx context.Context, wait time.Duration, othersDrive bool) (Observation, error) {
+func (s *Session) Wait(ctx context.Context, wait time.Duration) (Observation, error) {
 	s.mu.Lock()
 	status, seen := s.status, s.agent.stop
 	s.mu.Unlock()
-	if status.State == Stopped && status.Stop == seen && !othersDrive && len(s.turn) == 0 {
+	if status.State == Stopped && status.Stop == seen && !s.Shared && len(s.turn) == 0 {
 		return Observation{Session: s, Status: status, Unmoved: true}, nil
 	}
 	waiting, cancel := context.WithTimeout(ctx, wait)

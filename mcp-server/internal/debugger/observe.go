@@ -15,6 +15,9 @@ const (
 	answerLines = 100
 )
 
+// reportDepth spells out the fields of an array of structs, as far as a value's width allows.
+const reportDepth = 3
+
 // watchTimeout interrupts a watched expression that calls into the program.
 const watchTimeout = time.Second
 
@@ -125,7 +128,7 @@ func (s *Session) observeExit(observation Observation) (Observation, error) {
 	case status.Lost != "":
 		return Observation{}, &EndedError{s.ID, status}
 	}
-	observation.Unbound = slices.DeleteFunc(s.backend.Breakpoints(), func(b Breakpoint) bool { return b.Persons || b.Bound || !b.Answered })
+	observation.Unbound = slices.DeleteFunc(s.Breakpoints(), func(b Breakpoint) bool { return b.Persons || b.Bound || !b.Answered })
 	return observation, nil
 }
 
@@ -163,7 +166,7 @@ type scriptStop struct {
 func (s *Stop) scene(ctx context.Context) (*Scene, error) {
 	thread := s.ThreadID
 	request := func(frame int, onlyIfUsers bool) arguments {
-		return Position{thread, frame}.request(arguments{"onlyIfUsers": onlyIfUsers, "expressions": s.Session.Watches, "timeout": watchTimeout.Seconds()})
+		return Position{thread, frame}.request(arguments{"onlyIfUsers": onlyIfUsers, "depth": reportDepth, "expressions": s.Session.Watches, "timeout": watchTimeout.Seconds()})
 	}
 	// The top frame is nearly always the one to show, so it is read beside the stack.
 	var answer scriptStop
@@ -181,7 +184,7 @@ func (s *Stop) scene(ctx context.Context) (*Scene, error) {
 
 	shown := stack.Frames[first]
 	scene := &Scene{Stop: s, Stack: stack, Shown: shown, Source: sourceAround(shown), Reached: answer.Reached, key: answer.FrameKey, problems: answer.Problems}
-	for _, breakpoint := range s.Session.backend.Breakpoints() {
+	for _, breakpoint := range s.Session.Breakpoints() {
 		if slices.ContainsFunc(breakpoint.AdapterIDs, func(id int) bool { return slices.Contains(s.Hit, id) }) {
 			scene.Hit = append(scene.Hit, breakpoint)
 		}

@@ -17,6 +17,8 @@ type Info struct {
 	Dir     string
 	Route   string
 	Profile *adapter.Profile
+	// Shared is set for a session that a person sees, and can move too.
+	Shared bool
 	// Watches are shown at every stop.
 	Watches []string
 	// Input is nil when the program's standard input is not ours to write to.

@@ -71,6 +71,8 @@ type Variables struct {
 	Pending []string
 	// Note says what could not be read, and why.
 	Note string
+
+	scripted bool
 }
 
 const noDebugInfo = "This code has no debug information, so no source or variables. " +
@@ -86,7 +88,7 @@ type scriptVariables struct {
 }
 
 func (s *Stop) variablesFrom(answer scriptVariables) Variables {
-	variables := Variables{Values: s.fromScript(answer.Values), Pending: answer.Pending}
+	variables := Variables{Values: s.fromScript(answer.Values), Pending: answer.Pending, scripted: true}
 	if !answer.DebugInfo && len(answer.Values) == 0 {
 		variables.Note = noDebugInfo
 	} else if answer.Omitted > 0 {
@@ -105,27 +107,21 @@ func (s *Stop) Variables(ctx context.Context, frame Frame, scope Scope, shape Sh
 	return s.variablesFrom(answer), err
 }
 
-// listFrame lists a frame's locals as the person's Variables view does, each
-// as the script describes it, and then the globals as one entry.
+// listFrame lists a frame's locals, and then the globals as one entry.
 func (s *Stop) listFrame(ctx context.Context, frame Frame, window Window) (Page, error) {
-	var answer scriptVariables
-	err := s.script(ctx, "variables", frame.request(arguments{"scope": Locals}), &answer)
-	if err != nil && !errors.Is(err, errNoScript) {
-		return Page{}, err
+	locals, err := s.Variables(ctx, frame, Locals, Shape{})
+	if err == nil && s.Session.Shared && locals.scripted {
+		// In the order of the person's Variables view, so that the two can talk about it.
+		var inView Variables
+		inView, err = s.adapterVariables(ctx, frame, Locals)
+		locals = locals.inOrderOf(inView.Values)
 	}
-	described := s.variablesFrom(answer)
-	listed, listErr := s.adapterVariables(ctx, frame, Locals)
-	if listErr != nil {
-		return Page{}, listErr
+	all := locals.Values
+	for _, name := range locals.Pending {
+		all = append(all, Value{Name: name, Text: "<not declared yet>"})
 	}
-	if err == nil {
-		listed = Variables{Values: described.Values, Note: described.Note}.inOrderOf(listed.Values)
-		for _, name := range described.Pending {
-			listed.Values = append(listed.Values, Value{Name: name, Text: "<not declared yet>"})
-		}
-	}
-	all := append(listed.Values, Value{Name: "(globals)", Children: s.Rest(frame, Globals)}) //nolint:gocritic // listed is not used again
-	return Page{Values: Of(window, all), Start: window.Start, Total: len(all), Note: listed.Note}, nil
+	all = append(all, Value{Name: "(globals)", Children: s.Rest(frame, Globals)})
+	return Page{Values: Of(window, all), Start: window.Start, Total: len(all), Note: locals.Note}, err
 }
 
 // inOrderOf sorts the values as in another list. Those that it lacks come last.

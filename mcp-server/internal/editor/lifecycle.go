@@ -15,7 +15,7 @@ func (w *Window) Start(ctx context.Context, info debugger.Info, configuration ma
 	if err != nil {
 		return nil, err
 	}
-	info.Route = Route
+	info.Route, info.Shared = Route, true
 	b := &backend{window: w, startID: rand.Text()}
 	b.session = w.engine.NewSession(info, b)
 	params := protocol.StartSessionParams{StartID: b.startID, Configuration: configuration, Folder: w.FolderOf(info.Program), Breakpoints: wanted}

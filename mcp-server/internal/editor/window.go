@@ -213,7 +213,7 @@ func (w *Window) adopt(wire protocol.Session) *backend {
 	dir, _ := wire.Configuration["cwd"].(string)
 	b := &backend{window: w}
 	b.session = w.engine.NewSession(debugger.Info{
-		Name: wire.Name, Program: program, Dir: dir, Route: Route, Profile: adapter.ForDebugType(wire.DebugType), NoInput: personsInput,
+		Name: wire.Name, Program: program, Dir: dir, Route: Route, Shared: true, Profile: adapter.ForDebugType(wire.DebugType), NoInput: personsInput,
 	}, b)
 	w.sessions[wire.ID] = b
 	b.publish(wire)

@@ -67,6 +67,9 @@ const (
 // callers lists the frames below the shown one, with library and recursive frames folded.
 func (w Writer) callers(stack debugger.Stack, shown int) (lines []string) {
 	frames := stack.Frames[shown+1:]
+	if !stack.Frames[shown].Library && !stack.More && libraryRun(frames) == len(frames) {
+		return nil // only the runtime, which calls every main
+	}
 	for len(frames) > 0 && len(lines) < callerLines {
 		if period, repeats := cycle(frames); repeats >= 3 {
 			for _, frame := range frames[:period] {

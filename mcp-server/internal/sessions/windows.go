@@ -118,19 +118,18 @@ func (m *Manager) AwaitChange(ctx context.Context, next <-chan struct{}) {
 
 // AwaitSession returns the session that a call means. If there is none whose end
 // is still news, it waits for the person to start one, and returns nil if they do not.
-// shared is set for a session that others can move too.
-func (m *Manager) AwaitSession(ctx, waiting context.Context, id string) (session *debugger.Session, shared bool, err error) {
+func (m *Manager) AwaitSession(ctx, waiting context.Context, id string) (*debugger.Session, error) {
 	for {
 		next := m.Engine.Changed.Next()
 		r, err := m.resolve(ctx, id, true)
 		if err != nil && (id != "" || !errors.Is(err, ErrNoSession) && !errors.Is(err, editor.ErrNoWindow) && !errors.Is(err, editor.ErrUnreachable)) {
-			return nil, false, err
+			return nil, err
 		}
 		if err == nil && (id != "" || !r.ended() || r.OwesReport() || len(m.connectedWindows()) == 0 && r.window == nil) {
-			return r.Session, r.window != nil, nil
+			return r.Session, nil
 		}
 		if m.AwaitChange(waiting, next); waiting.Err() != nil {
-			return nil, false, ctx.Err()
+			return nil, ctx.Err()
 		}
 	}
 }

@@ -85,10 +85,10 @@ func (t *toolbox) wait(ctx context.Context, args waitArgs) (string, error) {
 	deadline := time.Now().Add(args.wait(defaultWait))
 	waiting, cancel := context.WithDeadline(ctx, deadline)
 	defer cancel()
-	session, shared, err := t.sessions.AwaitSession(ctx, waiting, args.Session)
+	session, err := t.sessions.AwaitSession(ctx, waiting, args.Session)
 	if err != nil || session == nil {
 		return "No session has started yet. Call wait_for_stop again, or start_debugging.", err
 	}
-	observation, err := session.Wait(ctx, time.Until(deadline), shared)
+	observation, err := session.Wait(ctx, time.Until(deadline))
 	return t.report(ctx, observation, err)
 }

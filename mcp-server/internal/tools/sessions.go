@@ -60,7 +60,7 @@ func (t *toolbox) reportStart(ctx context.Context, session *debugger.Session, de
 	if err != nil {
 		return "", err
 	}
-	return t.writer.Started(observation, session.Store().Breakpoints()), nil
+	return t.writer.Started(observation, session.Breakpoints()), nil
 }
 
 type restartArgs struct {

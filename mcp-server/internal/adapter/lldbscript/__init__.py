@@ -10,7 +10,7 @@ import os
 
 import lldb
 
-from . import breakpoints, inspection, launch, rust_formatters, stops
+from . import breakpoints, inspection, launch, stock_formatters, stops
 from .breakpoints import hit, on_hit  # noqa: F401 - conditions and callbacks name them here
 
 _OPERATIONS = {**inspection.OPERATIONS, **breakpoints.OPERATIONS, **launch.OPERATIONS, **stops.OPERATIONS}
@@ -23,7 +23,7 @@ def register(debugger: lldb.SBDebugger) -> None:
         debugger.HandleCommand(f"command script add --function {__name__}.run --synchronicity current {__name__}")
     # Lets a breakpoint on a real path match a binary that was built through a symlink.
     launch.set_variable(debugger, "target.source-realpath-prefixes", "/")
-    rust_formatters.repair(debugger)
+    stock_formatters.repair(debugger)
 
 
 def run(debugger: lldb.SBDebugger, text: str, result: lldb.SBCommandReturnObject, _session: dict) -> None:

@@ -8,7 +8,7 @@ import os
 
 import lldb
 
-from . import breakpoints, rules, rust_formatters, sources
+from . import breakpoints, rules, stock_formatters, sources
 
 
 def set_variable(debugger: lldb.SBDebugger, name: str, value: str) -> None:
@@ -17,7 +17,7 @@ def set_variable(debugger: lldb.SBDebugger, name: str, value: str) -> None:
 
 
 def _quoted(path: str) -> str:
-    return '"' + path.replace("\\", "\\\\").replace('"', '\\"').replace("`", "\\`") + '"'
+    return '"' + path.replace("\\", "\\\\").replace('"', '\\"') + '"'
 
 
 def configure(debugger: lldb.SBDebugger, request: dict) -> None:
@@ -30,7 +30,7 @@ def configure(debugger: lldb.SBDebugger, request: dict) -> None:
 def prepare(debugger: lldb.SBDebugger, request: dict) -> None:
     """Runs before each start of the program."""
     target = debugger.GetSelectedTarget()
-    rust_formatters.repair(debugger)
+    stock_formatters.repair(debugger)
     rules.log_to(request.get("log"))
     if request.get("stdio"):
         _redirect(target, request["stdio"])

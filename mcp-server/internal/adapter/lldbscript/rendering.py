@@ -27,7 +27,7 @@ class Rendering:
         """Raises ExpressionError if the value itself, rather than a part of it, cannot be read."""
         self._omitted: list[tuple[Value, View]] = []
         self._nesting = 0
-        self._pointer_levels = max(depth - 1, 1)
+        self._pointer_levels = max(1, depth // 2)
         self.view = view_of(value)
         self.text = self._spell(value, self.view, depth, width)
 
@@ -96,7 +96,7 @@ class Rendering:
         self._pointer_levels -= 1
         text = self._part(view.pointee, depth, width - len(address))
         self._pointer_levels += 1
-        return f"{address} {text}" if text[:1] in '{[("<' else f"{address} -> {text}"
+        return f"{address} {text}" if text[:1] in "{[(<" else f"{address} -> {text}"
 
     def _record(self, value: Value, view: Record, depth: int, width: int) -> str:
         if not view.members and view.label:

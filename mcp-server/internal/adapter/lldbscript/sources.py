@@ -12,7 +12,7 @@ C, CPP, RUST, ZIG = "c", "c++", "rust", "zig"
 # Keep in step with libraryPath in internal/debugger/frames.go.
 _LIBRARY_PATH = re.compile(
     r"^/(usr/(include|lib|lib64|src/debug|local/include|local/lib)|rustc|rust/deps|Library/Developer)/"
-    r"|/(lib/rustlib|\.cargo/registry|include/c\+\+|lib/zig|lib/std|Xcode\.app|libsanitizer|compiler-rt|sysdeps)/")
+    r"|/(lib/rustlib|\.cargo/registry|include/c\+\+|lib/zig|Xcode\.app|libsanitizer|compiler-rt)/|/lib/std/.*\.zig$")
 
 _BY_EXTENSION = {"c": C, "rs": RUST, "zig": ZIG}
 
@@ -20,7 +20,7 @@ _BY_EXTENSION = {"c": C, "rs": RUST, "zig": ZIG}
 @functools.lru_cache(maxsize=4096)
 def is_library_source(path: str) -> bool:
     """Distributions record their libraries' sources by relative paths."""
-    return not os.path.isabs(path) or bool(_LIBRARY_PATH.search(path.replace(os.sep, "/")))
+    return not (os.path.isabs(path) or os.path.isfile(path)) or bool(_LIBRARY_PATH.search(path.replace(os.sep, "/")))
 
 
 def is_user_file(file: lldb.SBFileSpec) -> bool:

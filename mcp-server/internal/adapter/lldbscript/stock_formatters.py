@@ -1,22 +1,42 @@
-"""Cures rustc's own LLDB formatters, which fill the editor's Variables pane.
-
-They take `None::<String>` for a `Some` and hang on its garbage length, and take
-`Some(String::new())` for `None`. rust_enums.py explains what misleads them.
-"""
+"""Cures the formatters that fill the editor's Variables pane, where they would hang the adapter."""
 from __future__ import annotations
 
 import sys
 
 import lldb
+from lldb.formatters.cpp import gnu_libstdcpp
 
 from .datatypes import type_of
 from .memory import program_of
 from .rust_enums import EnumLayout
 from .sources import RUST
 
+_LONGEST_LIST = (1 << 31) - 1  # LLDB counts children in 32 bits, and a list not yet constructed holds garbage
+
 
 def repair(_debugger: lldb.SBDebugger) -> None:
-    """Do nothing unless the formatters are loaded."""
+    _repair_rust_enums()
+    _repair_cpp_lists()
+
+
+def _repair_cpp_lists() -> None:
+    """LLDB's looks for the length under an old name, and then walks the whole list in Python."""
+    provider = getattr(gnu_libstdcpp, "StdListSynthProvider", None)
+    if provider is None or "num_children_impl" in vars(provider):
+        return
+    stock = provider.num_children_impl
+
+    def length(self: object) -> int:
+        size = self.node.GetChildMemberWithName("_M_size")
+        return min(size.GetValueAsUnsigned(), _LONGEST_LIST) if size.IsValid() else stock(self)
+
+    provider.num_children_impl = length
+
+
+def _repair_rust_enums() -> None:
+    """rustc's take `None::<String>` for a `Some` and hang on its garbage length, and take
+    `Some(String::new())` for `None`. rust_enums.py explains what misleads them.
+    """
     provider = getattr(sys.modules.get("lldb_providers"), "ClangEncodedEnumProvider", None)
     stock = getattr(provider, "_getCurrentVariantIndex", None)
     if stock is None or getattr(stock, "is_repaired", False):

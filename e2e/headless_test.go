@@ -1,0 +1,147 @@
+package e2e
+
+import (
+	"context"
+	"fmt"
+	"os"
+	"path/filepath"
+	"syscall"
+	"testing"
+
+	"github.com/debugger-mcp/debugger-mcp/e2e/harness"
+	"github.com/modelcontextprotocol/go-sdk/mcp"
+)
+
+// spinning leaves spin.c running in its endless loop.
+func (s *script) spinning() {
+	s.t.Helper()
+	s.runTo("spin.c", "call")
+	mustSay(s.t, s.OK("continue_execution", args{"timeoutSeconds": 0}), "Still running")
+}
+
+func TestNothingOutlivesItsSession(t *testing.T) {
+	endings := map[string]func(*script){
+		"stop_debugging": func(s *script) { s.OK("stop_debugging", nil) },
+		"exit": func(s *script) {
+			s.OK("pause", nil)
+			s.OK("evaluate_expression", args{"expression": "keep_going = 0"})
+			s.OK("continue_execution", nil)
+		},
+		"client closes": func(s *script) { s.must(s.Close()) },
+		"SIGTERM":       func(s *script) { s.must(s.Process.Signal(syscall.SIGTERM)) },
+	}
+	for name, end := range endings {
+		t.Run(name, func(t *testing.T) {
+			onRoutes(t, headlessRoutes, func(t *testing.T, r route) {
+				temporary := t.TempDir()
+				s := r.begin(t, func(o *harness.AgentOptions) { o.Env = append(o.Env, "TMPDIR="+temporary) })
+				s.spinning()
+				family := s.started()
+				end(s)
+				awaitGone(t, family)
+				harness.MustAwait(t, "our files to go", func() error {
+					if left, _ := filepath.Glob(filepath.Join(temporary, "debugger-mcp*")); len(left) > 0 {
+						return fmt.Errorf("%v is left", left)
+					}
+					return nil
+				})
+			})
+		})
+	}
+}
+
+func TestTheAdapterDiesDuringACall(t *testing.T) {
+	onRoutes(t, headlessRoutes, func(t *testing.T, r route) {
+		s := r.begin(t)
+		s.spinning()
+		family := s.started()
+		waited := s.inBackground("wait_for_stop", args{"timeoutSeconds": 45})
+		s.must(syscall.Kill(named(t, family, "codelldb", "lldb-dap").pid, syscall.SIGKILL))
+		if reply := <-waited; !reply.IsError {
+			t.Errorf("the call should fail: %s", reply.Text)
+		} else {
+			mustSay(t, reply.Text, "adapter exited", "restart_debugging")
+		}
+		awaitGone(t, family)
+		mustSay(t, s.OK("restart_debugging", nil), s.at("call"))
+	})
+}
+
+func TestEightSessionsRunSideBySide(t *testing.T) {
+	s := onLLDBDAP.begin(t)
+	built, err := os.ReadFile(filepath.Join(s.folder, s.build("count.c")))
+	s.must(err)
+	start := func(n int) args {
+		return args{"fileFullPath": s.write(fmt.Sprint("copies/", n), string(built)), "args": []int{n}, "breakpoints": []string{s.at("done")}}
+	}
+	for n := 1; n <= 8; n++ {
+		s.OK("start_debugging", start(n))
+	}
+	mustSay(t, s.Fails("start_debugging", start(9)), "limit is 8", "stop_debugging")
+	for n := 1; n <= 8; n++ {
+		mustSay(t, s.OK("evaluate_expression", args{"expression": "passes", "session": fmt.Sprint("s", n)}), fmt.Sprint("passes = ", n))
+	}
+	s.OK("stop_debugging", args{"session": "s3"})
+	mustSay(t, s.Fails("step_over", nil), "s3 ended", "pass session to use s1")
+	mustSay(t, s.OK("start_debugging", start(9)), "Session s9")
+}
+
+func TestABareEnvironmentInAnUnrelatedFolder(t *testing.T) {
+	program := harness.MustCompile(t, harness.MustWorkspace(t), "cart.c")
+	adapter, err := harness.LLDBDAP.Path()
+	if err != nil {
+		t.Fatal(err)
+	}
+	home := t.TempDir()
+	agent := harness.MustStartAgent(t, harness.AgentOptions{Home: home, Bare: true, Env: []string{"PATH=" + filepath.Dir(adapter)}})
+	mustSay(t, agent.Fails("start_debugging", args{"fileFullPath": "build/cart-c"}), "taken against "+home)
+	mustSay(t, agent.OK("start_debugging", args{"fileFullPath": program.Path, "breakpoints": []string{"cart.c:20"}}), "lldb-dap", program.Source+":20")
+
+	agent = harness.MustStartAgent(t, harness.AgentOptions{Bare: true, Env: []string{"PATH=" + home, "TMPDIR=" + home}})
+	mustSay(t, agent.Fails("start_debugging", args{"fileFullPath": program.Path}), "no debug adapter", "install", "DEBUGGERMCP_ADAPTER")
+}
+
+func TestEventsReachTheClient(t *testing.T) {
+	onRoutes(t, []route{onCodeLLDB, inEditor}, func(t *testing.T, r route) {
+		updated, progressed := make(chan struct{}, 100), make(chan struct{}, 100)
+		s := r.begin(t, func(o *harness.AgentOptions) {
+			o.Client = &mcp.ClientOptions{
+				ResourceUpdatedHandler:      func(context.Context, *mcp.ResourceUpdatedNotificationRequest) { updated <- struct{}{} },
+				ProgressNotificationHandler: func(context.Context, *mcp.ProgressNotificationClientRequest) { progressed <- struct{}{} },
+			}
+		})
+		const uri = "debugger://state"
+		s.must(s.Session.Subscribe(t.Context(), &mcp.SubscribeParams{URI: uri}))
+		hears := func(state string) {
+			t.Helper()
+			harness.MustAwait(t, "an update to "+state, func() error {
+				if len(updated) == 0 {
+					return errNotYet
+				}
+				return nil
+			})
+			for len(updated) > 0 {
+				<-updated
+			}
+			read, err := s.Session.ReadResource(t.Context(), &mcp.ReadResourceParams{URI: uri})
+			s.must(err)
+			mustSay(t, read.Contents[0].Text, `{"state":"`+state)
+		}
+		s.runTo("spin.c", "call")
+		hears("stopped")
+
+		ctx, cancel := context.WithCancel(t.Context())
+		go func() { <-progressed; cancel() }()
+		call := &mcp.CallToolParams{Name: "continue_execution", Arguments: args{"timeoutSeconds": 45}}
+		call.SetProgressToken("wait")
+		if _, err := s.Session.CallTool(ctx, call); err == nil {
+			t.Fatal("the call ran to its end with no progress")
+		}
+		hears("running")
+		mustSay(t, s.OK("pause", nil), s.at("spin"))
+		hears("stopped")
+		s.OK("evaluate_expression", args{"expression": "keep_going = 0"})
+		mustSay(t, s.OK("continue_execution", nil), "Exited")
+		hears("exited")
+	})
+}

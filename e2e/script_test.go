@@ -1,0 +1,200 @@
+package e2e
+
+import (
+	"encoding/json"
+	"errors"
+	"flag"
+	"fmt"
+	"os"
+	"path/filepath"
+	"regexp"
+	"strings"
+	"testing"
+
+	"github.com/debugger-mcp/debugger-mcp/e2e/harness"
+	"github.com/google/go-cmp/cmp"
+)
+
+var update = flag.Bool("update", false, "write the golden transcripts from the codelldb route")
+
+// A route is a way for the sidecar to reach a debugger.
+type route struct {
+	name string
+	// adapter is nil for the editor.
+	adapter *harness.Tool
+}
+
+var (
+	onCodeLLDB = route{"codelldb", &harness.CodeLLDB}
+	onLLDBDAP  = route{"lldb-dap", &harness.LLDBDAP}
+	inEditor   = route{"editor", nil}
+)
+
+// A script is an agent in a workspace. It keeps a transcript of the calls made with say.
+type script struct {
+	*harness.TestAgent
+	t      *testing.T
+	route  route
+	folder string
+	// person is nil on a headless route.
+	person *harness.Person
+	// program is the one that was built last.
+	program    *harness.Program
+	transcript strings.Builder
+}
+
+func (r route) begin(t *testing.T, customize ...func(*harness.AgentOptions)) *script {
+	t.Helper()
+	s := &script{t: t, route: r}
+	var options harness.AgentOptions
+	if r.adapter == nil {
+		s.person = sharedEditor(t)
+		s.folder, options.Home = s.person.Folder, s.person.Editor.Home
+	} else {
+		path, err := r.adapter.Path()
+		if err != nil {
+			t.Fatal(err)
+		}
+		s.folder, options.Env = harness.MustWorkspace(t), []string{"DEBUGGERMCP_ADAPTER=" + path}
+	}
+	options.Dir = s.folder
+	for _, change := range customize {
+		change(&options)
+	}
+	s.TestAgent = harness.MustStartAgent(t, options)
+	return s
+}
+
+// onRoutes runs a test once on each route. Headless runs overlap; the editor is shared.
+func onRoutes(t *testing.T, routes []route, test func(*testing.T, route)) {
+	for _, r := range routes {
+		t.Run(r.name, func(t *testing.T) {
+			if r.adapter != nil {
+				t.Parallel()
+			}
+			test(t, r)
+		})
+	}
+}
+
+var (
+	headlessRoutes = []route{onCodeLLDB, onLLDBDAP}
+	allRoutes      = []route{onCodeLLDB, onLLDBDAP, inEditor}
+)
+
+// build compiles a fixture, and returns its path in the workspace.
+func (s *script) build(fixture string, flags ...string) string {
+	s.t.Helper()
+	s.program = harness.MustCompile(s.t, s.folder, fixture, flags...)
+	relative, _ := filepath.Rel(s.folder, s.program.Path)
+	return relative
+}
+
+// at returns the location of a marker, as an agent writes it.
+func (s *script) at(mark string) string {
+	s.t.Helper()
+	place := s.program.MustMark(s.t, mark)
+	return fmt.Sprintf("%s:%d", filepath.Base(place.File), place.Line)
+}
+
+// line returns the arguments that name a marker's line, with more added.
+func (s *script) line(mark string, more args) args {
+	s.t.Helper()
+	place := s.program.MustMark(s.t, mark)
+	all := args{"fileFullPath": filepath.Base(place.File), "line": place.Line}
+	for name, value := range more {
+		all[name] = value
+	}
+	return all
+}
+
+// runTo builds a fixture and starts it, to stop at a marker.
+func (s *script) runTo(fixture, mark string, flags ...string) string {
+	s.t.Helper()
+	return s.say("start_debugging", args{"fileFullPath": s.build(fixture, flags...), "breakpoints": []string{s.at(mark)}})
+}
+
+func (s *script) record(tool string, arguments args, reply string) string {
+	var shown strings.Builder
+	if len(arguments) > 0 {
+		encoder := json.NewEncoder(&shown)
+		encoder.SetEscapeHTML(false)
+		_ = encoder.Encode(arguments)
+	}
+	fmt.Fprintf(&s.transcript, "%s\n%s\n\n", strings.TrimSpace("→ "+tool+" "+shown.String()), reply)
+	return reply
+}
+
+// say makes a call that must succeed, for the transcript.
+func (s *script) say(tool string, arguments args) string {
+	s.t.Helper()
+	return s.record(tool, arguments, s.OK(tool, arguments))
+}
+
+// refused makes a call that must fail, for the transcript.
+func (s *script) refused(tool string, arguments args) string {
+	s.t.Helper()
+	return s.record(tool, arguments, s.Fails(tool, arguments))
+}
+
+// varying matches what differs between routes, runs and C libraries.
+var varying = []struct {
+	pattern *regexp.Regexp
+	with    string
+}{
+	{regexp.MustCompile(`0x[0-9a-f]{5,}`), "0xADDR"},
+	{regexp.MustCompile(`([tT]hread(?:s|Id=| id)? ?)\d{2,}`), "${1}TID"},
+	{regexp.MustCompile(`\bs\d+\b`), "sN"},
+	{regexp.MustCompile(`\((headless|editor), [\w-]+\)`), "(ROUTE)"},
+	{regexp.MustCompile(`\+\d+ library frames?`), "+N library frames"},
+	{regexp.MustCompile(` ?// @mark:[\w-]+`), ""},
+}
+
+func (s *script) scrubbed(text string) string {
+	text = strings.ReplaceAll(text, s.folder, "WORKSPACE")
+	for _, v := range varying {
+		text = v.pattern.ReplaceAllString(text, v.with)
+	}
+	return text
+}
+
+// matchGolden compares the transcript with the one that all routes share.
+func (s *script) matchGolden(name string) {
+	s.t.Helper()
+	got, path := s.scrubbed(s.transcript.String()), filepath.Join("testdata", "golden", name+".txt")
+	if *update && s.route == onCodeLLDB {
+		if err := os.WriteFile(path, []byte(got), 0o600); err != nil {
+			s.t.Fatal(err)
+		}
+	}
+	want, err := os.ReadFile(path)
+	if err != nil {
+		s.t.Fatalf("%v; write it with: go test ./e2e -run 'TestScenarios/.*/codelldb' -update", err)
+	}
+	if diff := cmp.Diff(strings.Split(string(want), "\n"), strings.Split(got, "\n")); diff != "" {
+		s.t.Errorf("the transcript differs from %s (-want +got):\n%s", path, diff)
+	}
+}
+
+// must fails the test on an error from setting it up.
+func (s *script) must(err error) {
+	s.t.Helper()
+	if err != nil {
+		s.t.Fatal(err)
+	}
+}
+
+var errNotYet = errors.New("not yet")
+
+// inBackground makes a call that waits, and delivers its reply.
+func (s *script) inBackground(tool string, arguments args) <-chan harness.Reply {
+	replied := make(chan harness.Reply, 1)
+	go func() {
+		reply, err := s.Agent.Call(s.t.Context(), tool, arguments)
+		if err != nil {
+			reply = harness.Reply{Text: err.Error(), IsError: true}
+		}
+		replied <- reply
+	}()
+	return replied
+}
