@@ -31,6 +31,8 @@ def prepare(debugger: lldb.SBDebugger, request: dict) -> None:
     """Runs before each start of the program."""
     target = debugger.GetSelectedTarget()
     stock_formatters.repair(debugger)
+    # LLDB looks in its own folder for a library that the program loads by a relative path.
+    os.chdir(target.GetLaunchInfo().GetWorkingDirectory() or ".")
     rules.log_to(request.get("log"))
     if request.get("stdio"):
         _redirect(target, request["stdio"])
