@@ -157,7 +157,16 @@ func inExtensions() []string {
 func onPath() []string {
 	// A relative entry would let the project's own files pose as an adapter.
 	dirs := slices.DeleteFunc(filepath.SplitList(os.Getenv("PATH")), func(dir string) bool { return !filepath.IsAbs(dir) })
-	return entriesOf(dirs, "codelldb", "lldb-dap")
+	paths := entriesOf(dirs, "codelldb", "lldb-dap")
+	// The script is not tested with older ones, so a name with no version is the better bet.
+	isOld := func(path string) int {
+		if version := versionOf(path); len(version) > 0 && version[0] < 20 {
+			return 1
+		}
+		return 0
+	}
+	slices.SortStableFunc(paths, func(a, b string) int { return isOld(a) - isOld(b) })
+	return paths
 }
 
 // inTemporaryFolder looks where some users unpack the extension. Anyone can create that folder.

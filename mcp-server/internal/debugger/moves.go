@@ -148,7 +148,7 @@ func (s *Session) Step(ctx context.Context, kind StepKind, threadID *int, count 
 			if err != nil || done >= count {
 				return err
 			}
-			if !finished || m.waiting.Err() != nil {
+			if goesOn := finished && m.waiting.Err() == nil; !goesOn {
 				m.notes = append(m.notes, fmt.Sprintf("This is step %d of %d; the rest were not made.", done, count))
 				return nil
 			}

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"maps"
+	"slices"
 )
 
 // maxRecordedBytes bounds the recorded text that is kept; the oldest goes first.
@@ -68,8 +69,8 @@ func (e *Engine) Record(lines []string) int {
 	e.mu.Lock()
 	defer e.mu.Unlock()
 	kept := ref.bytes
-	for i := len(e.recorded) - 1; i >= 0; i-- {
-		if kept += e.refs[e.recorded[i]].bytes; kept > maxRecordedBytes {
+	for i, earlier := range slices.Backward(e.recorded) {
+		if kept += e.refs[earlier].bytes; kept > maxRecordedBytes {
 			for _, old := range e.recorded[:i+1] {
 				e.refs[old] = &reference{}
 			}

@@ -114,7 +114,7 @@ func (c *client) run(from io.Reader, to io.Writer, onEvent func(name string, bod
 				deliver(m.Body, m.refusal())
 			}
 		case "request":
-			_, _ = c.post(message{Type: "response", Command: m.Command, RequestSeq: m.Seq, Success: new(false), Message: "not supported"}, nil)
+			_ = c.post(message{Type: "response", Command: m.Command, RequestSeq: m.Seq, Success: new(false), Message: "not supported"}, nil)
 		}
 	}
 }
@@ -136,25 +136,25 @@ func (c *client) take(seq int) func(json.RawMessage, error) {
 	return deliver
 }
 
-func (c *client) post(m message, deliver func(json.RawMessage, error)) (int, error) {
+func (c *client) post(m message, deliver func(json.RawMessage, error)) error {
 	c.mu.Lock()
 	defer c.mu.Unlock()
 	c.lastSeq++
 	m.Seq = c.lastSeq
 	data, err := json.Marshal(m)
 	if err != nil {
-		return 0, err
+		return err
 	}
 	select {
 	case c.outbox <- fmt.Appendf(nil, "Content-Length: %d\r\n\r\n%s", len(data), data):
 	default:
-		return 0, errors.New("the debug adapter has stopped reading; use restart_debugging")
+		return errors.New("the debug adapter has stopped reading; use restart_debugging")
 	}
 	if deliver != nil {
 		c.pending[m.Seq] = deliver
 	}
 	slog.Debug("DAP request", "seq", m.Seq, "command", m.Command)
-	return m.Seq, nil
+	return nil
 }
 
 // A call is a request that has been sent.
@@ -172,7 +172,7 @@ type answer struct {
 // event, and does so even if nobody waits any longer.
 func (c *client) send(command string, arguments any, inOrder func(body json.RawMessage, err error)) call {
 	sent := call{c, make(chan answer, 1)}
-	_, err := c.post(message{Type: "request", Command: command, Arguments: arguments}, func(body json.RawMessage, err error) {
+	err := c.post(message{Type: "request", Command: command, Arguments: arguments}, func(body json.RawMessage, err error) {
 		if inOrder != nil {
 			inOrder(body, err)
 		}

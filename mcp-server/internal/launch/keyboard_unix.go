@@ -58,8 +58,11 @@ func (k *Keyboard) Send(ctx context.Context, text string, end bool) error {
 	if strings.Contains(text, endOfFile) {
 		return errors.New("the text holds Ctrl-D, which a terminal does not pass on; use close, or start_debugging's stdin")
 	}
-	deadline, _ := ctx.Deadline()
-	_ = k.ours.SetWriteDeadline(deadline.Add(time.Second)) // even a wait of 0 must allow the write
+	deadline, limited := ctx.Deadline()
+	if limited {
+		deadline = deadline.Add(time.Second) // even a wait of 0 must allow the write
+	}
+	_ = k.ours.SetWriteDeadline(deadline)
 	for sent := 0; sent < len(text); {
 		piece := text[sent:min(sent+lineLimit, len(text))]
 		handOver := ""

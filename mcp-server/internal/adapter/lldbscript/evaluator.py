@@ -243,7 +243,10 @@ class Evaluator:
             return datatype
 
     def _cast(self, _node: Node, name: str, operand: Node) -> Value:
-        datatype, value = self._type(name), self.value(operand)
+        datatype = self._type(name)
+        # A function without debug information has no return type but the one it is cast to.
+        is_c_call = operand.kind == "call" and self._scope.language not in (RUST, ZIG)
+        value = self._call(operand, *operand.parts, cast=f"({name})") if is_c_call else self.value(operand)
         if datatype is None and self._scope.language in (RUST, ZIG):
             raise ExpressionError(f"no type named {name.rstrip('*')}")
         # Between related C++ classes a cast may move the address, which only a compiler knows.
@@ -259,7 +262,7 @@ class Evaluator:
         is_plain = _PLAIN_C.fullmatch(node.source) and value.type is not NULL
         return node.source if is_plain else native.spell(value, node.source)
 
-    def _call(self, _node: Node, callee: Node, nodes: tuple[Node, ...]) -> Value:
+    def _call(self, _node: Node, callee: Node, nodes: tuple[Node, ...], cast: str = "") -> Value:
         receiver = self.value(callee.parts[0]) if callee.kind == "member" else None
         arguments = [self.value(argument) for argument in nodes]
         function = callee.source
@@ -279,7 +282,7 @@ class Evaluator:
                 return answer
         self.wrote = True
         spelled = ", ".join(self._spelled(node, value) for node, value in zip(nodes, arguments))
-        return native.run(self._scope, f"{function}({spelled})", self._timeout)
+        return native.run(self._scope, f"{cast}{function}({spelled})", self._timeout)
 
 
 def _constant_name(node: Node) -> str | None:

@@ -18,6 +18,7 @@ _SHORTEST_TEXT = 16
 _MOST_DIGESTED = 16
 _DEEPEST_NESTING = 48
 _BATCH = 16
+_C_LIBRARY_HANDLES = {"FILE", "_IO_FILE", "__sFILE"}  # their fields mean nothing to the user
 
 
 class Rendering:
@@ -90,7 +91,7 @@ class Rendering:
             return f"{address} <unreadable>"
         if not view.shows_address:
             return self._part(view.pointee, depth, width)
-        if self._pointer_levels <= 0 or depth <= 0:
+        if self._pointer_levels <= 0 or depth <= 0 or view.pointee.type.name in _C_LIBRARY_HANDLES:
             self._omitted.append((value, view))
             return address
         self._pointer_levels -= 1
