@@ -31,9 +31,19 @@ class Program:
             return b""
         if 0 <= address and address + size < _ADDRESS_LIMIT:
             data = self.process.ReadMemory(address, size, lldb.SBError())
+            if data is None or len(data) != size:
+                data = self._read_constant(address, size)
             if data is not None and len(data) == size:
                 return data
         raise Unreadable(address % _ADDRESS_LIMIT)
+
+    def _read_constant(self, address: int, size: int) -> bytes | None:
+        """A core file leaves out code and constants, which are in the executable and its libraries."""
+        place = self.target.ResolveLoadAddress(address)
+        section = place.GetSection()
+        if not section.IsValid() or section.GetPermissions() & lldb.ePermissionsWritable:
+            return None
+        return self.target.ReadMemory(place, size, lldb.SBError())
 
     def is_readable(self, address: int) -> bool:
         try:
@@ -54,7 +64,14 @@ class Program:
         size, end = 256, address + limit
         while address < end:
             piece = min(size - address % size, end - address)
-            yield self.read(address, piece)
+            try:
+                data = self.read(address, piece)
+            except Unreadable:
+                data = self._read_constant(address, piece)  # its section may end within the piece
+                if not data:
+                    raise
+            yield data
+            piece = len(data)
             address, size = address + piece, PAGE
 
 
