@@ -2,6 +2,7 @@ package e2e
 
 import (
 	"fmt"
+	"os/exec"
 	"slices"
 	"strings"
 	"testing"
@@ -133,8 +134,12 @@ func TestOutputInThePersonsTerminalIsSaidToBeThere(t *testing.T) {
 func TestRustEnumsInThePersonsSession(t *testing.T) {
 	s := inEditor.begin(t)
 	s.build("basket.rs")
+	// Under the editor's throw-away home, CodeLLDB cannot ask rustup where the formatters are.
+	sysroot, err := exec.CommandContext(t.Context(), "rustc", "--print", "sysroot").Output()
+	s.must(err)
+	settings := map[string]any{"scriptConfig": map[string]any{"lang.rust.sysroot": strings.TrimSpace(string(sysroot))}}
 	s.person.SetBreakpoint(s.program.MustMark(t, "log"))
-	s.person.Debug(harness.LLDB(s.program.Path).With("sourceLanguages", []string{"rust"}))
+	s.person.Debug(harness.LLDB(s.program.Path).With("sourceLanguages", []string{"rust"}).With("adapterSettings", settings))
 	mustSay(t, s.OK("get_variables_values", nil), `Some("jam")`)
 	mustSay(t, s.OK("continue_execution", nil), `found = Some("")`)
 	mustSay(t, s.OK("continue_execution", nil), "found = None")

@@ -2,13 +2,16 @@ package e2e
 
 import (
 	"context"
+	"encoding/json"
 	"fmt"
 	"os"
 	"path/filepath"
+	"strings"
 	"syscall"
 	"testing"
 
 	"github.com/debugger-mcp/debugger-mcp/e2e/harness"
+	"github.com/debugger-mcp/debugger-mcp/protocol"
 	"github.com/modelcontextprotocol/go-sdk/mcp"
 )
 
@@ -144,4 +147,75 @@ func TestEventsReachTheClient(t *testing.T) {
 		mustSay(t, s.OK("continue_execution", nil), "Exited")
 		hears("exited")
 	})
+}
+
+func TestAStopAfterTheWaitIsReportedOnce(t *testing.T) {
+	onRoutes(t, headlessRoutes, func(t *testing.T, r route) {
+		s := r.begin(t, func(o *harness.AgentOptions) { o.Env = append(o.Env, "DEBUGGERMCP_LOG=debug") })
+		pipe := filepath.Join(s.folder, "pipe")
+		s.must(syscall.Mkfifo(pipe, 0o600))
+		typing, err := os.OpenFile(pipe, os.O_RDWR, 0)
+		s.must(err)
+		defer typing.Close()
+		s.OK("start_debugging", args{"fileFullPath": s.build("echo.c"), "stdinFile": pipe, "breakpoints": []string{s.at("read")}})
+
+		mustSay(t, s.OK("step_over", args{"timeoutSeconds": 0}), "Still running")
+		waited := s.inBackground("wait_for_stop", args{"timeoutSeconds": 45})
+		_, err = typing.WriteString("one\n")
+		s.must(err)
+		mustSay(t, (<-waited).Text, s.at("echo"))
+		if steps := strings.Count(s.Stderr(), "command=next"); steps != 1 {
+			t.Errorf("the adapter got %d steps, want 1", steps)
+		}
+
+		// A move does not pass a stop that came after the last wait ran out.
+		s.OK("continue_execution", nil)
+		mustSay(t, s.OK("continue_execution", args{"timeoutSeconds": 0}), "Still running")
+		_, err = typing.WriteString("two\n")
+		s.must(err)
+		awaitState(t, s.TestAgent, "stopped")
+		mustSay(t, s.OK("continue_execution", nil), "only waited", "lines = 2")
+	})
+}
+
+func TestPauseEndsACountedStep(t *testing.T) {
+	onRoutes(t, headlessRoutes, func(t *testing.T, r route) {
+		s := r.begin(t)
+		s.OK("start_debugging", args{"fileFullPath": s.build("count.c"), "args": []string{"1000000"}, "breakpoints": []string{s.at("body")}})
+		s.OK("clear_all_breakpoints", nil)
+		stepped := s.inBackground("step_over", args{"count": 1_000_000, "timeoutSeconds": 45})
+		harness.MustAwait(t, "the steps to begin", func() error {
+			if s.Call("evaluate_expression", args{"expression": "p->last"}).Text == "p->last = 0" {
+				return errNotYet
+			}
+			return nil
+		})
+		paused := s.OK("pause", nil)
+		mustSay(t, (<-stepped).Text, "the rest were not made")
+		s.OK("debugger_listVariables", refAfter(t, paused, "p = "))
+	})
+}
+
+func TestAStuckCallLeavesTheSessionManageable(t *testing.T) {
+	onRoutes(t, headlessRoutes, func(t *testing.T, r route) {
+		s := r.begin(t)
+		s.runTo("spin.c", "call")
+		family := s.started()
+		// A raw command has no timeout of LLDB's own, so the adapter stays stuck in it.
+		mustSay(t, s.Fails("debugger_executeLldbCommand", args{"command": "expr forever()", "timeoutSeconds": 1}), "timed out")
+		if state := stateOf(t, s.TestAgent); state.Session != "s1" {
+			t.Errorf("state = %+v", state)
+		}
+		s.OK("stop_debugging", nil)
+		awaitGone(t, family)
+	})
+}
+
+func TestACrashedWindowDoesNotKeepHeadlessFromWorking(t *testing.T) {
+	home := t.TempDir()
+	s := onLLDBDAP.begin(t, func(o *harness.AgentOptions) { o.Home = home })
+	stale, _ := json.Marshal(protocol.WindowFile{URL: "ws://127.0.0.1:1", PID: 1 << 30, Folders: []string{s.folder}})
+	s.must(os.MkdirAll(filepath.Join(home, ".debugger-mcp", "windows"), 0o700))
+	s.must(os.WriteFile(filepath.Join(home, ".debugger-mcp", "windows", "dead.json"), stale, 0o600))
+	mustSay(t, s.runTo("cart.c", "due"), "headless")
 }

@@ -2,6 +2,7 @@ package e2e
 
 import (
 	"fmt"
+	"maps"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -43,6 +44,9 @@ var scenarios = map[string]func(*script){
 	"library-stepping":  libraryStepping,
 	"container-filters": containerFilters,
 }
+
+// addScenarios lets a file on one subject add its own to the table.
+func addScenarios(more map[string]func(*script)) { maps.Copy(scenarios, more) }
 
 func TestScenarios(t *testing.T) {
 	for name, play := range scenarios {
@@ -364,6 +368,9 @@ func checkValue(s *script, row, reply string) {
 	got, _, _ := strings.Cut(s.scrubbed(reply), " [ref ")
 	if cause, isError := strings.CutPrefix(want, "error: "); isError && strings.HasPrefix(got, expression+": error: ") && strings.Contains(got, cause) {
 		return
+	}
+	if target, _, assigns := strings.Cut(got, " = "); assigns && strings.HasPrefix(expression, target) && strings.Contains(expression[len(target):], "= ") {
+		expression = target
 	}
 	// A cut value is cut where the reply's room ends.
 	start, _, isCut := strings.Cut(want, "…")

@@ -24,10 +24,11 @@ type Session struct {
 	ExitCode      *int           `json:"exitCode,omitempty"`
 	Configuration map[string]any `json:"configuration" jsonschema:"The resolved launch or attach arguments."`
 
-	StartID          string `json:"startId,omitempty" jsonschema:"Present when a client's startSession began it."`
-	LastMove         *Move  `json:"lastMove,omitempty" jsonschema:"The newest request that resumed, paused or ended the program."`
-	Error            string `json:"error,omitempty" jsonschema:"Why the launch failed, or that the adapter died."`
-	OutputInTerminal bool   `json:"outputInTerminal,omitempty" jsonschema:"The program runs in a terminal, which the extension cannot read."`
+	DataBreakpointChanges int    `json:"dataBreakpointChanges,omitempty" jsonschema:"Counts the adapter's answers to setDataBreakpoints. Each deletes watchpoints set by a raw command."`
+	StartID               string `json:"startId,omitempty" jsonschema:"Present when a client's startSession began it."`
+	LastMove              *Move  `json:"lastMove,omitempty" jsonschema:"The newest request that resumed, paused or ended the program."`
+	Error                 string `json:"error,omitempty" jsonschema:"Why the launch failed, or that the adapter died."`
+	OutputInTerminal      bool   `json:"outputInTerminal,omitempty" jsonschema:"The program runs in a terminal, which the extension cannot read."`
 }
 
 // Move is one request that changed whether the program runs.

@@ -13,6 +13,7 @@ import (
 
 	"github.com/chromedp/cdproto/emulation"
 	"github.com/chromedp/chromedp"
+	"github.com/chromedp/chromedp/kb"
 
 	"github.com/debugger-mcp/debugger-mcp/protocol"
 )
@@ -171,7 +172,25 @@ func (w *Window) awaitHostExit(pid int) error {
 // Reset ends the window's session, and removes its breakpoints, open files,
 // notifications and any settings that the editor did not start with.
 func (w *Window) Reset() error {
-	if err := w.Stop(); err != nil {
+	// A failed launch leaves a dialog that takes every key, and the window may not have
+	// focused a session that an agent has only just started.
+	err := Await(w.tab, "the dialogs and sessions to go", func() error {
+		dialogs, err := w.Texts(".monaco-dialog-box")
+		if err != nil {
+			return err
+		}
+		if len(dialogs) > 0 {
+			return errors.Join(errors.New(dialogs[0]), w.Press(kb.Escape))
+		}
+		if p, err := w.progress(); err != nil || p.Sessions == 0 {
+			return err
+		}
+		return errors.Join(errors.New("a session is left"), w.Press(kb.F5, chromedp.ModifierShift))
+	})
+	if err != nil {
+		return err
+	}
+	if err := w.AwaitEnd(); err != nil {
 		return err
 	}
 	if err := w.RemoveAllBreakpoints(); err != nil {

@@ -464,6 +464,10 @@ export interface Session {
     [k: string]: unknown;
   };
   /**
+   * Counts the adapter's answers to setDataBreakpoints. Each deletes watchpoints set by a raw command.
+   */
+  dataBreakpointChanges?: number;
+  /**
    * Present when a client's startSession began it.
    */
   startId?: string;

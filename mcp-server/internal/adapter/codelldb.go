@@ -31,10 +31,16 @@ var CodeLLDB = &Profile{
 func configureCodeLLDB(launch Launch) (map[string]any, error) {
 	// CodeLLDB ignores its own stdio key unless it has opened a terminal.
 	config, err := configureLLDB(launch, []string{launch.Stdin, launch.Output, launch.Output})
-	if err == nil {
-		config["terminal"], config["relativePathBase"] = "console", launch.Dir
+	if err != nil {
+		return nil, err
 	}
-	return config, err
+	config["terminal"], config["relativePathBase"] = "console", launch.Dir
+	if launch.Core != "" {
+		script, _ := LLDBScript() // configureLLDB has it already
+		config["targetCreateCommands"] = []string{script.Command("openCore", map[string]any{"program": launch.Program, "core": launch.Core})}
+		config["processCreateCommands"] = []string{}
+	}
+	return config, nil
 }
 
 // codeLLDBBreakpoint writes the rule as a condition that imports the script by

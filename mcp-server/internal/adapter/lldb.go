@@ -11,12 +11,27 @@ func configureLLDB(launch Launch, stdio []string) (map[string]any, error) {
 	if err != nil {
 		return nil, err
 	}
+	setUp := []string{script.Load(), script.Command("configure", map[string]any{"sourceMap": launch.SourceMap, "onlyEnv": launch.OnlyEnv})}
+	switch {
+	case launch.Core != "":
+		return map[string]any{"request": "attach", "program": launch.Program, "initCommands": setUp}, nil
+	case launch.PID != 0:
+		config := map[string]any{
+			"request": "attach", "pid": launch.PID, "stopOnEntry": launch.StopAtMain, "initCommands": setUp,
+			"preRunCommands": []string{script.Command("prepare", map[string]any{"log": launch.Output, "breakOnThrow": launch.BreakOnThrow})},
+		}
+		if isFile(launch.Program) {
+			config["program"] = launch.Program
+		}
+		return config, nil
+	}
 	return map[string]any{
+		"request":      "launch",
 		"program":      launch.Program,
 		"cwd":          launch.Dir,
 		"args":         append([]string{}, launch.Args...),
 		"env":          launch.Env,
-		"initCommands": []string{script.Load(), script.Command("configure", map[string]any{"sourceMap": launch.SourceMap})},
+		"initCommands": setUp,
 		"preRunCommands": []string{script.Command("prepare", map[string]any{
 			"stdio": stdio, "log": launch.Output, "stopAtMain": launch.StopAtMain, "breakOnThrow": launch.BreakOnThrow,
 		})},

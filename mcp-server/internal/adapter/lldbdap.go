@@ -37,6 +37,9 @@ func configureLLDBDAP(launch Launch) (map[string]any, error) {
 	if err != nil {
 		return nil, err
 	}
+	if launch.Core != "" {
+		config["coreFile"] = launch.Core
+	}
 	stdio := make([]any, 3)
 	for i, path := range []string{launch.Stdin, launch.Output, launch.Output} {
 		if path != "" {

@@ -19,7 +19,7 @@ type Profile struct {
 	// Scripted is set when the LLDB script runs in it, which then reads the values.
 	Scripted bool
 
-	// Configuration builds the arguments of the launch request.
+	// Configuration builds the arguments of the request that starts debugging, which its "request" names.
 	Configuration func(Launch) (map[string]any, error)
 	// Breakpoint spells a rule in a DAP breakpoint's fields.
 	Breakpoint func(Rule) (Fields, error)
@@ -57,6 +57,13 @@ type Launch struct {
 	// Stdin and Output are paths; an empty one leaves that stream to the adapter.
 	Stdin, Output string
 
+	// OnlyEnv makes Env the whole environment.
+	OnlyEnv bool
+	// PID is a process to attach to, and Core a core file to open, in place of a launch.
+	PID  int
+	Core string
+
+	// StopAtMain also keeps an attached process stopped.
 	StopAtMain   bool
 	BreakOnThrow bool
 }

@@ -47,6 +47,8 @@ type Status struct {
 	Focus *Position
 	// ExitCode is nil unless the program exited by itself.
 	ExitCode *int
+	// Signal names the signal that killed the program, where that is established.
+	Signal string
 	// Lost says why the session ended, when the cause was not the program.
 	Lost string
 	// Failure says why the program could not be started.
@@ -55,6 +57,8 @@ type Status struct {
 	Move Move
 	// OutputElsewhere says where the program's output goes, when that is out of our reach.
 	OutputElsewhere string
+	// WatchResets counts the times that the adapter deleted every watchpoint, for the person's sake.
+	WatchResets int
 	// InspectOnly is set while the editor forbids all but reads.
 	InspectOnly bool
 }

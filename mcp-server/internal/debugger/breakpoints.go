@@ -61,9 +61,10 @@ type Breakpoint struct {
 	// ID is the number that the agent sees.
 	ID      int
 	Persons bool
-	// Disabled and Data, which describes a data breakpoint, only occur in the person's.
+	// Disabled only occurs in the person's.
 	Disabled bool
-	Data     string
+	// Data says what a watchpoint watches.
+	Data string
 	Binding
 }
 
@@ -108,7 +109,13 @@ func (s *Session) Store() BreakpointStore { return s.backend }
 
 // Breakpoints lists those that apply to this session, by id.
 func (s *Session) Breakpoints() []Breakpoint {
-	all := s.backend.Breakpoints()
+	all := append(s.backend.Breakpoints(), s.Watchpoints()...)
+	for i, b := range all {
+		// A line that was added since the build is the usual reason.
+		if b.Answered && !b.Bound && isNewer(b.Path, s.Program) {
+			all[i].OlderBinary = s.Program
+		}
+	}
 	slices.SortFunc(all, func(a, b Breakpoint) int { return a.ID - b.ID })
 	return all
 }
@@ -129,7 +136,7 @@ func (s *Session) Refine(ctx context.Context, breakpoints []Breakpoint) {
 		}
 	}
 	if state := s.Status().State; len(asked) == 0 || state == Exited || state == Starting ||
-		s.script(ctx, AnyStop, "describeBreakpoints", arguments{"breakpoints": asked}, &answer) != nil {
+		s.Script(ctx, AnyStop, "describeBreakpoints", arguments{"breakpoints": asked}, &answer) != nil {
 		return
 	}
 	for i, detail := range Of(Window{Count: len(bound)}, answer.Breakpoints) {
@@ -162,10 +169,17 @@ func (s *Session) CheckSyntax(ctx context.Context, spec BreakpointSpec) error {
 		return nil
 	}
 	var failure adapter.ScriptFailure
-	if err := s.script(ctx, AnyStop, "check", arguments{"expressions": []string{spec.Condition}}, nil); errors.As(err, &failure) {
+	if err := s.Script(ctx, AnyStop, "check", arguments{"expressions": []string{spec.Condition}}, nil); errors.As(err, &failure) {
 		return errCondition(spec.Condition, string(failure))
 	}
 	return nil
+}
+
+// ForgetHits lets a new breakpoint count from 0, whatever was on its place before.
+func (s *Session) ForgetHits(ctx context.Context, spec BreakpointSpec) {
+	if spec.HitCondition+spec.LogMessage != "" && s.Status().State != Starting {
+		_ = s.Script(ctx, AnyStop, "forgetHits", arguments{"at": spec.String()}, nil) // without the script, the adapter counts
+	}
 }
 
 func errCondition(condition, why string) error {

@@ -40,7 +40,7 @@ func (s *Session) Command(ctx context.Context, selector Selector, text string) (
 		return CommandResult{}, err
 	}
 	if s.Profile.IgnoresCommandFrame {
-		if err := stop.script(ctx, "select", frame.request(nil), nil); err != nil && !errors.Is(err, errNoScript) {
+		if err := stop.Script(ctx, "select", frame.request(nil), nil); err != nil && !errors.Is(err, ErrNoScript) {
 			return CommandResult{}, err
 		}
 	}
@@ -61,6 +61,6 @@ func (s *Session) Command(ctx context.Context, selector Selector, text string) (
 // moment tells whether a command resumed the program, as the adapter's event may trail its answer.
 func (s *Session) moment(ctx context.Context) string {
 	var answer struct{ Moment string }
-	_ = s.script(ctx, AnyStop, "moment", nil, &answer) // without it, the session's status must do
+	_ = s.Script(ctx, AnyStop, "moment", nil, &answer) // without it, the session's status must do
 	return answer.Moment
 }

@@ -18,13 +18,13 @@ var scopeNames = map[Scope]*regexp.Regexp{
 
 func (s *Stop) scopes(ctx context.Context, frame Frame) ([]dap.Scope, error) {
 	var body dap.ScopesResponseBody
-	err := s.request(ctx, "scopes", arguments{"frameId": frame.id}, &body)
+	err := s.Request(ctx, "scopes", arguments{"frameId": frame.id}, &body)
 	return body.Scopes, err
 }
 
 func (s *Stop) variables(ctx context.Context, reference int) ([]dap.Variable, error) {
 	var body dap.VariablesResponseBody
-	err := s.request(ctx, "variables", arguments{"variablesReference": reference}, &body)
+	err := s.Request(ctx, "variables", arguments{"variablesReference": reference}, &body)
 	return body.Variables, err
 }
 

@@ -25,6 +25,9 @@ var (
 // shortFunctionName drops parameters, template arguments, return types and
 // hashes, which can make one C++ or Rust name longer than the rest of a reply.
 func shortFunctionName(name string) string {
+	if strings.HasPrefix(name, "___lldb_unnamed_symbol") {
+		return "unnamed code"
+	}
 	name = strings.TrimPrefix(rustHash.ReplaceAllString(name, ""), "::")
 	name = cppQualifiers.ReplaceAllString(name, "")
 	name = strings.NewReplacer("(anonymous namespace)::", "", "[abi:cxx11]", "").Replace(name)

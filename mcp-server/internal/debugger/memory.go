@@ -50,8 +50,8 @@ func (s *Stop) Address(ctx context.Context, selector Selector, text string) (uin
 		return 0, err
 	}
 	var answer struct{ Address string }
-	err = s.script(ctx, "address", frame.request(arguments{"expression": text}), &answer)
-	if errors.Is(err, errNoScript) {
+	err = s.Script(ctx, "address", frame.request(arguments{"expression": text}), &answer)
+	if errors.Is(err, ErrNoScript) {
 		var body dap.EvaluateResponseBody
 		body, err = s.evaluateInAdapter(ctx, frame, text)
 		answer.Address = body.MemoryReference
@@ -77,7 +77,7 @@ func (s *Stop) ReadMemory(ctx context.Context, address uint64, count int) (Memor
 	for len(memory.Bytes) < count && !memory.Partial {
 		var body dap.ReadMemoryResponseBody
 		next := fmt.Sprintf("%#x", address+uint64(len(memory.Bytes)))
-		err := s.request(ctx, "readMemory", arguments{"memoryReference": next, "count": count - len(memory.Bytes)}, &body)
+		err := s.Request(ctx, "readMemory", arguments{"memoryReference": next, "count": count - len(memory.Bytes)}, &body)
 		if message, refused := refusal(err); refused && len(memory.Bytes) == 0 {
 			return Memory{}, fmt.Errorf("cannot read memory at %#x: the %s adapter says %q; check the address, or read the variable instead",
 				address, s.profile().Name, adapter.TrimError(message))

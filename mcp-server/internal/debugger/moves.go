@@ -30,6 +30,9 @@ const (
 var errNoAck = errors.New("the debugger did not acknowledge the request, and may be frozen; " +
 	"check debugger_getState, and if it stays stuck use restart_debugging")
 
+var errCore = errors.New("this is a core file: the program is dead, and cannot run or be watched. " +
+	"Its stacks, variables and memory can be read; to run it, call start_debugging without coreFile")
+
 // A mover makes one call's moves, within that call's wait.
 type mover struct {
 	*Session
@@ -53,10 +56,13 @@ func (s *Session) move(ctx context.Context, wait time.Duration, brief bool, run 
 
 	s.mu.Lock()
 	status, view := s.status, s.agent
+	s.interrupted = false
 	s.mu.Unlock()
 	switch {
 	case status.InspectOnly:
 		return Observation{}, ErrInspectOnly
+	case s.Origin == CoreFile && status.State != Exited:
+		return Observation{}, errCore
 	case status.State == Exited && !view.awaited:
 		return Observation{}, &EndedError{s.ID, status}
 	case status.State != Stopped || (view.awaited && status.Stop > view.stop):
@@ -69,6 +75,7 @@ func (s *Session) move(ctx context.Context, wait time.Duration, brief bool, run 
 	}
 	m.stop, _ = s.StopIn(status)
 	s.dropTemporaries(ctx)
+	m.notes = s.rearm(ctx)
 	if err := run(m); err != nil {
 		return Observation{}, err
 	}
@@ -148,7 +155,7 @@ func (s *Session) Step(ctx context.Context, kind StepKind, threadID *int, count 
 			if err != nil || done >= count {
 				return err
 			}
-			if goesOn := finished && m.waiting.Err() == nil; !goesOn {
+			if goesOn := finished && m.waiting.Err() == nil && !m.wasInterrupted(); !goesOn {
 				m.notes = append(m.notes, fmt.Sprintf("This is step %d of %d; the rest were not made.", done, count))
 				return nil
 			}
@@ -210,29 +217,63 @@ func (s *Session) Continue(ctx context.Context, until *BreakpointSpec, wait time
 				return err
 			}
 		}
-		for {
-			// LLDB stops at the end of a step that a pause or a breakpoint had interrupted.
-			if endedOldStep, err := m.resume("continue", m.stop.ThreadID); !endedOldStep {
-				return err
-			}
-		}
+		return m.runOn()
 	})
 }
 
-func (p BreakpointSpec) scriptPlace() arguments {
-	return arguments{"function": p.Function, "paths": p.Spellings(), "line": p.Line}
+func (m *mover) runOn() error {
+	for {
+		// LLDB stops at the end of a step that a pause or a breakpoint had interrupted.
+		if endedOldStep, err := m.resume("continue", m.stop.ThreadID); !endedOldStep {
+			return err
+		}
+	}
+}
+
+// ContinueWith is Continue with the hidden breakpoints that a script operation sets.
+// check sees the operation's answer, and may call the move off. However the call
+// ends, the breakpoints are gone. armed reports whether the operation ran at all.
+func (s *Session) ContinueWith(ctx context.Context, operation string, request map[string]any, answer any,
+	check func() error, wait time.Duration) (observation Observation, armed bool, err error) {
+	observation, err = s.move(ctx, wait, false, func(m *mover) error {
+		request["owner"], request["thread"], request["frame"] = s.owner(operation), m.stop.ThreadID, 0
+		defer func() {
+			ctx, cancel := context.WithTimeout(context.WithoutCancel(ctx), cleanUpLimit)
+			defer cancel()
+			if s.release(ctx, operation) != nil {
+				s.atNextStop(func(ctx context.Context) error { return s.release(ctx, operation) })
+			}
+		}()
+		if err := s.hide(ctx, m.stop.Number, operation, request, answer); err != nil {
+			return err
+		}
+		armed = true
+		if err := check(); err != nil {
+			return err
+		}
+		return m.runOn()
+	})
+	return observation, armed, err
+}
+
+// cleanUpLimit fits between the longest wait and the end of a call.
+const cleanUpLimit = 2 * time.Second
+
+// ScriptPlace spells the place, and its condition, for the script.
+func (b BreakpointSpec) ScriptPlace() map[string]any {
+	return arguments{"function": b.Function, "paths": b.Spellings(), "line": b.Line, "when": b.Condition}
 }
 
 // breakOnce sets a breakpoint that goes at the next stop, whatever causes that.
 func (m *mover) breakOnce(spec BreakpointSpec) error {
-	request := arguments{"place": spec.scriptPlace(), "owner": m.owner("until")}
+	request := arguments{"place": spec.ScriptPlace(), "owner": m.owner("until")}
 	if spec.Condition != "" {
 		request["rule"] = spec.Rule()
 	}
 	var answer struct{ Bound bool }
 	err := m.hide(m.ctx, m.stop.Number, "runTo", request, &answer)
 	undo := func(ctx context.Context) error { return m.release(ctx, "until") }
-	if errors.Is(err, errNoScript) {
+	if errors.Is(err, ErrNoScript) {
 		if slices.ContainsFunc(m.backend.Breakpoints(), func(b Breakpoint) bool { return b.Place == spec.Place }) {
 			m.notes = append(m.notes, "That place has a breakpoint already, whose own rule applies.")
 			return nil
@@ -247,7 +288,7 @@ func (m *mover) breakOnce(spec BreakpointSpec) error {
 	} else if err != nil {
 		return err
 	}
-	m.atNextStop(undo)
+	m.afterStop(m.stop.Number, undo)
 	if !answer.Bound {
 		m.dropTemporaries(m.ctx)
 		return fmt.Errorf("the program has no code at %s, so it has not moved; check the place, "+
@@ -258,26 +299,61 @@ func (m *mover) breakOnce(spec BreakpointSpec) error {
 
 // Pause interrupts the program. It does not queue, since it is what ends another call's wait.
 func (s *Session) Pause(ctx context.Context, wait time.Duration) (Observation, error) {
+	if s.Origin == CoreFile {
+		return Observation{}, errCore
+	}
 	waiting, cancel := context.WithTimeout(ctx, max(wait, time.Second))
 	defer cancel()
-	s.changed.Until(waiting, func() bool { return s.Status().State != Starting })
-	status := s.Status()
-	if status.State == Running {
-		var threads struct{ Threads []struct{ ID int } }
-		thread := status.Event.ThreadID
-		if thread == 0 && s.backend.Request(waiting, AnyStop, "threads", arguments{}, &threads) == nil && len(threads.Threads) > 0 {
-			thread = threads.Threads[0].ID
+	wasStopped := s.Status().State == Stopped && len(s.turn) == 0
+	s.mu.Lock()
+	s.interrupted = true
+	s.mu.Unlock()
+	// A counted step runs and stops by turns, so this goes on until that call has let go.
+	for settled := false; !settled; {
+		changed, status := s.changed.Next(), s.Status()
+		turn := s.turn
+		if status.State == Running {
+			if err := s.interrupt(ctx, status); err != nil && s.Status().State == Running {
+				return Observation{}, err
+			}
+			s.await(waiting, status.Stop)
+		} else if status.State == Starting {
+			turn = nil
 		}
-		if err := s.send(ctx, AnyStop, "pause", thread); err != nil && s.Status().State == Running {
-			return Observation{}, err
+		select {
+		case turn <- struct{}{}:
+			settled = s.Status().State != Running || waiting.Err() != nil
+			<-s.turn
+		case <-changed:
+		case <-waiting.Done():
+			settled = true
 		}
-		s.await(waiting, status.Stop)
 	}
+	s.mu.Lock()
+	s.interrupted = s.status.State == Running
+	s.mu.Unlock()
 	observation, err := s.observe(ctx, nil, stopLines)
-	if status.State == Stopped {
+	if wasStopped {
 		observation.Notes = append(observation.Notes, "It was stopped already.")
 	}
 	return observation, err
+}
+
+func (s *Session) interrupt(ctx context.Context, status Status) error {
+	asking, cancel := context.WithTimeout(ctx, ackLimit)
+	defer cancel()
+	var threads struct{ Threads []struct{ ID int } }
+	thread := status.Event.ThreadID
+	if thread == 0 && s.backend.Request(asking, AnyStop, "threads", arguments{}, &threads) == nil && len(threads.Threads) > 0 {
+		thread = threads.Threads[0].ID
+	}
+	return s.send(ctx, AnyStop, "pause", thread)
+}
+
+func (s *Session) wasInterrupted() bool {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	return s.interrupted
 }
 
 // Wait reports the first stop or exit that the agent has not seen. If only the

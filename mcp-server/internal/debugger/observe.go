@@ -1,6 +1,7 @@
 package debugger
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -64,10 +65,18 @@ type Scene struct {
 	// Cause says why it stopped, when more is known than the adapter said. Details follow it.
 	Cause   string
 	Details []string
+	// LocalsOf is set when Locals are another frame's than the shown one's.
+	LocalsOf *Frame
+	// Trails are stacks from before the stop that bear on its cause.
+	Trails []Trail
+	// OwnOutput replaces the observation's output, when Cause summarises the end of that.
+	OwnOutput *Output
 	// Reached names the hidden breakpoint that caused the stop: entry, until, throw or panic.
 	Reached string
 	Hit     []Breakpoint
-	Stack   Stack
+	// Access is set when one of the agent's watchpoints caused the stop.
+	Access *Access
+	Stack  Stack
 	// Shown is the frame that the rest describes.
 	Shown    Frame
 	Source   []SourceLine
@@ -79,9 +88,15 @@ type Scene struct {
 	Changed []Value
 	// OlderBinary names the binary that the source is newer than, the first time that matters.
 	OlderBinary string
+	// Instructions stand in for Source where there is none.
+	Instructions []Instruction
+	// Threads is set at a stop that no thread caused, such as a pause.
+	Threads Threads
 
 	key      string
 	problems []string
+	// firstNewLine is where the output that the agent has not seen begins.
+	firstNewLine int
 }
 
 // Seen notes that the agent has looked at this stop, so that its next move starts from it.
@@ -111,10 +126,13 @@ func (s *Session) observe(ctx context.Context, since *frameView, outputLines int
 			}
 			s.dropTemporaries(ctx)
 			s.compare(scene, since)
-			observation.Scene, observation.Notes = scene, scene.problems
+			observation.Scene, observation.Notes = scene, append(scene.problems, s.rearm(ctx)...)
 		default:
 		}
 		observation.Output = s.lastOutput(outputLines, true)
+		if output := observation.Output; observation.Scene != nil {
+			observation.firstNewLine = output.Total - len(output.Lines) - output.Skipped
+		}
 		return observation, nil
 	}
 }
@@ -124,7 +142,8 @@ func (s *Session) observeExit(observation Observation) (Observation, error) {
 	observation.Output = s.lastOutput(exitLines, false)
 	switch status := observation.Status; {
 	case status.Failure != "":
-		return Observation{}, fmt.Errorf("session %s (%s) could not start: %s", s.ID, s.Name, status.Failure)
+		return Observation{}, fmt.Errorf("session %s (%s) could not start: %s\n%s", s.ID, s.Name, status.Failure,
+			cmp.Or(s.Remedy, "Check that the program runs on this machine by itself"))
 	case status.Lost != "":
 		return Observation{}, &EndedError{s.ID, status}
 	}
@@ -158,9 +177,10 @@ func (s *Session) compare(scene *Scene, since *frameView) {
 type scriptStop struct {
 	scriptVariables
 	Skipped         bool
+	Access          *Access
 	Reached, Binary string
 	Problems        []string
-	Watches         []scriptValue
+	Watches         []ScriptValue
 }
 
 func (s *Stop) scene(ctx context.Context) (*Scene, error) {
@@ -171,7 +191,7 @@ func (s *Stop) scene(ctx context.Context) (*Scene, error) {
 	// The top frame is nearly always the one to show, so it is read beside the stack.
 	var answer scriptStop
 	guessed := make(chan error, 1)
-	go func() { guessed <- s.script(ctx, "stop", request(0, true), &answer) }()
+	go func() { guessed <- s.Script(ctx, "stop", request(0, true), &answer) }()
 	stack, first, err := s.UserStack(ctx, thread)
 	scriptErr := <-guessed
 	if err != nil {
@@ -179,7 +199,7 @@ func (s *Stop) scene(ctx context.Context) (*Scene, error) {
 	}
 	if scriptErr == nil && (answer.Skipped || first != 0) {
 		answer = scriptStop{}
-		scriptErr = s.script(ctx, "stop", request(first, false), &answer)
+		scriptErr = s.Script(ctx, "stop", request(first, false), &answer)
 	}
 
 	shown := stack.Frames[first]
@@ -189,16 +209,17 @@ func (s *Stop) scene(ctx context.Context) (*Scene, error) {
 			scene.Hit = append(scene.Hit, breakpoint)
 		}
 	}
-	if errors.Is(scriptErr, errNoScript) {
+	scene.Access = s.Session.identify(answer.Access)
+	if errors.Is(scriptErr, ErrNoScript) {
 		return scene, s.fillByDAP(ctx, scene)
 	}
 	if message, refused := refusal(scriptErr); refused {
 		scene.Locals.Note = "The variables could not be read: " + message
 		return scene, nil
 	}
-	scene.Locals, scene.Watches = s.variablesFrom(answer.scriptVariables), s.fromScript(answer.Watches)
+	scene.Locals, scene.Watches = s.variablesFrom(answer.scriptVariables), s.FromScript(answer.Watches)
 	if answer.Returned != nil {
-		scene.Returned = &s.fromScript([]scriptValue{*answer.Returned})[0]
+		scene.Returned = &s.FromScript([]ScriptValue{*answer.Returned})[0]
 	}
 	if !shown.Library && isNewer(shown.Path, answer.Binary) {
 		scene.OlderBinary = answer.Binary

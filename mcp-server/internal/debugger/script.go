@@ -9,8 +9,8 @@ import (
 	"github.com/debugger-mcp/debugger-mcp/mcp-server/internal/adapter"
 )
 
-// errNoScript means that the LLDB script cannot run in this session, so plain DAP must do.
-var errNoScript = errors.New("this needs LLDB with Python, which this session lacks; use the codelldb adapter")
+// ErrNoScript means that the LLDB script cannot run in this session, so plain DAP must do.
+var ErrNoScript = errors.New("this needs LLDB with Python, which this session lacks; use the codelldb adapter")
 
 type scriptState int
 
@@ -24,7 +24,7 @@ const (
 // session that happens before the first read, which also repairs Rust's formatters.
 func (s *Session) loadScript(ctx context.Context) (*adapter.Script, error) {
 	if !s.Profile.Scripted || s.Status().InspectOnly {
-		return nil, errNoScript
+		return nil, ErrNoScript
 	}
 	script, err := adapter.LLDBScript()
 	s.scriptMu.Lock()
@@ -51,13 +51,13 @@ func (s *Session) loadScript(ctx context.Context) (*adapter.Script, error) {
 	s.scriptState = state
 	s.scriptMu.Unlock()
 	if state == scriptBroken {
-		return nil, errNoScript
+		return nil, ErrNoScript
 	}
 	return script, nil
 }
 
-// script runs one operation of the LLDB script, and decodes its answer.
-func (s *Session) script(ctx context.Context, stop int, operation string, request arguments, answer any) error {
+// Script runs one operation of the LLDB script, and decodes its answer.
+func (s *Session) Script(ctx context.Context, stop int, operation string, request arguments, answer any) error {
 	script, err := s.loadScript(ctx)
 	if err != nil {
 		return err
@@ -73,8 +73,9 @@ func (s *Session) script(ctx context.Context, stop int, operation string, reques
 	return adapter.DecodeAnswer(output, answer)
 }
 
-func (s *Stop) script(ctx context.Context, operation string, request arguments, answer any) error {
-	return s.Session.script(ctx, s.Number, operation, request, answer)
+// Script is Session.Script at this stop.
+func (s *Stop) Script(ctx context.Context, operation string, request arguments, answer any) error {
+	return s.Session.Script(ctx, s.Number, operation, request, answer)
 }
 
 // request adds the frame to a script operation's arguments.
@@ -84,15 +85,16 @@ func (p Position) request(more arguments) arguments {
 	return request
 }
 
-// scriptValue is a value as the script describes it.
-type scriptValue struct {
+// ScriptValue is a value as the script describes it.
+type ScriptValue struct {
 	Name, Type, Text string
 	Handle           int
 	Partial, Error   bool
 	Digest           any
 }
 
-func (s *Stop) fromScript(described []scriptValue) []Value {
+// FromScript turns the script's values into ones whose children can be listed.
+func (s *Stop) FromScript(described []ScriptValue) []Value {
 	values := make([]Value, len(described))
 	for i, v := range described {
 		values[i] = Value{Name: v.Name, Type: v.Type, Text: v.Text, Partial: v.Partial, Failed: v.Error, digest: v.Digest}
@@ -101,14 +103,14 @@ func (s *Stop) fromScript(described []scriptValue) []Value {
 		}
 		values[i].Children = &Handle{stop: s, list: func(ctx context.Context, stop *Stop, window Window) (Page, error) {
 			var answer struct {
-				Values []scriptValue
+				Values []ScriptValue
 				Total  int
 			}
-			err := stop.script(ctx, "children", arguments{"handle": v.Handle, "start": window.Start, "count": window.Count}, &answer)
-			if errors.Is(err, errNoScript) {
+			err := stop.Script(ctx, "children", arguments{"handle": v.Handle, "start": window.Start, "count": window.Count}, &answer)
+			if errors.Is(err, ErrNoScript) {
 				err = ErrInspectOnly // it made this handle, so access must have changed since
 			}
-			return Page{Values: stop.fromScript(answer.Values), Start: window.Start, Total: answer.Total}, err
+			return Page{Values: stop.FromScript(answer.Values), Start: window.Start, Total: answer.Total}, err
 		}}
 	}
 	return values

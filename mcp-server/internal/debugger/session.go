@@ -2,6 +2,7 @@ package debugger
 
 import (
 	"fmt"
+	"strings"
 	"sync"
 
 	"github.com/debugger-mcp/debugger-mcp/mcp-server/internal/adapter"
@@ -17,6 +18,9 @@ type Info struct {
 	Dir     string
 	Route   string
 	Profile *adapter.Profile
+	Origin  Origin
+	// Remedy says what to try if it cannot start.
+	Remedy string
 	// Shared is set for a session that a person sees, and can move too.
 	Shared bool
 	// Watches are shown at every stop.
@@ -26,6 +30,16 @@ type Info struct {
 	// NoInput then says why.
 	NoInput string
 }
+
+// Origin is how a session came by its program.
+type Origin int
+
+// The origins.
+const (
+	Launched Origin = iota
+	Attached
+	CoreFile
+)
 
 // Session is one debug session, on any backend. It is safe for concurrent use.
 type Session struct {
@@ -42,11 +56,17 @@ type Session struct {
 	scriptMu    sync.Mutex
 	scriptState scriptState
 
-	mu       sync.Mutex
-	status   Status
-	endOrder int64
-	activity Activity
-	agent    agentView
+	mu          sync.Mutex
+	status      Status
+	endOrder    int64
+	activity    Activity
+	agent       agentView
+	watchpoints []Breakpoint
+	// untold holds news of watchpoints for the next report.
+	untold []string
+	// interrupted is set by a pause, to end a counted step.
+	interrupted bool
+	fatal       fatalStop
 }
 
 // Activity is what others did to the session since the agent was last told.
@@ -86,8 +106,12 @@ func (s *Session) Update(status Status) {
 	if before.State == Exited {
 		return
 	}
-	s.status = status
+	status.Event = s.reinterpret(status)
+	s.status = s.fatal.explain(status)
 	s.noteActivity(before, status)
+	if status.WatchResets != before.WatchResets && len(s.watchpoints) > 0 {
+		go s.rearmNow()
+	}
 	if status.State == Exited {
 		s.engine.forget(s, AnyStop)
 		s.endOrder = s.engine.lastEnd.Add(1)
@@ -100,6 +124,21 @@ func (s *Session) Update(status Status) {
 	if status.State != before.State || status.Stop != before.Stop {
 		s.engine.Changed.Fire()
 	}
+}
+
+// reinterpret gives a stop the reason that only the session can know. The caller holds s.mu.
+func (s *Session) reinterpret(status Status) StopEvent {
+	event := status.Event
+	switch {
+	case status.State != Stopped || event.Reason == "pause":
+	case s.status.State == Stopped && s.status.Stop == status.Stop:
+		return s.status.Event
+	case s.Origin == Attached && status.Stop == 1 && (event.Reason == "entry" || strings.Contains(event.Description, "SIGSTOP")):
+		event.Reason, event.Description = "attach", ""
+	case s.interrupted && event.Reason == "step":
+		event.Reason = "pause" // it caught LLDB in a step of its own, or in one of a counted step's
+	}
+	return event
 }
 
 func (s *Session) noteActivity(before, now Status) {
@@ -156,6 +195,8 @@ func (status Status) Ending() string {
 	switch {
 	case status.Failure != "":
 		return "it could not start"
+	case status.Signal != "":
+		return "the program was killed by " + status.Signal
 	case status.ExitCode != nil:
 		return fmt.Sprintf("the program exited with code %d", *status.ExitCode)
 	case status.Lost != "":

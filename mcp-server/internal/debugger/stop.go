@@ -61,7 +61,8 @@ const (
 // arguments are written as maps, because go-dap's structs omit zeros that adapters need.
 type arguments = map[string]any
 
-func (s *Stop) request(ctx context.Context, command string, args arguments, body any) error {
+// Request sends a DAP request that belongs to this stop.
+func (s *Stop) Request(ctx context.Context, command string, args arguments, body any) error {
 	return s.Session.backend.Request(ctx, s.Number, command, args, body)
 }
 
@@ -81,7 +82,7 @@ func (s *Stop) Thread(given *int) int {
 func (s *Stop) Stack(ctx context.Context, threadID int, window Window) (Stack, error) {
 	var body dap.StackTraceResponseBody
 	// Adapters' totalFrames is missing or a guess, so one more frame tells whether there are more.
-	err := s.request(ctx, "stackTrace", arguments{"threadId": threadID, "startFrame": window.Start, "levels": window.Count + 1}, &body)
+	err := s.Request(ctx, "stackTrace", arguments{"threadId": threadID, "startFrame": window.Start, "levels": window.Count + 1}, &body)
 	if message, refused := refusal(err); refused || (err == nil && len(body.StackFrames) == 0 && window.Start == 0) {
 		next := "check debugger_getState"
 		if threadID != s.Thread(nil) {

@@ -3,6 +3,7 @@ package debugger
 import (
 	"context"
 	"log/slog"
+	"sync"
 )
 
 // Hidden breakpoints are set by the script, inside LLDB. Neither the adapter nor
@@ -18,11 +19,11 @@ func (s *Session) hide(ctx context.Context, stop int, operation string, request 
 		return err
 	}
 	s.backend.AtDisconnect(script.Command("release", arguments{"owner": s.owner("")}))
-	return s.script(ctx, stop, operation, request, answer)
+	return s.Script(ctx, stop, operation, request, answer)
 }
 
 func (s *Session) release(ctx context.Context, purpose string) error {
-	return s.script(ctx, AnyStop, "release", arguments{"owner": s.owner(purpose)}, nil)
+	return s.Script(ctx, AnyStop, "release", arguments{"owner": s.owner(purpose)}, nil)
 }
 
 // atNextStop has undo run before the next stop is reported or left.
@@ -30,6 +31,28 @@ func (s *Session) atNextStop(undo func(context.Context) error) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	s.agent.undo = append(s.agent.undo, undo)
+}
+
+// afterStop has undo run at the stop after the given one, even if the agent has stopped waiting for it.
+func (s *Session) afterStop(stop int, undo func(context.Context) error) {
+	var mu sync.Mutex // makes the next move wait for it, as that may set the same again
+	done := false
+	once := func(ctx context.Context) (err error) {
+		mu.Lock()
+		defer mu.Unlock()
+		if !done {
+			err = undo(ctx)
+			done = err == nil
+		}
+		return err
+	}
+	s.atNextStop(once)
+	go func() {
+		s.changed.Until(context.Background(), func() bool { return s.Status().Stop > stop || s.Status().State == Exited })
+		ctx, cancel := context.WithTimeout(context.Background(), cleanUpLimit)
+		defer cancel()
+		_ = once(ctx) // dropTemporaries tries again
+	}()
 }
 
 func (s *Session) dropTemporaries(ctx context.Context) {

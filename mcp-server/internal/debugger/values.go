@@ -79,16 +79,16 @@ const noDebugInfo = "This code has no debug information, so no source or variabl
 	"Rebuild it with -g (Rust: -g, or debug = true in the Cargo profile; Zig: -ODebug -fllvm)."
 
 type scriptVariables struct {
-	Values    []scriptValue
+	Values    []ScriptValue
 	Pending   []string
-	Returned  *scriptValue
+	Returned  *ScriptValue
 	FrameKey  string
 	DebugInfo bool
 	Omitted   int
 }
 
 func (s *Stop) variablesFrom(answer scriptVariables) Variables {
-	variables := Variables{Values: s.fromScript(answer.Values), Pending: answer.Pending, scripted: true}
+	variables := Variables{Values: s.FromScript(answer.Values), Pending: answer.Pending, scripted: true}
 	if !answer.DebugInfo && len(answer.Values) == 0 {
 		variables.Note = noDebugInfo
 	} else if answer.Omitted > 0 {
@@ -100,8 +100,8 @@ func (s *Stop) variablesFrom(answer scriptVariables) Variables {
 // Variables reads one scope of a frame.
 func (s *Stop) Variables(ctx context.Context, frame Frame, scope Scope, shape Shape) (Variables, error) {
 	var answer scriptVariables
-	err := s.script(ctx, "variables", frame.request(shape.request(arguments{"scope": scope})), &answer)
-	if errors.Is(err, errNoScript) {
+	err := s.Script(ctx, "variables", frame.request(shape.request(arguments{"scope": scope})), &answer)
+	if errors.Is(err, ErrNoScript) {
 		return s.adapterVariables(ctx, frame, scope)
 	}
 	return s.variablesFrom(answer), err
@@ -165,21 +165,21 @@ func (s *Stop) Evaluate(ctx context.Context, frame Frame, expressions []string, 
 		return nil, err
 	}
 	var answer struct {
-		Values []scriptValue
+		Values []ScriptValue
 		Wrote  bool
 	}
-	err := s.script(ctx, "evaluate", frame.request(shape.request(arguments{"expressions": expressions, "timeout": timeout.Seconds()})), &answer)
-	if errors.Is(err, errNoScript) {
+	err := s.Script(ctx, "evaluate", frame.request(shape.request(arguments{"expressions": expressions, "timeout": timeout.Seconds()})), &answer)
+	if errors.Is(err, ErrNoScript) {
 		return s.adapterEvaluate(ctx, frame, expressions)
 	}
 	if refresh := s.profile().Refresh; err == nil && answer.Wrote && refresh != "" {
-		err = s.request(ctx, refresh, arguments{}, nil)
+		err = s.Request(ctx, refresh, arguments{}, nil)
 	}
-	return s.fromScript(answer.Values), err
+	return s.FromScript(answer.Values), err
 }
 
 func (s *Stop) evaluateInAdapter(ctx context.Context, frame Frame, text string) (body dap.EvaluateResponseBody, err error) {
-	err = s.request(ctx, "evaluate", arguments{"expression": s.profile().Expression(text), "frameId": frame.id, "context": "watch"}, &body)
+	err = s.Request(ctx, "evaluate", arguments{"expression": s.profile().Expression(text), "frameId": frame.id, "context": "watch"}, &body)
 	return body, err
 }
 

@@ -39,6 +39,7 @@ func (b *backend) publish(wire protocol.Session) {
 		Stop:            wire.Stop,
 		ExitCode:        wire.ExitCode,
 		Move:            b.move,
+		WatchResets:     wire.DataBreakpointChanges,
 		OutputElsewhere: outputElsewhere(wire),
 		InspectOnly:     w.state.Access == protocol.AccessInspect,
 	}

@@ -16,7 +16,7 @@ func (w *Window) Start(ctx context.Context, info debugger.Info, configuration ma
 		return nil, err
 	}
 	info.Route, info.Shared = Route, true
-	b := &backend{window: w, startID: rand.Text()}
+	b := &backend{window: w, startID: rand.Text(), wire: protocol.Session{Configuration: configuration}}
 	b.session = w.engine.NewSession(info, b)
 	params := protocol.StartSessionParams{StartID: b.startID, Configuration: configuration, Folder: w.FolderOf(info.Program), Breakpoints: wanted}
 

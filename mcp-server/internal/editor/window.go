@@ -211,9 +211,13 @@ func (w *Window) sessionChanged(event protocol.SessionChangedEvent) {
 func (w *Window) adopt(wire protocol.Session) *backend {
 	program, _ := wire.Configuration["program"].(string)
 	dir, _ := wire.Configuration["cwd"].(string)
-	b := &backend{window: w}
+	b, origin := &backend{window: w}, debugger.Launched
+	if wire.Configuration["request"] == "attach" {
+		origin = debugger.Attached
+	}
 	b.session = w.engine.NewSession(debugger.Info{
-		Name: wire.Name, Program: program, Dir: dir, Route: Route, Shared: true, Profile: adapter.ForDebugType(wire.DebugType), NoInput: personsInput,
+		Origin: origin,
+		Name:   wire.Name, Program: program, Dir: dir, Route: Route, Shared: true, Profile: adapter.ForDebugType(wire.DebugType), NoInput: personsInput,
 	}, b)
 	w.sessions[wire.ID] = b
 	b.publish(wire)

@@ -2,6 +2,7 @@ package headless
 
 import (
 	"cmp"
+	"context"
 	"encoding/json"
 	"log/slog"
 	"strings"
@@ -44,7 +45,9 @@ func (b *backend) handleEvent(name string, raw json.RawMessage) {
 	case "exited":
 		on(raw, b.exited)
 	case "terminated":
-		b.finish()
+		if !b.exiting {
+			b.finish()
+		}
 	case "output":
 		on(raw, b.output)
 	case "process":
@@ -61,6 +64,12 @@ func (b *backend) handleEvent(name string, raw json.RawMessage) {
 func (b *backend) stopped(body dap.StoppedEventBody) {
 	if body.Reason == "" {
 		return // CodeLLDB's way to ask for a redraw
+	}
+	if body.ThreadId == 0 && b.session.Origin != debugger.Launched && b.session.Status().Stop == 0 {
+		// lldb-dap reports this in place of a failure to attach.
+		b.update(func(status *debugger.Status) { status.State, status.Failure = debugger.Exited, "the debugger could not reach the program" })
+		b.finish()
+		return
 	}
 	b.update(func(status *debugger.Status) {
 		b.breakpoints.hit(body.HitBreakpointIds)
@@ -79,10 +88,21 @@ func (b *backend) stopped(body dap.StoppedEventBody) {
 
 func (b *backend) exited(body dap.ExitedEventBody) {
 	// When we end the program, the code that LLDB reports is only our signal's.
-	if b.life.Err() == nil {
-		b.update(func(status *debugger.Status) { status.State, status.ExitCode = debugger.Exited, &body.ExitCode })
+	if b.life.Err() != nil || b.exiting {
+		return
 	}
-	b.finish()
+	b.exiting = true
+	go func() { // the reader must go on, to deliver the answer
+		defer b.finish()
+		ctx, cancel := context.WithTimeout(b.life, exitGrace)
+		defer cancel()
+		signal := b.session.Killer(ctx, body.ExitCode)
+		b.update(func(status *debugger.Status) {
+			if status.State, status.Signal = debugger.Exited, signal; signal == "" {
+				status.ExitCode = &body.ExitCode
+			}
+		})
+	}()
 }
 
 func (b *backend) output(body dap.OutputEventBody) {

@@ -34,6 +34,8 @@ type backend struct {
 	finish      context.CancelFunc
 	initialized chan struct{}
 	cleaned     chan struct{}
+	// exiting is the reader's own. It is set while an exit is looked into, which then ends life.
+	exiting bool
 
 	// syncing is held while the adapter is told of a change to the breakpoints.
 	syncing chan struct{}
@@ -57,6 +59,9 @@ func Start(engine *debugger.Engine, info debugger.Info, installed adapter.Instal
 		breakpoints: breakpointTable{engine: engine},
 	}
 	b.breakpoints.put(breakpoints)
+	if info.Origin != debugger.Launched {
+		b.status.OutputElsewhere = "We did not launch this program, so its own output goes where it always did."
+	}
 	info.Route, info.Profile = Route, installed.Profile
 	b.session = engine.NewSession(info, b)
 
@@ -103,13 +108,16 @@ func (b *backend) live(child *process, config map[string]any) {
 	grace := exitGrace
 	if !errors.Is(err, errAdapterGone) {
 		ctx, cancel := context.WithTimeout(context.Background(), exitGrace)
-		if b.client.send("disconnect", map[string]any{"terminateDebuggee": true}, nil).wait(ctx, nil); ctx.Err() != nil { //nolint:errcheck // it is killed next in any case
+		if b.client.send("disconnect", map[string]any{"terminateDebuggee": b.session.Origin == debugger.Launched}, nil).wait(ctx, nil); ctx.Err() != nil { //nolint:errcheck // it is killed next in any case
 			grace = 0
 		}
 		cancel()
 	}
 	b.mu.Lock()
 	pid := b.programPID
+	if b.session.Origin != debugger.Launched {
+		pid = 0 // not ours to end
+	}
 	b.mu.Unlock()
 	child.end(pid, grace)
 	<-b.client.closed
@@ -122,7 +130,7 @@ func (b *backend) live(child *process, config map[string]any) {
 		case errors.Is(err, errAdapterGone):
 			status.Failure = b.epitaph(child) + "; check that " + child.cmd.Path + " is a working debug adapter"
 		default:
-			status.Failure = adapter.TrimError(err.Error()) + "; check that the program runs on this machine by itself"
+			status.Failure = adapter.TrimError(err.Error())
 		}
 		status.State = debugger.Exited
 	})
@@ -151,7 +159,7 @@ func (b *backend) launch(config map[string]any) error {
 
 	// The answer to launch may come before initialized, if it fails, or only after configurationDone.
 	launched := make(chan error, 1)
-	request := b.client.send("launch", config, nil)
+	request := b.client.send(fmt.Sprint(config["request"]), config, nil)
 	go func() { launched <- request.wait(b.life, nil) }()
 	for ready := false; !ready; {
 		select {

@@ -28,8 +28,10 @@ const (
 type Keyboard struct {
 	terminal
 
+	// mu is held through a Send.
 	mu    sync.Mutex
 	ended bool
+	typed strings.Builder
 }
 
 func openKeyboard() (*Keyboard, error) {
@@ -70,6 +72,7 @@ func (k *Keyboard) Send(ctx context.Context, text string, end bool) error {
 			handOver = endOfFile
 		}
 		written, err := k.ours.WriteString(piece + handOver)
+		k.typed.WriteString(piece[:min(written, len(piece))])
 		if sent += min(written, len(piece)); errors.Is(err, os.ErrDeadlineExceeded) {
 			return fmt.Errorf("the program took %d of %d bytes and is not reading; let it run, then send the rest", sent, len(text))
 		} else if err != nil {
@@ -81,4 +84,11 @@ func (k *Keyboard) Send(ctx context.Context, text string, end bool) error {
 		return err
 	}
 	return nil
+}
+
+// Typed returns all that has been sent, so that a second run can have the same.
+func (k *Keyboard) Typed() (text string, ended bool) {
+	k.mu.Lock()
+	defer k.mu.Unlock()
+	return k.typed.String(), k.ended
 }

@@ -26,6 +26,9 @@ type Request struct {
 	// SourceMap holds built=local entries.
 	SourceMap    []string
 	BreakOnThrow bool
+	// PID stands in place of File, and CoreFile goes with it.
+	PID      int
+	CoreFile string
 }
 
 // Abs takes a relative path against the workspace.
@@ -42,7 +45,7 @@ func locate(argument, workspace, path string, wantDir bool) (string, error) {
 	info, err := os.Stat(full)
 	switch {
 	case errors.Is(err, fs.ErrNotExist) && !filepath.IsAbs(path):
-		return "", fmt.Errorf("%s %s does not exist (a relative path is taken against %s); give its absolute path", argument, path, workspace)
+		return "", fmt.Errorf("%s %s does not exist (a relative path is taken against %s); give its absolute path, or make it first", argument, path, workspace)
 	case errors.Is(err, fs.ErrNotExist):
 		return "", fmt.Errorf("%s %s does not exist; check the path, or build it first", argument, path)
 	case err != nil:
@@ -57,6 +60,22 @@ func locate(argument, workspace, path string, wantDir bool) (string, error) {
 
 // Resolve checks a request, and makes its paths absolute.
 func Resolve(request Request, workspace string) (plan adapter.Launch, err error) {
+	if err := request.checkOneTarget(); err != nil {
+		return plan, err
+	}
+	if request.PID != 0 {
+		plan, err = resolveProcess(request, workspace)
+	} else {
+		plan, err = resolveProgram(request, workspace)
+	}
+	if err != nil {
+		return plan, err
+	}
+	plan.SourceMap, err = resolveSourceMap(request.SourceMap, workspace)
+	return plan, err
+}
+
+func resolveProgram(request Request, workspace string) (plan adapter.Launch, err error) {
 	if request.File == "" {
 		return plan, errors.New("fileFullPath is missing; give the path of the program to debug")
 	}
@@ -88,15 +107,11 @@ func Resolve(request Request, workspace string) (plan adapter.Launch, err error)
 		}
 		plan.Env[name] = value
 	}
-	for _, entry := range request.SourceMap {
-		built, local, found := strings.Cut(entry, "=")
-		if !found || built == "" {
-			return plan, fmt.Errorf(`the sourceMap entry %.200q does not name two folders; write it as "built=local"`, entry)
-		}
-		if local, err = locate("the sourceMap folder", workspace, local, true); err != nil {
+	addSanitizerOptions(plan)
+	if request.CoreFile != "" {
+		if plan.Core, err = locate("coreFile", workspace, request.CoreFile, false); err != nil {
 			return plan, err
 		}
-		plan.SourceMap = append(plan.SourceMap, [2]string{built, local})
 	}
 	return plan, nil
 }
@@ -110,4 +125,18 @@ func workingDirectory(request Request, workspace, program string) (string, error
 		return workspace, nil
 	}
 	return filepath.Dir(program), nil
+}
+
+func resolveSourceMap(entries []string, workspace string) (pairs [][2]string, err error) {
+	for _, entry := range entries {
+		built, local, found := strings.Cut(entry, "=")
+		if !found || built == "" {
+			return nil, fmt.Errorf(`the sourceMap entry %.200q does not name two folders; write it as "built=local"`, entry)
+		}
+		if local, err = locate("the sourceMap folder", workspace, local, true); err != nil {
+			return nil, err
+		}
+		pairs = append(pairs, [2]string{built, local})
+	}
+	return pairs, nil
 }

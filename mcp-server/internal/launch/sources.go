@@ -7,10 +7,12 @@ import (
 	"debug/pe"
 	"fmt"
 	"io/fs"
+	"maps"
 	"os"
 	"path/filepath"
 	"slices"
 	"strings"
+	"sync"
 )
 
 // maxSearched bounds the search of a workspace, which may be a whole home folder.
@@ -63,27 +65,50 @@ func (s Sources) local(path string) string {
 }
 
 func (s Sources) inProgram(suffix string) (matches []string) {
-	data := debugInfo(s.Program)
+	for _, recorded := range sourcesOf(s.Program) {
+		if path := Abs(s.Dir, s.local(recorded)); strings.HasSuffix(path, suffix) && exists(path) {
+			matches = append(matches, path)
+		}
+	}
+	return matches
+}
+
+// lastRead remembers one program's sources, as reading them means loading all of its debug information.
+var lastRead struct {
+	sync.Mutex
+	binary fs.FileInfo
+	paths  []string
+}
+
+func sourcesOf(program string) []string {
+	info, err := os.Stat(program)
+	if err != nil || !info.Mode().IsRegular() {
+		return nil
+	}
+	lastRead.Lock()
+	defer lastRead.Unlock()
+	if old := lastRead.binary; old == nil || !os.SameFile(old, info) || !old.ModTime().Equal(info.ModTime()) {
+		lastRead.binary, lastRead.paths = info, recordedSources(debugInfo(program))
+	}
+	return lastRead.paths
+}
+
+func recordedSources(data *dwarf.Data) []string {
 	if data == nil {
 		return nil
 	}
+	paths := map[string]bool{}
 	for units := data.Reader(); ; units.SkipChildren() {
 		unit, err := units.Next()
 		if unit == nil || err != nil {
-			return matches
+			return slices.Collect(maps.Keys(paths))
 		}
-		lines, err := data.LineReader(unit)
-		if lines == nil || err != nil {
-			continue
-		}
-		builtIn, _ := unit.Val(dwarf.AttrCompDir).(string)
-		for _, file := range lines.Files() {
-			if file == nil {
-				continue
-			}
-			path := Abs(s.Dir, s.local(Abs(builtIn, file.Name)))
-			if strings.HasSuffix(path, suffix) && exists(path) {
-				matches = append(matches, path)
+		if lines, err := data.LineReader(unit); lines != nil && err == nil {
+			builtIn, _ := unit.Val(dwarf.AttrCompDir).(string)
+			for _, file := range lines.Files() {
+				if file != nil {
+					paths[Abs(builtIn, file.Name)] = true
+				}
 			}
 		}
 	}

@@ -18,6 +18,9 @@ func (*Keyboard) Path() string { return "" }
 // Send is never called.
 func (*Keyboard) Send(context.Context, string, bool) error { return errors.ErrUnsupported }
 
+// Typed is never called.
+func (*Keyboard) Typed() (string, bool) { return "", false }
+
 func (*Keyboard) close() {}
 
 // Screen does nothing on this platform, where output arrives as the adapter's events.

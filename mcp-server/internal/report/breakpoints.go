@@ -64,7 +64,7 @@ func (w Writer) binding(b debugger.Breakpoint) string {
 	switch {
 	case b.Disabled:
 		return "disabled"
-	case b.Data != "" && !b.Answered:
+	case b.Data != "":
 		return "set"
 	case !b.Answered:
 		return "pending until a program starts"

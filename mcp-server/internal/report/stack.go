@@ -61,7 +61,7 @@ const (
 	// callerLines is how many lines of callers a stop report holds.
 	callerLines = 8
 	// longestCycle is the most frames in a recursion that is folded.
-	longestCycle = 6
+	longestCycle = 12
 )
 
 // callers lists the frames below the shown one, with library and recursive frames folded.

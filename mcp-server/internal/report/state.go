@@ -27,6 +27,7 @@ type stateJSON struct {
 	Description     string        `json:"description,omitempty"`
 	Location        *locationJSON `json:"location,omitempty"`
 	ExitCode        *int          `json:"exitCode,omitempty"`
+	Signal          string        `json:"signal,omitempty"`
 	Access          string        `json:"access,omitempty"`
 	Session         string        `json:"session,omitempty"`
 	Sessions        []sessionJSON `json:"sessions"`
@@ -61,6 +62,7 @@ func (w Writer) State(state State) string {
 	}
 	if status := state.Status; state.Session != nil {
 		out.Session, out.State, out.ExitCode = state.Session.ID, string(status.State), status.ExitCode
+		out.Signal = status.Signal
 		if status.InspectOnly {
 			out.Access = "inspect"
 		}

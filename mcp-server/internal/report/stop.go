@@ -30,17 +30,20 @@ func (w Writer) Observation(o debugger.Observation) string {
 		lines = w.step(o.Scene)
 	default:
 		lines = w.stop(o.Scene)
+		if o.OwnOutput != nil {
+			o.Output = *o.OwnOutput
+		}
 	}
 	return strings.Join(slices.Concat(lines, o.Notes, excerpt(o.Output)), "\n")
 }
 
 func (w Writer) exit(o debugger.Observation) string {
-	lines := []string{fmt.Sprintf("Session %s ended: %s.", o.Session.ID, o.Status.Ending())}
-	if code := o.Status.ExitCode; code != nil {
-		lines[0] = fmt.Sprintf("Exited with code %d.", *code)
-	}
+	lines := []string{exitLine(o)}
 	for _, breakpoint := range debugger.Of(debugger.Window{Count: maxListed}, o.Unbound) {
 		lines = append(lines, fmt.Sprintf("Breakpoint %d at %s never bound: %s.", breakpoint.ID, w.where(breakpoint.Place), whyUnbound(breakpoint)))
+		if breakpoint.OlderBinary != "" {
+			lines = append(lines, w.staleWarning(breakpoint.Path, breakpoint.OlderBinary))
+		}
 	}
 	if more := len(o.Unbound) - maxListed; more > 0 {
 		lines = append(lines, fmt.Sprintf("Nor did %d more.", more))
@@ -60,6 +63,7 @@ func (w Writer) step(scene *debugger.Scene) []string {
 	if frame.Path == "" {
 		first = w.frame(frame)
 	}
+	first += currentInstruction(scene.Instructions)
 	if len(scene.Hit) > 0 {
 		first += " (" + cause(scene) + ")"
 	}
@@ -81,6 +85,11 @@ func (w Writer) step(scene *debugger.Scene) []string {
 func (w Writer) stop(scene *debugger.Scene) []string {
 	frame := scene.Shown
 	lines := append([]string{fmt.Sprintf("Stopped: %s (thread %d)", oneLine(cause(scene)), frame.ThreadID)}, scene.Details...)
+	deadlocks, otherThreads := w.hang(scene)
+	lines = append(lines, deadlocks...)
+	if scene.Access != nil {
+		lines = append(lines, w.access(scene.Access))
+	}
 	if scene.Returned != nil {
 		returned := *scene.Returned
 		returned.Name = "Returned"
@@ -91,10 +100,13 @@ func (w Writer) stop(scene *debugger.Scene) []string {
 		place += fmt.Sprintf(" (inside %s)", oneLine(scene.Stack.Frames[frame.Frame-1].Function))
 	}
 	lines = append(append(lines, place), sourceLines(scene.Source, frame.Line)...)
+	lines = append(lines, instructionLines(scene.Instructions)...)
 	if scene.OlderBinary != "" {
 		lines = append(lines, w.staleWarning(frame.Path, scene.OlderBinary))
 	}
-	if len(scene.Locals.Values) > 0 {
+	if of := scene.LocalsOf; of != nil && len(scene.Locals.Values) > 0 {
+		lines = append(lines, fmt.Sprintf("Locals of #%d: %s", of.Frame, inline(scene.Locals.Values, false, scene.Stop.Rest(*of, debugger.Locals))))
+	} else if len(scene.Locals.Values) > 0 {
 		lines = append(lines, "Locals: "+inline(scene.Locals.Values, false, scene.Stop.Rest(frame, debugger.Locals)))
 	}
 	if scene.Locals.Note != "" {
@@ -103,7 +115,7 @@ func (w Writer) stop(scene *debugger.Scene) []string {
 	if len(scene.Watches) > 0 {
 		lines = append(lines, "Watch: "+inline(scene.Watches, false, nil))
 	}
-	return append(lines, w.callers(scene.Stack, frame.Frame)...)
+	return slices.Concat(lines, w.callers(scene.Stack, frame.Frame), w.trails(scene.Trails), otherThreads)
 }
 
 func (w Writer) staleWarning(source, binary string) string {
@@ -111,6 +123,7 @@ func (w Writer) staleWarning(source, binary string) string {
 }
 
 var hiddenCauses = map[string]string{
+	"trace": "the trace ended",
 	"entry": "at the start of main",
 	"until": "reached the until location",
 	"throw": "C++ exception thrown, may be caught",
@@ -122,6 +135,9 @@ func cause(scene *debugger.Scene) string {
 		return scene.Cause
 	}
 	var causes []string
+	if access := scene.Access; access != nil {
+		causes = append(causes, fmt.Sprintf("watchpoint %d on %s", access.Watchpoint.ID, access.Watchpoint.Data))
+	}
 	for _, breakpoint := range scene.Hit {
 		if breakpoint.Persons {
 			causes = append(causes, fmt.Sprintf("the person's breakpoint %d", breakpoint.ID))
@@ -135,6 +151,8 @@ func cause(scene *debugger.Scene) string {
 	switch event := scene.Stop.StopEvent; {
 	case len(causes) > 0:
 		return strings.Join(causes, ", ")
+	case event.Reason == "attach":
+		return "attached"
 	case event.Reason == "pause":
 		return "paused"
 	case event.Reason == "step" || event.Description == "":

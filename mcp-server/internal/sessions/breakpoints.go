@@ -6,6 +6,8 @@ import (
 	"errors"
 	"fmt"
 	"slices"
+	"sync"
+	"time"
 
 	"github.com/debugger-mcp/debugger-mcp/mcp-server/internal/debugger"
 	"github.com/debugger-mcp/debugger-mcp/mcp-server/internal/editor"
@@ -42,7 +44,7 @@ func (s scope) isHeadless() bool {
 func (m *Manager) view(s scope) []debugger.Breakpoint {
 	var all []debugger.Breakpoint
 	if s.record != nil && !s.record.ended() {
-		all = s.record.Store().Breakpoints()
+		all = s.record.Breakpoints()
 	} else if s.window != nil {
 		all = s.window.Breakpoints()
 	}
@@ -55,7 +57,7 @@ func (m *Manager) view(s scope) []debugger.Breakpoint {
 		}
 	}
 	if s.record != nil && s.record.ended() {
-		for _, past := range s.record.Store().Breakpoints() {
+		for _, past := range s.record.Breakpoints() {
 			if b := find(all, past.Place); b != nil {
 				b.Binding = past.Binding
 			}
@@ -131,9 +133,17 @@ func (m *Manager) AddBreakpoint(ctx context.Context, id string, location Locatio
 	m.forget([]debugger.Place{spec.Place}, s.record)
 	m.lasting = append(m.lasting, spec)
 	m.mu.Unlock()
-	err = m.inHeadlessSessions(func(r *record) error { return r.Store().SetBreakpoints(ctx, []debugger.BreakpointSpec{spec}) })
+	err = m.inLiveSessions(ctx, s, func(ctx context.Context, r *record) error {
+		if r.ForgetHits(ctx, spec); r.window != nil {
+			return nil // the window has it
+		}
+		return r.Store().SetBreakpoints(ctx, []debugger.BreakpointSpec{spec})
+	})
 
-	added := []debugger.Breakpoint{*find(m.view(s), spec.Place)}
+	added := slices.DeleteFunc(m.view(s), func(b debugger.Breakpoint) bool { return b.Place != spec.Place })
+	if len(added) == 0 {
+		return Added{}, errors.New("the person removed the breakpoint as it was added; ask them before you add it again")
+	}
 	if s.record != nil && !s.record.ended() {
 		s.record.Refine(ctx, added)
 	} else {
@@ -143,16 +153,28 @@ func (m *Manager) AddBreakpoint(ctx context.Context, id string, location Locatio
 	return Added{Breakpoint: added[0], Replaced: old != nil && old.Rule() != spec.Rule(), Missing: missing}, err
 }
 
-func (m *Manager) inHeadlessSessions(change func(*record) error) error {
-	var failures []error
-	for _, r := range m.snapshot() {
-		if r.window == nil && !r.ended() {
-			if err := change(r); err != nil {
-				failures = append(failures, fmt.Errorf("session %s did not take the change: %w", r.ID, err))
+// changeLimit keeps one frozen adapter from holding up every other session.
+const changeLimit = 10 * time.Second
+
+// inLiveSessions makes a change in all of them at once. Only the call's own session can fail it.
+func (m *Manager) inLiveSessions(ctx context.Context, s scope, change func(context.Context, *record) error) (failure error) {
+	ctx, cancel := context.WithTimeoutCause(ctx, changeLimit, errors.New("its debugger did not answer, and may be frozen; check list_breakpoints"))
+	defer cancel()
+	var changes sync.WaitGroup
+	for _, r := range slices.DeleteFunc(m.snapshot(), (*record).ended) {
+		changes.Go(func() {
+			err := change(ctx, r)
+			m.mu.Lock()
+			defer m.mu.Unlock()
+			if err != nil && r == s.record {
+				failure = fmt.Errorf("session %s did not confirm the change: %w", r.ID, err)
+			} else if err != nil {
+				m.notices.add("Session %s did not confirm this change: %v.", r.ID, err)
 			}
-		}
+		})
 	}
-	return errors.Join(failures...)
+	changes.Wait()
+	return failure
 }
 
 // forget drops places from the lasting breakpoints, and from those that r would restart with. The caller holds m.mu.
@@ -184,11 +206,15 @@ func (m *Manager) remove(ctx context.Context, s scope, places []debugger.Place) 
 	})
 	m.forget(places, s.record)
 	m.mu.Unlock()
-	return m.inHeadlessSessions(func(r *record) error {
+	return m.inLiveSessions(ctx, s, func(ctx context.Context, r *record) error {
+		gone := lasting // another session's temporary ones are not this call's
 		if r == s.record {
-			return r.Store().RemoveBreakpoints(ctx, places)
+			gone = places
 		}
-		return r.Store().RemoveBreakpoints(ctx, lasting) // its own temporary ones are not this call's
+		if err := r.Unwatch(ctx, gone); err != nil || r.window != nil {
+			return err
+		}
+		return r.Store().RemoveBreakpoints(ctx, gone)
 	})
 }
 

@@ -40,6 +40,7 @@ type record struct {
 	window *editor.Window
 	// start is nil unless the agent started it by a path. The manager's mutex guards what it points to.
 	start *start
+	began time.Time
 	// used is set once a call has gone to it.
 	used bool
 }
@@ -147,6 +148,7 @@ func (m *Manager) adopt(window *editor.Window, session *debugger.Session) {
 
 // keep lists a session, in place of any with its id. The caller holds m.mu.
 func (m *Manager) keep(r *record) {
+	r.began = time.Now()
 	m.records = append(slices.DeleteFunc(m.records, func(old *record) bool { return old.ID == r.ID }), r)
 	if ended := slices.DeleteFunc(slices.Clone(m.records), func(old *record) bool { return !old.ended() }); len(ended) > keptEnded {
 		oldest := slices.MinFunc(ended, byEnd)

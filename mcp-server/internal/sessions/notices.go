@@ -54,15 +54,18 @@ func (m *Manager) Shared() (sessions []*debugger.Session) {
 	return sessions
 }
 
+func (m *Manager) short(place debugger.Place) debugger.Place {
+	place.Path = debugger.ShortPath(m.Workspace, place.Path)
+	return place
+}
+
 // personChanged tells the agent of the person's change to the breakpoints, and
 // lets go of any of its own that they removed or took over.
 func (m *Manager) personChanged(before, after []debugger.Breakpoint) {
 	m.mu.Lock()
 	defer m.mu.Unlock()
 	tell := func(verb string, b debugger.Breakpoint, more string) {
-		place := b.Place
-		place.Path = debugger.ShortPath(m.Workspace, place.Path)
-		m.notices.add("The person %s breakpoint %d at %s%s.", verb, b.ID, place, more)
+		m.notices.add("The person %s breakpoint %d at %s%s.", verb, b.ID, m.short(b.Place), more)
 	}
 	for _, old := range before {
 		at := slices.IndexFunc(after, func(b debugger.Breakpoint) bool { return b.Place == old.Place })

@@ -66,7 +66,7 @@ func (m *Manager) Start(ctx context.Context, request StartRequest) (*debugger.Se
 	m.mu.Lock()
 	var replaced *record
 	for _, r := range m.records {
-		if r.start != nil && !r.ended() && debugger.RealPath(r.Program) == debugger.RealPath(plan.Program) {
+		if r.start != nil && !r.ended() && sameTarget(r.start.plan, plan) {
 			replaced = r
 		}
 	}
@@ -79,6 +79,32 @@ func (m *Manager) Start(ctx context.Context, request StartRequest) (*debugger.Se
 		return replaced.Session, nil
 	}
 	return m.run(ctx, s, window, "", replaced)
+}
+
+func sameTarget(a, b adapter.Launch) bool {
+	return a.PID == b.PID && a.Core == b.Core && debugger.RealPath(a.Program) == debugger.RealPath(b.Program)
+}
+
+// info describes the session that the plan starts.
+func (s *start) info(id string, stdin *launch.Stdin) debugger.Info {
+	plan := s.plan
+	info := debugger.Info{ID: id, Name: filepath.Base(plan.Program), Program: plan.Program, Dir: plan.Dir, Watches: s.request.Expressions, NoInput: stdin.Fixed}
+	switch {
+	case plan.PID != 0:
+		info.Origin, info.Remedy = debugger.Attached, launch.AttachRemedy(plan.PID)
+	case plan.Core != "":
+		info.Origin, info.Remedy = debugger.CoreFile, "Check that coreFile is a whole core dump of this executable, and not compressed"
+	case stdin.Keyboard != nil:
+		info.Input = stdin.Keyboard
+	}
+	return info
+}
+
+func (s *start) openStdin() (*launch.Stdin, error) {
+	if s.plan.PID != 0 || s.plan.Core != "" {
+		return &launch.Stdin{Fixed: "we did not launch this program, so its input is not ours; start it with start_debugging to send any"}, nil
+	}
+	return launch.OpenStdin(s.request.Stdin, s.plan.Stdin)
 }
 
 func (s *start) sources(workspace string) launch.Sources {
@@ -101,7 +127,7 @@ func (m *Manager) route(ctx context.Context, request StartRequest, program strin
 		}
 		return own, ownErr
 	case "", "auto":
-		if request.Adapter != "" {
+		if request.Adapter != "" || request.CoreFile != "" {
 			return nil, nil
 		}
 		window, err := m.windowHolding(ctx, program)
@@ -127,7 +153,7 @@ func (m *Manager) run(ctx context.Context, s *start, window *editor.Window, id s
 			return nil, fmt.Errorf("cannot end session %s first: %w", replaced.ID, err)
 		}
 	}
-	stdin, err := launch.OpenStdin(s.request.Stdin, s.plan.Stdin)
+	stdin, err := s.openStdin()
 	if err != nil {
 		return nil, fmt.Errorf("cannot set up the program's input: %w; check the temporary folder", err)
 	}
@@ -138,10 +164,11 @@ func (m *Manager) run(ctx context.Context, s *start, window *editor.Window, id s
 	if s.request.StopOnEntry != nil {
 		plan.StopAtMain = *s.request.StopOnEntry
 	}
-	info := debugger.Info{ID: id, Name: filepath.Base(plan.Program), Program: plan.Program, Dir: plan.Dir, Watches: s.request.Expressions, NoInput: stdin.Fixed}
-	if stdin.Keyboard != nil {
-		info.Input = stdin.Keyboard
+	info := s.info(id, stdin)
+	if plan.Core != "" {
+		lasting, own = nil, nil
 	}
+	m.noteTaken(own, lasting, window)
 
 	var session *debugger.Session
 	if window == nil {
@@ -153,18 +180,42 @@ func (m *Manager) run(ctx context.Context, s *start, window *editor.Window, id s
 		stdin.Close()
 		return nil, err
 	}
+	m.cleanUpAfter(session, stdin)
+	m.begin(&record{Session: session, window: window, start: s})
+	return session, nil
+}
+
+// noteTaken tells of a start's breakpoints that give way to another kind on the same place.
+func (m *Manager) noteTaken(own, lasting []debugger.BreakpointSpec, window *editor.Window) {
+	var taken []debugger.Breakpoint
+	if window != nil {
+		taken = slices.DeleteFunc(window.Breakpoints(), func(b debugger.Breakpoint) bool { return !b.Persons })
+	}
+	for _, spec := range lasting {
+		taken = append(taken, debugger.Breakpoint{BreakpointSpec: spec, ID: m.Engine.BreakpointID(spec.Place)})
+	}
+	m.mu.Lock()
+	defer m.mu.Unlock()
+	for _, spec := range own {
+		if other := find(taken, spec.Place); other != nil && (other.Disabled || other.Rule() != spec.Rule()) {
+			m.notices.add("This start's breakpoint at %s was not set: breakpoint %d is there, and its own rule applies (see list_breakpoints). "+
+				"continue_execution's until stops there all the same.", m.short(spec.Place), other.ID)
+		}
+	}
+}
+
+// cleanUpAfter frees what a session needed once it ends, and ends a headless one when the sidecar does.
+func (m *Manager) cleanUpAfter(session *debugger.Session, stdin *launch.Stdin) {
 	m.cleaning.Go(func() {
 		defer stdin.Close()
 		select {
 		case <-session.Ended():
 		case <-m.closing:
 		}
-		if window == nil {
+		if !session.Shared {
 			_ = session.End(context.Background()) // it kills what does not end, and so cannot fail
 		}
 	})
-	m.begin(&record{Session: session, window: window, start: s})
-	return session, nil
 }
 
 // begin makes a session that the agent started the default.
@@ -197,7 +248,7 @@ func startInEditor(ctx context.Context, window *editor.Window, info debugger.Inf
 	if err != nil {
 		return nil, err
 	}
-	maps.Copy(configuration, map[string]any{"type": info.Profile.DebugType, "request": "launch", "name": info.Name})
+	maps.Copy(configuration, map[string]any{"type": info.Profile.DebugType, "name": info.Name})
 	if err := window.SetBreakpoints(ctx, missingFrom(window, lasting)); err != nil {
 		return nil, err
 	}
@@ -224,8 +275,13 @@ func (m *Manager) Restart(ctx context.Context, id, file, dir string) (*debugger.
 	}
 	defer done()
 	// An overlapping restart may have replaced it while this one waited.
-	if at := slices.IndexFunc(m.snapshot(), func(other *record) bool { return other.ID == r.ID }); at >= 0 {
-		r = m.snapshot()[at]
+	for _, newer := range m.snapshot() {
+		if newer.ID == r.ID {
+			r = newer
+		}
+	}
+	if r.Origin != debugger.Launched {
+		return nil, fmt.Errorf("session %s did not launch its program, so it cannot run it again; call start_debugging", r.ID)
 	}
 	if r.start == nil {
 		return m.restartPersons(ctx, r, window, file, dir)
@@ -280,7 +336,9 @@ func (m *Manager) Stop(ctx context.Context, id string) (session *debugger.Sessio
 			"to end one, name it in session", leftBehind.ID, r.ID)
 	}
 	wasLive = !r.ended()
-	err = r.End(ctx)
+	if err := r.End(ctx); err != nil {
+		return nil, false, err
+	}
 	r.Reported()
-	return r.Session, wasLive, err
+	return r.Session, wasLive, nil
 }

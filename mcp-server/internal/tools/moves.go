@@ -5,6 +5,7 @@ import (
 	"time"
 
 	"github.com/debugger-mcp/debugger-mcp/mcp-server/internal/debugger"
+	"github.com/debugger-mcp/debugger-mcp/mcp-server/internal/investigate"
 )
 
 func (t *toolbox) addMoveTools() {
@@ -26,10 +27,11 @@ type waitArgs struct {
 }
 
 // report writes the outcome of a move.
-func (t *toolbox) report(_ context.Context, observation debugger.Observation, err error) (string, error) {
+func (t *toolbox) report(ctx context.Context, observation debugger.Observation, err error) (string, error) {
 	if err != nil {
 		return "", err
 	}
+	investigate.Explain(ctx, observation.Scene)
 	return t.writer.Observation(observation), nil
 }
 
@@ -87,7 +89,7 @@ func (t *toolbox) wait(ctx context.Context, args waitArgs) (string, error) {
 	defer cancel()
 	session, err := t.sessions.AwaitSession(ctx, waiting, args.Session)
 	if err != nil || session == nil {
-		return "No session has started yet. Call wait_for_stop again, or start_debugging.", err
+		return "No session is live, and none has started. Call wait_for_stop again, or start_debugging.", err
 	}
 	observation, err := session.Wait(ctx, time.Until(deadline))
 	return t.report(ctx, observation, err)

@@ -59,6 +59,9 @@ func NewServer(life context.Context, manager *sessions.Manager, version string) 
 	t.addBreakpointTools()
 	t.addValueTools()
 	t.addStreamTools()
+	t.addHistoryTools()
+	t.addThreadTools()
+	t.addDisassembleTool()
 	t.addStateResource()
 	t.addSkillPrompt()
 	return t.server
@@ -87,12 +90,10 @@ func add[Args any](t *toolbox, spec tool, handle func(context.Context, Args) (st
 		defer reportProgress(limited, request)()
 
 		var notices []string
-		text, err := recovering(func() (string, error) {
-			if !spec.quotesNotices {
-				notices = t.takeNotices(limited, true)
-			}
-			return handle(limited, args)
-		})
+		if !spec.quotesNotices {
+			notices = t.takeNotices(limited, true)
+		}
+		text, err := guarded(limited, func() (string, error) { return handle(limited, args) })
 		slog.Debug("tool call", "tool", spec.name, "took", time.Since(started), "error", err)
 		if ctx.Err() != nil {
 			t.sessions.Renotify(notices) // nobody reads the reply to a cancelled call
@@ -150,15 +151,32 @@ func (t *toolbox) takeNotices(ctx context.Context, locate bool) (notices []strin
 	return append(notices, t.sessions.TakeNotices()...)
 }
 
-// recovering turns a panic into an error, which the SDK does not do.
-func recovering(run func() (string, error)) (text string, err error) {
-	defer func() {
-		if cause := recover(); cause != nil {
-			slog.Error("tool panicked", "cause", cause, "stack", string(debug.Stack()))
-			err = fmt.Errorf("internal error in debugger-mcp: %v; the session is unharmed, and the server's log has details to report", cause)
-		}
+// guarded turns a panic into an error, which the SDK does not do. It also answers
+// for a handler that is stuck where no context reaches, such as on a dead network drive.
+func guarded(ctx context.Context, run func() (string, error)) (string, error) {
+	type outcome struct {
+		text string
+		err  error
+	}
+	done := make(chan outcome, 1)
+	go func() {
+		defer func() {
+			if cause := recover(); cause != nil {
+				slog.Error("tool panicked", "cause", cause, "stack", string(debug.Stack()))
+				done <- outcome{err: fmt.Errorf("internal error in debugger-mcp: %v; check debugger_getState, and report this with the server's log", cause)}
+			}
+		}()
+		text, err := run()
+		done <- outcome{text, err}
 	}()
-	return run()
+	overdue := make(chan struct{})
+	defer context.AfterFunc(ctx, func() { time.AfterFunc(time.Second, func() { close(overdue) }) })()
+	select {
+	case result := <-done:
+		return result.text, result.err
+	case <-overdue:
+		return "", context.Cause(ctx)
+	}
 }
 
 func (t *toolbox) reply(notices []string, text string, err error) *mcp.CallToolResult {

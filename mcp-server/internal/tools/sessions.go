@@ -6,6 +6,7 @@ import (
 	"time"
 
 	"github.com/debugger-mcp/debugger-mcp/mcp-server/internal/debugger"
+	"github.com/debugger-mcp/debugger-mcp/mcp-server/internal/investigate"
 	"github.com/debugger-mcp/debugger-mcp/mcp-server/internal/launch"
 	"github.com/debugger-mcp/debugger-mcp/mcp-server/internal/sessions"
 )
@@ -20,7 +21,7 @@ func (t *toolbox) addSessionTools() {
 		name:        "restart_debugging",
 		description: "Run the session's program again, as it is now built, with the same arguments and breakpoints, and report the first stop.",
 	}, t.restart)
-	add(t, tool{name: "stop_debugging", description: "End the session and the program that it launched."}, t.stop)
+	add(t, tool{name: "stop_debugging", description: "End the session: kill a launched program, or detach from an attached one."}, t.stop)
 }
 
 type startArgs struct {
@@ -35,6 +36,8 @@ type startArgs struct {
 	StopOnEntry      *bool    `json:"stopOnEntry,omitempty" jsonschema:"stop at main"`
 	BreakOnThrow     bool     `json:"breakOnThrow,omitempty" jsonschema:"stop at every C++ throw"`
 	SourceMap        []string `json:"sourceMap,omitempty" jsonschema:"folders, each built=local"`
+	PID              int      `json:"pid,omitempty" jsonschema:"attach to this process instead"`
+	CoreFile         string   `json:"coreFile,omitempty" jsonschema:"open this core dump of the executable"`
 	Where            string   `json:"where,omitempty" jsonschema:"auto, editor or headless"`
 	Adapter          string   `json:"adapter,omitempty" jsonschema:"codelldb or lldb-dap"`
 	timeoutArg
@@ -46,6 +49,7 @@ func (t *toolbox) start(ctx context.Context, args startArgs) (string, error) {
 		Request: launch.Request{
 			File: args.FileFullPath, WorkingDirectory: args.WorkingDirectory, Args: args.Args, Env: args.Env,
 			Stdin: args.Stdin, StdinFile: args.StdinFile, SourceMap: args.SourceMap, BreakOnThrow: args.BreakOnThrow,
+			PID: args.PID, CoreFile: args.CoreFile,
 		},
 		Breakpoints: args.Breakpoints, Expressions: args.Expressions, StopOnEntry: args.StopOnEntry, Where: args.Where, Adapter: args.Adapter,
 	})
@@ -60,6 +64,7 @@ func (t *toolbox) reportStart(ctx context.Context, session *debugger.Session, de
 	if err != nil {
 		return "", err
 	}
+	investigate.Explain(ctx, observation.Scene)
 	return t.writer.Started(observation, session.Breakpoints()), nil
 }
 
@@ -83,6 +88,8 @@ func (t *toolbox) stop(ctx context.Context, args sessionArg) (string, error) {
 	switch {
 	case err != nil:
 		return "", err
+	case wasLive && session.Origin == debugger.Attached:
+		return fmt.Sprintf("Session %s ended. The process carries on, detached.", session.ID), nil
 	case wasLive:
 		return fmt.Sprintf("Session %s ended.", session.ID), nil
 	default:

@@ -1,6 +1,7 @@
 package tools
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"sync"
@@ -9,6 +10,7 @@ import (
 	"github.com/modelcontextprotocol/go-sdk/mcp"
 
 	"github.com/debugger-mcp/debugger-mcp/mcp-server/internal/debugger"
+	"github.com/debugger-mcp/debugger-mcp/mcp-server/internal/investigate"
 	"github.com/debugger-mcp/debugger-mcp/mcp-server/internal/report"
 )
 
@@ -42,6 +44,7 @@ func (t *toolbox) readState(ctx context.Context, session *debugger.Session, prob
 			var frame debugger.Frame
 			if frame, err = stop.Frame(ctx, debugger.Selector{}); err == nil {
 				state.Frame = &frame
+				state.Status.Event.Description = cmp.Or(investigate.CrashCause(ctx, stop), stop.Description)
 			}
 		}
 		if state.Problem = t.sessions.Explain(err); !errors.Is(err, debugger.ErrMovedOn) || ctx.Err() != nil {

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"time"
 
+	"github.com/debugger-mcp/debugger-mcp/mcp-server/internal/investigate"
 	"github.com/debugger-mcp/debugger-mcp/mcp-server/internal/report"
 )
 
@@ -52,5 +53,6 @@ func (t *toolbox) input(ctx context.Context, args inputArgs) (string, error) {
 	if err != nil {
 		return "", err
 	}
+	investigate.Explain(ctx, observation.Scene)
 	return t.writer.Answer(observation), nil
 }

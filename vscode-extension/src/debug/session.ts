@@ -50,6 +50,7 @@ export class TrackedSession {
   private stop: Stop | undefined;
   private exitCode: number | undefined;
   private error: string | undefined;
+  private dataBreakpointChanges: number | undefined;
   private outputInTerminal: true | undefined;
   /** The client whose stopSession is on its way. VS Code's own request cannot carry the tag. */
   private stopper: string | undefined;
@@ -102,6 +103,7 @@ export class TrackedSession {
       startId,
       lastMove: this.moves.last,
       error: this.error,
+      dataBreakpointChanges: this.dataBreakpointChanges,
       outputInTerminal: this.outputInTerminal,
     };
   }
@@ -213,6 +215,9 @@ export class TrackedSession {
       this.pauseRequested = false;
     } else if (command === 'terminate' && !success) {
       this.endRequested = false;
+    } else if (command === 'setDataBreakpoints') {
+      this.dataBreakpointChanges = (this.dataBreakpointChanges ?? 0) + 1;
+      this.publish();
     } else if (command === 'stackTrace') {
       this.learnFrames(response);
     } else if ((command === 'launch' || command === 'attach') && success && this.state === 'starting') {

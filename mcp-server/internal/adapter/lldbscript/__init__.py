@@ -10,10 +10,14 @@ import os
 
 import lldb
 
-from . import breakpoints, inspection, launch, stock_formatters, stops
+from . import breakpoints, crashes, inspection, instructions, launch, replay, signals, stock_formatters, stops, threads, tracing, watchpoints
 from .breakpoints import hit, on_hit  # noqa: F401 - conditions and callbacks name them here
+from .watchpoints import on_watch  # noqa: F401
 
-_OPERATIONS = {**inspection.OPERATIONS, **breakpoints.OPERATIONS, **launch.OPERATIONS, **stops.OPERATIONS}
+_OPERATIONS = {**replay.OPERATIONS, **tracing.OPERATIONS, **watchpoints.OPERATIONS,
+               **inspection.OPERATIONS, **breakpoints.OPERATIONS, **launch.OPERATIONS, **stops.OPERATIONS,
+               **crashes.OPERATIONS, **signals.OPERATIONS,
+               **threads.OPERATIONS, **instructions.OPERATIONS}
 _silence = lldb.SBFile.Create(open(os.devnull, "w"), borrow=False)
 
 

@@ -22,6 +22,7 @@ class _Hidden(NamedTuple):
 
 _actions: dict[int, Action] = {}
 _hidden: dict[int, _Hidden] = {}
+_suspended: dict[int, str] = {}
 # The label of the hidden breakpoint that stopped each thread, with that stop's id.
 _reached: dict[int, tuple[int, str]] = {}
 
@@ -76,6 +77,13 @@ def keep(breakpoint: lldb.SBBreakpoint, owner: str, label: str, action: Optional
     return breakpoint
 
 
+def suspend(target: lldb.SBTarget, numbers: list[int], owner: str) -> None:
+    """Disable some of the adapter's breakpoints, until the owner is released."""
+    for number in numbers:
+        target.FindBreakpointByID(number).SetEnabled(False)
+        _suspended[number] = owner
+
+
 def create(target: lldb.SBTarget, place: dict) -> lldb.SBBreakpoint:
     """Set a breakpoint on a function, or under the first spelling of a file that binds."""
     if place.get("function"):
@@ -114,6 +122,9 @@ def release(debugger: lldb.SBDebugger, request: dict) -> dict:
             target.BreakpointDelete(number)
             del _hidden[number]
             _actions.pop(number, None)
+        for number in [n for n, owner in _suspended.items() if owner.startswith(request["owner"])]:
+            target.FindBreakpointByID(number).SetEnabled(True)
+            del _suspended[number]
     return {}
 
 
@@ -140,4 +151,5 @@ def check(_debugger: lldb.SBDebugger, request: dict) -> dict:
     return {}
 
 
-OPERATIONS = {"attachRules": attach_rules, "runTo": run_to, "release": release, "describeBreakpoints": describe, "check": check}
+OPERATIONS = {"attachRules": attach_rules, "runTo": run_to, "describeBreakpoints": describe, "check": check,
+              "forgetHits": rules.forget_hits}

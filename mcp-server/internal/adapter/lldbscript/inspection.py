@@ -16,7 +16,7 @@ from .expressions import DEFAULT_TIMEOUT, evaluate, explained
 from .rendering import DEFAULT_DEPTH, DEFAULT_WIDTH, Rendering, problem_text
 from .scopes import Scope
 from .sources import RUST, ZIG
-from .syntax import parse
+from .syntax import Node, parse
 from .type_names import short_name
 from .values import OPTIMIZED_OUT, Value, from_lldb
 from .views import Pointer, Sequence, Text, Word
@@ -136,7 +136,9 @@ def _evaluate(debugger: lldb.SBDebugger, request: Json) -> Json:
         evaluator = Evaluator(Scope(_frame(debugger, request)), max(round(deadline - time.monotonic(), 1), 0.1))
         try:
             with explained():
-                values.append(_describe(text, evaluator.value(parse(text)), request))
+                node = parse(text)
+                name = next(part.source for part in node.parts if isinstance(part, Node)) if node.kind == "assign" else text
+                values.append(_describe(name, evaluator.value(node), request))
         except ExpressionError as error:
             values.append(_failure(text, error))
         wrote = wrote or evaluator.wrote

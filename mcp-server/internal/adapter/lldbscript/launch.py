@@ -5,10 +5,11 @@ These operations answer nothing, as the adapters print a launch command's output
 from __future__ import annotations
 
 import os
+import re
 
 import lldb
 
-from . import breakpoints, rules, stock_formatters, sources
+from . import breakpoints, rules, stock_formatters, stop_hook, sources
 
 
 def set_variable(debugger: lldb.SBDebugger, name: str, value: str) -> None:
@@ -25,17 +26,31 @@ def configure(debugger: lldb.SBDebugger, request: dict) -> None:
     if request.get("sourceMap"):
         set_variable(debugger, "target.source-map", " ".join(_quoted(p) for pair in request["sourceMap"] for p in pair))
     set_variable(debugger, "auto-confirm", "true")
+    if request.get("onlyEnv"):
+        set_variable(debugger, "target.inherit-env", "false")
+
+
+def open_core(debugger: lldb.SBDebugger, request: dict) -> None:
+    error = lldb.SBError()
+    target = debugger.CreateTarget(request["program"], None, None, False, error)
+    if error.Success():
+        _keep_stacks_whole(target)
+        target.LoadCore(request["core"], error)
+    if error.Fail():
+        raise RuntimeError(error.GetCString())
 
 
 def prepare(debugger: lldb.SBDebugger, request: dict) -> None:
     """Runs before each start of the program."""
     target = debugger.GetSelectedTarget()
     stock_formatters.repair(debugger)
+    _keep_stacks_whole(target)
     # LLDB looks in its own folder for a library that the program loads by a relative path.
     os.chdir(target.GetLaunchInfo().GetWorkingDirectory() or ".")
     rules.log_to(request.get("log"))
     if request.get("stdio"):
         _redirect(target, request["stdio"])
+    stop_hook.install(target)
     breakpoints.release(debugger, {"owner": "launch"})
     # The editor sets these from the person's own choice, which does not apply to our launch.
     for breakpoint in target.breakpoint_iter():
@@ -47,6 +62,17 @@ def prepare(debugger: lldb.SBDebugger, request: dict) -> None:
             breakpoints.keep(target.BreakpointCreateByName("__cxa_throw"), "launch", "throw")
         if request.get("stopAtMain"):
             breakpoints.keep(_at_main(target), "launch", "entry").SetOneShot(True)
+
+
+def _keep_stacks_whole(target: lldb.SBTarget) -> None:
+    """Before version 21, LLDB loses the callers of a function that was split into a hot and a cold part, if it has that
+    function's debug information. glibc has many, so its debug package would end the stack inside getchar or malloc.
+    """
+    if int(re.search(r"\d+", lldb.SBDebugger.GetVersionString())[0]) < 21:
+        debugger, folder = target.GetDebugger(), target.GetExecutable().GetDirectory()
+        set_variable(debugger, "symbols.enable-external-lookup", "false")
+        if folder:
+            set_variable(debugger, "target.debug-file-search-paths", _quoted(folder))
 
 
 def _at_main(target: lldb.SBTarget) -> lldb.SBBreakpoint:
@@ -74,4 +100,4 @@ def _redirect(target: lldb.SBTarget, paths: list) -> None:
     target.SetLaunchInfo(info)
 
 
-OPERATIONS = {"configure": configure, "prepare": prepare}
+OPERATIONS = {"configure": configure, "openCore": open_core, "prepare": prepare}

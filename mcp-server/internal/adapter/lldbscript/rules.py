@@ -46,6 +46,12 @@ def hits_at(at: str) -> int:
     return sum(hits for key, hits in _hits.items() if key[0] == at)
 
 
+def forget_hits(_debugger: lldb.SBDebugger, request: dict) -> dict:
+    for key in [key for key in _hits if key[0] == request["at"]]:
+        del _hits[key]
+    return {}
+
+
 def _decide(frame: lldb.SBFrame, key: tuple) -> bool:
     _, when, count, log = key
     try:

@@ -173,7 +173,8 @@ class Scope:
             identity = (name, declaration.GetFileSpec().fullpath, declaration.GetLine())
             if name and identity not in found and not _ARTEFACT.match(name) and is_user_file(declaration.GetFileSpec()):
                 found[identity] = name, from_lldb(self.program, variable, self._language_of(variable))
-        return list(found.values())
+        own_file = self.frame.GetCompileUnit().GetFileSpec().fullpath
+        return [found[key] for key in sorted(found, key=lambda key: (key[1] != own_file, key[1] or "", key[2], key[0]))]
 
     def _global_variables(self) -> Iterator[lldb.SBValue]:
         frame, target, own = self.frame, self.program.target, set()

@@ -3,7 +3,7 @@ from __future__ import annotations
 
 import lldb
 
-from . import breakpoints, inspection, rules, sources
+from . import breakpoints, inspection, rules, sources, watchpoints
 
 
 def _process(debugger: lldb.SBDebugger) -> lldb.SBProcess:
@@ -17,7 +17,7 @@ def stop(debugger: lldb.SBDebugger, request: dict) -> dict:
     if request.get("onlyIfUsers") and not sources.is_user_frame(frame):
         return {"skipped": True}
     answer = inspection.OPERATIONS["variables"](debugger, {**request, "scope": "local"})
-    answer.update(reached=breakpoints.reached(thread), problems=rules.problems[:],
+    answer.update(reached=breakpoints.reached(thread), access=watchpoints.access_at(thread), problems=rules.problems[:],
                   binary=frame.GetModule().GetFileSpec().fullpath or "")
     rules.problems.clear()
     if request.get("expressions"):

@@ -1,0 +1,59 @@
+"""Reads of raw memory, registers and symbols that give None where the program has nothing."""
+from __future__ import annotations
+
+import struct
+
+import lldb
+
+LONGEST_TEXT = 2000
+
+
+def words(process: lldb.SBProcess, address: int | None, count: int) -> tuple[int, ...]:
+    """As many of the 64-bit words as can be read."""
+    data = read(process, address, count * 8)
+    return struct.unpack_from(f"<{len(data) // 8}Q", data)
+
+
+def word(process: lldb.SBProcess, address: int | None) -> int | None:
+    return next(iter(words(process, address, 1)), None)
+
+
+def read(process: lldb.SBProcess, address: int | None, size: int) -> bytes:
+    if not address or not 0 < address < 1 << 63 or size <= 0:
+        return b""
+    return process.ReadMemory(address, size, lldb.SBError()) or b""
+
+
+def c_string(process: lldb.SBProcess, address: int | None, limit: int = LONGEST_TEXT) -> str | None:
+    data = read(process, address, limit)
+    return data.partition(b"\0")[0].decode(errors="replace") if data else None
+
+
+def text(process: lldb.SBProcess, address: int | None, length: int) -> str | None:
+    data = read(process, address, min(length, LONGEST_TEXT))
+    return data.decode(errors="replace") if data else None
+
+
+def register(frame: lldb.SBFrame, name: str) -> int | None:
+    error = lldb.SBError()
+    value = frame.FindRegister(name).GetValueAsUnsigned(error)
+    return value if error.Success() else None
+
+
+def symbol_at(target: lldb.SBTarget, address: int | None) -> str:
+    return (target.ResolveLoadAddress(address).GetSymbol().GetName() or "") if address else ""
+
+
+def variable(target: lldb.SBTarget, symbol: str) -> int | None:
+    """The word in a global variable, which needs no debug information."""
+    for found in target.FindSymbols(symbol, lldb.eSymbolTypeData):
+        value = word(target.GetProcess(), found.GetSymbol().GetStartAddress().GetLoadAddress(target))
+        if value:
+            return value
+    return None
+
+
+def command(debugger: lldb.SBDebugger, line: str) -> str:
+    result = lldb.SBCommandReturnObject()
+    debugger.GetCommandInterpreter().HandleCommand(line, result)
+    return result.GetOutput() or ""

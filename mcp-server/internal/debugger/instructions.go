@@ -1,0 +1,94 @@
+package debugger
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"strings"
+
+	"github.com/google/go-dap"
+
+	"github.com/debugger-mcp/debugger-mcp/mcp-server/internal/adapter"
+)
+
+// Instruction is one machine instruction.
+type Instruction struct {
+	Address  uint64
+	Text     string
+	Function string
+	// Path is empty without debug information, and Source is empty without the file.
+	Path   string
+	Line   int
+	Source string
+	// Current marks where the frame is: its next instruction, which in a caller follows the call.
+	Current bool
+}
+
+// CodeAddress resolves a function's name, a number or an expression.
+func (s *Stop) CodeAddress(ctx context.Context, selector Selector, text string) (uint64, error) {
+	if err := checkText("address", text); err != nil {
+		return 0, err
+	}
+	// A variable hides a function of its name, as it does in the program.
+	address, err := s.Address(ctx, selector, text)
+	if err == nil {
+		return address, nil
+	}
+	var answer struct{ Address string }
+	if s.Script(ctx, "functionAddress", arguments{"name": text}, &answer) == nil {
+		if address, found := parseNumber(answer.Address); found {
+			return address, nil
+		}
+	}
+	return 0, err
+}
+
+// InstructionsAround reads count instructions at a frame's place, of which up to before precede it.
+func (s *Stop) InstructionsAround(ctx context.Context, frame Frame, before, count int) ([]Instruction, error) {
+	pc, known := parseNumber(frame.PC)
+	if !known {
+		return nil, fmt.Errorf("frame #%d has no machine address; choose another frame, or give an address", frame.Frame)
+	}
+	return s.instructions(ctx, frame, pc, before, count)
+}
+
+// InstructionsAt reads count instructions from an address, and marks the frame's place if it is among them.
+func (s *Stop) InstructionsAt(ctx context.Context, frame Frame, address uint64, count int) ([]Instruction, error) {
+	return s.instructions(ctx, frame, address, 0, count)
+}
+
+func (s *Stop) instructions(ctx context.Context, frame Frame, address uint64, before, count int) ([]Instruction, error) {
+	var body dap.DisassembleResponseBody
+	start := fmt.Sprintf("%#x", address)
+	err := s.Script(ctx, "disassemble", arguments{"address": start, "before": before, "count": count}, &body)
+	if errors.Is(err, ErrNoScript) {
+		// Only forwards: going backwards, adapters decode from the middle of an instruction.
+		err = s.Request(ctx, "disassemble", arguments{"memoryReference": start, "instructionOffset": 0, "instructionCount": count, "resolveSymbols": true}, &body)
+	}
+	if message, refused := refusal(err); refused {
+		return nil, fmt.Errorf("cannot disassemble at %s: %s; check the address", start, adapter.TrimError(message))
+	} else if err != nil {
+		return nil, err
+	}
+	if len(body.Instructions) == 0 {
+		return nil, fmt.Errorf("cannot disassemble at %s: the program has nothing readable there; give a function's name, or an address from a stack", start)
+	}
+	pc, _ := parseNumber(frame.PC)
+	instructions := make([]Instruction, len(body.Instructions))
+	var previous Instruction
+	for i, raw := range body.Instructions {
+		at, _ := parseNumber(raw.Address)
+		place := s.newFrame(frame.Position, dap.StackFrame{Name: raw.Symbol, Source: raw.Location, Line: raw.Line})
+		instruction := Instruction{
+			Address: at, Text: strings.Join(strings.Fields(raw.Instruction), " "), Current: at == pc,
+			Function: place.Function, Path: place.Path, Line: place.Line,
+		}
+		if instruction.Path == previous.Path && instruction.Line == previous.Line {
+			instruction.Source = previous.Source
+		} else if lines := SourceLines(place.Path, place.Line, place.Line); len(lines) > 0 {
+			instruction.Source = lines[0].Text
+		}
+		instructions[i], previous = instruction, instruction
+	}
+	return instructions, nil
+}

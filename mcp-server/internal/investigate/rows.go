@@ -1,0 +1,34 @@
+package investigate
+
+import (
+	"encoding/json"
+	"fmt"
+	"os"
+)
+
+// rowFile receives what the script records while the program runs, one JSON object a line.
+type rowFile struct{ *os.File }
+
+func newRowFile() (rowFile, error) {
+	file, err := os.CreateTemp("", "debugger-mcp-*.rows")
+	if err != nil {
+		return rowFile{}, fmt.Errorf("cannot create a file to record in: %w; check the temporary folder", err)
+	}
+	return rowFile{file}, nil
+}
+
+func (f rowFile) remove() {
+	_ = f.Close()
+	_ = os.Remove(f.Name())
+}
+
+// readRows stops quietly at half a row, which the script was still writing.
+func readRows[Row any](f rowFile, each func(Row)) {
+	for decoder := json.NewDecoder(f); ; {
+		var row Row
+		if decoder.Decode(&row) != nil {
+			return
+		}
+		each(row)
+	}
+}

@@ -1,0 +1,223 @@
+package investigate
+
+import (
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/debugger-mcp/debugger-mcp/mcp-server/internal/adapter"
+	"github.com/debugger-mcp/debugger-mcp/mcp-server/internal/debugger"
+)
+
+// Relaunch runs a program beside its session, with that session's input, and stops
+// it at main. note says what of the input could not be repeated.
+type Relaunch func(plan adapter.Launch) (second *debugger.Session, note string, err error)
+
+// WriteRun is one or more writes in a row from the same place and callers.
+type WriteRun struct {
+	Count int
+	// First and Last are the values written.
+	First, Last string
+	// Stack has the writing line, then its callers in the user's code.
+	Stack []debugger.CodePlace
+	// Locals are the writer's, just after the last write.
+	Locals string
+}
+
+// Writes is the history of some memory.
+type Writes struct {
+	Expression, Now string
+	// AtMain is the value before the first write, if the memory existed then.
+	AtMain string
+	Runs   []WriteRun
+	// Source is the line of the last write.
+	Source string
+	// Complete is set when the second run reached the first one's stop.
+	Complete bool
+	Notes    []string
+}
+
+// How alike a moment of the second run is to the first run's stop.
+const (
+	sameStack   = 1 // and the same value in the memory
+	sameLocals  = 2
+	sameGlobals = 3
+)
+
+type firstRun struct {
+	Goal                      json.RawMessage
+	Bytes, Text, Program, Dir string
+	Args, Env                 []string
+}
+
+// writeRow is a write, or with Likeness, a moment that resembles the first run's stop.
+type writeRow struct {
+	Bytes    string
+	Stack    []debugger.CodePlace
+	Locals   string
+	Likeness int
+}
+
+// FindWrites runs the program again, and lists the writes to an expression's memory up to this stop.
+func FindWrites(ctx context.Context, stop *debugger.Stop, frame debugger.Frame, expression string, relaunch Relaunch, wait time.Duration) (Writes, error) {
+	deadline := time.Now().Add(wait)
+	switch {
+	case stop.Session.Origin != debugger.Launched:
+		return Writes{}, errors.New("find_writes runs the program again, which it cannot do for an attached process or a core file; " +
+			"launch the program with start_debugging, or use add_watchpoint on a live process")
+	case stop.Session.Status().InspectOnly:
+		return Writes{}, debugger.ErrInspectOnly
+	}
+	if err := debugger.CheckExpressions([]string{expression}); err != nil {
+		return Writes{}, err
+	}
+	where := map[string]any{"thread": frame.ThreadID, "frame": frame.Frame, "stopped": stop.ThreadID, "expression": expression}
+	var first firstRun
+	if err := stop.Script(ctx, "describeRun", where, &first); err != nil {
+		return Writes{}, fmt.Errorf("cannot watch %.200s: %w", expression, err)
+	}
+	plan := adapter.Launch{Program: first.Program, Dir: first.Dir, Args: first.Args, Env: map[string]string{}, OnlyEnv: true, StopAtMain: true}
+	for _, entry := range first.Env { // the size of the environment decides where the stack is
+		name, value, _ := strings.Cut(entry, "=")
+		plan.Env[name] = value
+	}
+	second, note, err := relaunch(plan)
+	if err != nil {
+		return Writes{}, err
+	}
+	defer second.End(context.WithoutCancel(ctx)) //nolint:errcheck // it kills what does not end
+
+	writes := Writes{Expression: expression, Now: first.Text}
+	if note != "" {
+		writes.Notes = []string{note}
+	}
+	if err := writes.record(ctx, second, first, deadline); err != nil {
+		return Writes{}, fmt.Errorf("the second run failed: %w", err)
+	}
+	return writes, writes.render(ctx, stop, where)
+}
+
+var errArrived = errors.New("the first run is at main")
+
+func (w *Writes) record(ctx context.Context, second *debugger.Session, first firstRun, deadline time.Time) error {
+	if atMain, err := second.Follow(ctx, debugger.AnyStop, time.Until(deadline)); err != nil {
+		return err
+	} else if atMain.Scene == nil {
+		return errors.New("it did not stop at main; allow longer with timeoutSeconds, or use add_watchpoint")
+	}
+	file, err := newRowFile()
+	if err != nil {
+		return err
+	}
+	defer file.remove()
+	var start struct {
+		Bytes   string
+		Arrived bool
+	}
+	end, _, err := second.ContinueWith(ctx, "recordWrites", map[string]any{"goal": first.Goal, "file": file.Name()}, &start, func() error {
+		if start.Arrived {
+			return errArrived
+		}
+		return nil
+	}, time.Until(deadline)-endingTime)
+	if err != nil && !errors.Is(err, errArrived) {
+		return err
+	}
+	var rows []writeRow
+	readRows(file, func(row writeRow) { rows = append(rows, row) })
+	rows = append(rows, writeRow{Likeness: finalLikeness(ctx, second, first)})
+	w.AtMain = start.Bytes
+	w.keepUpTo(rows, first, end)
+	return nil
+}
+
+// endingTime is kept back from the wait, to pause the second run and end it.
+const endingTime = 2 * time.Second
+
+// finalLikeness compares a second run that ended in a signal, or hangs, as the first one may have.
+func finalLikeness(ctx context.Context, second *debugger.Session, first firstRun) int {
+	if second.Status().State == debugger.Running {
+		_, _ = second.Pause(ctx, time.Second) // if it does not stop, there is nothing to compare
+	}
+	var answer struct{ Likeness int }
+	if stop, err := second.CurrentStop(); err == nil {
+		_ = stop.Script(ctx, "likeness", map[string]any{"goal": first.Goal}, &answer) // unknown counts as unlike
+	}
+	return answer.Likeness
+}
+
+// keepUpTo keeps the writes before the moment that is most like the first run's stop.
+func (w *Writes) keepUpTo(rows []writeRow, first firstRun, end debugger.Observation) {
+	best := slices.MaxFunc(rows, func(a, b writeRow) int { return a.Likeness - b.Likeness }).Likeness
+	if w.Complete = best > 0; w.Complete {
+		rows = rows[:slices.IndexFunc(rows, func(row writeRow) bool { return row.Likeness == best })]
+	}
+	last := w.AtMain
+	for _, row := range rows {
+		if row.Likeness > 0 || row.Stack == nil {
+			continue
+		}
+		if n := len(w.Runs) - 1; n < 0 || !slices.Equal(w.Runs[n].Stack, row.Stack) {
+			w.Runs = append(w.Runs, WriteRun{First: row.Bytes, Stack: row.Stack})
+		}
+		run := &w.Runs[len(w.Runs)-1]
+		run.Count, run.Last, run.Locals, last = run.Count+1, row.Bytes, row.Locals, row.Bytes
+	}
+	switch {
+	case best == sameStack:
+		w.Notes = append(w.Notes, "The second run reached this line with the same value but other locals, so it may have gone differently.")
+	case best == sameLocals:
+		w.Notes = append(w.Notes, "The second run reached this line with the same locals but other globals, so it may have gone differently.")
+	case best == sameGlobals:
+	case end.Status.State == debugger.Running:
+		w.Notes = append(w.Notes, "The second run had not reached this stop when time ran out, so the list is incomplete: "+
+			"each write, and each pass through this line, takes a few milliseconds. Try add_watchpoint with a condition.")
+	default:
+		w.Notes = append(w.Notes, "The second run went differently: it ended without reaching this stop with this value, so these are its writes and not this run's. "+
+			"Time, randomness, threads, changed files or your assignments can cause that; try add_watchpoint.")
+	}
+	if w.Complete && last != first.Bytes {
+		w.Notes = append(w.Notes, "The present value came from no write that hardware sees: a system call such as read, "+
+			"a new mapping, or stack left over from earlier calls.")
+	}
+}
+
+// valuesPerCommand keeps a command within its limit.
+const valuesPerCommand = 500
+
+// render turns the recorded bytes into text, in the first run, which knows their type.
+func (w *Writes) render(ctx context.Context, stop *debugger.Stop, where map[string]any) error {
+	fields := []*string{&w.AtMain}
+	for i := range w.Runs {
+		run := &w.Runs[i]
+		fields = append(fields, &run.First, &run.Last)
+		for j, place := range run.Stack {
+			run.Stack[j] = place.Shortened()
+		}
+	}
+	for part := range slices.Chunk(slices.DeleteFunc(fields, func(field *string) bool { return *field == "" }), valuesPerCommand) {
+		var bytes []string
+		for _, field := range part {
+			bytes = append(bytes, *field)
+		}
+		var answer struct{ Texts []string }
+		where["bytes"] = bytes
+		if err := stop.Script(ctx, "renderBytes", where, &answer); err != nil {
+			return err
+		}
+		for i, text := range answer.Texts {
+			*part[i] = text
+		}
+	}
+	if len(w.Runs) > 0 {
+		writer := w.Runs[len(w.Runs)-1].Stack[0]
+		for _, line := range debugger.SourceLines(writer.Path, writer.Line, writer.Line) {
+			w.Source = strings.TrimSpace(line.Text)
+		}
+	}
+	return nil
+}

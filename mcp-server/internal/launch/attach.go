@@ -1,0 +1,70 @@
+package launch
+
+import (
+	"errors"
+	"fmt"
+	"os"
+	"regexp"
+	"runtime"
+	"strings"
+
+	"github.com/debugger-mcp/debugger-mcp/mcp-server/internal/adapter"
+)
+
+var tracerLine = regexp.MustCompile(`(?m)^TracerPid:\s*([1-9]\d*)`)
+
+// resolveProcess checks a process that is to be attached to, as far as the system tells.
+func resolveProcess(request Request, workspace string) (adapter.Launch, error) {
+	plan := adapter.Launch{PID: request.PID, Dir: workspace, Program: fmt.Sprint("process ", request.PID), BreakOnThrow: request.BreakOnThrow}
+	if request.PID == os.Getpid() || request.PID == os.Getppid() {
+		return plan, fmt.Errorf("process %d is this debugger or its client, and stopping it would end the conversation; check the pid", request.PID)
+	}
+	if runtime.GOOS != "linux" {
+		return plan, nil
+	}
+	status, err := os.ReadFile(fmt.Sprintf("/proc/%d/status", request.PID))
+	if err != nil || strings.Contains(string(status), "State:\tZ") {
+		return plan, fmt.Errorf("there is no process %d; check the pid, which may have exited", request.PID)
+	}
+	if program, err := os.Readlink(fmt.Sprintf("/proc/%d/exe", request.PID)); err == nil {
+		plan.Program = program
+	}
+	return plan, nil
+}
+
+// AttachRemedy says what keeps this system from letting a debugger attach to a process.
+func AttachRemedy(pid int) string {
+	if runtime.GOOS != "linux" {
+		return "Check that the process is yours, and that the system allows debugging it"
+	}
+	status, _ := os.ReadFile(fmt.Sprintf("/proc/%d/status", pid))
+	scope, _ := os.ReadFile("/proc/sys/kernel/yama/ptrace_scope") // absent without Yama
+	return attachRemedy(string(status), strings.TrimSpace(string(scope)), os.Getuid())
+}
+
+func attachRemedy(status, ptraceScope string, uid int) string {
+	tracer := tracerLine.FindStringSubmatch(status)
+	switch {
+	case tracer != nil:
+		return "Process " + tracer[1] + " is debugging it already, and only one can; detach that first"
+	case ptraceScope == "3":
+		return "kernel.yama.ptrace_scope is 3, which forbids attaching until a reboot; launch the program with start_debugging instead"
+	case uid != 0 && !strings.Contains(status, fmt.Sprintf("\nUid:\t%d\t", uid)):
+		return "The process is another user's; run debugger-mcp as that user"
+	case uid != 0 && ptraceScope != "" && ptraceScope != "0":
+		return "kernel.yama.ptrace_scope is " + ptraceScope + "; ask the person to run `sudo sysctl kernel.yama.ptrace_scope=0`, or launch the program with start_debugging"
+	default:
+		return "In a container, attaching needs `--cap-add=SYS_PTRACE`; or launch the program with start_debugging"
+	}
+}
+
+// checkOneTarget refuses a request that asks for two things at once.
+func (r Request) checkOneTarget() error {
+	switch {
+	case r.PID != 0 && r.CoreFile != "":
+		return errors.New("pid and coreFile are both given; keep one")
+	case (r.PID != 0 || r.CoreFile != "") && (len(r.Args)+len(r.Env) > 0 || r.Stdin != nil || r.StdinFile != ""):
+		return errors.New("args, env and stdin only apply to a launch; leave them out with pid or coreFile")
+	}
+	return nil
+}

@@ -1,0 +1,141 @@
+package report
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/debugger-mcp/debugger-mcp/mcp-server/internal/debugger"
+	"github.com/debugger-mcp/debugger-mcp/mcp-server/internal/investigate"
+)
+
+// A long table shows this much of its start and of its end.
+const (
+	endRows  = 12
+	endBytes = 1500
+)
+
+// ends shows the start and the end of a long table, and records the whole.
+func ends(rows []string, record Recorder) []string {
+	fitting := func(rows func(func(int, string) bool)) (count int) {
+		size := 0
+		for _, row := range rows {
+			if size += len(row); count == endRows || (count > 0 && size > endBytes) {
+				break
+			}
+			count++
+		}
+		return count
+	}
+	head, tail := fitting(slices.All(rows)), fitting(slices.Backward(rows))
+	if head+tail+1 >= len(rows) {
+		return rows
+	}
+	middle := fmt.Sprintf("… %d more [ref %d]: debugger_listVariables(variablesReference=%[2]d, start=%d)", len(rows)-head-tail, record(rows), head)
+	return slices.Concat(rows[:head], []string{middle}, rows[len(rows)-tail:])
+}
+
+// Trace shows the table of hits, and then where the program is.
+func (w Writer) Trace(trace investigate.Trace, record Recorder) string {
+	var lines, names []string
+	for i, line := range trace.Lines {
+		place := trace.Places[i]
+		switch names = append(names, w.where(place.Place)); {
+		case line == investigate.Unbound:
+			lines = append(lines, fmt.Sprintf("%s had no code when the trace began.", names[i]))
+		case place.Line > 0 && line != place.Line:
+			lines = append(lines, fmt.Sprintf("%s moved to line %d, the next with code.", names[i], line))
+		}
+	}
+	threaded := slices.ContainsFunc(trace.Rows, func(row investigate.TraceRow) bool { return row.Thread != trace.Rows[0].Thread })
+	cells := func(hit, place, thread string, values []string) string {
+		row := []string{hit}
+		if len(names) > 1 {
+			row = append(row, place)
+		}
+		if threaded {
+			row = append(row, thread)
+		}
+		return oneLine(strings.Join(append(row, values...), " | "))
+	}
+	rows := make([]string, len(trace.Rows))
+	for i, row := range trace.Rows {
+		rows[i] = cells(fmt.Sprint(i+1), names[row.Place], fmt.Sprint(row.Thread), row.Values)
+	}
+	if trace.Lines != nil {
+		lines = append(lines, plural(len(rows), "hit")+" at "+strings.Join(names, ", "))
+	}
+	if columns := trace.Expressions; len(rows) > 0 {
+		if len(columns) == 0 {
+			columns = []string{"locals"}
+		}
+		lines = append(append(lines, cells("hit", "at", "thread", columns)), ends(rows, record)...)
+	}
+	if trace.Unknown != "" {
+		lines = append(lines, "At every hit, "+oneLine(trace.Unknown))
+	}
+	if trace.After.Status.State == debugger.Running {
+		lines = append(lines, "The wait ran out, so the trace has ended and later hits are not recorded.")
+	}
+	return strings.Join(append(lines, w.Observation(trace.After)), "\n")
+}
+
+func (w Writer) codePlace(place debugger.CodePlace) string {
+	text := place.Function
+	if place.Path != "" {
+		text = fmt.Sprintf("%s at %s:%d", place.Function, w.Path(place.Path), place.Line)
+	}
+	if place.Inside != "" {
+		text += " (inside " + place.Inside + ")"
+	}
+	return oneLine(text)
+}
+
+// access says what a watchpoint saw, and which line did it.
+func (w Writer) access(access *debugger.Access) string {
+	if access.Changed {
+		return oneLine(fmt.Sprintf("Old: %s, new: %s, written by ", access.Old, access.New)) + w.codePlace(access.By)
+	}
+	return oneLine(fmt.Sprintf("Value: %s, unchanged, accessed by ", access.New)) + w.codePlace(access.By)
+}
+
+// Watched confirms a new watchpoint.
+func Watched(watched debugger.Watched) string {
+	text := oneLine(fmt.Sprintf("Watchpoint %d on %s (%s at %s), now %s.", watched.ID, watched.Data, plural(watched.Size, "byte"), watched.Address, watched.Text))
+	if watched.EndsWith != "" {
+		text += " It ends when " + oneLine(watched.EndsWith) + " returns."
+	}
+	return text
+}
+
+// Writes lists the writes to some memory, oldest first.
+func (w Writer) Writes(writes investigate.Writes, record Recorder) string {
+	var rows []string
+	total := 0
+	for _, run := range writes.Runs {
+		var stack []string
+		for _, place := range run.Stack {
+			stack = append(stack, w.codePlace(place))
+		}
+		what := fmt.Sprintf("%d. %s", total+1, run.Last)
+		if run.Count > 1 {
+			what = fmt.Sprintf("%d-%d. %s … %s", total+1, total+run.Count, run.First, run.Last)
+		}
+		rows, total = append(rows, oneLine(what)+" by "+strings.Join(stack, " < ")), total+run.Count
+	}
+	first := fmt.Sprintf("%s = %s, after %s", writes.Expression, writes.Now, plural(total, "write"))
+	if !writes.Complete {
+		first = fmt.Sprintf("%s = %s. The second run made %s", writes.Expression, writes.Now, plural(total, "write"))
+	}
+	if writes.AtMain != "" {
+		first += " (it was " + writes.AtMain + " at the start of main)"
+	}
+	lines := slices.Concat([]string{oneLine(first)}, writes.Notes, ends(rows, record))
+	if writes.Source != "" {
+		lines = append(lines, "Last write: "+shortened(writes.Source, maxSourceBytes))
+	}
+	if total > 0 && writes.Runs[len(writes.Runs)-1].Locals != "" {
+		lines = append(lines, "Its locals, just after: "+oneLine(writes.Runs[len(writes.Runs)-1].Locals))
+	}
+	return strings.Join(lines, "\n")
+}
