@@ -162,13 +162,16 @@ func groupHeading(group threadGroup, record Recorder) string {
 
 func runsOf(ids []int) (runs []string) {
 	ids = slices.Sorted(slices.Values(ids))
-	for start, end := 0, 0; start < len(ids); start = end {
-		for end = start + 1; end < len(ids) && ids[end] == ids[end-1]+1; {
-			end++
+	for len(ids) > 0 {
+		length := 1
+		for length < len(ids) && ids[length] == ids[0]+length {
+			length++
 		}
-		if runs = append(runs, strconv.Itoa(ids[start])); end-start > 1 {
-			runs[len(runs)-1] += "-" + strconv.Itoa(ids[end-1])
+		run := strconv.Itoa(ids[0])
+		if length > 1 {
+			run += "-" + strconv.Itoa(ids[length-1])
 		}
+		runs, ids = append(runs, run), ids[length:]
 	}
 	return runs
 }

@@ -20,6 +20,7 @@ _LOCKING_FRAMES = 6  # how far below the system call a locking function may be
 
 # Linux on x86-64, with glibc.
 _SYSCALL = b"\x0f\x05"
+_CALL, _CALL_SIZE = 0xE8, 5
 _SYS_FUTEX = 202
 _FUTEX_COMMAND, _FUTEX_PRIVATE = 0x7F, 0x80
 _FUTEX_WAITS = (0, 9)  # WAIT, WAIT_BITSET
@@ -81,15 +82,36 @@ def _joined(program: Program, futex: _Futex, functions: str) -> int | None:
     other = program.process.GetThreadByID(_int32(program, futex.address))
     if futex.is_private or not other.IsValid():
         return None
-    # Without the C library's symbols no frame is named as a join.
+    # Without the C library's symbols, there may be no function named as a join.
     is_join = _JOIN.search(functions) or 0 <= futex.address - _register(other, "fs_base") < _DESCRIPTOR_SIZE
     return other.GetThreadID() if is_join else None
+
+
+def _callee(program: Program, frame: lldb.SBFrame) -> str:
+    """Name what a frame called. After a tail call to a function with no symbol, the stack does not."""
+    pc = frame.GetPC()
+    try:
+        call = program.read(pc - _CALL_SIZE, _CALL_SIZE)
+    except Unreadable:
+        return ""
+    if call[0] != _CALL:
+        return ""
+    destination = (pc + int.from_bytes(call[1:], "little", signed=True)) % (1 << 64)
+    return program.target.ResolveLoadAddress(destination).GetSymbol().GetName() or ""
+
+
+def _functions(program: Program, frames: list[lldb.SBFrame]) -> str:
+    """Name the functions at the top of a stack, one a line."""
+    top = frames[:_LOCKING_FRAMES]
+    names = [frame.GetFunctionName() or "" for frame in top]
+    caller = next((frame for frame in top if frame.GetModule() != top[0].GetModule()), None)
+    return "\n".join(names if caller is None else [*names, _callee(program, caller)])
 
 
 def wait_of(thread: lldb.SBThread, frames: list[lldb.SBFrame]) -> dict[str, Any] | None:
     """Return the lock or the thread that a thread is blocked on."""
     program = program_of(thread.GetProcess())
-    functions = "\n".join(frame.GetFunctionName() or "" for frame in frames[:_LOCKING_FRAMES])
+    functions = _functions(program, frames)
     is_pthread, is_other = _PTHREAD_MUTEX.search(functions), _OTHER_LOCK.search(functions)
     try:
         futex = _futex(program, thread)
