@@ -17,7 +17,7 @@ var (
 	reportStart = regexp.MustCompile(`(?:ERROR|WARNING): (?:Address|Thread)Sanitizer: (.*?)(?: \(pid=\d+\)| on (?:unknown )?(?:address )?0x.*|:? [(\[]?0x.*)?$`)
 	reportFrame = regexp.MustCompile(`^#\d+ (?:0x[0-9a-f]+ in )?(.+?) (/.*?|\S+?):(\d+)(?::\d+)?(?: \(.*\))?$`)
 	// reportEvent matches the titles of the stacks that matter. Where a thread was created does not.
-	reportEvent = regexp.MustCompile(`(?i)^(freed|(previously )?allocated|(previous )?(atomic )?(read|write) of size|mutex \S+ (previously )?acquired|location is heap)`)
+	reportEvent = regexp.MustCompile(`(?i)^(freed by|(previously )?allocated by|(previous )?(atomic )?(read|write) of size|mutex \S+ (previously )?acquired|location is heap)`)
 	reportPlace = regexp.MustCompile(`^(?:(?:Address )?0x[0-9a-f]+ is located|Location is) (.*?)(?: in frame| \[0x.*| \(0x.*| at 0x.*| defined in .*|\.)?$`)
 	stackObject = regexp.MustCompile(`^\[(\d+), (\d+)\) ('.*').* <== Memory access at offset \d+ (.*) this variable`)
 	reportNoise = regexp.MustCompile(` at 0x[0-9a-f]+| here|:$`)

@@ -5,7 +5,7 @@ import re
 
 import lldb
 
-from . import peeking
+from . import core_notes, peeking
 
 # Offsets from a __cxa_exception to its unwinder's tag, and to the thrown object.
 _TAG, _OBJECT = 80, 112
@@ -24,7 +24,8 @@ def being_thrown(frame: lldb.SBFrame, may_call: bool) -> dict:
 def current(frame: lldb.SBFrame, may_call: bool) -> dict:
     """The exception that std::terminate was called for. The runtime has it in a thread-local variable with no symbol."""
     process = frame.GetThread().GetProcess()
-    modules = peeking.word(process, (peeking.register(frame, "fs_base") or 0) + 8)
+    thread_pointer = peeking.register(frame, "fs_base") or core_notes.thread_pointer(frame.GetThread())
+    modules = peeking.word(process, (thread_pointer or 0) + 8)
     for block in peeking.words(process, modules, 2 * _MOST_MODULES)[2::2]:
         for header in peeking.words(process, block, _WORDS_PER_MODULE):
             tag = peeking.word(process, header + _TAG) if header else None

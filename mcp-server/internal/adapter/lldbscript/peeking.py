@@ -21,7 +21,16 @@ def word(process: lldb.SBProcess, address: int | None) -> int | None:
 def read(process: lldb.SBProcess, address: int | None, size: int) -> bytes:
     if not address or not 0 < address < 1 << 63 or size <= 0:
         return b""
-    return process.ReadMemory(address, size, lldb.SBError()) or b""
+    data = process.ReadMemory(address, size, lldb.SBError())
+    if data:
+        return data
+    # A core file leaves out the constants, which the binary has.
+    place = process.GetTarget().ResolveLoadAddress(address)
+    section = place.GetSection()
+    if not section.IsValid() or section.GetPermissions() & lldb.ePermissionsWritable:
+        return b""
+    stored = section.GetSectionData(place.GetOffset(), min(size, section.GetByteSize() - place.GetOffset()))
+    return (stored.GetByteSize() and stored.ReadRawData(lldb.SBError(), 0, stored.GetByteSize())) or b""
 
 
 def c_string(process: lldb.SBProcess, address: int | None, limit: int = LONGEST_TEXT) -> str | None:

@@ -57,12 +57,12 @@ def stop_at_race_instead(thread: lldb.SBThread) -> bool:
         return False  # it would never be back
     recorded = top.GetValueForVariablePath("rep->mops.begin_[0]->stack->frames")
     while recorded.GetValueAsUnsigned(0):
-        call = recorded.GetValueForExpressionPath("->info.address").GetValueAsUnsigned(0)  # the last byte of the call
-        if sources.is_user_file(target.ResolveLoadAddress(call).GetLineEntry().GetFileSpec()):
-            if call + 1 not in peeking.words(thread.GetProcess(), top.GetSP(), _STACK_WORDS):
+        returns_to = recorded.GetValueForExpressionPath("->info.address").GetValueAsUnsigned(0)
+        if sources.is_user_file(target.ResolveLoadAddress(returns_to).GetLineEntry().GetFileSpec()):
+            if returns_to not in peeking.words(thread.GetProcess(), top.GetSP(), _STACK_WORDS):
                 return False
             with breakpoints.unannounced(target):
-                back = breakpoints.keep(target.BreakpointCreateByAddress(call + 1), "launch", RACE)
+                back = breakpoints.keep(target.BreakpointCreateByAddress(returns_to), "launch", RACE)
                 back.SetThreadID(thread.GetThreadID())
                 back.SetOneShot(True)
             return True

@@ -7,13 +7,12 @@ import struct
 
 import lldb
 
-from . import peeking
+from . import core_notes, peeking
 
 # These mean a bug or a debugger, so they stop the program even if it has a handler.
 _ALWAYS_STOPPING = {"SIGSEGV", "SIGBUS", "SIGFPE", "SIGILL", "SIGABRT", "SIGSYS", "SIGTRAP", "SIGSTOP"}
 # Looking at a signal takes milliseconds, so one that keeps coming is left to the program unseen.
 _MOST_LOOKS = 100
-_PT_NOTE, _NT_SIGINFO = 4, 0x53494749
 
 
 def number_of(thread: lldb.SBThread) -> int:
@@ -51,7 +50,7 @@ def origin(thread: lldb.SBThread, number: int) -> dict:
         data = thread.GetSiginfo().GetData()
         raw = data.ReadRawData(lldb.SBError(), 0, 24) if data.GetByteSize() >= 24 else None
     else:
-        raw = _siginfo_in_core(process.GetCoreFile().fullpath) if hasattr(process, "GetCoreFile") else None
+        raw = core_notes.siginfo(process)
     if not raw or process.GetAddressByteSize() != 8:
         return {}
     signal, code, address = struct.unpack_from("<i4xi4xQ", raw)
@@ -61,28 +60,6 @@ def origin(thread: lldb.SBThread, number: int) -> dict:
         return {"code": code, "address": address}
     sender = address & 0xFFFFFFFF if code in (0, -1, -6) else 0  # kill, sigqueue and tkill
     return {"sender": sender, "raised": sender == process.GetProcessID()}
-
-
-def _siginfo_in_core(path: str | None) -> bytes | None:
-    """LLDB before 21 does not read this note."""
-    try:
-        with open(path or "", "rb") as core:
-            table, entry_size, entries = struct.unpack("<32xQ14xHH", core.read(58))
-            for index in range(entries):
-                core.seek(table + index * entry_size)
-                kind, offset, size = struct.unpack("<I4xQ16xQ", core.read(40))
-                end = offset + size
-                while kind == _PT_NOTE and offset < end:
-                    core.seek(offset)
-                    name_size, note_size, note = struct.unpack("<III", core.read(12))
-                    offset += 12 + (name_size + 3) // 4 * 4
-                    if note == _NT_SIGINFO:
-                        core.seek(offset)
-                        return core.read(24)
-                    offset += (note_size + 3) // 4 * 4
-    except (OSError, struct.error):
-        pass
-    return None
 
 
 class Expected:
