@@ -7,8 +7,9 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/debugger-mcp/debugger-mcp/e2e/harness"
 	"github.com/modelcontextprotocol/go-sdk/mcp"
+
+	"github.com/debugger-mcp/debugger-mcp/e2e/harness"
 )
 
 // runSidecar runs the binary as a command, and returns all that it printed.

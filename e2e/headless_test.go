@@ -10,9 +10,10 @@ import (
 	"syscall"
 	"testing"
 
+	"github.com/modelcontextprotocol/go-sdk/mcp"
+
 	"github.com/debugger-mcp/debugger-mcp/e2e/harness"
 	"github.com/debugger-mcp/debugger-mcp/protocol"
-	"github.com/modelcontextprotocol/go-sdk/mcp"
 )
 
 // spinning leaves spin.c running in its endless loop.

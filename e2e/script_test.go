@@ -11,8 +11,9 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/debugger-mcp/debugger-mcp/e2e/harness"
 	"github.com/google/go-cmp/cmp"
+
+	"github.com/debugger-mcp/debugger-mcp/e2e/harness"
 )
 
 var update = flag.Bool("update", false, "write the golden transcripts from the codelldb route")

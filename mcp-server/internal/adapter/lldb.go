@@ -46,7 +46,7 @@ func SelectsFrame(command string) bool {
 	return frameSelection.MatchString(command)
 }
 
-var errorPrefixes = strings.NewReplacer("Internal debugger error: ", "", "error: ", "")
+var errorPrefixes = regexp.MustCompile(`(?m)^(Internal debugger )?error: `)
 
 // TrimError keeps the part of an adapter's error that says what went wrong.
 func TrimError(message string) string {
@@ -58,7 +58,7 @@ func TrimError(message string) string {
 			message = lines[len(lines)-1]
 		}
 	}
-	return strings.TrimSpace(errorPrefixes.Replace(message))
+	return strings.TrimSpace(errorPrefixes.ReplaceAllString(message, ""))
 }
 
 var interactive = regexp.MustCompile(`^\s*(sc(r(i(pt?)?)?)?|e(x(pr(ession)?)?)?|p|po|call|gui|repl|(q(uit)?|exit)( +-?\d+)?|` +

@@ -25,7 +25,7 @@ var (
 // shortFunctionName drops parameters, template arguments, return types and
 // hashes, which can make one C++ or Rust name longer than the rest of a reply.
 func shortFunctionName(name string) string {
-	if strings.HasPrefix(name, "___lldb_unnamed_symbol") {
+	if strings.HasPrefix(name, "___lldb_unnamed_symbol") || name == "0" {
 		return "unnamed code"
 	}
 	name = strings.TrimPrefix(rustHash.ReplaceAllString(name, ""), "::")

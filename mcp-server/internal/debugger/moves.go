@@ -313,10 +313,11 @@ func (s *Session) Pause(ctx context.Context, wait time.Duration) (Observation, e
 		changed, status := s.changed.Next(), s.Status()
 		turn := s.turn
 		if status.State == Running {
-			if err := s.interrupt(ctx, status); err != nil && s.Status().State == Running {
+			// A refusal usually means that the news of a stop is on its way.
+			err := s.interrupt(ctx, status)
+			if _, arrived := s.await(waiting, status.Stop); err != nil && !arrived {
 				return Observation{}, err
 			}
-			s.await(waiting, status.Stop)
 		} else if status.State == Starting {
 			turn = nil
 		}

@@ -84,6 +84,7 @@ type scriptVariables struct {
 	Returned  *ScriptValue
 	FrameKey  string
 	DebugInfo bool
+	Optimized bool
 	Omitted   int
 }
 
@@ -91,6 +92,8 @@ func (s *Stop) variablesFrom(answer scriptVariables) Variables {
 	variables := Variables{Values: s.FromScript(answer.Values), Pending: answer.Pending, scripted: true}
 	if !answer.DebugInfo && len(answer.Values) == 0 {
 		variables.Note = noDebugInfo
+	} else if answer.Optimized {
+		variables.Note = "This code is optimised, so a value may be out of date; -O0 gives exact ones."
 	} else if answer.Omitted > 0 {
 		variables.Note = fmt.Sprintf("%d more are not listed; evaluate_expression reads any by its name.", answer.Omitted)
 	}

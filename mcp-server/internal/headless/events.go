@@ -67,7 +67,9 @@ func (b *backend) stopped(body dap.StoppedEventBody) {
 	}
 	if body.ThreadId == 0 && b.session.Origin != debugger.Launched && b.session.Status().Stop == 0 {
 		// lldb-dap reports this in place of a failure to attach.
-		b.update(func(status *debugger.Status) { status.State, status.Failure = debugger.Exited, "the debugger could not reach the program" })
+		b.update(func(status *debugger.Status) {
+			status.State, status.Failure = debugger.Exited, "the debugger could not reach the program"
+		})
 		b.finish()
 		return
 	}

@@ -114,11 +114,20 @@ func (w *Writes) record(ctx context.Context, second *debugger.Session, first fir
 		return err
 	}
 	defer file.remove()
+	near, err := newRowFile()
+	if err != nil {
+		return err
+	}
+	defer near.remove()
+	watching, stopWatching := context.WithCancel(ctx)
+	defer stopWatching()
+	go pauseOncePast(watching, second, near)
+
 	var start struct {
 		Bytes   string
 		Arrived bool
 	}
-	end, _, err := second.ContinueWith(ctx, "recordWrites", map[string]any{"goal": first.Goal, "file": file.Name()}, &start, func() error {
+	end, _, err := second.ContinueWith(ctx, "recordWrites", map[string]any{"goal": first.Goal, "file": file.Name(), "near": near.Name()}, &start, func() error {
 		if start.Arrived {
 			return errArrived
 		}
@@ -133,6 +142,27 @@ func (w *Writes) record(ctx context.Context, second *debugger.Session, first fir
 	w.AtMain = start.Bytes
 	w.keepUpTo(rows, first, end)
 	return nil
+}
+
+// patience is how long a run that came close to the first one's stop gets to come closer.
+const patience = 1500 * time.Millisecond
+
+// pauseOncePast keeps a server, which never exits, from using the whole wait when
+// only a clock or a random seed keeps it from matching. near grows at each close call.
+func pauseOncePast(ctx context.Context, second *debugger.Session, near rowFile) {
+	for size := int64(0); ; {
+		select {
+		case <-ctx.Done():
+			return
+		case <-time.After(patience):
+		}
+		info, err := near.Stat()
+		if err != nil || (size > 0 && info.Size() == size) {
+			_, _ = second.Pause(ctx, time.Second) // failing that, the wait runs out
+			return
+		}
+		size = info.Size()
+	}
 }
 
 // endingTime is kept back from the wait, to pause the second run and end it.

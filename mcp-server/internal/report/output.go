@@ -29,7 +29,7 @@ func excerpt(output debugger.Output) []string {
 	}
 	var lines []string
 	for _, line := range output.Lines {
-		lines = append(lines, "  "+shortened(line.Text, width))
+		lines = append(lines, "  "+shortened(strings.TrimRight(line.Text, " "), width))
 	}
 	if output.Skipped > 0 || slices.ContainsFunc(output.Lines, func(line debugger.OutputLine) bool { return len(line.Text) > width }) {
 		title = fmt.Sprintf("Output, last %d of %d lines (all: get_output(start=%d)):",

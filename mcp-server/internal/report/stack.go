@@ -3,6 +3,7 @@ package report
 import (
 	"fmt"
 	"path/filepath"
+	"slices"
 	"strings"
 
 	"github.com/debugger-mcp/debugger-mcp/mcp-server/internal/debugger"
@@ -67,6 +68,9 @@ const (
 // callers lists the frames below the shown one, with library and recursive frames folded.
 func (w Writer) callers(stack debugger.Stack, shown int) (lines []string) {
 	frames := stack.Frames[shown+1:]
+	if at := slices.IndexFunc(stack.Frames, isMain); at >= shown && libraryRun(stack.Frames[at+1:]) == len(stack.Frames[at+1:]) && at+1 < len(stack.Frames) {
+		stack.More = false // Rust's runtime alone is deeper than a report reads
+	}
 	if !stack.Frames[shown].Library && !stack.More && libraryRun(frames) == len(frames) {
 		return nil // only the runtime, which calls every main
 	}
@@ -98,6 +102,10 @@ func (w Writer) callers(stack debugger.Stack, shown int) (lines []string) {
 		lines = append(lines, fmt.Sprintf("More: debugger_listStackFrames(start=%d)", next))
 	}
 	return lines
+}
+
+func isMain(frame debugger.Frame) bool {
+	return !frame.Library && (frame.Function == "main" || strings.HasSuffix(frame.Function, "::main") || strings.HasSuffix(frame.Function, ".main"))
 }
 
 func repeat(period int) string {

@@ -34,7 +34,8 @@ func (m *Manager) Relauncher(original *debugger.Session) func(adapter.Launch) (*
 			return nil, "", err
 		}
 		if plan.Stdin = stdin.Path; r.start != nil {
-			plan.SourceMap = r.start.plan.SourceMap
+			// What we launched with beats what LLDB remembers: lldb-dap adds the program to its arguments.
+			plan.Args, plan.SourceMap = r.start.plan.Args, r.start.plan.SourceMap
 		}
 		second, err := headless.Start(m.Engine, debugger.Info{ID: r.ID + "'", Name: r.Name, Program: plan.Program, Dir: plan.Dir}, installed, plan, nil)
 		if err != nil {

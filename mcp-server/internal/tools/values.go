@@ -25,8 +25,10 @@ func (t *toolbox) addValueTools() {
 const (
 	// widthPerLevel is roughly how many bytes of one value each level of depth allows.
 	widthPerLevel = 200
-	defaultDepth  = 2
-	maxDepth      = 10
+	// globalWidth is narrow, as a real program has hundreds.
+	globalWidth  = 60
+	defaultDepth = 2
+	maxDepth     = 10
 	// resultBytes is shared among the expressions of one call.
 	resultBytes = 1200
 )
@@ -56,7 +58,11 @@ func (t *toolbox) variables(ctx context.Context, args variablesValuesArgs) (stri
 	}
 	var sections []report.Section
 	for _, scope := range scopes {
-		variables, err := stop.Variables(ctx, frame, scope, debugger.Shape{Depth: depth, Width: depth * widthPerLevel})
+		shape := debugger.Shape{Depth: depth, Width: depth * widthPerLevel}
+		if scope == debugger.Globals && args.Depth == nil {
+			shape.Width = globalWidth
+		}
+		variables, err := stop.Variables(ctx, frame, scope, shape)
 		if err != nil {
 			return "", err
 		}

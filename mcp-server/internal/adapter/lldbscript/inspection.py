@@ -82,7 +82,7 @@ def _failure(name: str, error: ExpressionError, type_name: str = "") -> Json:
 def _describe(name: str, value: Value, request: Json) -> Json:
     """Raises ExpressionError if the value has no text."""
     with explained():
-        result: Json = {"name": name, "type": short_name(value.type)}
+        result: Json = {"name": name, "type": short_name(value.type).replace("const const ", "const ")}
         if value.problem == OPTIMIZED_OUT:
             return {**result, "text": OPTIMIZED_OUT}
         width = _CHUNK_WIDTH if value.type.decoder is Text and "handle" in request else request.get("width")
@@ -113,6 +113,8 @@ def _variables(debugger: lldb.SBDebugger, request: Json) -> Json:
             variables, result["omitted"] = variables[:_MOST_GLOBALS], len(variables) - _MOST_GLOBALS
     else:
         variables, result["pending"] = scope.locals()
+        # Unoptimised code keeps every variable in memory, except that Zig folds its constants.
+        result["optimized"] = scope.language != ZIG and any(value.address is None and value.type.size for _, value in variables)
         returned = frame.GetThread().GetStopReturnValue()
         if returned.IsValid():
             value = from_lldb(scope.program, returned, scope.language, is_result=True)

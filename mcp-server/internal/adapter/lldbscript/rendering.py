@@ -18,6 +18,7 @@ _SHORTEST_TEXT = 16
 _MOST_DIGESTED = 16
 _DEEPEST_NESTING = 48
 _BATCH = 16
+_WIDE_RECORD = 16
 _C_LIBRARY_HANDLES = {"FILE", "_IO_FILE", "__sFILE"}  # their fields mean nothing to the user
 
 
@@ -106,6 +107,10 @@ class Rendering:
         prefix = view.label + (" " if view.label and not view.is_tuple else "") + opening
         # Some(x) is no level of nesting to a reader.
         inner_depth = depth if view.is_tuple and view.label and len(view.members) == 1 else depth - 1
+        if len(view.members) > _WIDE_RECORD:  # its first fields would leave no room for the rest
+            inner_depth = min(inner_depth, 0)
+        elif value.type.name.startswith("pthread_"):
+            inner_depth = -1  # private to the C library
         pieces: list[str] = []
         room = width - len(prefix)
         for index, (name, member) in enumerate(view.members if inner_depth >= 0 and width > 0 else ()):

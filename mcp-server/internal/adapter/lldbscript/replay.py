@@ -86,8 +86,8 @@ def describe_run(debugger: lldb.SBDebugger, request: dict) -> dict:
 
 
 class _Recorder:
-    def __init__(self, goal: dict, path: str) -> None:
-        self.goal, self.path, self.pc = goal, path, int(goal["pc"], 16)
+    def __init__(self, goal: dict, path: str, near: str) -> None:
+        self.goal, self.path, self.near, self.pc = goal, path, near, int(goal["pc"], 16)
         self.home = activations.Activation(int(goal["home"][0], 16), goal["home"][1]) if goal["home"] else None
 
     def on_write(self, frame: lldb.SBFrame) -> bool:
@@ -102,6 +102,7 @@ class _Recorder:
         likeness = _likeness(frame.GetThread(), self.goal)
         if likeness:
             append_row(self.path, {"likeness": likeness})
+            append_row(self.near, {})
         return likeness == len(_FINGERPRINT)
 
 
@@ -111,7 +112,7 @@ def record(debugger: lldb.SBDebugger, request: dict) -> dict:
     if _load_address(target) != goal["base"]:
         raise ExpressionError("its addresses differ from the first run's, as this system does not let address randomisation be turned off "
                               "(in Docker, add --security-opt seccomp=unconfined); use add_watchpoint in a new run instead")
-    recorder = _Recorder(goal, request["file"])
+    recorder = _Recorder(goal, request["file"], request["near"])
     watchpoints.start(target, watchpoints.Watch(request["owner"], int(goal["address"], 16), goal["size"], "write", recorder.on_write))
     with breakpoints.unannounced(target):
         breakpoints.keep(target.BreakpointCreateByAddress(recorder.pc), request["owner"], "same", recorder.on_arrival)

@@ -2,6 +2,7 @@
 from __future__ import annotations
 
 import functools
+import os
 import re
 from typing import Any, Iterator, NamedTuple
 
@@ -174,7 +175,12 @@ class Scope:
             if name and identity not in found and not _ARTEFACT.match(name) and is_user_file(declaration.GetFileSpec()):
                 found[identity] = name, from_lldb(self.program, variable, self._language_of(variable))
         own_file = self.frame.GetCompileUnit().GetFileSpec().fullpath
-        return [found[key] for key in sorted(found, key=lambda key: (key[1] != own_file, key[1] or "", key[2], key[0]))]
+
+        def distance(key: tuple) -> tuple:
+            name, path, line = key
+            return path != own_file, os.path.dirname(path or "") != os.path.dirname(own_file or ""), path or "", line, name
+
+        return [found[key] for key in sorted(found, key=distance)]
 
     def _global_variables(self) -> Iterator[lldb.SBValue]:
         frame, target, own = self.frame, self.program.target, set()
