@@ -41,7 +41,7 @@ func descendants(root int) []process {
 		}
 	}
 	family := []process{{pid: root}}
-	for i := 0; i < len(family); i++ { //nolint:intrange // it grows while it is walked
+	for i := 0; i < len(family); i++ { // it grows while it is walked
 		for _, p := range all {
 			if p.parent == family[i].pid {
 				family = append(family, p)

@@ -12,9 +12,9 @@ func init() {
 	addScenarios(map[string]func(*script){"watchpoints": watchpoints, "traces": traces, "writes": writes})
 }
 
-func (s *script) startLedger(rounds int, mark string) string {
+func (s *script) startLedger(rounds int, mark string) {
 	s.t.Helper()
-	return s.OK("start_debugging", args{"fileFullPath": s.build("ledger.c"), "stdin": fmt.Sprint(rounds), "breakpoints": []string{s.at(mark)}})
+	s.OK("start_debugging", args{"fileFullPath": s.build("ledger.c"), "stdin": fmt.Sprint(rounds), "breakpoints": []string{s.at(mark)}})
 }
 
 func watchpoints(s *script) {

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"flag"
 	"fmt"
+	"maps"
 	"os"
 	"path/filepath"
 	"regexp"
@@ -103,16 +104,14 @@ func (s *script) line(mark string, more args) args {
 	s.t.Helper()
 	place := s.program.MustMark(s.t, mark)
 	all := args{"fileFullPath": filepath.Base(place.File), "line": place.Line}
-	for name, value := range more {
-		all[name] = value
-	}
+	maps.Copy(all, more)
 	return all
 }
 
 // runTo builds a fixture and starts it, to stop at a marker.
-func (s *script) runTo(fixture, mark string, flags ...string) string {
+func (s *script) runTo(fixture, mark string) string {
 	s.t.Helper()
-	return s.say("start_debugging", args{"fileFullPath": s.build(fixture, flags...), "breakpoints": []string{s.at(mark)}})
+	return s.say("start_debugging", args{"fileFullPath": s.build(fixture), "breakpoints": []string{s.at(mark)}})
 }
 
 func (s *script) record(tool string, arguments args, reply string) string {

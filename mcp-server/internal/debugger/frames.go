@@ -19,7 +19,7 @@ func isLibrarySource(path string) bool {
 var (
 	rustHash      = regexp.MustCompile(`::h[0-9a-f]{16}$`)
 	cppQualifiers = regexp.MustCompile(`( const| volatile| &&?| \[inlined\]| \[opt\])+$`)
-	operatorName  = regexp.MustCompile(`\boperator ?(\(\)|<=>|<<=?|>>=?|->\*?|[<>]=?)`)
+	operatorName  = regexp.MustCompile(`^operator ?(\(\)|<=>|<<=?|>>=?|->\*?|[<>]=?)`)
 )
 
 // shortFunctionName drops parameters, template arguments, return types and
@@ -35,14 +35,12 @@ func shortFunctionName(name string) string {
 	var short strings.Builder
 	depth, hasParameters := 0, false
 	for i := 0; i < len(name); i++ {
-		if strings.HasPrefix(name[i:], "operator") {
-			if span := operatorName.FindStringIndex(name[i:]); span != nil && span[0] == 0 {
-				if depth == 0 {
-					short.WriteString(name[i : i+span[1]])
-				}
-				i += span[1] - 1
-				continue
+		if operator := operatorName.FindString(name[i:]); operator != "" {
+			if depth == 0 {
+				short.WriteString(operator)
 			}
+			i += len(operator) - 1
+			continue
 		}
 		switch c := name[i]; {
 		case (c == '<' || c == '(') && depth == 0 && (i == 0 || name[i-1] == '.'):

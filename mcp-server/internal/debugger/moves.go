@@ -318,7 +318,8 @@ func (s *Session) Pause(ctx context.Context, wait time.Duration) (Observation, e
 			if _, arrived := s.await(waiting, status.Stop); err != nil && !arrived {
 				return Observation{}, err
 			}
-		} else if status.State == Starting {
+		}
+		if status.State == Starting {
 			turn = nil
 		}
 		select {

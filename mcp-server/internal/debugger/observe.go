@@ -126,7 +126,7 @@ func (s *Session) observe(ctx context.Context, since *frameView, outputLines int
 			}
 			s.dropTemporaries(ctx)
 			s.compare(scene, since)
-			observation.Scene, observation.Notes = scene, append(scene.problems, s.rearm(ctx)...)
+			observation.Scene, observation.Notes = scene, slices.Concat(scene.problems, s.rearm(ctx))
 		default:
 		}
 		observation.Output = s.lastOutput(outputLines, true)

@@ -90,11 +90,12 @@ type scriptVariables struct {
 
 func (s *Stop) variablesFrom(answer scriptVariables) Variables {
 	variables := Variables{Values: s.FromScript(answer.Values), Pending: answer.Pending, scripted: true}
-	if !answer.DebugInfo && len(answer.Values) == 0 {
+	switch {
+	case !answer.DebugInfo && len(answer.Values) == 0:
 		variables.Note = noDebugInfo
-	} else if answer.Optimized {
+	case answer.Optimized:
 		variables.Note = "This code is optimised, so a value may be out of date; -O0 gives exact ones."
-	} else if answer.Omitted > 0 {
+	case answer.Omitted > 0:
 		variables.Note = fmt.Sprintf("%d more are not listed; evaluate_expression reads any by its name.", answer.Omitted)
 	}
 	return variables

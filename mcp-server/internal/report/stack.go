@@ -86,16 +86,15 @@ func (w Writer) callers(stack debugger.Stack, shown int) (lines []string) {
 			lines = append(lines, fmt.Sprintf("(%s through #%d)", repeat(period), last))
 			continue
 		}
-		if run := libraryRun(frames); run > 0 && len(lines) > 0 {
+		// With none of the user's, library frames are all that there is to show.
+		switch run := libraryRun(frames); {
+		case run == 0 || stack.Frames[shown].Library:
+			lines, frames = append(lines, w.frame(frames[0])), frames[1:]
+		case len(lines) > 0:
 			lines[len(lines)-1] += fmt.Sprintf(" (+%s)", plural(run, "library frame"))
 			frames = frames[run:]
-		} else if run > 0 && !stack.Frames[shown].Library {
+		default:
 			lines, frames = append(lines, fmt.Sprintf("(+%s)", plural(run, "library frame"))), frames[run:]
-		} else {
-			lines, frames = append(lines, w.frame(frames[0])), frames[1:]
-			for stack.Frames[shown].Library && len(frames) > 0 && len(lines) < callerLines { // with none of the user's, these are all there is
-				lines, frames = append(lines, w.frame(frames[0])), frames[1:]
-			}
 		}
 	}
 	if next := len(stack.Frames) - len(frames); len(frames) > 0 || stack.More {

@@ -40,6 +40,12 @@ func (s scope) isHeadless() bool {
 	return s.record != nil && s.record.window == nil && !s.record.ended()
 }
 
+// belongsInWindow keeps the breakpoints of an unrelated headless program out of the person's gutter.
+func (s scope) belongsInWindow(spec debugger.BreakpointSpec) bool {
+	inEditor := s.record != nil && s.record.window != nil && !s.record.ended()
+	return s.window != nil && (inEditor || (!s.window.InspectOnly() && (spec.Function != "" || s.window.FolderOf(spec.Path) != "")))
+}
+
 // view lists the breakpoints that apply in a scope, with what its session made of them.
 func (m *Manager) view(s scope) []debugger.Breakpoint {
 	var all []debugger.Breakpoint
@@ -123,8 +129,7 @@ func (m *Manager) AddBreakpoint(ctx context.Context, id string, location Locatio
 	if old == nil && len(before) >= debugger.MaxBreakpoints {
 		return Added{}, errTooManyBreakpoints
 	}
-	inEditor := s.record != nil && s.record.window != nil && !s.record.ended()
-	if s.window != nil && (inEditor || (!s.window.InspectOnly() && (spec.Function != "" || s.window.FolderOf(spec.Path) != ""))) {
+	if s.belongsInWindow(spec) {
 		if err := s.window.SetBreakpoints(ctx, []debugger.BreakpointSpec{spec}); err != nil && !s.isHeadless() {
 			return Added{}, err
 		}
