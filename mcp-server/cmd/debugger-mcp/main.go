@@ -20,27 +20,22 @@ import (
 	"github.com/debugger-mcp/debugger-mcp/mcp-server/internal/tools"
 )
 
-// version matches the extension's.
-const version = "0.1.0"
-
 func main() {
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM, syscall.SIGHUP)
-	err := rootCommand().ExecuteContext(ctx)
+	code := execute(ctx, rootCommand())
 	stop()
-	if err != nil {
-		fmt.Fprintln(os.Stderr, "debugger-mcp:", err)
-		os.Exit(1)
-	}
+	os.Exit(code)
 }
 
 func rootCommand() *cobra.Command {
 	var config sessions.Config
+	var httpAddress string
 	root := &cobra.Command{
 		Use:           "debugger-mcp",
 		Short:         "A debugger for AI agents, served over MCP",
 		Long:          "With no command, debugger-mcp serves MCP on standard input and output.",
 		Version:       version,
-		Args:          cobra.NoArgs,
+		Example:       rootExamples,
 		SilenceUsage:  true,
 		SilenceErrors: true,
 		PersistentPreRunE: func(*cobra.Command, []string) (err error) {
@@ -49,14 +44,22 @@ func rootCommand() *cobra.Command {
 			config.Workspace, err = filepath.Abs(cmp.Or(config.Workspace, os.Getenv("CLAUDE_PROJECT_DIR"), "."))
 			return err
 		},
-		RunE: func(cmd *cobra.Command, _ []string) error { return serve(cmd.Context(), config) },
+		RunE: func(cmd *cobra.Command, _ []string) error {
+			if cmd.Flags().Changed("http") {
+				return serveHTTP(cmd, config, httpAddress)
+			}
+			return serve(cmd.Context(), config)
+		},
 	}
 	root.PersistentFlags().StringVar(&config.Workspace, "workspace", "",
 		"the project's `folder` (default: $CLAUDE_PROJECT_DIR, else the working directory)")
+	_ = root.MarkPersistentFlagDirname("workspace") // it fails only for an unknown flag
+	root.AddCommand(doctorCommand(&config))
 	root.AddCommand(&cobra.Command{
-		Use:   "url",
-		Short: "Print the WebSocket address of the workspace's VS Code window, with its token",
-		Args:  cobra.NoArgs,
+		Use:     "url",
+		Short:   "Print the WebSocket address of the workspace's VS Code window, with its token",
+		Example: `  websocat "$(debugger-mcp url)"`,
+		Args:    cobra.NoArgs,
 		RunE: func(cmd *cobra.Command, _ []string) error {
 			address, err := config.FindWindow(cmd.Context())
 			if err != nil {
@@ -69,6 +72,9 @@ func rootCommand() *cobra.Command {
 			return err
 		},
 	})
+	root.Flags().StringVar(&httpAddress, "http", "",
+		"serve Streamable HTTP at this loopback `address`, such as 7400, with the token in $DEBUGGERMCP_TOKEN or a new one")
+	root.AddCommand(setupCommand(&config))
 	return root
 }
 
@@ -85,6 +91,7 @@ func setUpLogging(name string) {
 func serve(ctx context.Context, config sessions.Config) error {
 	manager := sessions.NewManager(config)
 	defer manager.Close()
+	hintInTerminal()
 	slog.Info("serving MCP on stdio", "version", version, "workspace", config.Workspace)
 	life, end := context.WithCancel(ctx)
 	defer end()
