@@ -25,6 +25,8 @@ type AgentOptions struct {
 	Env   []string // KEY=value
 	Flags []string
 	Bare  bool // inherit no variable, as under some clients
+	// Binary is an installed sidecar, to run in place of the one built from the checkout.
+	Binary string
 	// Client takes the notifications that a test wants.
 	Client *mcp.ClientOptions
 }
@@ -34,9 +36,12 @@ func (o AgentOptions) Command(ctx context.Context) (*exec.Cmd, error) {
 	if o.Home == "" {
 		return nil, errors.New("AgentOptions.Home is empty: give Editor.Home or a temporary folder")
 	}
-	binary, err := Sidecar()
-	if err != nil {
-		return nil, err
+	binary := o.Binary
+	if binary == "" {
+		var err error
+		if binary, err = Sidecar(); err != nil {
+			return nil, err
+		}
 	}
 	inherited := slices.DeleteFunc(os.Environ(), func(entry string) bool {
 		return o.Bare || strings.HasPrefix(entry, "DEBUGGERMCP_") || strings.HasPrefix(entry, "CLAUDE_PROJECT_DIR=")

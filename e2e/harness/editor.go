@@ -32,6 +32,7 @@ type EditorOptions struct {
 	Install        Install
 	Settings       Settings
 	WorkspaceTrust bool // folders open untrusted, until [Window.Trust]
+	NoCodeLLDB     bool // no extension has the debug type lldb
 }
 
 // An Editor is a VS Code server with a throw-away home, and a browser to show
@@ -121,6 +122,11 @@ func (e *Editor) createFiles() error {
 	// A folder that is there before the first start counts as installed.
 	if err := os.CopyFS(e.path("extensions", "lldb-shim"), shimFiles); err != nil {
 		return err
+	}
+	if e.options.NoCodeLLDB {
+		if err := hideCodeLLDB(e.path("extensions", "lldb-shim", "package.json")); err != nil {
+			return err
+		}
 	}
 	if err := writeJSON(e.path("data", "User", "settings.json"), quietSettings); err != nil {
 		return err

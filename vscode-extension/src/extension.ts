@@ -3,6 +3,9 @@ import * as vscode from 'vscode';
 import { breakpointsView, trackBreakpoints } from './editor/breakpoints';
 import { launcher, resolveStarts } from './editor/launcher';
 import { registerCommands } from './editor/commands';
+import { registerConnectCommands } from './editor/connectAgents';
+import { provideMcpServer } from './editor/mcpServer';
+import { offerCodeLldb } from './editor/offerCodeLldb';
 import { showStatus } from './editor/statusBar';
 import { trackSessions } from './editor/tracker';
 import { Endpoint, type EndpointConfig } from './server/endpoint';
@@ -31,13 +34,17 @@ export async function activate(context: vscode.ExtensionContext): Promise<void> 
     resolveStarts(window.lifecycle),
     showStatus(endpoint, window),
     registerCommands(log),
+    registerConnectCommands(context.extensionPath, endpoint, log),
     vscode.workspace.onDidGrantWorkspaceTrust(configure),
+    vscode.workspace.onDidGrantWorkspaceTrust(() => offerCodeLldb(context.globalState)),
     vscode.workspace.onDidChangeWorkspaceFolders(configure),
     vscode.workspace.onDidChangeConfiguration(async (change) => {
       if (change.affectsConfiguration(SETTINGS_SECTION)) await configure();
     }),
   );
   await configure();
+  await provideMcpServer(context, endpoint, log);
+  void offerCodeLldb(context.globalState);
   console.log(`${NAME} is now active!`);
 }
 

@@ -3,6 +3,7 @@ import { type CommandName, type Context, handlers } from '../commands';
 import * as errors from '../errors';
 import { type Log, quote } from '../log';
 import { MAX_MESSAGE_BYTES } from '../protocol.gen';
+import { describeRequest } from './describe';
 import { validParams } from './validate';
 
 export const REQUEST_TIMEOUT_MS = 45_000;
@@ -28,7 +29,7 @@ export async function answer(data: Buffer, isBinary: boolean, context: Context, 
     if (envelope.id === null) throw errors.malformed('The field "id" must be a number or a short string');
     if (!isCommand(envelope.command)) throw errors.unknownCommand(envelope.command, Object.keys(handlers));
 
-    log.info(`${context.caller.id} asked ${envelope.command} ${quote(fields)}`);
+    log.info(`${context.caller.id} asked ${describeRequest(envelope.command, fields)}`);
     const result = await withinTimeout(run(envelope.command, fields, context));
     const text = JSON.stringify({ ...envelope, success: true, ...result });
     if (Buffer.byteLength(text) > MAX_MESSAGE_BYTES) throw errors.responseTooLarge();

@@ -40,6 +40,16 @@ export class Endpoint {
     this.server.onClientsChanged.listen(() => this.reportListening());
   }
 
+  /** Undefined while the window is not listening. */
+  get url(): string | undefined {
+    return this.binding && urlOf(this.binding);
+  }
+
+  /** It has the token even while none is required, so that it still works once one is. */
+  get urlWithToken(): string | undefined {
+    return this.url && `${this.url}/?token=${this.token}`;
+  }
+
   configure(config: EndpointConfig): Promise<void> {
     this.window.configure(config.folders, config.access);
     this.queue = this.queue
