@@ -6,6 +6,9 @@ CODE_SERVER_VERSION=4.114.0
 ZIG_VERSION=0.15.2
 GOLANGCI_LINT_VERSION=2.12.2
 RUFF_VERSION=0.16.9
+GDB_VERSION=17.1
+DELVE_VERSION=1.27.2
+DEBUGPY_VERSION=1.8.22
 LLDB_VERSION=22
 OLDEST_LLDB_VERSION=20
 CODELLDB_VERSION=1.11.8
@@ -97,6 +100,13 @@ need_node_modules() {
   (cd "$dir" && npm ci --no-audit --no-fund >&2)
 }
 
+need_js_clients() {
+  local dir=$ROOT/e2e/jsclients
+  [[ $dir/node_modules/.package-lock.json -nt $dir/package-lock.json ]] && return
+  say "Installing the official TypeScript MCP clients"
+  (cd "$dir" && npm ci --ignore-scripts --no-audit --no-fund >&2)
+}
+
 need_chromium() {
   chosen CHROMIUM || use_first CHROMIUM chromium chromium-browser google-chrome google-chrome-stable \
     "/Applications/Google Chrome.app/Contents/MacOS/Google Chrome" && return
@@ -135,6 +145,19 @@ need_ruff() {
   else
     from_conda_forge RUFF ruff "$RUFF_VERSION"
   fi
+}
+
+# A distribution's gdb may be too old to speak DAP.
+need_gdb() { chosen GDB || from_conda_forge GDB gdb "$GDB_VERSION"; }
+
+need_debugpy() { chosen DEBUGPY || from_conda_forge DEBUGPY debugpy "$DEBUGPY_VERSION"; }
+
+need_delve() {
+  local bin=$TOOLS/delve-$DELVE_VERSION/bin
+  chosen DELVE || use_first DELVE "$bin/dlv" && return
+  say "Installing Delve $DELVE_VERSION"
+  GOBIN=$bin go install "github.com/go-delve/delve/cmd/dlv@v$DELVE_VERSION" >&2
+  export DELVE=$bin/dlv
 }
 
 # newest prints the path with the highest version, given lines of "VERSION PATH".

@@ -6,6 +6,7 @@ import (
 	"io"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 
 	"github.com/spf13/cobra"
@@ -29,8 +30,8 @@ func setupCommand(config *sessions.Config) *cobra.Command {
   debugger-mcp setup claude-code --remove`,
 		ValidArgs: setup.ClientNames(),
 		Args: func(_ *cobra.Command, args []string) error {
-			if len(args) != 1 {
-				return fmt.Errorf("setup takes one client: %s", names)
+			if len(args) != 1 || !slices.Contains(setup.ClientNames(), args[0]) {
+				return fmt.Errorf("setup takes one of these clients: %s", names)
 			}
 			return nil
 		},

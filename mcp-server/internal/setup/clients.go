@@ -46,7 +46,7 @@ func clients(f Folders) []client {
 		name: "claude-code", format: common, startsInProject: true,
 		project: at(".mcp.json", ".claude/skills"),
 		user:    at(join(cmp.Or(claude, f.Home), ".claude.json"), join(cmp.Or(claude, join(f.Home, ".claude")), "skills")),
-		next:    "Start Claude Code, and approve the server if it asks. `claude mcp list` checks the connection.",
+		next:    "Start Claude Code, trust the folder and approve the server if it asks. Then `claude mcp list` checks the connection.",
 	}, {
 		name: "claude-desktop", format: common,
 		user: at(join(f.Config, "Claude", "claude_desktop_config.json"), ""),

@@ -7,8 +7,9 @@ import (
 
 const whitespace = " \t\r\n"
 
+// lineEnding is the last one in the text, which is where lines are added.
 func lineEnding(text string) string {
-	if strings.Contains(text, "\r\n") {
+	if strings.HasSuffix(text[:lineStart(text, len(text))], "\r\n") {
 		return "\r\n"
 	}
 	return "\n"
