@@ -68,6 +68,7 @@ func attach(s *script) {
 	s.say("add_breakpoint", s.line("serve", nil))
 	service.request()
 	s.say("continue_execution", nil)
+	s.OK("add_watchpoint", args{"expression": "served"}) // which must not outlive the session
 	s.say("stop_debugging", nil)
 	service.mustRunUntraced(2)
 }
@@ -102,6 +103,7 @@ func TestTheClientVanishesWhileAttached(t *testing.T) {
 		s := r.begin(t)
 		service := s.startService()
 		s.OK("start_debugging", args{"pid": service.pid, "breakpoints": []string{s.at("serve")}, "timeoutSeconds": 45, "stopOnEntry": true})
+		s.OK("add_watchpoint", args{"expression": "served"})
 		s.OK("continue_execution", args{"timeoutSeconds": 0})
 
 		other := r.begin(t)

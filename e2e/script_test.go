@@ -60,6 +60,7 @@ func (r route) begin(t *testing.T, customize ...func(*harness.AgentOptions)) *sc
 		s.folder, options.Env = harness.MustWorkspace(t), []string{"DEBUGGERMCP_ADAPTER=" + path}
 	}
 	options.Dir = s.folder
+	withCompilers(t, &options)
 	for _, change := range customize {
 		change(&options)
 	}

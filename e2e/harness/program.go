@@ -85,13 +85,16 @@ func (c compiler) build(dir string, text []byte, args []string, output string) e
 	if err := os.MkdirAll(filepath.Dir(output), 0o750); err != nil {
 		return err
 	}
-	zigCache := toolsPath("cache", "zig")
+	zigCache := ZigCache()
 	env := append(os.Environ(), "ZIG_GLOBAL_CACHE_DIR="+zigCache, "ZIG_LOCAL_CACHE_DIR="+zigCache)
 	if _, err := run(dir, env, path, args...); err != nil {
 		return err
 	}
 	return copyExecutable(output, cached)
 }
+
+// ZigCache is where Zig keeps its standard library's builds between runs.
+func ZigCache() string { return toolsPath("cache", "zig") }
 
 var markPattern = regexp.MustCompile(`@mark:([\w-]+)`)
 

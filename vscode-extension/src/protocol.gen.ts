@@ -641,6 +641,10 @@ export interface StartSessionParams {
     [k: string]: unknown;
   };
   /**
+   * Let VS Code replace the variables after all, as in an entry of launch.json.
+   */
+  substitute?: boolean;
+  /**
    * The workspace folder that it belongs to. Default: the first.
    */
   folder?: string;

@@ -30,7 +30,7 @@ var CodeLLDB = &Profile{
 
 func configureCodeLLDB(launch Launch) (map[string]any, error) {
 	// CodeLLDB ignores its own stdio key unless it has opened a terminal.
-	config, err := configureLLDB(launch, []string{launch.Stdin, launch.Output, launch.Output})
+	config, err := configureLLDB(launch, launch.streams())
 	if err != nil {
 		return nil, err
 	}

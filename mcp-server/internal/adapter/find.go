@@ -1,8 +1,10 @@
 package adapter
 
 import (
+	"context"
 	"errors"
 	"fmt"
+	"io/fs"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -11,6 +13,7 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"time"
 )
 
 // Installed is an adapter on this machine.
@@ -23,13 +26,22 @@ type Installed struct {
 type kind struct {
 	profile *Profile
 	// program matches its executable's name, less any version or .exe.
-	program *regexp.Regexp
-	install string
+	program  *regexp.Regexp
+	install  string
+	language language
+	// places lists where to look for it, for a program. With none, it is looked for as an LLDB adapter.
+	places func(program string) []string
+	// check returns the path to use for one that was found, or says why it will not do.
+	check func(path string) (string, error)
 }
 
+// kinds is in order of preference.
 var kinds = []kind{
-	{CodeLLDB, regexp.MustCompile(`^codelldb$`), "install the CodeLLDB extension (`code --install-extension vadimcn.vscode-lldb`)"},
-	{LLDBDAP, regexp.MustCompile(`^lldb-(dap|vscode)$`), "install LLDB 20 or later (`apt install lldb-22`, `brew install llvm`)"},
+	{CodeLLDB, regexp.MustCompile(`^codelldb$`), "install the CodeLLDB extension (`code --install-extension vadimcn.vscode-lldb`)", native, nil, nil},
+	{LLDBDAP, regexp.MustCompile(`^lldb-(dap|vscode)$`), "install LLDB 20 or later (`apt install lldb-22`, `brew install llvm`)", native, nil, nil},
+	{GDB, regexp.MustCompile(`^gdb(-multiarch)?$`), "install gdb 14 or later", native, func(string) []string { return entriesOf(pathFolders(), "gdb") }, checkGDB},
+	{Delve, regexp.MustCompile(`^dlv$`), "install Delve (`go install github.com/go-delve/delve/cmd/dlv@latest`)", golang, goBinaries, nil},
+	{Debugpy, regexp.MustCompile(`^(debugpy(-adapter)?|python[\d.]*)$`), "install debugpy (`python3 -m pip install debugpy`)", python, debugpyHomes, locateDebugpy},
 }
 
 var (
@@ -40,35 +52,92 @@ var (
 		".cursor", ".cursor-server", ".windsurf", ".windsurf-server", ".local/share/code-server", ".var/app/com.visualstudio.code/data/vscode"}
 )
 
-// Find returns the first adapter of the given name, or of any for an empty name.
+// Find returns the first adapter of the given name, or of any for native programs for an empty name.
 // override is the value of DEBUGGERMCP_ADAPTER.
-func Find(name, override string) (Installed, error) {
-	var wanted, remedies, names []string
+func Find(name, override string) (Installed, error) { return FindFor("", name, override) }
+
+func errNoSuchAdapter(name string) error {
+	var names []string
 	for _, k := range kinds {
-		if names = append(names, k.profile.Name); name == "" || name == k.profile.Name {
-			wanted, remedies = append(wanted, k.profile.Name), append(remedies, k.install)
-		}
+		names = append(names, k.profile.Name)
 	}
-	if len(wanted) == 0 {
-		return Installed{}, fmt.Errorf("there is no adapter %.60q; use one of %s (a path belongs in DEBUGGERMCP_ADAPTER)", name, strings.Join(names, ", "))
-	}
+	return fmt.Errorf("there is no adapter %.60q; use one of %s (a path belongs in DEBUGGERMCP_ADAPTER)", name, strings.Join(names, ", "))
+}
+
+func findAmong(wanted []kind, program, override string) (Installed, error) {
 	if override != "" {
 		chosen, err := fromOverride(override)
-		if err != nil || slices.Contains(wanted, chosen.Name) {
+		if err != nil {
+			return Installed{}, err
+		}
+		if at := slices.IndexFunc(wanted, func(k kind) bool { return k.profile == chosen.Profile }); at >= 0 {
+			if chosen, err = wanted[at].at(chosen.Path); err != nil {
+				err = fmt.Errorf("DEBUGGERMCP_ADAPTER will not do: %w; correct it or unset it", err)
+			}
 			return chosen, err
 		}
 	}
 	for _, search := range []func() []string{inExtensions, onPath, inTemporaryFolder} {
 		paths := search()
-		for _, wantedName := range wanted {
+		for _, k := range wanted {
 			for _, path := range paths {
-				if profile := identify(path); profile != nil && profile.Name == wantedName && isExecutable(path) {
-					return Installed{profile, path}, nil
+				if identify(path) == k.profile && isExecutable(path) {
+					return k.at(path)
 				}
 			}
 		}
 	}
-	return Installed{}, fmt.Errorf("no debug adapter was found; %s, or set DEBUGGERMCP_ADAPTER to an adapter's executable", strings.Join(remedies, ", or "))
+	var remedies, reasons []string
+	for _, k := range wanted {
+		installed, passedOver := k.inOwnPlaces(program)
+		if installed.Profile != nil {
+			return installed, nil
+		}
+		remedies, reasons = append(remedies, k.install), append(reasons, passedOver...)
+	}
+	why := ""
+	if len(reasons) > 0 {
+		why = " (" + strings.Join(reasons, "; ") + ")"
+	}
+	return Installed{}, fmt.Errorf("no debug adapter was found%s; %s, or set DEBUGGERMCP_ADAPTER to an adapter's executable", why, strings.Join(remedies, ", or "))
+}
+
+func (k kind) inOwnPlaces(program string) (found Installed, passedOver []string) {
+	if k.places == nil {
+		return Installed{}, nil
+	}
+	var tried []fs.FileInfo // /bin is often /usr/bin
+	for _, path := range k.places(program) {
+		info, err := os.Lstat(path)
+		if err != nil || identify(path) != k.profile || (!info.IsDir() && !isExecutable(path)) ||
+			slices.ContainsFunc(tried, func(other fs.FileInfo) bool { return os.SameFile(info, other) }) {
+			continue
+		}
+		if found, err = k.at(path); err == nil {
+			return found, nil
+		}
+		tried, passedOver = append(tried, info), append(passedOver, err.Error())
+	}
+	return Installed{}, passedOver
+}
+
+func (k kind) at(path string) (installed Installed, err error) {
+	if k.check != nil {
+		path, err = k.check(path)
+	}
+	return Installed{k.profile, path}, err
+}
+
+// questionLimit is how long a program that was found may take to tell what it is.
+const questionLimit = 10 * time.Second
+
+func outputOf(path string, arguments ...string) (string, error) {
+	ctx, cancel := context.WithTimeout(context.Background(), questionLimit)
+	defer cancel()
+	cmd := exec.CommandContext(ctx, path, arguments...)
+	cmd.Dir, cmd.WaitDelay = filepath.Dir(path), time.Second // away from the project, whose files Python would import
+	output, err := cmd.Output()
+	return string(output), err
 }
 
 func fromOverride(override string) (Installed, error) {
@@ -139,25 +208,33 @@ func versionOf(path string) []int {
 	return version
 }
 
-func inExtensions() []string {
+func extensionFolders() (dirs []string) {
 	home, err := os.UserHomeDir()
 	if err != nil {
 		return nil
 	}
-	var dirs, paths []string
 	for _, editor := range editorHomes {
 		dirs = append(dirs, filepath.Join(home, editor, "extensions"))
 	}
-	for _, extension := range entriesOf(dirs, "vadimcn.vscode-lldb-") {
+	return dirs
+}
+
+func inExtensions() (paths []string) {
+	for _, extension := range entriesOf(extensionFolders(), "vadimcn.vscode-lldb-") {
 		paths = append(paths, codeLLDBIn(extension))
 	}
 	return paths
 }
 
+// absolute drops relative folders, which would let the project's own files pose as an adapter.
+func absolute(dirs []string) []string {
+	return slices.DeleteFunc(dirs, func(dir string) bool { return !filepath.IsAbs(dir) })
+}
+
+func pathFolders() []string { return absolute(filepath.SplitList(os.Getenv("PATH"))) }
+
 func onPath() []string {
-	// A relative entry would let the project's own files pose as an adapter.
-	dirs := slices.DeleteFunc(filepath.SplitList(os.Getenv("PATH")), func(dir string) bool { return !filepath.IsAbs(dir) })
-	paths := entriesOf(dirs, "codelldb", "lldb-dap")
+	paths := entriesOf(pathFolders(), "codelldb", "lldb-dap")
 	// The script is not tested with older ones, so a name with no version is the better bet.
 	isOld := func(path string) int {
 		if version := versionOf(path); len(version) > 0 && version[0] < 20 {

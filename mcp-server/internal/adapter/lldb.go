@@ -1,7 +1,9 @@
 package adapter
 
 import (
+	"cmp"
 	"regexp"
+	"slices"
 	"strings"
 )
 
@@ -23,9 +25,9 @@ func configureLLDB(launch Launch, stdio []string) (map[string]any, error) {
 		if isFile(launch.Program) {
 			config["program"] = launch.Program
 		}
-		return config, nil
+		return withOwnCommands(config, launch), nil
 	}
-	return map[string]any{
+	return withOwnCommands(map[string]any{
 		"request":      "launch",
 		"program":      launch.Program,
 		"cwd":          launch.Dir,
@@ -33,9 +35,9 @@ func configureLLDB(launch Launch, stdio []string) (map[string]any, error) {
 		"env":          launch.Env,
 		"initCommands": setUp,
 		"preRunCommands": []string{script.Command("prepare", map[string]any{
-			"stdio": stdio, "log": launch.Output, "stopAtMain": launch.StopAtMain, "breakOnThrow": launch.BreakOnThrow,
+			"stdio": stdio, "main": launch.Main, "log": launch.Output, "stopAtMain": launch.StopAtMain, "breakOnThrow": launch.BreakOnThrow,
 		})},
-	}, nil
+	}, launch), nil
 }
 
 var frameSelection = regexp.MustCompile(`^\s*(fr?a?m?e?\s+se?l?e?c?t?|f|up|down)(\s|$)`)
@@ -66,3 +68,29 @@ var interactive = regexp.MustCompile(`^\s*(sc(r(i(pt?)?)?)?|e(x(pr(ession)?)?)?|
 
 // IsInteractive reports whether a raw command would read from LLDB's terminal, or end LLDB.
 func IsInteractive(command string) bool { return interactive.MatchString(command) }
+
+// streams lists the paths of standard input, output and error.
+func (l Launch) streams() []string {
+	return []string{l.Stdin, cmp.Or(l.Stdout, l.Output), cmp.Or(l.Stderr, l.Output)}
+}
+
+// withOwnCommands adds the user's commands after ours, so that their settings win.
+func withOwnCommands(config map[string]any, launch Launch) map[string]any {
+	for key, commands := range launch.Commands {
+		ours, _ := config[key].([]string)
+		config[key] = slices.Concat(ours, commands)
+	}
+	return config
+}
+
+// StopAtMain makes a CodeLLDB configuration of the person's stop at the program's own
+// main, where its stopOnEntry would stop in the loader. All else in it stays.
+func StopAtMain(config map[string]any) error {
+	script, err := LLDBScript()
+	if err != nil {
+		return err
+	}
+	theirs, _ := config["preRunCommands"].([]any)
+	config["stopOnEntry"], config["preRunCommands"] = false, append(slices.Clone(theirs), script.Load(), script.Command("stopAtMain", nil))
+	return nil
+}

@@ -41,7 +41,7 @@ func configureLLDBDAP(launch Launch) (map[string]any, error) {
 		config["coreFile"] = launch.Core
 	}
 	stdio := make([]any, 3)
-	for i, path := range []string{launch.Stdin, launch.Output, launch.Output} {
+	for i, path := range launch.streams() {
 		if path != "" {
 			stdio[i] = path
 		}

@@ -43,6 +43,8 @@ type Profile struct {
 	CommandFailed func(output string) bool
 	// IgnoresCommandFrame is set when the frame must be selected before a command.
 	IgnoresCommandFrame bool
+
+	Hooks
 }
 
 // Launch is what to run, with nothing left to resolve.
@@ -56,7 +58,15 @@ type Launch struct {
 	SourceMap [][2]string
 	// Stdin and Output are paths; an empty one leaves that stream to the adapter.
 	Stdin, Output string
+	// Scratch is a private folder that lasts as long as a headless session.
+	Scratch string
 
+	// Stdout and Stderr are files that take one stream in place of Output.
+	Stdout, Stderr string
+	// Main is the function that StopAtMain stops in, if that is not main.
+	Main string
+	// Commands are the user's own LLDB commands, under the launch.json keys that say when they run.
+	Commands map[string][]string
 	// OnlyEnv makes Env the whole environment.
 	OnlyEnv bool
 	// PID is a process to attach to, and Core a core file to open, in place of a launch.
@@ -95,6 +105,10 @@ const (
 	Program
 	// MaybeLogpoint is console text that one of the person's logpoints may have written.
 	MaybeLogpoint
+	// Compiler is the errors of a build that the adapter made.
+	Compiler
+	// BadCondition says why a breakpoint's condition has no value.
+	BadCondition
 )
 
 // Description is an adapter's variable with its quirks removed.
@@ -108,7 +122,24 @@ type Description struct {
 	Hidden bool
 	// GaveUp marks the entry with which the adapter ends a list that it cut short.
 	GaveUp bool
+	// Spell says how to complete Text from the children.
+	Spell Spelling
+	// Returned marks a function's result, listed among the locals. ReturnedBy names the function, if known.
+	Returned   bool
+	ReturnedBy string
 }
+
+// Spelling is a way to complete the text of a value.
+type Spelling int
+
+// The spellings.
+const (
+	AsItIs Spelling = iota
+	// Members lists the fields or elements.
+	Members
+	// Target shows what a pointer points to, which is its one child.
+	Target
+)
 
 // ForDebugType returns the profile for a VS Code debug type. Unknown types get plain DAP.
 func ForDebugType(debugType string) *Profile {

@@ -3,6 +3,8 @@ package adapter
 import (
 	"regexp"
 	"slices"
+	"strconv"
+	"strings"
 
 	"github.com/google/go-dap"
 )
@@ -12,6 +14,22 @@ import (
 var partsOf = map[string]*regexp.Regexp{
 	"rax": regexp.MustCompile(`^(e[a-z]{2}|[a-d][xhl]|[sd]il?|[sb]pl?|r\d+[dwlb])$`),
 	"x0":  regexp.MustCompile(`^w\d+$`),
+}
+
+var generalRegister = regexp.MustCompile(`^(r[a-d]x|r[sd]i|r[bsi]p|[rx]\d+|[re]flags|[cdefgs]s|[fg]s_base|e[a-d]x|e[sd]i|e[bsi]p|sp|pc|lr|cpsr)$`)
+
+// generalRegisters picks them from one list of every kind, in which a value may be signed.
+func generalRegisters(all []dap.Variable) (general []dap.Variable) {
+	for _, v := range all {
+		if v.Name = strings.ToLower(strings.TrimSpace(v.Name)); !generalRegister.MatchString(v.Name) {
+			continue
+		}
+		if signed, err := strconv.ParseInt(v.Value, 10, 64); err == nil {
+			v.Value = strconv.FormatUint(uint64(signed), 10) //nolint:gosec // the same bits
+		}
+		general = append(general, v)
+	}
+	return general
 }
 
 // WholeRegisters drops the registers that repeat part of another, such as eax.

@@ -53,6 +53,8 @@ type Status struct {
 	Lost string
 	// Failure says why the program could not be started.
 	Failure string
+	// Remedy says what to do about it, where the backend knows better than the session.
+	Remedy string
 	// Move is the newest request of someone else's that resumed, paused or ended the program.
 	Move Move
 	// OutputElsewhere says where the program's output goes, when that is out of our reach.
@@ -78,6 +80,8 @@ type StopEvent struct {
 	ThreadID    int
 	// Hit holds the adapter's ids of the breakpoints that caused it.
 	Hit []int
+	// Problems are the adapter's complaints about the conditions of those breakpoints.
+	Problems []string
 }
 
 // Position is one frame of one thread.

@@ -23,11 +23,15 @@ func (s *Session) Command(ctx context.Context, selector Selector, text string) (
 	if err := checkText("command", strings.TrimSpace(text)); err != nil {
 		return CommandResult{}, err
 	}
-	if s.Profile.CommandRequest == nil {
+	if s.Profile.CommandRequest == nil && !s.Shared {
+		return CommandResult{}, s.cannot("run debugger commands")
+	} else if s.Profile.CommandRequest == nil {
 		return CommandResult{}, fmt.Errorf("session %s is of type %q, which takes no LLDB commands; "+
 			"use debugger_listStackFrames and debugger_listVariables, or debug with type \"lldb\"", s.ID, s.Profile.Name)
 	}
-	if adapter.IsInteractive(text) {
+	if interactive := s.Profile.Interactive; interactive != nil && interactive(text) {
+		return CommandResult{}, errors.New("that command would wait for more lines from a terminal; put all of it on one line, or use stop_debugging to quit")
+	} else if interactive == nil && adapter.IsInteractive(text) {
 		return CommandResult{}, errors.New("that command would wait for more lines from a terminal; " +
 			"put all of it on one line (`script CODE`, `expr CODE`, --one-liner), or use stop_debugging to quit")
 	}
@@ -51,7 +55,7 @@ func (s *Session) Command(ctx context.Context, selector Selector, text string) (
 	} else if err != nil {
 		return CommandResult{}, err
 	}
-	result := CommandResult{Output: output, SelectedFrame: adapter.SelectsFrame(text) && !s.Profile.IgnoresCommandFrame}
+	result := CommandResult{Output: output, SelectedFrame: adapter.SelectsFrame(text) && s.Profile.Scripted && !s.Profile.IgnoresCommandFrame}
 	if status := s.Status(); status.State != Stopped || status.Stop != stop.Number || s.moment(ctx) != before {
 		result.ResumedFrom = stop.Number
 	}

@@ -92,6 +92,11 @@ const lastSignal = 64
 
 // Killer names the signal that an exit code stands for, if it does. The adapter must still be there.
 func (s *Session) Killer(ctx context.Context, code int) string {
+	if killer := s.Profile.Killer; killer != nil {
+		return killer(func(command string, args arguments, body any) error {
+			return s.backend.Request(ctx, AnyStop, command, args, body)
+		}, code)
+	}
 	var answer struct{ Signal string }
 	if code > 0 && code <= lastSignal {
 		if err := s.Script(ctx, AnyStop, "killer", arguments{}, &answer); err != nil {

@@ -45,6 +45,9 @@ func (s *Stop) CodeAddress(ctx context.Context, selector Selector, text string) 
 
 // InstructionsAround reads count instructions at a frame's place, of which up to before precede it.
 func (s *Stop) InstructionsAround(ctx context.Context, frame Frame, before, count int) ([]Instruction, error) {
+	if s.profile().NoMachine {
+		return nil, s.Session.cannot("disassemble")
+	}
 	pc, known := parseNumber(frame.PC)
 	if !known {
 		return nil, fmt.Errorf("frame #%d has no machine address; choose another frame, or give an address", frame.Frame)

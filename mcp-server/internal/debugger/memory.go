@@ -39,6 +39,9 @@ func leadingNumber(text string) (uint64, bool) {
 // Address resolves a number, or else an expression: a pointer or an integer is
 // the address, and any other value stands for its own place in memory.
 func (s *Stop) Address(ctx context.Context, selector Selector, text string) (uint64, error) {
+	if s.profile().NoMachine {
+		return 0, s.Session.cannot("read memory")
+	}
 	if err := checkText("address", text); err != nil {
 		return 0, err
 	}

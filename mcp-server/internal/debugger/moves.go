@@ -61,6 +61,9 @@ func (s *Session) move(ctx context.Context, wait time.Duration, brief bool, run 
 	switch {
 	case status.InspectOnly:
 		return Observation{}, ErrInspectOnly
+	case s.Building:
+		_, err := s.StopIn(status)
+		return Observation{}, err
 	case s.Origin == CoreFile && status.State != Exited:
 		return Observation{}, errCore
 	case status.State == Exited && !view.awaited:
@@ -170,6 +173,9 @@ func (m *mover) stepInUserCode(kind StepKind, thread int) (finished bool, err er
 	if !finished {
 		return false, err
 	}
+	if kind == StepOut {
+		m.intend(intent{from: m.stop.Number, leaving: start.Function})
+	}
 	for range maxLibraryMoves {
 		if finished, err = m.resume(string(kind), thread); !finished || kind != StepInto {
 			return finished, err
@@ -240,7 +246,7 @@ func (s *Session) ContinueWith(ctx context.Context, operation string, request ma
 		defer func() {
 			ctx, cancel := context.WithTimeout(context.WithoutCancel(ctx), cleanUpLimit)
 			defer cancel()
-			if s.release(ctx, operation) != nil {
+			if s.release(ctx, operation) != nil || s.Status().State == Running {
 				s.atNextStop(func(ctx context.Context) error { return s.release(ctx, operation) })
 			}
 		}()
@@ -280,7 +286,12 @@ func (m *mover) breakOnce(spec BreakpointSpec) error {
 		}
 		spec.Temporary = true
 		err = m.backend.SetBreakpoints(m.ctx, []BreakpointSpec{spec})
-		answer.Bound = slices.ContainsFunc(m.backend.Breakpoints(), func(b Breakpoint) bool { return b.Place == spec.Place && b.Bound })
+		for _, b := range m.backend.Breakpoints() {
+			if b.Place == spec.Place && b.Bound {
+				answer.Bound = true
+				m.intend(intent{from: m.stop.Number, until: b.AdapterIDs})
+			}
+		}
 		undo = func(ctx context.Context) error { return m.backend.RemoveBreakpoints(ctx, []Place{spec.Place}) }
 	}
 	if message, refused := refusal(err); refused {
@@ -301,6 +312,9 @@ func (m *mover) breakOnce(spec BreakpointSpec) error {
 func (s *Session) Pause(ctx context.Context, wait time.Duration) (Observation, error) {
 	if s.Origin == CoreFile {
 		return Observation{}, errCore
+	}
+	if _, err := s.CurrentStop(); s.Building {
+		return Observation{}, err
 	}
 	waiting, cancel := context.WithTimeout(ctx, max(wait, time.Second))
 	defer cancel()
@@ -400,4 +414,12 @@ func (s *Session) Reported() {
 }
 
 // End stops debugging. A session that has ended already is no error.
-func (s *Session) End(ctx context.Context) error { return s.backend.End(ctx) }
+func (s *Session) End(ctx context.Context) error {
+	if s.Origin == Attached && len(s.Watchpoints()) > 0 {
+		// The kernel keeps the debug registers, and their trap would kill the process.
+		releasing, cancel := context.WithTimeout(ctx, cleanUpLimit)
+		_ = s.release(releasing, "") // LLDB's own detach is the second try
+		cancel()
+	}
+	return s.backend.End(ctx)
+}

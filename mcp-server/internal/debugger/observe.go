@@ -34,6 +34,7 @@ type agentView struct {
 	// warned holds the source files that it knows are newer than their binary.
 	warned []string
 	undo   []func(context.Context) error
+	intent intent
 }
 
 // frameView is the frame that a stop report showed.
@@ -143,9 +144,12 @@ func (s *Session) observeExit(observation Observation) (Observation, error) {
 	switch status := observation.Status; {
 	case status.Failure != "":
 		return Observation{}, fmt.Errorf("session %s (%s) could not start: %s\n%s", s.ID, s.Name, status.Failure,
-			cmp.Or(s.Remedy, "Check that the program runs on this machine by itself"))
+			cmp.Or(status.Remedy, s.Remedy, "Check that the program runs on this machine by itself"))
 	case status.Lost != "":
 		return Observation{}, &EndedError{s.ID, status}
+	}
+	if code, explain := observation.Status.ExitCode, s.Profile.ExitNote; code != nil && explain != nil && explain(*code) != "" {
+		observation.Notes = append(observation.Notes, explain(*code))
 	}
 	observation.Unbound = slices.DeleteFunc(s.Breakpoints(), func(b Breakpoint) bool { return b.Persons || b.Bound || !b.Answered })
 	return observation, nil
@@ -225,14 +229,4 @@ func (s *Stop) scene(ctx context.Context) (*Scene, error) {
 		scene.OlderBinary = answer.Binary
 	}
 	return scene, scriptErr
-}
-
-func (s *Stop) fillByDAP(ctx context.Context, scene *Scene) (err error) {
-	for _, frame := range scene.Stack.Frames[scene.Shown.Frame:] {
-		scene.key += frame.Function + "\n"
-	}
-	if scene.Locals, err = s.adapterVariables(ctx, scene.Shown, Locals); err == nil && !s.Session.Status().InspectOnly {
-		scene.Watches, err = s.adapterEvaluate(ctx, scene.Shown, s.Session.Watches)
-	}
-	return err
 }

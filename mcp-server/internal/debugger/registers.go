@@ -19,6 +19,9 @@ type Register struct{ Name, Value string }
 // Registers reads a frame's general registers. It needs no command or expression,
 // so it works when the editor only allows reads.
 func (s *Stop) Registers(ctx context.Context, frame Frame) ([]Register, error) {
+	if s.profile().NoMachine {
+		return nil, s.Session.cannot("read registers")
+	}
 	scopes, err := s.scopes(ctx, frame)
 	if err != nil {
 		return nil, err
@@ -30,6 +33,9 @@ func (s *Stop) Registers(ctx context.Context, frame Frame) ([]Register, error) {
 	variables, err := s.variables(ctx, scopes[at].VariablesReference)
 	if err == nil && len(variables) > 0 && strings.HasPrefix(variables[0].Name, "General") {
 		variables, err = s.variables(ctx, variables[0].VariablesReference)
+	}
+	if general := s.profile().Registers; general != nil {
+		variables = general(variables)
 	}
 	var registers []Register
 	for _, variable := range adapter.WholeRegisters(variables) {

@@ -1,8 +1,10 @@
 package debugger
 
 import (
+	"cmp"
 	"context"
 	"errors"
+	"fmt"
 	"log/slog"
 	"maps"
 
@@ -10,7 +12,13 @@ import (
 )
 
 // ErrNoScript means that the LLDB script cannot run in this session, so plain DAP must do.
-var ErrNoScript = errors.New("this needs LLDB with Python, which this session lacks; use the codelldb adapter")
+var ErrNoScript = errors.New("it needs LLDB with Python")
+
+// errNoScript is ErrNoScript as a tool that has no other way refuses.
+func (s *Session) errNoScript() error {
+	return fmt.Errorf("the %s adapter of this session cannot do this, as %w; %s", s.Profile.Name, ErrNoScript,
+		cmp.Or(s.Profile.Instead, `start the program with adapter="codelldb"`))
+}
 
 type scriptState int
 
@@ -24,7 +32,7 @@ const (
 // session that happens before the first read, which also repairs Rust's formatters.
 func (s *Session) loadScript(ctx context.Context) (*adapter.Script, error) {
 	if !s.Profile.Scripted || s.Status().InspectOnly {
-		return nil, ErrNoScript
+		return nil, s.errNoScript()
 	}
 	script, err := adapter.LLDBScript()
 	s.scriptMu.Lock()
@@ -51,7 +59,7 @@ func (s *Session) loadScript(ctx context.Context) (*adapter.Script, error) {
 	s.scriptState = state
 	s.scriptMu.Unlock()
 	if state == scriptBroken {
-		return nil, ErrNoScript
+		return nil, s.errNoScript()
 	}
 	return script, nil
 }

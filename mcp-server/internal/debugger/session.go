@@ -21,6 +21,8 @@ type Info struct {
 	Origin  Origin
 	// Remedy says what to try if it cannot start.
 	Remedy string
+	// Building marks a stand-in, which gives its id to the real session once the program is built.
+	Building bool
 	// Shared is set for a session that a person sees, and can move too.
 	Shared bool
 	// Watches are shown at every stop.

@@ -111,7 +111,7 @@ func (s *Stop) newFrame(position Position, raw dap.StackFrame) Frame {
 			frame.Path = local
 		}
 	}
-	frame.Library = isLibrarySource(frame.Path)
+	frame.Library = isLibrarySource(frame.Path) || (s.profile().Library != nil && s.profile().Library(frame.Path))
 	frame.Variables = &Handle{stop: s, list: func(ctx context.Context, stop *Stop, window Window) (Page, error) {
 		return stop.listFrame(ctx, frame, window)
 	}}

@@ -23,7 +23,10 @@ func (s *Session) hide(ctx context.Context, stop int, operation string, request 
 }
 
 func (s *Session) release(ctx context.Context, purpose string) error {
-	return s.Script(ctx, AnyStop, "release", arguments{"owner": s.owner(purpose)}, nil)
+	if !s.Profile.Scripted {
+		return nil // nothing was hidden
+	}
+	return s.Script(ctx, AnyStop, "release", arguments{"owner": s.owner(purpose), "stopped": s.Status().State == Stopped}, nil)
 }
 
 // atNextStop has undo run before the next stop is reported or left.

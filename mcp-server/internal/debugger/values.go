@@ -8,8 +8,6 @@ import (
 	"time"
 
 	"github.com/google/go-dap"
-
-	"github.com/debugger-mcp/debugger-mcp/mcp-server/internal/adapter"
 )
 
 // Value is one named value, as one line of text.
@@ -73,6 +71,8 @@ type Variables struct {
 	Note string
 
 	scripted bool
+	// results are the return values that an adapter lists among the locals.
+	results []dap.Variable
 }
 
 const noDebugInfo = "This code has no debug information, so no source or variables. " +
@@ -106,7 +106,7 @@ func (s *Stop) Variables(ctx context.Context, frame Frame, scope Scope, shape Sh
 	var answer scriptVariables
 	err := s.Script(ctx, "variables", frame.request(shape.request(arguments{"scope": scope})), &answer)
 	if errors.Is(err, ErrNoScript) {
-		return s.adapterVariables(ctx, frame, scope)
+		return s.adapterVariables(ctx, frame, scope, shape)
 	}
 	return s.variablesFrom(answer), err
 }
@@ -117,7 +117,7 @@ func (s *Stop) listFrame(ctx context.Context, frame Frame, window Window) (Page,
 	if err == nil && s.Session.Shared && locals.scripted {
 		// In the order of the person's Variables view, so that the two can talk about it.
 		var inView Variables
-		inView, err = s.adapterVariables(ctx, frame, Locals)
+		inView, err = s.adapterVariables(ctx, frame, Locals, Shape{})
 		locals = locals.inOrderOf(inView.Values)
 	}
 	all := locals.Values
@@ -174,34 +174,10 @@ func (s *Stop) Evaluate(ctx context.Context, frame Frame, expressions []string, 
 	}
 	err := s.Script(ctx, "evaluate", frame.request(shape.request(arguments{"expressions": expressions, "timeout": timeout.Seconds()})), &answer)
 	if errors.Is(err, ErrNoScript) {
-		return s.adapterEvaluate(ctx, frame, expressions)
+		return s.adapterEvaluate(ctx, frame, expressions, shape)
 	}
 	if refresh := s.profile().Refresh; err == nil && answer.Wrote && refresh != "" {
 		err = s.Request(ctx, refresh, arguments{}, nil)
 	}
 	return s.FromScript(answer.Values), err
-}
-
-func (s *Stop) evaluateInAdapter(ctx context.Context, frame Frame, text string) (body dap.EvaluateResponseBody, err error) {
-	err = s.Request(ctx, "evaluate", arguments{"expression": s.profile().Expression(text), "frameId": frame.id, "context": "watch"}, &body)
-	return body, err
-}
-
-func (s *Stop) adapterEvaluate(ctx context.Context, frame Frame, expressions []string) ([]Value, error) {
-	var values []Value
-	for _, text := range expressions {
-		body, err := s.evaluateInAdapter(ctx, frame, text)
-		if message, refused := refusal(err); refused {
-			values = append(values, Value{Name: text, Text: adapter.TrimError(message), Failed: true})
-			continue
-		} else if err != nil {
-			return nil, err
-		}
-		described, _ := s.describe([]dap.Variable{{
-			Name: text, Value: body.Result, Type: body.Type, VariablesReference: body.VariablesReference,
-			IndexedVariables: body.IndexedVariables, MemoryReference: body.MemoryReference,
-		}})
-		values = append(values, described...)
-	}
-	return values, nil
 }

@@ -69,6 +69,8 @@ func (s *Stop) Watch(ctx context.Context, frame Frame, expression, access, condi
 	if message, refused := refusal(err); refused {
 		return watched, fmt.Errorf("cannot watch %.200s: %s", expression, message)
 	} else if err != nil {
+		// LLDB may have made it all the same.
+		session.atNextStop(func(ctx context.Context) error { return session.release(ctx, watchPurpose(id)) })
 		return watched, err
 	}
 	watched.EndsWith = shortFunctionName(watched.EndsWith)
@@ -138,7 +140,7 @@ func (s *Session) identify(access *Access) *Access {
 // rearm puts back the watchpoints that the adapter deleted, and tells of those that have ended.
 func (s *Session) rearm(ctx context.Context) (notes []string) {
 	var answer struct{ Ended []struct{ Owner, Why string } }
-	if len(s.Watchpoints()) > 0 && s.Script(ctx, AnyStop, "rearm", arguments{"owner": s.owner("watch/")}, &answer) == nil {
+	if len(s.Watchpoints()) > 0 && s.Script(ctx, AnyStop, "rearm", arguments{"owner": s.owner("watch/"), "stopped": s.Status().State == Stopped}, &answer) == nil {
 		for _, ended := range answer.Ended {
 			gone := s.takeWatchpoint(ended.Owner)
 			why := ended.Why

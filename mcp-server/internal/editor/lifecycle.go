@@ -1,6 +1,7 @@
 package editor
 
 import (
+	"cmp"
 	"context"
 	"crypto/rand"
 	"maps"
@@ -9,16 +10,24 @@ import (
 	"github.com/debugger-mcp/debugger-mcp/protocol"
 )
 
+// Launch is a launch configuration for a window.
+type Launch struct {
+	Configuration map[string]any
+	// Substitute has VS Code replace its ${variables}; without it, text stays text.
+	Substitute bool
+}
+
 // Start has the window debug a launch configuration, and returns the session while it is still starting.
-func (w *Window) Start(ctx context.Context, info debugger.Info, configuration map[string]any, breakpoints []debugger.BreakpointSpec) (*debugger.Session, error) {
+func (w *Window) Start(ctx context.Context, info debugger.Info, launch Launch, breakpoints []debugger.BreakpointSpec) (*debugger.Session, error) {
 	wanted, err := toWire(breakpoints)
 	if err != nil {
 		return nil, err
 	}
 	info.Route, info.Shared = Route, true
-	b := &backend{window: w, startID: rand.Text(), wire: protocol.Session{Configuration: configuration}}
+	b := &backend{window: w, startID: rand.Text(), wire: protocol.Session{Configuration: launch.Configuration}}
 	b.session = w.engine.NewSession(info, b)
-	params := protocol.StartSessionParams{StartID: b.startID, Configuration: configuration, Folder: w.FolderOf(info.Program), Breakpoints: wanted}
+	params := protocol.StartSessionParams{StartID: b.startID, Configuration: launch.Configuration, Substitute: launch.Substitute, Breakpoints: wanted}
+	params.Folder = cmp.Or(w.FolderOf(info.Program), w.FolderOf(info.Dir))
 
 	w.mu.Lock()
 	w.starts[b.startID] = b

@@ -4,6 +4,7 @@ import (
 	"context"
 	"encoding/json"
 	"slices"
+	"strconv"
 
 	"github.com/google/go-dap"
 
@@ -19,6 +20,9 @@ type entry struct {
 	spec    debugger.BreakpointSpec
 	list    string
 	binding debugger.Binding
+	// serial tells it from earlier ones on its place, whose hits are not its own.
+	serial int
+	hidden bool
 }
 
 // breakpointTable holds a session's breakpoints. DAP replaces a whole list at a time,
@@ -28,13 +32,16 @@ type breakpointTable struct {
 	entries []*entry
 	// live is set while the adapter takes breakpoints.
 	live bool
+	// made counts the breakpoints so far.
+	made int
 }
 
 func (t *breakpointTable) put(specs []debugger.BreakpointSpec) (lists []string) {
 	for _, spec := range specs {
 		lists = append(lists, t.remove([]debugger.Place{spec.Place})...)
+		t.made++
 		for _, path := range spec.Spellings() {
-			t.entries, lists = append(t.entries, &entry{spec: spec, list: path}), append(lists, path)
+			t.entries, lists = append(t.entries, &entry{spec: spec, list: path, serial: t.made}), append(lists, path)
 		}
 	}
 	return lists
@@ -91,6 +98,9 @@ func (b *backend) Breakpoints() []debugger.Breakpoint {
 	defer b.mu.Unlock()
 	var list []debugger.Breakpoint
 	for _, e := range b.breakpoints.entries {
+		if e.hidden {
+			continue
+		}
 		if last := len(list) - 1; last >= 0 && list[last].Place == e.spec.Place {
 			list[last].Binding = list[last].Merge(e.binding)
 		} else {
@@ -101,6 +111,15 @@ func (b *backend) Breakpoints() []debugger.Breakpoint {
 }
 
 func (b *backend) SetBreakpoints(ctx context.Context, specs []debugger.BreakpointSpec) error {
+	if !b.profile.Scripted { // an adapter that amends a breakpoint keeps its count of hits
+		var places []debugger.Place
+		for _, spec := range specs {
+			places = append(places, spec.Place)
+		}
+		if err := b.RemoveBreakpoints(ctx, places); err != nil {
+			return err
+		}
+	}
 	return b.change(ctx, func(t *breakpointTable) []string { return t.put(specs) })
 }
 
@@ -136,7 +155,11 @@ func (b *backend) change(ctx context.Context, edit func(*breakpointTable) []stri
 func (b *backend) sendList(ctx context.Context, list string, members []*entry) error {
 	wanted := []map[string]any{}
 	for _, e := range members {
-		fields, err := b.profile.Breakpoint(e.spec.Rule())
+		rule := e.spec.Rule()
+		if !b.profile.Scripted {
+			rule.At += "#" + strconv.Itoa(e.serial)
+		}
+		fields, err := b.profile.Breakpoint(rule)
 		if err != nil {
 			return err
 		}

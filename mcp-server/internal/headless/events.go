@@ -35,7 +35,7 @@ func (b *backend) handleEvent(name string, raw json.RawMessage) {
 			close(b.initialized)
 		}
 	case "stopped":
-		on(raw, b.stopped)
+		on(raw, b.stoppedRaw)
 	case "continued":
 		b.update(func(status *debugger.Status) {
 			if status.State == debugger.Stopped {
@@ -75,12 +75,15 @@ func (b *backend) stopped(body dap.StoppedEventBody) {
 	}
 	b.update(func(status *debugger.Status) {
 		b.breakpoints.hit(body.HitBreakpointIds)
-		if status.State == debugger.Stopped {
+		if status.State == debugger.Stopped && b.profile.Scripted {
 			return // lldb-dap sends one event for each thread that has a reason
 		}
 		event := debugger.StopEvent{Reason: body.Reason, Description: cmp.Or(body.Description, body.Text), ThreadID: body.ThreadId, Hit: body.HitBreakpointIds}
 		if b.pausing && strings.Contains(event.Description, "SIGSTOP") {
 			event.Reason = "pause"
+		}
+		if !b.profile.Scripted {
+			b.clarify(&event, status.Stop == 0)
 		}
 		b.pausing = false
 		status.State, status.Event = debugger.Stopped, event
@@ -108,9 +111,25 @@ func (b *backend) exited(body dap.ExitedEventBody) {
 }
 
 func (b *backend) output(body dap.OutputEventBody) {
-	if b.profile.Output(body.Category, body.Output) == adapter.Program {
+	speaker := b.profile.Output(body.Category, body.Output)
+	if b.profile.Tidy != nil {
+		body.Output = b.profile.Tidy(body.Output)
+	}
+	switch {
+	case speaker == adapter.Program:
+		if !b.profile.Scripted {
+			b.screen.Flush() // a logpoint's line follows what the program wrote before it
+		}
 		b.session.Print([]byte(body.Output))
-	} else if b.profile.ProcessID != nil {
+	case speaker == adapter.Compiler:
+		b.mu.Lock()
+		defer b.mu.Unlock()
+		b.buildErrors = body.Output
+	case speaker == adapter.BadCondition:
+		b.mu.Lock()
+		defer b.mu.Unlock()
+		b.badConditions = append(b.badConditions, body.Output)
+	case b.profile.ProcessID != nil:
 		if pid, found := b.profile.ProcessID(body.Output); found {
 			b.started(pid)
 		}

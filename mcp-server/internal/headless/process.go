@@ -3,6 +3,7 @@ package headless
 import (
 	"fmt"
 	"io"
+	"net"
 	"os"
 	"os/exec"
 	"strings"
@@ -23,39 +24,89 @@ type process struct {
 	stdout *os.File
 	stderr lastWords
 	exited chan struct{}
+	// listener is nil for an adapter that speaks on stdio.
+	listener net.Listener
+	// hangUp is closed to end the connection that the listener took.
+	hangUp chan struct{}
 }
 
-func startProcess(installed adapter.Installed, dir string) (*process, error) {
-	p := &process{cmd: exec.Command(installed.Path), exited: make(chan struct{})}
+func startProcess(installed adapter.Installed, plan adapter.Launch) (p *process, err error) {
+	invocation := adapter.Invocation{Command: []string{installed.Path}}
+	if installed.Invoke != nil {
+		if invocation, err = installed.Invoke(installed.Path, plan); err != nil {
+			return nil, err
+		}
+	}
+	p = &process{cmd: exec.Command(invocation.Command[0], invocation.Command[1:]...), exited: make(chan struct{}), hangUp: make(chan struct{})}
+	p.cmd.Dir = plan.Dir
+	p.cmd.Env = append(p.cmd.Environ(), invocation.Env...)
+	if invocation.Socket != "" {
+		if p.listener, err = net.Listen("unix", invocation.Socket); err != nil {
+			return nil, fmt.Errorf("cannot listen for the debug adapter: %w; set TMPDIR to a folder with a short path", err)
+		}
+	}
+	if err := p.start(); err != nil {
+		p.stopListening()
+		return nil, err
+	}
+	return p, nil
+}
+
+func (p *process) stopListening() {
+	if p.listener != nil {
+		_ = p.listener.Close()
+	}
+}
+
+// streams returns the adapter's two directions, once it has connected if it must.
+func (p *process) streams() (io.Reader, io.Writer) {
+	if p.listener == nil {
+		return p.stdout, p.stdin
+	}
+	go io.Copy(io.Discard, p.stdout) //nolint:errcheck // read only so that it never fills
+	connection, err := p.listener.Accept()
+	if p.stopListening(); err != nil {
+		return strings.NewReader(""), io.Discard // it exited first
+	}
+	go func() {
+		<-p.hangUp
+		_ = connection.Close()
+	}()
+	return connection, connection
+}
+
+func (p *process) start() error {
 	// Our own pipe, since Wait would close cmd's while messages are still in it.
 	stdout, theirs, err := os.Pipe()
 	if err != nil {
-		return nil, err
+		return err
 	}
 	defer theirs.Close()
 	p.stdout, p.cmd.Stdout, p.cmd.Stderr = stdout, theirs, &p.stderr
-	p.cmd.Dir, p.cmd.SysProcAttr = dir, ownSession()
+	p.cmd.SysProcAttr = ownSession()
 	p.cmd.WaitDelay = 100 * time.Millisecond // its children may hold stderr open
 	if p.stdin, err = p.cmd.StdinPipe(); err == nil {
 		err = p.cmd.Start()
 	}
 	if err != nil {
 		_ = stdout.Close()
-		return nil, fmt.Errorf("cannot run the debug adapter: %w; check its installation, or DEBUGGERMCP_ADAPTER", err)
+		return fmt.Errorf("cannot run the debug adapter: %w; check its installation, or DEBUGGERMCP_ADAPTER", err)
 	}
 	go func() {
 		_ = p.cmd.Wait() // ProcessState says how it ended
 		// Its children may hold stdout open too. What it wrote is read long before this.
 		_ = stdout.SetReadDeadline(time.Now().Add(200 * time.Millisecond))
+		p.stopListening()
 		close(p.exited)
 	}()
-	return p, nil
+	return nil
 }
 
 // end closes the adapter's input, which has it clean up, and then kills what is
 // left. programPID is 0 if no program started.
 func (p *process) end(programPID int, grace time.Duration) {
 	_ = p.stdin.Close()
+	close(p.hangUp)
 	select {
 	case <-p.exited:
 	case <-time.After(grace):

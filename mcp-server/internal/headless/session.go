@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"net"
 	"os"
 	"strings"
 	"sync"
@@ -28,12 +29,16 @@ type backend struct {
 	profile *adapter.Profile
 	client  *client
 	screen  *launch.Screen
+	// stopAtMain is set when the first stop may be the one at main.
+	stopAtMain bool
 
 	// life ends when the session is to end, for whatever reason.
 	life        context.Context
 	finish      context.CancelFunc
 	initialized chan struct{}
 	cleaned     chan struct{}
+	// endFailure is set before cleaned is closed.
+	endFailure error
 	// exiting is the reader's own. It is set while an exit is looked into, which then ends life.
 	exiting bool
 
@@ -45,6 +50,9 @@ type backend struct {
 	pausing     bool
 	programPID  int
 	breakpoints breakpointTable
+	// buildErrors and badConditions are the adapter's words for the next failure, and the next stop.
+	buildErrors   string
+	badConditions []string
 }
 
 // Start returns a session at once, and launches the program in the background.
@@ -59,6 +67,9 @@ func Start(engine *debugger.Engine, info debugger.Info, installed adapter.Instal
 		breakpoints: breakpointTable{engine: engine},
 	}
 	b.breakpoints.put(breakpoints)
+	if plan.Stdout != "" {
+		b.status.OutputElsewhere = "Its launch.json entry sends the program's standard output to " + plan.Stdout + "."
+	}
 	if info.Origin != debugger.Launched {
 		b.status.OutputElsewhere = "We did not launch this program, so its own output goes where it always did."
 	}
@@ -70,27 +81,39 @@ func Start(engine *debugger.Engine, info debugger.Info, installed adapter.Instal
 		return nil, err
 	}
 	plan.Output = b.screen.Path()
-	config, err := b.profile.Configuration(plan)
+	b.stopAtMain = plan.StopAtMain && info.Origin == debugger.Launched
+	if installed.Invoke != nil {
+		plan.Scratch, err = os.MkdirTemp("", "debugger-mcp-")
+	}
+	var config map[string]any
+	if err == nil {
+		config, err = b.profile.Configuration(plan)
+	}
 	var child *process
 	if err == nil {
-		child, err = startProcess(installed, plan.Dir)
+		child, err = startProcess(installed, plan)
 	}
 	if err != nil {
+		_ = os.RemoveAll(plan.Scratch)
 		b.screen.Close()
 		return nil, err
 	}
 	b.life, b.finish = context.WithCancel(context.Background())
-	go b.client.run(child.stdout, child.stdin, b.handleEvent)
-	go b.live(child, config)
+	go func() {
+		from, to := child.streams()
+		b.client.run(from, to, b.handleEvent)
+	}()
+	go b.live(child, plan, config)
 	return b.session, nil
 }
 
-func (b *backend) live(child *process, config map[string]any) {
+func (b *backend) live(child *process, plan adapter.Launch, config map[string]any) {
 	defer close(b.cleaned)
+	defer os.RemoveAll(plan.Scratch)
 	defer b.screen.Close()
 	defer b.finish()
 
-	err := b.launch(config)
+	err := b.launch(plan, config)
 	if err == nil {
 		select {
 		case <-b.life.Done():
@@ -107,11 +130,9 @@ func (b *backend) live(child *process, config map[string]any) {
 
 	grace := exitGrace
 	if !errors.Is(err, errAdapterGone) {
-		ctx, cancel := context.WithTimeout(context.Background(), exitGrace)
-		if b.client.send("disconnect", map[string]any{"terminateDebuggee": b.session.Origin == debugger.Launched}, nil).wait(ctx, nil); ctx.Err() != nil { //nolint:errcheck // it is killed next in any case
+		if !b.disconnect() {
 			grace = 0
 		}
-		cancel()
 	}
 	b.mu.Lock()
 	pid := b.programPID
@@ -129,6 +150,8 @@ func (b *backend) live(child *process, config map[string]any) {
 			status.Lost = b.epitaph(child)
 		case errors.Is(err, errAdapterGone):
 			status.Failure = b.epitaph(child) + "; check that " + child.cmd.Path + " is a working debug adapter"
+		case b.buildErrors != "":
+			status.Failure, status.Remedy = "the build failed:\n"+b.buildErrors, "Correct the errors, then call restart_debugging"
 		default:
 			status.Failure = adapter.TrimError(err.Error())
 		}
@@ -136,17 +159,36 @@ func (b *backend) live(child *process, config map[string]any) {
 	})
 }
 
+// detachLimit is generous, since a process that keeps our breakpoints dies at the next one.
+const detachLimit = 8 * time.Second
+
+// disconnect ends a launched program or detaches from another, and reports whether the adapter answered.
+func (b *backend) disconnect() bool {
+	limit, launched := detachLimit, b.session.Origin == debugger.Launched
+	if launched {
+		limit = exitGrace
+	}
+	ctx, cancel := context.WithTimeout(context.Background(), limit)
+	defer cancel()
+	err := b.client.send("disconnect", map[string]any{"terminateDebuggee": launched}, nil).wait(ctx, nil)
+	if err != nil && b.session.Origin == debugger.Attached && b.session.Status().State != debugger.Exited {
+		b.endFailure = errors.New("the debugger did not confirm the detach and was ended; the process may still be stopped, " +
+			"or hold breakpoints that will kill it. Check on it, and restart it if you can")
+	}
+	return ctx.Err() == nil
+}
+
 // epitaph says why the adapter is gone.
 func (b *backend) epitaph(child *process) string {
 	cause := b.client.failure
-	if !errors.Is(cause, io.EOF) && !errors.Is(cause, io.ErrUnexpectedEOF) && !errors.Is(cause, os.ErrDeadlineExceeded) {
+	if !errors.Is(cause, io.EOF) && !errors.Is(cause, io.ErrUnexpectedEOF) && !errors.Is(cause, os.ErrDeadlineExceeded) && !errors.Is(cause, net.ErrClosed) {
 		return fmt.Sprintf("the debug adapter had to be ended: %v", cause)
 	}
 	return strings.TrimSuffix(fmt.Sprintf("the debug adapter exited, %s: %s", child.cmd.ProcessState, child.stderr.String()), ": ")
 }
 
 // launch makes the one handshake that all adapters accept.
-func (b *backend) launch(config map[string]any) error {
+func (b *backend) launch(plan adapter.Launch, config map[string]any) error {
 	greeting, cancel := context.WithTimeoutCause(b.life, greetingLimit, errors.New("the debug adapter did not answer in 30 s"))
 	defer cancel()
 	err := b.client.send("initialize", map[string]any{
@@ -157,6 +199,11 @@ func (b *backend) launch(config map[string]any) error {
 		return err
 	}
 
+	if b.profile.BreakpointsFirst {
+		if err := b.configure(plan); err != nil {
+			return err
+		}
+	}
 	// The answer to launch may come before initialized, if it fails, or only after configurationDone.
 	launched := make(chan error, 1)
 	request := b.client.send(fmt.Sprint(config["request"]), config, nil)
@@ -176,8 +223,10 @@ func (b *backend) launch(config map[string]any) error {
 			return nil
 		}
 	}
-	if err := b.change(b.life, (*breakpointTable).goLive); err != nil {
-		return err
+	if !b.profile.BreakpointsFirst {
+		if err := b.configure(plan); err != nil {
+			return err
+		}
 	}
 	err = b.client.send("configurationDone", map[string]any{}, nil).wait(b.life, nil)
 	if launched != nil {
@@ -193,6 +242,23 @@ func (b *backend) launch(config map[string]any) error {
 		})
 	}
 	return err
+}
+
+// configure gives the adapter all that must be in place before the program runs.
+func (b *backend) configure(plan adapter.Launch) error {
+	err := b.change(b.life, (*breakpointTable).goLive)
+	if err == nil && b.stopAtMain && b.profile.Main != "" {
+		err = b.breakAtMain(b.life)
+	}
+	if err != nil || b.profile.Prepare == nil {
+		return err
+	}
+	for _, request := range b.profile.Prepare(plan) {
+		if err := b.client.send(request.Command, request.Arguments, nil).wait(b.life, nil); err != nil {
+			return err
+		}
+	}
+	return nil
 }
 
 // update changes the status and publishes it, in one step, so that the engine sees changes in order.
@@ -214,7 +280,7 @@ func (b *backend) End(ctx context.Context) error {
 	b.finish()
 	select {
 	case <-b.cleaned:
-		return nil
+		return b.endFailure
 	case <-ctx.Done():
 		return context.Cause(ctx)
 	}

@@ -8,6 +8,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/debugger-mcp/debugger-mcp/mcp-server/internal/adapter"
 	"github.com/debugger-mcp/debugger-mcp/mcp-server/internal/debugger"
 )
 
@@ -16,20 +17,10 @@ const crashDepth = 40
 
 // crashFacts is what the script establishes about a stop. Kind is empty if it is no crash.
 type crashFacts struct {
-	Kind string
-	// Signal is empty at a breakpoint. Disposition is handled, ignored, default, or empty if unknown.
-	Signal, Disposition string
-	Number              int
-	// Code is the si_code of a signal from the kernel, which then gives an Address.
-	Code    int
-	Address string
-	// Sender is the process that sent any other. Raised is set if that is the program.
-	Sender int
-	Raised bool
+	// Type is an exception's, or the sanitizer's name.
+	adapter.Crash
 	// Null names the null pointers on the user's line that fit Address.
 	Null []string
-	// Type is an exception's, or the sanitizer's name.
-	Type, Message string
 	// Report is a sanitizer's text.
 	Report string
 }
@@ -42,6 +33,8 @@ type diagnosis struct {
 	trails  []debugger.Trail
 	// retold is the output that says the same.
 	retold []debugger.OutputLine
+	// fromOutput is set when only the program's output has the message.
+	fromOutput bool
 }
 
 func diagnose(ctx context.Context, stop *debugger.Stop, mayCall bool) (d diagnosis) {
@@ -49,12 +42,18 @@ func diagnose(ctx context.Context, stop *debugger.Stop, mayCall bool) (d diagnos
 		return d
 	}
 	err := stop.Script(ctx, "crash", map[string]any{"thread": stop.ThreadID, "mayCall": mayCall}, &d.crashFacts)
-	if err != nil && !errors.Is(err, debugger.ErrNoScript) {
+	if errors.Is(err, debugger.ErrNoScript) {
+		d.Crash, err = stop.AdapterCrash(ctx)
+		d.fromOutput = true
+	}
+	if err != nil {
 		slog.Warn("the cause of a stop could not be read, so the adapter's words stand", "error", err)
 	}
 	switch d.Kind {
 	case "":
 		return d
+	case adapter.NamedCrash:
+		d.cause = d.withMessage(d.Type, d.Message)
 	case "sanitizer":
 		d.wordSanitizer(stop)
 	case "panic":
@@ -118,7 +117,7 @@ func (d *diagnosis) wordPanic(session *debugger.Session) {
 	message := d.Message
 	firstLine, _, _ := strings.Cut(message, "\n")
 	if printed := session.OutputFrom(rustPanic); len(printed) > 1 {
-		if message == "" && d.Signal != "" { // an abort follows its own message at once
+		if message == "" && (d.Signal != "" || d.fromOutput) { // an abort follows its own message at once
 			var lines []string
 			for _, line := range printed[1:] {
 				if rustAfter.MatchString(line.Text) {
@@ -138,9 +137,26 @@ func (d *diagnosis) wordPanic(session *debugger.Session) {
 	d.cause = d.withMessage("panic", message)
 }
 
-var terminateCalled = regexp.MustCompile(`^terminate called `)
+var (
+	terminateCalled = regexp.MustCompile(`^terminate called `)
+	terminateType   = regexp.MustCompile(`^terminate called after throwing an instance of '(.*)'$`)
+)
+
+// readException takes the type and message from what the C++ library printed before it aborted.
+func (d *diagnosis) readException(session *debugger.Session) {
+	printed := session.OutputFrom(terminateType)
+	if len(printed) > 0 {
+		d.Type = terminateType.FindStringSubmatch(printed[0].Text)[1]
+	}
+	if len(printed) == 2 {
+		d.Message = strings.TrimPrefix(strings.TrimSpace(printed[1].Text), "what():")
+	}
+}
 
 func (d *diagnosis) wordException(session *debugger.Session) {
+	if d.fromOutput && d.Kind != "throw" {
+		d.readException(session)
+	}
 	exception := strings.TrimSpace("C++ exception " + d.Type)
 	switch {
 	case d.Kind == "throw":

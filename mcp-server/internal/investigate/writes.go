@@ -127,21 +127,31 @@ func (w *Writes) record(ctx context.Context, second *debugger.Session, first fir
 		Bytes   string
 		Arrived bool
 	}
-	end, _, err := second.ContinueWith(ctx, "recordWrites", map[string]any{"goal": first.Goal, "file": file.Name(), "near": near.Name()}, &start, func() error {
-		if start.Arrived {
-			return errArrived
+	var end debugger.Observation
+	// The first run may have been continued past a caught panic or a sanitizer's report, so this one is too.
+	for leg := 0; leg == 0 || goesOn(ctx, second, first, end); leg++ {
+		end, _, err = second.ContinueWith(ctx, "recordWrites", map[string]any{"goal": first.Goal, "file": file.Name(), "near": near.Name()}, &start, func() error {
+			if leg == 0 {
+				w.AtMain = start.Bytes
+			}
+			if start.Arrived {
+				return errArrived
+			}
+			return nil
+		}, time.Until(deadline)-endingTime)
+		if err != nil && !errors.Is(err, errArrived) {
+			return err
 		}
-		return nil
-	}, time.Until(deadline)-endingTime)
-	if err != nil && !errors.Is(err, errArrived) {
-		return err
 	}
 	var rows []writeRow
 	readRows(file, func(row writeRow) { rows = append(rows, row) })
 	rows = append(rows, writeRow{Likeness: finalLikeness(ctx, second, first)})
-	w.AtMain = start.Bytes
 	w.keepUpTo(rows, first, end)
 	return nil
+}
+
+func goesOn(ctx context.Context, second *debugger.Session, first firstRun, end debugger.Observation) bool {
+	return end.Scene != nil && end.Stop.Reason != "pause" && finalLikeness(ctx, second, first) == 0
 }
 
 // patience is how long a run that came close to the first one's stop gets to come closer.
@@ -184,7 +194,11 @@ func finalLikeness(ctx context.Context, second *debugger.Session, first firstRun
 func (w *Writes) keepUpTo(rows []writeRow, first firstRun, end debugger.Observation) {
 	best := slices.MaxFunc(rows, func(a, b writeRow) int { return a.Likeness - b.Likeness }).Likeness
 	if w.Complete = best > 0; w.Complete {
-		rows = rows[:slices.IndexFunc(rows, func(row writeRow) bool { return row.Likeness == best })]
+		cut := slices.IndexFunc(rows, func(row writeRow) bool { return row.Likeness == best })
+		if best < sameGlobals && slices.ContainsFunc(rows[cut:], func(row writeRow) bool { return row.Stack != nil }) {
+			w.Notes = append(w.Notes, "The list ends at the first such moment; the second run wrote again after it.")
+		}
+		rows = rows[:cut]
 	}
 	last := w.AtMain
 	for _, row := range rows {
@@ -199,7 +213,7 @@ func (w *Writes) keepUpTo(rows []writeRow, first firstRun, end debugger.Observat
 	}
 	switch {
 	case best == sameStack:
-		w.Notes = append(w.Notes, "The second run reached this line with the same value but other locals, so it may have gone differently.")
+		w.Notes = append(w.Notes, "The second run reached this line with the same value but other locals, so it may have gone differently, or this list may end too early.")
 	case best == sameLocals:
 		w.Notes = append(w.Notes, "The second run reached this line with the same locals but other globals, so it may have gone differently.")
 	case best == sameGlobals:

@@ -8,6 +8,7 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"slices"
 	"strings"
 
 	"github.com/debugger-mcp/debugger-mcp/mcp-server/internal/adapter"
@@ -29,6 +30,10 @@ type Request struct {
 	// PID stands in place of File, and CoreFile goes with it.
 	PID      int
 	CoreFile string
+	// Configuration names an entry of launch.json, in place of File.
+	Configuration string
+	// Test names the test to run, of a Rust or Zig source file.
+	Test string
 }
 
 // Abs takes a relative path against the workspace.
@@ -80,11 +85,11 @@ func resolveProgram(request Request, workspace string) (plan adapter.Launch, err
 		return plan, errors.New("fileFullPath is missing; give the path of the program to debug")
 	}
 	plan = adapter.Launch{Args: request.Args, BreakOnThrow: request.BreakOnThrow, Env: map[string]string{}}
-	if plan.Program, err = locate("fileFullPath", workspace, request.File, false); err != nil {
+	if plan.Program, err = locate("fileFullPath", workspace, request.File, isGoPackage(Abs(workspace, request.File))); err != nil {
 		return plan, err
 	}
-	if _, err := exec.LookPath(plan.Program); err != nil {
-		return plan, fmt.Errorf("%s is not an executable; build the program with -g and give the result, or add its execute permission", plan.Program)
+	if _, err := exec.LookPath(plan.Program); err != nil && adapter.IsNative(plan.Program) {
+		return plan, fmt.Errorf("%s is not an executable, nor a source file that can be built; build the program with -g and give the result, or add its execute permission", plan.Program)
 	}
 	if plan.Dir, err = workingDirectory(request, workspace, plan.Program); err != nil {
 		return plan, err
@@ -114,6 +119,11 @@ func resolveProgram(request Request, workspace string) (plan adapter.Launch, err
 		}
 	}
 	return plan, nil
+}
+
+func isGoPackage(path string) bool {
+	entries, _ := os.ReadDir(path) // anything but a folder has none
+	return slices.ContainsFunc(entries, func(entry fs.DirEntry) bool { return filepath.Ext(entry.Name()) == ".go" })
 }
 
 // workingDirectory defaults to the workspace, unless the program lies outside it.

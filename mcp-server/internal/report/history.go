@@ -60,6 +60,9 @@ func (w Writer) Trace(trace investigate.Trace, record Recorder) string {
 	}
 	rows := make([]string, len(trace.Rows))
 	for i, row := range trace.Rows {
+		for column, expression := range trace.Expressions {
+			row.Values[column] = w.maskedAs(expression, row.Values[column])
+		}
 		rows[i] = cells(fmt.Sprint(i+1), names[row.Place], fmt.Sprint(row.Thread), row.Values)
 	}
 	if trace.Lines != nil {
@@ -93,10 +96,12 @@ func (w Writer) codePlace(place debugger.CodePlace) string {
 
 // access says what a watchpoint saw, and which line did it.
 func (w Writer) access(access *debugger.Access) string {
+	expression, _, _ := strings.Cut(access.Watchpoint.Data, " for read")
+	before, after := w.maskedAs(expression, access.Old), w.maskedAs(expression, access.New)
 	if access.Changed {
-		return oneLine(fmt.Sprintf("Old: %s, new: %s, written by ", access.Old, access.New)) + w.codePlace(access.By)
+		return oneLine(fmt.Sprintf("Old: %s, new: %s, written by ", before, after)) + w.codePlace(access.By)
 	}
-	return oneLine(fmt.Sprintf("Value: %s, unchanged, accessed by ", access.New)) + w.codePlace(access.By)
+	return oneLine(fmt.Sprintf("Value: %s, unchanged, accessed by ", after)) + w.codePlace(access.By)
 }
 
 // Watched confirms a new watchpoint.
@@ -117,6 +122,7 @@ func (w Writer) Writes(writes investigate.Writes, record Recorder) string {
 		for _, place := range run.Stack {
 			stack = append(stack, w.codePlace(place))
 		}
+		run.First, run.Last = w.maskedAs(writes.Expression, run.First), w.maskedAs(writes.Expression, run.Last)
 		what := fmt.Sprintf("%d. %s", total+1, run.Last)
 		if run.Count > 1 {
 			what = fmt.Sprintf("%d-%d. %s … %s", total+1, total+run.Count, run.First, run.Last)
@@ -128,7 +134,7 @@ func (w Writer) Writes(writes investigate.Writes, record Recorder) string {
 		first = fmt.Sprintf("%s = %s. The second run made %s", writes.Expression, writes.Now, plural(total, "write"))
 	}
 	if writes.AtMain != "" {
-		first += " (it was " + writes.AtMain + " at the start of main)"
+		first += " (it was " + w.maskedAs(writes.Expression, writes.AtMain) + " at the start of main)"
 	}
 	lines := slices.Concat([]string{oneLine(first)}, writes.Notes, ends(rows, record))
 	if writes.Source != "" {

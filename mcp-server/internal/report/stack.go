@@ -13,6 +13,8 @@ import (
 type Writer struct {
 	// Workspace is the folder that paths are shown relative to, and that tools resolve them against.
 	Workspace string
+	// ShowSecrets turns Masked off.
+	ShowSecrets bool
 }
 
 // Path shortens a path inside the workspace.

@@ -189,6 +189,9 @@ func shortened(text string, limit int) string {
 // Started names a new session and its route, then reports it, with any breakpoint that is not as it was asked for.
 func (w Writer) Started(o debugger.Observation, breakpoints []debugger.Breakpoint) string {
 	lines := []string{fmt.Sprintf("Session %s (%s, %s)", o.Session.ID, o.Session.Route, o.Session.Profile.Name)}
+	if o.Session.Building {
+		lines[0] = fmt.Sprintf("Session %s (%s) is being built.", o.Session.ID, o.Session.Route)
+	}
 	surprising := slices.DeleteFunc(breakpoints, func(b debugger.Breakpoint) bool {
 		return b.Persons || !b.Answered || o.Status.State == debugger.Exited || (b.Bound && !moved(b))
 	})

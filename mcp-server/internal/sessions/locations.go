@@ -83,12 +83,25 @@ func (l Location) spec(sources launch.Sources) (debugger.BreakpointSpec, error) 
 	return spec.Checked()
 }
 
-func (m *Manager) locateAll(texts []string, sources launch.Sources) ([]debugger.BreakpointSpec, error) {
+// checkLocations finds the faults that show without the program, so that no build is spent on them.
+func (m *Manager) checkLocations(texts []string) error {
 	m.mu.Lock()
 	count := len(m.lasting) + len(texts)
 	m.mu.Unlock()
 	if count > debugger.MaxBreakpoints {
-		return nil, errTooManyBreakpoints
+		return errTooManyBreakpoints
+	}
+	for _, text := range texts {
+		if _, err := ParseLocation(text); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func (m *Manager) locateAll(texts []string, sources launch.Sources) ([]debugger.BreakpointSpec, error) {
+	if err := m.checkLocations(texts); err != nil {
+		return nil, err
 	}
 	var specs []debugger.BreakpointSpec
 	found := map[string]string{}

@@ -31,6 +31,8 @@ type Config struct {
 	URL string
 	// Adapter is the executable for headless sessions, or empty to look for one.
 	Adapter string
+	// ShowSecrets turns off the masking of credentials in replies.
+	ShowSecrets bool
 }
 
 // record is a session with what the manager knows about it.

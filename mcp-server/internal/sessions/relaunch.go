@@ -33,7 +33,7 @@ func (m *Manager) Relauncher(original *debugger.Session) func(adapter.Launch) (*
 		if err != nil {
 			return nil, "", err
 		}
-		if plan.Stdin = stdin.Path; r.start != nil {
+		if plan.Stdin = stdin.Path; r.start != nil && (r.window == nil || r.start.job.Entry == nil) {
 			// What we launched with beats what LLDB remembers: lldb-dap adds the program to its arguments.
 			plan.Args, plan.SourceMap = r.start.plan.Args, r.start.plan.SourceMap
 		}
@@ -42,7 +42,7 @@ func (m *Manager) Relauncher(original *debugger.Session) func(adapter.Launch) (*
 			stdin.Close()
 			return nil, "", err
 		}
-		m.cleanUpAfter(second, stdin)
+		m.cleanUpAfter(second, stdin.Close)
 		if stdin.Keyboard != nil {
 			typed, ended := "", true
 			if keyboard, ok := r.Input.(*launch.Keyboard); ok {
@@ -57,7 +57,7 @@ func (m *Manager) Relauncher(original *debugger.Session) func(adapter.Launch) (*
 
 // sameInput opens the same kind of input as the session had, since C's buffer for it moves the heap.
 func (r *record) sameInput() (stdin *launch.Stdin, note string, err error) {
-	if r.start != nil {
+	if r.start != nil && (r.window == nil || r.start.job.Entry == nil) {
 		stdin, err = launch.OpenStdin(r.start.request.Stdin, r.start.plan.Stdin)
 		return stdin, "", err
 	}

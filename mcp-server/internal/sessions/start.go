@@ -6,7 +6,6 @@ import (
 	"errors"
 	"fmt"
 	"maps"
-	"path/filepath"
 	"reflect"
 	"slices"
 
@@ -30,30 +29,23 @@ type StartRequest struct {
 	Adapter     string
 }
 
-// start is a request, checked and resolved, which a restart uses again.
+// start is a request on its way to a session. A restart copies it.
 type start struct {
-	request     StartRequest
+	request StartRequest
+	job     *launch.Job
+	// plan and breakpoints are known once the job has run.
 	plan        adapter.Launch
 	breakpoints []debugger.BreakpointSpec
+	located     bool
 }
 
 // Start begins a session and makes it the default. It returns while the program is still starting.
 func (m *Manager) Start(ctx context.Context, request StartRequest) (*debugger.Session, error) {
-	plan, err := launch.Resolve(request.Request, m.Workspace)
-	if err == nil {
-		err = debugger.CheckExpressions(request.Expressions)
-	}
-	if err != nil {
+	job, err := launch.NewJob(request.Request, m.Workspace)
+	if err = cmp.Or(err, debugger.CheckExpressions(request.Expressions), m.checkLocations(request.Breakpoints)); err != nil {
 		return nil, err
 	}
-	s := &start{request: request, plan: plan}
-	if s.breakpoints, err = m.locateAll(request.Breakpoints, s.sources(m.Workspace)); err != nil {
-		return nil, err
-	}
-	for _, spec := range s.breakpoints {
-		m.Engine.BreakpointID(spec.Place) // numbered in the order given
-	}
-	window, err := m.route(ctx, request, plan.Program)
+	window, err := m.route(ctx, request, job.Anchor)
 	if err != nil {
 		return nil, err
 	}
@@ -66,7 +58,7 @@ func (m *Manager) Start(ctx context.Context, request StartRequest) (*debugger.Se
 	m.mu.Lock()
 	var replaced *record
 	for _, r := range m.records {
-		if r.start != nil && !r.ended() && sameTarget(r.start.plan, plan) {
+		if r.start != nil && !r.ended() && r.start.job.SameTarget(job) {
 			replaced = r
 		}
 	}
@@ -78,17 +70,13 @@ func (m *Manager) Start(ctx context.Context, request StartRequest) (*debugger.Se
 	if joins {
 		return replaced.Session, nil
 	}
-	return m.run(ctx, s, window, "", replaced)
-}
-
-func sameTarget(a, b adapter.Launch) bool {
-	return a.PID == b.PID && a.Core == b.Core && debugger.RealPath(a.Program) == debugger.RealPath(b.Program)
+	return m.run(ctx, &start{request: request, job: job}, window, "", replaced)
 }
 
 // info describes the session that the plan starts.
 func (s *start) info(id string, stdin *launch.Stdin) debugger.Info {
 	plan := s.plan
-	info := debugger.Info{ID: id, Name: filepath.Base(plan.Program), Program: plan.Program, Dir: plan.Dir, Watches: s.request.Expressions, NoInput: stdin.Fixed}
+	info := debugger.Info{ID: id, Name: s.job.Name(), Program: plan.Program, Dir: plan.Dir, Watches: s.request.Expressions, NoInput: stdin.Fixed}
 	switch {
 	case plan.PID != 0:
 		info.Origin, info.Remedy = debugger.Attached, launch.AttachRemedy(plan.PID)
@@ -100,7 +88,10 @@ func (s *start) info(id string, stdin *launch.Stdin) debugger.Info {
 	return info
 }
 
-func (s *start) openStdin() (*launch.Stdin, error) {
+func (s *start) openStdin(inEditor bool) (*launch.Stdin, error) {
+	if inEditor && s.job.Entry != nil {
+		return &launch.Stdin{Fixed: `in the editor, a launch.json entry's input is the person's; start it with where="headless" to send any`}, nil
+	}
 	if s.plan.PID != 0 || s.plan.Core != "" {
 		return &launch.Stdin{Fixed: "we did not launch this program, so its input is not ours; start it with start_debugging to send any"}, nil
 	}
@@ -127,7 +118,7 @@ func (m *Manager) route(ctx context.Context, request StartRequest, program strin
 		}
 		return own, ownErr
 	case "", "auto":
-		if request.Adapter != "" || request.CoreFile != "" {
+		if request.Adapter != "" || request.CoreFile != "" || (request.Configuration == "" && !adapter.IsNative(program)) {
 			return nil, nil
 		}
 		window, err := m.windowHolding(ctx, program)
@@ -144,7 +135,11 @@ func (m *Manager) route(ctx context.Context, request StartRequest, program strin
 // run starts s, after ending the session that it replaces. The caller has the edit lock.
 func (m *Manager) run(ctx context.Context, s *start, window *editor.Window, id string, replaced *record) (*debugger.Session, error) {
 	// Whatever can be refused is, before the old session is lost.
-	installed, err := m.admit(s.request.Adapter, window, replaced)
+	err := m.admit(window, replaced)
+	var installed adapter.Installed
+	if err == nil && !s.job.Builds() {
+		installed, err = m.prepare(ctx, s, window)
+	}
 	if err != nil {
 		return nil, err
 	}
@@ -153,18 +148,54 @@ func (m *Manager) run(ctx context.Context, s *start, window *editor.Window, id s
 			return nil, fmt.Errorf("cannot end session %s first: %w", replaced.ID, err)
 		}
 	}
-	stdin, err := s.openStdin()
+	if s.job.Builds() {
+		return m.build(s, window, id), nil
+	}
+	r, err := m.launch(ctx, s, window, installed, id)
+	if err != nil {
+		return nil, err
+	}
+	m.begin(r)
+	return r.Session, nil
+}
+
+// prepare runs the job, and finds the breakpoints' files and a headless session's adapter.
+func (m *Manager) prepare(ctx context.Context, s *start, window *editor.Window) (installed adapter.Installed, err error) {
+	if s.plan, err = s.job.Run(ctx, window != nil); err != nil {
+		return installed, err
+	}
+	if !s.located {
+		if s.breakpoints, err = m.locateAll(s.request.Breakpoints, s.sources(m.Workspace)); err != nil {
+			return installed, err
+		}
+		s.located = true
+	}
+	for _, spec := range s.breakpoints {
+		m.Engine.BreakpointID(spec.Place) // numbered in the order given
+	}
+	if window != nil {
+		return installed, nil
+	}
+	return adapter.FindFor(s.plan.Program, s.request.Adapter, m.Adapter)
+}
+
+// launch starts the debugger on a prepared start.
+func (m *Manager) launch(ctx context.Context, s *start, window *editor.Window, installed adapter.Installed, id string) (*record, error) {
+	stdin, err := s.openStdin(window != nil)
 	if err != nil {
 		return nil, fmt.Errorf("cannot set up the program's input: %w; check the temporary folder", err)
 	}
 	m.mu.Lock()
 	lasting, own, plan := slices.Clone(m.lasting), slices.Clone(s.breakpoints), s.plan
 	m.mu.Unlock()
-	plan.Stdin, plan.StopAtMain = stdin.Path, len(lasting)+len(own) == 0
-	if s.request.StopOnEntry != nil {
+	switch plan.Stdin = stdin.Path; {
+	case s.request.StopOnEntry != nil:
 		plan.StopAtMain = *s.request.StopOnEntry
+	case s.job.Entry != nil:
+		plan.StopAtMain = s.job.Entry.StopsOnEntry()
+	default:
+		plan.StopAtMain = len(lasting)+len(own) == 0
 	}
-	info := s.info(id, stdin)
 	if plan.Core != "" {
 		lasting, own = nil, nil
 	}
@@ -172,17 +203,16 @@ func (m *Manager) run(ctx context.Context, s *start, window *editor.Window, id s
 
 	var session *debugger.Session
 	if window == nil {
-		session, err = headless.Start(m.Engine, info, installed, plan, append(own, lasting...))
-	} else {
-		session, err = startInEditor(ctx, window, info, plan, own, lasting)
+		session, err = headless.Start(m.Engine, s.info(id, stdin), installed, plan, append(own, lasting...))
+	} else if err = window.SetBreakpoints(ctx, missingFrom(window, lasting)); err == nil {
+		session, err = startInEditor(ctx, window, s.info(id, stdin), s.job.Entry, plan, own)
 	}
 	if err != nil {
 		stdin.Close()
 		return nil, err
 	}
-	m.cleanUpAfter(session, stdin)
-	m.begin(&record{Session: session, window: window, start: s})
-	return session, nil
+	m.cleanUpAfter(session, stdin.Close, s.job.Close)
+	return &record{Session: session, window: window, start: s}, nil
 }
 
 // noteTaken tells of a start's breakpoints that give way to another kind on the same place.
@@ -205,9 +235,11 @@ func (m *Manager) noteTaken(own, lasting []debugger.BreakpointSpec, window *edit
 }
 
 // cleanUpAfter frees what a session needed once it ends, and ends a headless one when the sidecar does.
-func (m *Manager) cleanUpAfter(session *debugger.Session, stdin *launch.Stdin) {
+func (m *Manager) cleanUpAfter(session *debugger.Session, frees ...func()) {
 	m.cleaning.Go(func() {
-		defer stdin.Close()
+		for _, free := range frees {
+			defer free()
+		}
 		select {
 		case <-session.Ended():
 		case <-m.closing:
@@ -227,118 +259,37 @@ func (m *Manager) begin(r *record) {
 	m.keep(r)
 }
 
-// admit checks that a session can start, and finds the adapter for a headless one.
-func (m *Manager) admit(adapterName string, window *editor.Window, replaced *record) (adapter.Installed, error) {
-	if window != nil {
-		if window.InspectOnly() {
-			return adapter.Installed{}, fmt.Errorf(`%w. A session of your own, with where="headless", is not restricted`, debugger.ErrInspectOnly)
-		}
-		return adapter.Installed{}, nil
-	}
+// admit checks that a session may start.
+func (m *Manager) admit(window *editor.Window, replaced *record) error {
 	live := slices.DeleteFunc(m.snapshot(), func(r *record) bool { return r.window != nil || r.ended() || r == replaced })
-	if len(live) >= maxHeadless {
-		return adapter.Installed{}, fmt.Errorf("the limit is %d headless sessions; call stop_debugging on one of %s", maxHeadless, list(live))
+	switch {
+	case window != nil && window.InspectOnly():
+		return fmt.Errorf(`%w. A session of your own, with where="headless", is not restricted`, debugger.ErrInspectOnly)
+	case window == nil && len(live) >= maxHeadless:
+		return fmt.Errorf("the limit is %d headless sessions; call stop_debugging on one of %s", maxHeadless, list(live))
 	}
-	return adapter.Find(adapterName, m.Adapter)
+	return nil
 }
 
-func startInEditor(ctx context.Context, window *editor.Window, info debugger.Info, plan adapter.Launch, own, lasting []debugger.BreakpointSpec) (*debugger.Session, error) {
-	info.Profile = adapter.CodeLLDB
-	configuration, err := info.Profile.Configuration(plan)
+func startInEditor(ctx context.Context, window *editor.Window, info debugger.Info, entry *launch.Entry, plan adapter.Launch, own []debugger.BreakpointSpec) (*debugger.Session, error) {
+	var wanted editor.Launch
+	var err error
+	if entry == nil {
+		info.Profile = adapter.CodeLLDB
+		if wanted.Configuration, err = info.Profile.Configuration(plan); err == nil {
+			maps.Copy(wanted.Configuration, map[string]any{"type": info.Profile.DebugType, "name": info.Name})
+		}
+	} else {
+		wanted = editor.Launch{Configuration: entry.Configuration, Substitute: true}
+		info.Profile = adapter.ForDebugType(fmt.Sprint(entry.Configuration["type"]))
+		if entry.Configuration["stopOnEntry"] = plan.StopAtMain; entry.Configuration["request"] == "attach" {
+			info.Origin = debugger.Attached
+		} else if plan.StopAtMain && info.Profile.Scripted {
+			err = adapter.StopAtMain(entry.Configuration)
+		}
+	}
 	if err != nil {
 		return nil, err
 	}
-	maps.Copy(configuration, map[string]any{"type": info.Profile.DebugType, "name": info.Name})
-	if err := window.SetBreakpoints(ctx, missingFrom(window, lasting)); err != nil {
-		return nil, err
-	}
-	return window.Start(ctx, info, configuration, window.NotThePersons(own))
-}
-
-// Restart runs a session's program again, under the same id. file and dir replace its own if given.
-func (m *Manager) Restart(ctx context.Context, id, file, dir string) (*debugger.Session, error) {
-	r, err := m.resolve(ctx, id, true)
-	if err != nil && file != "" && id == "" && (errors.Is(err, ErrNoSession) || errors.Is(err, editor.ErrNoWindow)) {
-		return m.Start(ctx, StartRequest{Request: launch.Request{File: file, WorkingDirectory: dir}})
-	} else if err != nil {
-		return nil, err
-	}
-	window := r.window
-	if window != nil && window.Lost() {
-		if window, err = m.route(ctx, StartRequest{Where: editor.Route}, r.Program); err != nil {
-			return nil, err
-		}
-	}
-	done, err := m.edit(ctx)
-	if err != nil {
-		return nil, err
-	}
-	defer done()
-	// An overlapping restart may have replaced it while this one waited.
-	for _, newer := range m.snapshot() {
-		if newer.ID == r.ID {
-			r = newer
-		}
-	}
-	if r.Origin != debugger.Launched {
-		return nil, fmt.Errorf("session %s did not launch its program, so it cannot run it again; call start_debugging", r.ID)
-	}
-	if r.start == nil {
-		return m.restartPersons(ctx, r, window, file, dir)
-	}
-	m.mu.Lock()
-	again := *r.start
-	m.mu.Unlock()
-	again.request.File = cmp.Or(file, again.request.File)
-	again.request.WorkingDirectory = cmp.Or(dir, again.request.WorkingDirectory)
-	if again.plan, err = launch.Resolve(again.request.Request, m.Workspace); err != nil {
-		return nil, err
-	}
-	return m.run(ctx, &again, window, r.ID, r)
-}
-
-// restartPersons starts the person's own configuration again, so that their settings and build task stay.
-func (m *Manager) restartPersons(ctx context.Context, r *record, window *editor.Window, file, dir string) (*debugger.Session, error) {
-	info, configuration := r.Info, editor.Configuration(r.Session)
-	if dir != "" {
-		info.Dir = launch.Abs(m.Workspace, dir)
-		configuration["cwd"] = info.Dir
-	}
-	if file != "" {
-		plan, err := launch.Resolve(launch.Request{File: file}, m.Workspace)
-		if err != nil {
-			return nil, err
-		}
-		info.Program, configuration["program"] = plan.Program, plan.Program
-	}
-	if err := r.End(ctx); err != nil {
-		return nil, err
-	}
-	session, err := window.Start(ctx, info, configuration, nil)
-	if err == nil {
-		m.begin(&record{Session: session, window: window})
-	}
-	return session, err
-}
-
-// Stop ends a session, and reports whether it was live. With no id it stays with the
-// default that the agent knew, so that it never ends one that the person has started since.
-func (m *Manager) Stop(ctx context.Context, id string) (session *debugger.Session, wasLive bool, err error) {
-	r, err := m.resolve(ctx, id, true)
-	if err != nil {
-		return nil, false, err
-	}
-	m.mu.Lock()
-	leftBehind := m.leftBehind
-	m.mu.Unlock()
-	if leftBehind != nil && leftBehind != r && !r.ended() {
-		return nil, false, fmt.Errorf("nothing was stopped: the default changed from %s to the person's session %s; "+
-			"to end one, name it in session", leftBehind.ID, r.ID)
-	}
-	wasLive = !r.ended()
-	if err := r.End(ctx); err != nil {
-		return nil, false, err
-	}
-	r.Reported()
-	return r.Session, wasLive, nil
+	return window.Start(ctx, info, wanted, window.NotThePersons(own))
 }

@@ -91,6 +91,6 @@ func (t *toolbox) wait(ctx context.Context, args waitArgs) (string, error) {
 	if err != nil || session == nil {
 		return "No session is live, and none has started. Call wait_for_stop again, or start_debugging.", err
 	}
-	observation, err := session.Wait(ctx, time.Until(deadline))
+	observation, err := t.sessions.Built(waiting, session).Wait(ctx, time.Until(deadline))
 	return t.report(ctx, observation, err)
 }

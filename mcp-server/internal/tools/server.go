@@ -45,7 +45,7 @@ type toolbox struct {
 func NewServer(life context.Context, manager *sessions.Manager, version string) *mcp.Server {
 	t := &toolbox{
 		sessions: manager,
-		writer:   report.Writer{Workspace: manager.Workspace},
+		writer:   report.Writer{Workspace: manager.Workspace, ShowSecrets: manager.ShowSecrets},
 		schemas:  map[string]*jsonschema.Schema{},
 	}
 	watcher := &stateWatcher{toolbox: t, life: life}
@@ -183,7 +183,7 @@ func (t *toolbox) reply(notices []string, text string, err error) *mcp.CallToolR
 	if err != nil {
 		text = "Error: " + t.sessions.Explain(err).Error()
 	}
-	text = strings.Join(append(notices, text), "\n")
+	text = t.writer.Masked(strings.Join(append(notices, text), "\n"))
 	return &mcp.CallToolResult{
 		IsError: err != nil,
 		Content: []mcp.Content{&mcp.TextContent{Text: report.Fit(text, t.sessions.Engine.Record)}},

@@ -25,21 +25,23 @@ func (t *toolbox) addSessionTools() {
 }
 
 type startArgs struct {
-	FileFullPath     string   `json:"fileFullPath,omitempty" jsonschema:"the executable"`
-	WorkingDirectory string   `json:"workingDirectory,omitempty"`
-	Args             []string `json:"args,omitempty"`
-	Env              []string `json:"env,omitempty" jsonschema:"each KEY=value"`
-	Stdin            *string  `json:"stdin,omitempty" jsonschema:"all of the input, as text"`
-	StdinFile        string   `json:"stdinFile,omitempty"`
-	Breakpoints      []string `json:"breakpoints,omitempty" jsonschema:"locations, such as main.c:12, parse, or a.c:9 if i == 7"`
-	Expressions      []string `json:"expressions,omitempty" jsonschema:"shown at every stop"`
-	StopOnEntry      *bool    `json:"stopOnEntry,omitempty" jsonschema:"stop at main"`
-	BreakOnThrow     bool     `json:"breakOnThrow,omitempty" jsonschema:"stop at every C++ throw"`
-	SourceMap        []string `json:"sourceMap,omitempty" jsonschema:"folders, each built=local"`
-	PID              int      `json:"pid,omitempty" jsonschema:"attach to this process instead"`
-	CoreFile         string   `json:"coreFile,omitempty" jsonschema:"open this core dump of the executable"`
-	Where            string   `json:"where,omitempty" jsonschema:"auto, editor or headless"`
-	Adapter          string   `json:"adapter,omitempty" jsonschema:"codelldb or lldb-dap"`
+	FileFullPath      string   `json:"fileFullPath,omitempty" jsonschema:"an executable, or a source file to build"`
+	ConfigurationName string   `json:"configurationName,omitempty" jsonschema:"run this launch.json entry instead"`
+	TestName          string   `json:"testName,omitempty" jsonschema:"debug this Rust or Zig test of the source file"`
+	WorkingDirectory  string   `json:"workingDirectory,omitempty"`
+	Args              []string `json:"args,omitempty"`
+	Env               []string `json:"env,omitempty" jsonschema:"each KEY=value"`
+	Stdin             *string  `json:"stdin,omitempty" jsonschema:"all of the input, as text"`
+	StdinFile         string   `json:"stdinFile,omitempty"`
+	Breakpoints       []string `json:"breakpoints,omitempty" jsonschema:"locations, such as main.c:12, parse, or a.c:9 if i == 7"`
+	Expressions       []string `json:"expressions,omitempty" jsonschema:"shown at every stop"`
+	StopOnEntry       *bool    `json:"stopOnEntry,omitempty" jsonschema:"stop at main"`
+	BreakOnThrow      bool     `json:"breakOnThrow,omitempty" jsonschema:"stop at every C++ throw"`
+	SourceMap         []string `json:"sourceMap,omitempty" jsonschema:"folders, each built=local"`
+	PID               int      `json:"pid,omitempty" jsonschema:"attach to this process instead"`
+	CoreFile          string   `json:"coreFile,omitempty" jsonschema:"open this core dump of the executable"`
+	Where             string   `json:"where,omitempty" jsonschema:"auto, editor or headless"`
+	Adapter           string   `json:"adapter,omitempty" jsonschema:"codelldb, lldb-dap, gdb, delve or debugpy"`
 	timeoutArg
 }
 
@@ -49,7 +51,7 @@ func (t *toolbox) start(ctx context.Context, args startArgs) (string, error) {
 		Request: launch.Request{
 			File: args.FileFullPath, WorkingDirectory: args.WorkingDirectory, Args: args.Args, Env: args.Env,
 			Stdin: args.Stdin, StdinFile: args.StdinFile, SourceMap: args.SourceMap, BreakOnThrow: args.BreakOnThrow,
-			PID: args.PID, CoreFile: args.CoreFile,
+			Configuration: args.ConfigurationName, Test: args.TestName, PID: args.PID, CoreFile: args.CoreFile,
 		},
 		Breakpoints: args.Breakpoints, Expressions: args.Expressions, StopOnEntry: args.StopOnEntry, Where: args.Where, Adapter: args.Adapter,
 	})
@@ -60,6 +62,9 @@ func (t *toolbox) start(ctx context.Context, args startArgs) (string, error) {
 }
 
 func (t *toolbox) reportStart(ctx context.Context, session *debugger.Session, deadline time.Time) (string, error) {
+	waiting, cancel := context.WithDeadline(ctx, deadline)
+	defer cancel()
+	session = t.sessions.Built(waiting, session)
 	observation, err := session.Follow(ctx, debugger.AnyStop, time.Until(deadline))
 	if err != nil {
 		return "", err

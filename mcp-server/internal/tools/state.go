@@ -59,7 +59,7 @@ func (t *toolbox) addStateResource() {
 		Description: "What debugger_getState answers. It is updated at each stop, resume and exit.",
 	}, func(ctx context.Context, _ *mcp.ReadResourceRequest) (*mcp.ReadResourceResult, error) {
 		session, err := t.sessions.Peek(ctx)
-		text := t.writer.State(t.readState(ctx, session, err))
+		text := t.writer.Masked(t.writer.State(t.readState(ctx, session, err)))
 		return &mcp.ReadResourceResult{Contents: []*mcp.ResourceContents{{URI: stateURI, MIMEType: "application/json", Text: text}}}, nil
 	})
 }

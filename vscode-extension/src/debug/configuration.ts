@@ -4,9 +4,9 @@ export type Configuration = Record<string, unknown>;
 
 const START_ID = '__mcpDebuggerStartId';
 
-/** Tags a configuration, and hides each `${` from VS Code and CodeLLDB behind a private-use character. */
-export function mask(configuration: Configuration, startId: string): Configuration {
-  const hide = (text: string): string => text.replaceAll('\uE000', '\uE000\uE001').replaceAll('${', '\uE000{');
+/** Tags a configuration, and unless they are to substitute, hides each `${` from VS Code and CodeLLDB behind a private-use character. */
+export function mask(configuration: Configuration, startId: string, substitute = false): Configuration {
+  const hide = (text: string): string => text.replaceAll('\uE000', '\uE000\uE001').replaceAll('${', substitute ? '${' : '\uE000{');
   return mapText({ ...configuration, [START_ID]: startId }, hide) as Configuration;
 }
 

@@ -91,7 +91,7 @@ export class Lifecycle {
     for (const start of this.starts.values()) start.clientDropped ||= start.clientId === clientId;
   }
 
-  private async run(start: Start, { configuration, folder, breakpoints = [], replaces }: StartSessionParams): Promise<void> {
+  private async run(start: Start, { configuration, folder, breakpoints = [], replaces, substitute }: StartSessionParams): Promise<void> {
     await setImmediate(); // The response goes first.
     const debugType = String(configuration.type);
     if (!this.launcher.hasDebugger(debugType)) throw new Error(errors.noDebugger(debugType));
@@ -99,7 +99,7 @@ export class Lifecycle {
     if (replaced && isPending(start)) await this.stop(replaced, start.clientId);
     if (isPending(start) && !start.clientDropped) await this.breakpoints.add(breakpoints, start.clientId, startScope(start.id));
     if (!isPending(start)) return;
-    await this.launcher.start(folder, mask({ name: 'Agent', ...configuration }, start.id));
+    await this.launcher.start(folder, mask({ name: 'Agent', ...configuration }, start.id, substitute));
     this.fail(start, errors.START_DECLINED); // unless its session has come
   }
 

@@ -114,11 +114,22 @@ def run_to(debugger: lldb.SBDebugger, request: dict) -> dict:
     return {"bound": breakpoint.GetNumLocations() > 0}
 
 
+def _retire(breakpoint: lldb.SBBreakpoint) -> Action:
+    """While the program runs, a hit may be on its way, and LLDB stops at one whose breakpoint has gone."""
+    def action(_frame: lldb.SBFrame) -> bool:
+        breakpoint.SetEnabled(False)
+        return False
+    return action
+
+
 def release(debugger: lldb.SBDebugger, request: dict) -> dict:
     """Delete the hidden breakpoints of every owner whose name starts as given."""
     target = debugger.GetSelectedTarget()
     with unannounced(target):
         for number in [n for n, hidden in _hidden.items() if hidden.owner.startswith(request["owner"])]:
+            if not request.get("stopped"):
+                _actions[number] = _retire(target.FindBreakpointByID(number))
+                continue
             target.BreakpointDelete(number)
             del _hidden[number]
             _actions.pop(number, None)

@@ -51,7 +51,7 @@ def prepare(debugger: lldb.SBDebugger, request: dict) -> None:
     if request.get("stdio"):
         _redirect(target, request["stdio"])
     stop_hook.install(target)
-    breakpoints.release(debugger, {"owner": "launch"})
+    breakpoints.release(debugger, {"owner": "launch", "stopped": True})
     # The editor sets these from the person's own choice, which does not apply to our launch.
     for breakpoint in target.breakpoint_iter():
         if breakpoint.MatchesName("cpp_exception") or breakpoint.MatchesName("rust_panic"):
@@ -60,8 +60,8 @@ def prepare(debugger: lldb.SBDebugger, request: dict) -> None:
         breakpoints.keep(target.BreakpointCreateByName("rust_panic"), "launch", "panic")
         if request.get("breakOnThrow"):
             breakpoints.keep(target.BreakpointCreateByName("__cxa_throw"), "launch", "throw")
-        if request.get("stopAtMain"):
-            breakpoints.keep(_at_main(target), "launch", "entry").SetOneShot(True)
+    if request.get("stopAtMain"):
+        stop_at_main(debugger, request)
 
 
 def _keep_stacks_whole(target: lldb.SBTarget) -> None:
@@ -75,14 +75,16 @@ def _keep_stacks_whole(target: lldb.SBTarget) -> None:
             set_variable(debugger, "target.debug-file-search-paths", _quoted(folder))
 
 
-def _at_main(target: lldb.SBTarget) -> lldb.SBBreakpoint:
+def stop_at_main(debugger: lldb.SBDebugger, request: dict) -> None:
     """Rust and Zig have a main of their runtime's besides the user's."""
-    breakpoint = target.BreakpointCreateByName("main", target.GetExecutable().GetFilename())
-    foreign = [place for place in breakpoint if not sources.is_user_file(place.GetAddress().GetLineEntry().GetFileSpec())]
-    if len(foreign) < breakpoint.GetNumLocations():
-        for place in foreign:
-            place.SetEnabled(False)
-    return breakpoint
+    target = debugger.GetSelectedTarget()
+    with breakpoints.unannounced(target):
+        breakpoint = target.BreakpointCreateByName(request.get("main") or "main", target.GetExecutable().GetFilename())
+        foreign = [place for place in breakpoint if not sources.is_user_file(place.GetAddress().GetLineEntry().GetFileSpec())]
+        if len(foreign) < breakpoint.GetNumLocations():
+            for place in foreign:
+                place.SetEnabled(False)
+        breakpoints.keep(breakpoint, "launch", "entry").SetOneShot(True)
 
 
 def _redirect(target: lldb.SBTarget, paths: list) -> None:
@@ -100,4 +102,4 @@ def _redirect(target: lldb.SBTarget, paths: list) -> None:
     target.SetLaunchInfo(info)
 
 
-OPERATIONS = {"configure": configure, "openCore": open_core, "prepare": prepare}
+OPERATIONS = {"configure": configure, "openCore": open_core, "prepare": prepare, "stopAtMain": stop_at_main}

@@ -11,7 +11,7 @@ from typing import Optional
 import lldb
 
 from . import activations, breakpoints, watchpoints
-from .datatypes import POINTER
+from .datatypes import ARRAY, POINTER, REFERENCE, Type
 from .errors import ExpressionError
 from .memory import program_of
 from .scopes import Scope
@@ -75,7 +75,8 @@ def describe_run(debugger: lldb.SBDebugger, request: dict) -> dict:
     home = activations.holding(frame.GetThread(), value.address)
     stopped = target.GetProcess().GetThreadByID(request["stopped"])
     goal = {"address": hex(value.address), "size": watchpoints.size_of(value), "pc": hex(stopped.GetFrameAtIndex(0).GetPC()),
-            "home": [hex(home.GetCFA()), activations.of(home).function] if home else None, "base": _load_address(target)}
+            "home": [hex(home.GetCFA()), activations.of(home).function] if home else None, "base": _load_address(target),
+            "build": target.GetModuleAtIndex(0).GetUUIDString()}
     goal["fingerprint"] = [part(stopped, goal) for part in _FINGERPRINT]
     return {
         "goal": goal, "bytes": _bytes(target.GetProcess(), goal) or "", "text": activations.text_of(value),
@@ -109,6 +110,8 @@ class _Recorder:
 def record(debugger: lldb.SBDebugger, request: dict) -> dict:
     """In the second run, at main."""
     target, goal = debugger.GetSelectedTarget(), request["goal"]
+    if target.GetModuleAtIndex(0).GetUUIDString() != goal["build"]:
+        raise ExpressionError("the program has been rebuilt since this session began; call restart_debugging first")
     if _load_address(target) != goal["base"]:
         raise ExpressionError("its addresses differ from the first run's, as this system does not let address randomisation be turned off "
                               "(in Docker, add --security-opt seccomp=unconfined); use add_watchpoint in a new run instead")
@@ -125,6 +128,20 @@ def likeness(debugger: lldb.SBDebugger, request: dict) -> dict:
     return {"likeness": max(_likeness(thread, request["goal"]) for thread in debugger.GetSelectedTarget().GetProcess())}
 
 
+def _holds_pointer(datatype: Type) -> bool:
+    if datatype.kind == ARRAY:
+        return _holds_pointer(datatype.target)
+    return datatype.kind in (POINTER, REFERENCE) or any(_holds_pointer(field.type) for field in datatype.fields)
+
+
+def _past_text(value: Value) -> str:
+    if not _holds_pointer(value.type) or (value.type.kind == POINTER and not value.integer()):
+        return activations.text_of(value, 1)
+    size, order = value.program.word_size, value.program.byte_order
+    words = [hex(int.from_bytes(value.data[at:at + size], order)) for at in range(0, len(value.data), size)]
+    return words[0] if len(words) == 1 else "{" + ", ".join(words) + "}"
+
+
 def render(debugger: lldb.SBDebugger, request: dict) -> dict:
     """In the first run, which knows the type. Pointers are not followed, as their memory has changed since."""
     model = watchpoints.place_of(_frame(debugger, request), request["expression"])
@@ -132,7 +149,7 @@ def render(debugger: lldb.SBDebugger, request: dict) -> dict:
     for data in request["bytes"]:
         value = Value(model.program, model.type, None, bytes.fromhex(data))
         value.bit_range = model.bit_range
-        texts.append(hex(value.integer()) if model.type.kind == POINTER and value.integer() else activations.text_of(value, 1))
+        texts.append(_past_text(value))
     return {"texts": texts}
 
 

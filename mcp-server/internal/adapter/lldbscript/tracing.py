@@ -5,7 +5,9 @@ CodeLLDB drops them when they come too fast.
 """
 from __future__ import annotations
 
+import contextlib
 import json
+import os
 
 import lldb
 
@@ -13,7 +15,8 @@ from . import activations, breakpoints, expressions, rules
 
 
 def append_row(path: str, row: dict) -> None:
-    with open(path, "a", encoding="ascii") as file:
+    # Not created: once the sidecar has removed the file, nobody wants the row.
+    with contextlib.suppress(FileNotFoundError), open(os.open(path, os.O_WRONLY | os.O_APPEND), "w", encoding="ascii") as file:
         file.write(json.dumps(row, separators=(",", ":")) + "\n")
 
 

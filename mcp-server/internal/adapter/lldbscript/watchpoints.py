@@ -83,6 +83,10 @@ class _Stopper:
         self.return_address = home.GetThread().GetFrameAtIndex(home.GetFrameID() + 1).GetPC() if home else None
         self.seen = self._read()
 
+    def look_again(self) -> None:
+        """An assignment in the debugger, or a system call, changes the value without a hit."""
+        self.seen = self._read()
+
     def _read(self) -> tuple[object, str]:
         try:
             content = self.value.integer() if self.value.bit_range else self.value.read()
@@ -161,11 +165,13 @@ def rearm(debugger: lldb.SBDebugger, request: dict) -> dict:
         try:
             if not why and not target.FindWatchpointByID(watch.number).IsValid():
                 _create(target, watch)
+            if request.get("stopped") and isinstance(watch.action, _Stopper):
+                watch.action.look_again()
         except ExpressionError:
             why = "the person's data breakpoints took its place"
         if why:
             ended.append({"owner": watch.owner, "why": why})
-            release(debugger, {"owner": watch.owner})
+            release(debugger, {**request, "owner": watch.owner})
     return {"ended": ended}
 
 

@@ -1,0 +1,273 @@
+"""Runs inside gdb, and supplies what its DAP server lacks."""
+
+import contextlib
+import json
+import os
+import re
+import signal
+import sys
+
+import gdb
+from gdb.dap.server import send_event
+from gdb.FrameDecorator import FrameDecorator
+
+NULL_PAGE = 4096
+CRASH_DEPTH = 24
+SETTINGS = (
+    "set confirm off",
+    "set debuginfod enabled off",
+    "set print thread-events off",
+    "set print symbol off",
+    "set print repeats unlimited",
+    "set print null-stop on",
+    "set unwindonsignal on",
+    "set unwind-on-timeout on",
+    "set direct-call-timeout 5",
+    # The C++ library's printers, which a gdb from outside the distribution does not know of.
+    "add-auto-load-scripts-directory /usr/share/gdb/auto-load",
+    "add-auto-load-safe-path /usr/share/gdb/auto-load",
+)
+
+
+def dap_part(module, name):
+    return getattr(sys.modules.get("gdb.dap." + module), name, None)
+
+
+def forget_values(_event=None):
+    """The server keeps a frame's values until the program resumes, even if they are written."""
+    scopes = dap_part("scopes", "frame_to_scope")
+    if scopes:
+        scopes.clear()
+
+
+class Calls:
+    """Keeps a call in an expression from passing for a resume, which would void every frame id."""
+
+    def __init__(self):
+        self.depth = 0
+        handlers = [
+            (gdb.events.cont, dap_part("events", "_cont")),
+            (gdb.events.cont, dap_part("frames", "_clear_frame_ids")),
+            (gdb.events.cont, dap_part("scopes", "clear_scopes")),
+            (gdb.events.cont, dap_part("varref", "clear_vars")),
+            (gdb.events.stop, dap_part("events", "_on_stop")),
+        ]
+        self.handlers = [(registry, handler) for registry, handler in handlers if handler]
+        announcer = dap_part("events", "_on_inferior_call")
+        if announcer:
+            gdb.events.inferior_call.disconnect(announcer)
+        gdb.events.inferior_call.connect(self.notice)
+
+    def notice(self, event):
+        begins = isinstance(event, gdb.InferiorCallPreEvent)
+        self.depth += 1 if begins else -1
+        for registry, handler in self.handlers:
+            if begins and self.depth == 1:
+                registry.disconnect(handler)
+            elif self.depth == 0:
+                registry.connect(handler)
+        forget_values()
+
+
+def filled_in(match):
+    try:
+        return str(gdb.parse_and_eval(match[1]))
+    except gdb.error as error:
+        return f"<{error}>"
+
+
+def is_due(count, hits):
+    number = int(count.lstrip(">=%"))
+    if count.startswith("%"):
+        return hits % number == 0
+    return hits >= number if count.startswith(">=") else hits == number
+
+
+class Hit(gdb.Function):
+    """The condition of every breakpoint: applies a rule, given as JSON in hexadecimal."""
+
+    def __init__(self, calls, log_path):
+        super().__init__("_debugger_mcp_hit")
+        self.calls, self.log_path, self.hits = calls, log_path, {}
+
+    def invoke(self, encoded):
+        if self.calls.depth:
+            return False
+        rule = json.loads(bytes.fromhex(encoded.string()))
+        try:
+            if "when" in rule and not gdb.parse_and_eval(rule["when"]):
+                return False
+        except gdb.error as error:
+            text = f"The condition `{rule['when']}` could not be evaluated, so it stopped: {error}"
+            send_event("output", {"category": "important", "output": text})
+            return True
+        hits = self.hits[rule["at"]] = self.hits.get(rule["at"], 0) + 1
+        if "count" in rule and not is_due(rule["count"], hits):
+            return False
+        if "log" not in rule:
+            return True
+        # On the program's own terminal, so that the two stay in order.
+        with open(os.open(self.log_path, os.O_WRONLY | os.O_NOCTTY), "w", encoding="utf-8", errors="replace") as log:
+            print(re.sub(r"\{([^{}]+)\}", filled_in, rule["log"]), file=log)
+        return False
+
+
+def is_undeclared(symbol, frame):
+    place = frame.find_sal()
+    if symbol.is_argument or not symbol.is_variable or symbol.addr_class == gdb.SYMBOL_LOC_STATIC:
+        return False
+    # Code for this line that follows a later line's is a loop's step, so its variable is set.
+    return symbol.line > place.line or (symbol.line == place.line and not follows_later_line(frame, place))
+
+
+def follows_later_line(frame, place):
+    block = frame.block()
+    while block.function is None and block.superblock:
+        block = block.superblock
+    address = place.pc
+    while address > block.start:
+        before = gdb.find_pc_line(address - 1)
+        if before.line != place.line:
+            return before.line > place.line
+        address = before.pc
+    return False
+
+
+class Declared(FrameDecorator):
+    """Leaves out the locals that still hold garbage, on which a container's printer can run for ever."""
+
+    def frame_locals(self):
+        frame = self.inferior_frame()
+        return [local for local in super().frame_locals() or () if not is_undeclared(local.symbol(), frame)]
+
+
+class DeclaredFilter:
+    name, priority, enabled = "debugger-mcp", 0, True
+
+    def filter(self, frames):
+        return map(Declared, frames)
+
+
+def undeclared():
+    frame = gdb.selected_frame()
+    symbols = [local.symbol() for local in FrameDecorator(frame).frame_locals() or ()]
+    return [symbol.name for symbol in symbols if is_undeclared(symbol, frame)]
+
+
+def innermost_functions():
+    names, frame = [], gdb.newest_frame()
+    with contextlib.suppress(gdb.error):
+        while frame and len(names) < CRASH_DEPTH:
+            names.append(frame.name() or "")
+            frame = frame.older()
+    return " ".join(names)
+
+
+def disposition(number):
+    with open(f"/proc/{gdb.selected_inferior().pid}/status", encoding="utf-8") as status:
+        masks = dict(line.split(":", 1) for line in status)
+    for field, word in (("SigCgt", "handled"), ("SigIgn", "ignored")):
+        if int(masks[field], 16) >> (number - 1) & 1:
+            return word
+    return "default"
+
+
+def in_c(expression):
+    with gdb.with_parameter("language", "c"):
+        return gdb.parse_and_eval(expression)
+
+
+def abort_facts(functions):
+    facts = {"kind": "abort"}
+    if "__cxa_throw" in functions or "__cxa_rethrow" in functions:
+        facts["kind"] = "uncaught"
+    elif "std::terminate" in functions:
+        facts["kind"] = "terminate"
+    elif "__assert_fail" in functions:
+        facts["kind"] = "assert"
+    with contextlib.suppress(gdb.error):  # glibc keeps its last words after their size
+        facts["message"] = in_c("*(char **)&__abort_msg + sizeof(int)").string(errors="replace")
+    return facts
+
+
+def signal_facts(name):
+    facts = {"kind": "signal", "signal": name}
+    with contextlib.suppress(gdb.error, OSError):
+        info = in_c("$_siginfo")
+        facts["number"], code = int(info["si_signo"]), int(info["si_code"])
+        if code <= 0:
+            facts["sender"] = int(info["_sifields"]["_kill"]["si_pid"])
+            facts["raised"] = facts["sender"] == gdb.selected_inferior().pid
+        elif name in ("SIGSEGV", "SIGBUS", "SIGILL"):
+            address = int(info["_sifields"]["_sigfault"]["si_addr"])
+            facts.update(code=code, address=hex(address))
+            if name == "SIGSEGV" and code == 1 and address < NULL_PAGE:
+                facts["kind"] = "null"
+        facts["disposition"] = disposition(facts["number"])
+    if name == "SIGABRT" and facts.get("raised"):
+        facts.update(abort_facts(innermost_functions()))
+    return facts
+
+
+class Stops:
+    """Remembers the signal of the last stop, which the server does not pass on."""
+
+    def __init__(self, calls):
+        self.calls, self.signal = calls, None
+        gdb.events.stop.connect(self.notice)
+
+    def notice(self, event):
+        if not self.calls.depth:
+            self.signal = getattr(event, "stop_signal", None)
+
+    def crash(self):
+        if self.signal:
+            return signal_facts(self.signal)
+        function = gdb.newest_frame().name() or ""
+        if function.endswith("rust_panic"):
+            return {"kind": "panic"}
+        if "__cxa_throw" not in function:
+            return {}
+        try:
+            return {"kind": "throw", "type": str(gdb.parse_and_eval("$_exception").type)}
+        except gdb.error:  # this C++ library has no probes
+            return {"kind": "throw"}
+
+
+def killer():
+    number = gdb.convenience_variable("_exitsignal")
+    if number is None:
+        return ""
+    return next((known.name for known in signal.Signals if known == int(number)), f"signal {int(number)}")
+
+
+class Question(gdb.Command):
+    """Answers one of the sidecar's questions, in JSON."""
+
+    def __init__(self, answers):
+        super().__init__("debugger-mcp", gdb.COMMAND_OBSCURE)
+        self.answers = answers
+
+    def invoke(self, question, _from_tty):
+        gdb.write(json.dumps(self.answers[question]()))
+
+
+def break_on_rust_panic():
+    for name in ("__rustc::rust_panic", "rust_panic"):
+        with contextlib.suppress(gdb.error):
+            gdb.decode_line(name)
+            gdb.Breakpoint(function=name)
+            return
+
+
+def install(log_path):
+    for setting in SETTINGS:
+        with contextlib.suppress(gdb.error):  # older versions lack some
+            gdb.execute(setting, to_string=True)
+    calls = Calls()
+    Hit(calls, log_path)
+    Question({"crash": Stops(calls).crash, "undeclared": undeclared, "killer": killer})
+    gdb.frame_filters[DeclaredFilter.name] = DeclaredFilter()
+    gdb.events.memory_changed.connect(forget_values)
+    gdb.events.register_changed.connect(forget_values)
+    break_on_rust_panic()

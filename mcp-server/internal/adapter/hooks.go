@@ -1,0 +1,137 @@
+package adapter
+
+import (
+	"os"
+	"strings"
+
+	"github.com/google/go-dap"
+)
+
+// Hooks do by DAP, in an adapter's own way, what the script does in LLDB. Any may be left out.
+type Hooks struct {
+	// Instead says what to use in place of a tool that the adapter cannot serve.
+	Instead string
+	// NoMachine is set where there are no registers, memory or instructions to read.
+	NoMachine bool
+	// NoReturnValue is set when a step out does not tell what was returned.
+	NoReturnValue bool
+
+	// Invoke says how to run the adapter that was found at a path. It may write to Launch.Scratch.
+	Invoke func(path string, launch Launch) (Invocation, error)
+	// BreakpointsFirst is set when the launch request may start the program at once.
+	BreakpointsFirst bool
+	// Prepare lists the requests to make just before the program starts.
+	Prepare func(Launch) []Request
+	// Main is the function to break on for Launch.StopAtMain, where the adapter has no such option.
+	Main string
+	// Entry words the stop at the start, where that is not in a function called main.
+	Entry string
+
+	// OmitsHits is set when a stop does not name its breakpoints.
+	OmitsHits bool
+	// Stopped corrects the adapter's account of a stop.
+	Stopped func(*dap.StoppedEventBody)
+	// Tidy removes the adapter's additions from an output event's text.
+	Tidy func(text string) string
+	// Crash describes a stop that may be one.
+	Crash func(ask Ask, stop dap.StoppedEventBody) (Crash, error)
+	// Killer names the signal that ended the program, if one did.
+	Killer func(ask Ask, exitCode int) string
+	// ExitNote says what else an exit code may mean.
+	ExitNote func(exitCode int) string
+
+	// Library recognises the sources of the language's runtime and packages.
+	Library func(path string) bool
+	// ScopeNote says what a scope's name tells about its values.
+	ScopeNote func(name string) string
+	// Undeclared names the locals that the adapter leaves out, as their declaration has not run.
+	Undeclared func(ask Ask, frameID int) ([]string, error)
+	// Elements reads part of a container. A total of 0 means that it cannot, for this variable.
+	Elements func(ask Ask, frameID int, v dap.Variable, start, count int) (page []dap.Variable, total int, err error)
+	// Assign makes an assignment, which the adapter's plain expressions cannot hold.
+	Assign func(ask Ask, frameID int, statement string) error
+	// Registers picks the general ones from all that the adapter lists.
+	Registers func([]dap.Variable) []dap.Variable
+	// Interactive recognises a raw command that would read from a terminal, or end the debugger.
+	Interactive func(command string) bool
+}
+
+// Ask sends a DAP request, and decodes the response's body into body, if that is not nil.
+type Ask func(command string, arguments map[string]any, body any) error
+
+// evaluate takes a nil frameID for no frame.
+func (ask Ask) evaluate(expression, context string, frameID any) (body dap.EvaluateResponseBody, err error) {
+	arguments := map[string]any{"expression": expression, "context": context}
+	if frameID != nil {
+		arguments["frameId"] = frameID
+	}
+	err = ask("evaluate", arguments, &body)
+	return body, err
+}
+
+// Request is a DAP request whose answer does not matter.
+type Request struct {
+	Command   string
+	Arguments map[string]any
+}
+
+// Invocation is the command that runs an adapter.
+type Invocation struct {
+	// Command is the executable, then its arguments.
+	Command []string
+	// Env is added to ours, as NAME=value.
+	Env []string
+	// Socket is where to listen, for an adapter that connects to us and does not speak on stdio.
+	Socket string
+}
+
+// Crash is what an adapter can establish about a signal, exception or panic. Kind is empty at any other stop.
+type Crash struct {
+	Kind string
+	// Signal is empty at an exception. Disposition is handled, ignored, default, or empty if unknown.
+	Signal, Disposition string
+	Number              int
+	// Code is the si_code of a signal from the kernel, which then gives an Address.
+	Code    int
+	Address string
+	// Sender is the process that sent any other. Raised is set if that is the program.
+	Sender        int
+	Raised        bool
+	Type, Message string
+}
+
+// NamedCrash is the Kind of a crash whose Type says all there is to say before its Message.
+const NamedCrash = "named"
+
+// indexedElements pages as DAP specifies.
+func indexedElements(ask Ask, _ int, v dap.Variable, start, count int) ([]dap.Variable, int, error) {
+	var body dap.VariablesResponseBody
+	var err error
+	if count = min(count, v.IndexedVariables-start); count > 0 {
+		err = ask("variables", map[string]any{"variablesReference": v.VariablesReference, "filter": "indexed", "start": start, "count": count}, &body)
+	}
+	return body.Variables, v.IndexedVariables, err
+}
+
+func unchanged(text string) string { return text }
+
+// posixShell connects a program to our terminals, which these adapters cannot do themselves.
+const posixShell = "/bin/sh"
+
+// shellWords quotes each word, so that a POSIX shell takes it as text.
+func shellWords(words ...string) string {
+	quoted := make([]string, len(words))
+	for i, word := range words {
+		quoted[i] = "'" + strings.ReplaceAll(word, "'", `'\''`) + "'"
+	}
+	return strings.Join(quoted, " ")
+}
+
+// redirections gives a shell's command the launch's input and output.
+func (launch Launch) redirections() string {
+	input := launch.Stdin
+	if input == "" {
+		input = os.DevNull
+	}
+	return " <" + shellWords(input) + " >" + shellWords(launch.Output) + " 2>&1"
+}

@@ -1,0 +1,112 @@
+package launch
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"path/filepath"
+
+	"github.com/debugger-mcp/debugger-mcp/mcp-server/internal/adapter"
+)
+
+// A Job is a request with the work that must come before it can run: tasks, and a build.
+type Job struct {
+	// Anchor is the file or folder of the user's that the request is about.
+	Anchor string
+	// Entry is set when the request names one of launch.json.
+	Entry *Entry
+
+	request   Request
+	workspace string
+	// scratch holds what was built, outside the user's folder.
+	scratch string
+}
+
+// NewJob reads what a request refers to, without running anything.
+func NewJob(request Request, workspace string) (*Job, error) {
+	job := &Job{request: request, workspace: workspace}
+	switch {
+	case request.Configuration != "" && (request.PID != 0 || request.CoreFile != "" || request.Test != ""):
+		return nil, errors.New("configurationName says what to run; leave out pid, coreFile and testName")
+	case request.Configuration != "":
+		entry, err := findEntry(request, workspace)
+		if err != nil {
+			return nil, err
+		}
+		job.Entry, job.Anchor = entry, entry.variables.folder
+	case request.PID == 0 && request.CoreFile == "" && compilers[filepath.Ext(request.File)] != nil:
+		source, err := locate("fileFullPath", workspace, request.File, false)
+		if err != nil {
+			return nil, err
+		}
+		job.Anchor = source
+	case request.Test != "":
+		return nil, errors.New("testName needs a Rust or Zig source file in fileFullPath; for a test executable, pass its own filter in args")
+	default:
+		plan, err := Resolve(request, workspace)
+		if err != nil {
+			return nil, err
+		}
+		job.Anchor = plan.Program
+	}
+	return job, nil
+}
+
+// Name is what a session of this job is called.
+func (j *Job) Name() string {
+	if j.Entry != nil {
+		return j.request.Configuration
+	}
+	return filepath.Base(j.Anchor)
+}
+
+// SameTarget reports whether two jobs debug the same thing.
+func (j *Job) SameTarget(other *Job) bool {
+	a, b := j.request, other.request
+	mine, _ := os.Stat(j.Anchor)
+	theirs, _ := os.Stat(other.Anchor)
+	return a.PID == b.PID && a.CoreFile == b.CoreFile && a.Configuration == b.Configuration && a.Test == b.Test &&
+		(j.Anchor == other.Anchor || os.SameFile(mine, theirs))
+}
+
+// Builds reports whether Run may take long.
+func (j *Job) Builds() bool {
+	if j.Entry != nil {
+		return j.Entry.Configuration["preLaunchTask"] != nil || j.Entry.Configuration["cargo"] != nil
+	}
+	return j.request.CoreFile == "" && j.request.PID == 0 && compilers[filepath.Ext(j.Anchor)] != nil
+}
+
+// Run does the job's work, and returns what to launch. For the editor, an entry
+// is left in j.Entry with whatever only VS Code can resolve.
+func (j *Job) Run(ctx context.Context, forEditor bool) (adapter.Launch, error) {
+	if j.Entry != nil {
+		return j.Entry.prepare(ctx, j.request, forEditor)
+	}
+	if !j.Builds() {
+		return Resolve(j.request, j.workspace)
+	}
+	var err error
+	if j.scratch, err = os.MkdirTemp("", "debugger-mcp-"); err != nil {
+		return adapter.Launch{}, fmt.Errorf("cannot make a folder to build in: %w; check the temporary folder", err)
+	}
+	built, err := compilers[filepath.Ext(j.Anchor)](ctx, sourceBuild{source: j.Anchor, test: j.request.Test, scratch: j.scratch, workspace: j.workspace})
+	if err != nil {
+		return adapter.Launch{}, err
+	}
+	request := j.request
+	if request.WorkingDirectory == "" && built.dir == "" {
+		built.dir, _ = workingDirectory(request, j.workspace, j.Anchor)
+	}
+	plan, err := Resolve(built.into(request), j.workspace)
+	plan.Main = built.main
+	return plan, err
+}
+
+// Close removes what was built.
+func (j *Job) Close() {
+	if j.scratch != "" {
+		_ = os.RemoveAll(j.scratch)
+	}
+}

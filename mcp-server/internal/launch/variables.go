@@ -1,0 +1,138 @@
+package launch
+
+import (
+	"fmt"
+	"os"
+	"path/filepath"
+	"regexp"
+	"strings"
+)
+
+// variables gives values to VS Code's ${variables}, as far as that needs no editor.
+type variables struct {
+	folder string
+	// file stands for the editor's open file, if the request named one.
+	file string
+}
+
+// needsEditor is the error for what only VS Code can resolve or run.
+type needsEditor string
+
+func (what needsEditor) Error() string {
+	return string(what) + ", which only VS Code can resolve; open the folder there, or give the executable in fileFullPath in place of configurationName"
+}
+
+var variable = regexp.MustCompile(`\$\{([^{}]+)\}`)
+
+// editorOnly matches the rest of VS Code's variables. It leaves any other name as it is, such as a shell's ${HOME}.
+var editorOnly = regexp.MustCompile(`^(\w+:[^-=+?]|file|relativeFile|lineNumber$|columnNumber$|selectedText$|execPath$)`)
+
+func (v variables) lookUp(name string) (value string, known bool) {
+	if name, isEnv := strings.CutPrefix(name, "env:"); isEnv {
+		return os.Getenv(name), true
+	}
+	home, _ := os.UserHomeDir()
+	values := map[string]string{
+		"workspaceFolder": v.folder, "workspaceRoot": v.folder, "cwd": v.folder, "workspaceFolder:" + filepath.Base(v.folder): v.folder,
+		"workspaceFolderBasename": filepath.Base(v.folder), "userHome": home, "pathSeparator": string(filepath.Separator), "/": string(filepath.Separator),
+	}
+	if v.file != "" {
+		relative, _ := filepath.Rel(v.folder, v.file)
+		base := filepath.Base(v.file)
+		values["file"], values["fileDirname"], values["fileBasename"] = v.file, filepath.Dir(v.file), base
+		values["fileExtname"], values["fileBasenameNoExtension"] = filepath.Ext(base), strings.TrimSuffix(base, filepath.Ext(base))
+		values["relativeFile"], values["relativeFileDirname"] = relative, filepath.Dir(relative)
+		values["fileWorkspaceFolder"], values["fileDirnameBasename"] = v.folder, filepath.Base(filepath.Dir(v.file))
+	}
+	value, known = values[name]
+	return value, known
+}
+
+// expandWith replaces the variables in text. spell gets the text so far, and writes each value.
+func (v variables) expandWith(text string, spell func(before, name, value string) string) (string, error) {
+	var result strings.Builder
+	end := 0
+	for _, at := range variable.FindAllStringSubmatchIndex(text, -1) {
+		name := text[at[2]:at[3]]
+		value, known := v.lookUp(name)
+		if !known && editorOnly.MatchString(name) {
+			return "", needsEditor(fmt.Sprintf("it uses ${%s}", name))
+		}
+		if known {
+			result.WriteString(text[end:at[0]])
+			result.WriteString(spell(result.String(), name, value))
+			end = at[1]
+		}
+	}
+	return result.String() + text[end:], nil
+}
+
+// expand replaces the variables in every string of a JSON value, keys included.
+func (v variables) expand(value any) (expanded any, err error) {
+	switch value := value.(type) {
+	case string:
+		return v.expandWith(value, func(_, _, text string) string { return text })
+	case []any:
+		items := make([]any, len(value))
+		for i := 0; i < len(value) && err == nil; i++ {
+			items[i], err = v.expand(value[i])
+		}
+		return items, err
+	case object:
+		fields := object{}
+		for key, field := range value {
+			pair, err := v.expand([]any{key, field})
+			if err != nil {
+				return nil, err
+			}
+			fields[pair.([]any)[0].(string)] = pair.([]any)[1]
+		}
+		return fields, nil
+	}
+	return value, nil
+}
+
+// expandForShell keeps a path one word of plain text, whatever it holds and whatever
+// quotes stand around it. An environment variable is the shell's to split, as in VS Code.
+func (v variables) expandForShell(command string) (string, error) {
+	return v.expandWith(command, func(before, name, value string) string {
+		if strings.HasPrefix(name, "env:") {
+			return value
+		}
+		_, open := shellWords(before)
+		return open + shellQuote(value) + open
+	})
+}
+
+func shellQuote(text string) string { return "'" + strings.ReplaceAll(text, "'", `'\''`) + "'" }
+
+// shellWords splits text as a POSIX shell does, without expanding anything. open is the quote that it ends in.
+func shellWords(text string) (words []string, open string) {
+	var word strings.Builder
+	inWord := false
+	for i := 0; i < len(text); i++ {
+		switch c := text[i : i+1]; {
+		case c == `\` && i+1 < len(text) && (open == "" || (open == `"` && strings.Contains("\"\\$`", text[i+1:i+2]))):
+			i++
+			word.WriteByte(text[i])
+			inWord = true
+		case c == open:
+			open = ""
+		case open == "" && (c == `"` || c == "'"):
+			open, inWord = c, true
+		case open == "" && strings.TrimSpace(c) == "":
+			if inWord {
+				words = append(words, word.String())
+			}
+			word.Reset()
+			inWord = false
+		default:
+			word.WriteString(c)
+			inWord = true
+		}
+	}
+	if inWord {
+		words = append(words, word.String())
+	}
+	return words, open
+}

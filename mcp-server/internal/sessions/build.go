@@ -1,0 +1,125 @@
+package sessions
+
+import (
+	"context"
+	"errors"
+
+	"github.com/debugger-mcp/debugger-mcp/mcp-server/internal/adapter"
+	"github.com/debugger-mcp/debugger-mcp/mcp-server/internal/debugger"
+	"github.com/debugger-mcp/debugger-mcp/mcp-server/internal/editor"
+	"github.com/debugger-mcp/debugger-mcp/mcp-server/internal/headless"
+)
+
+var errBuilding = errors.New("the program is still being built; call wait_for_stop")
+
+// buildBackend is behind the stand-in that holds a session's id while its program is built.
+type buildBackend struct {
+	cancel context.CancelFunc
+	// successor is set before done is closed, if the build worked.
+	successor *debugger.Session
+	done      chan struct{}
+}
+
+// build returns a stand-in at once, and starts the debugger when the build is done.
+func (m *Manager) build(s *start, window *editor.Window, id string) *debugger.Session {
+	ctx, cancel := context.WithCancel(context.Background())
+	b := &buildBackend{cancel: cancel, done: make(chan struct{})}
+	info := debugger.Info{
+		ID: id, Name: s.job.Name(), Route: headless.Route, Building: true, Profile: &adapter.Profile{Name: "building"},
+		NoInput: errBuilding.Error(), Remedy: "Correct that, then call restart_debugging",
+	}
+	if window != nil {
+		info.Route = editor.Route
+	}
+	// The stand-in keeps its own copy, which no other goroutine fills in.
+	standIn, building := &record{Session: m.Engine.NewSession(info, b), window: window, start: s}, *s
+	m.begin(standIn)
+	m.cleaning.Go(func() {
+		select {
+		case <-m.closing:
+			cancel()
+		case <-b.done:
+		}
+	})
+	m.cleaning.Go(func() {
+		defer close(b.done)
+		defer cancel()
+		status := debugger.Status{State: debugger.Exited}
+		var err error
+		if b.successor, err = m.finishBuild(ctx, &building, standIn); err != nil {
+			if building.job.Close(); ctx.Err() == nil {
+				status.Failure = err.Error()
+			}
+		}
+		standIn.Update(status)
+	})
+	return standIn.Session
+}
+
+func (m *Manager) finishBuild(ctx context.Context, s *start, standIn *record) (*debugger.Session, error) {
+	installed, err := m.prepare(ctx, s, standIn.window)
+	if err != nil {
+		return nil, err
+	}
+	done, err := m.edit(ctx)
+	if err != nil {
+		return nil, err
+	}
+	defer done()
+	r, err := m.launch(ctx, s, standIn.window, installed, standIn.ID)
+	if err != nil {
+		return nil, err
+	}
+	m.mu.Lock()
+	defer m.mu.Unlock()
+	// It takes the stand-in's place, and so is the default only if that was.
+	for _, role := range []**record{&m.named, &m.current, &m.leftBehind} {
+		if *role == standIn {
+			*role = r
+		}
+	}
+	r.used = true
+	m.keep(r)
+	return r.Session, nil
+}
+
+// Built waits for a session's build, and returns the session that runs the
+// program. That is the one given if it needs none, it failed, or waiting ends first.
+func (m *Manager) Built(waiting context.Context, session *debugger.Session) *debugger.Session {
+	if b, isStandIn := session.Store().(*buildBackend); isStandIn {
+		select {
+		case <-b.done:
+			if b.successor != nil {
+				return b.successor
+			}
+		case <-waiting.Done():
+		}
+	}
+	return session
+}
+
+func (b *buildBackend) End(ctx context.Context) error {
+	b.cancel()
+	if <-b.done; b.successor != nil {
+		return b.successor.End(ctx)
+	}
+	return nil
+}
+
+func (*buildBackend) Request(context.Context, int, string, any, any) error { return errBuilding }
+
+func (*buildBackend) Command(context.Context, int, string, *int) (string, error) {
+	return "", errBuilding
+}
+
+func (*buildBackend) AtDisconnect(string) {}
+
+func (*buildBackend) FlushOutput() {}
+
+// The manager's own list gives the real session its breakpoints.
+
+func (*buildBackend) Breakpoints() []debugger.Breakpoint { return nil }
+
+func (*buildBackend) SetBreakpoints(context.Context, []debugger.BreakpointSpec) error { return nil }
+
+func (*buildBackend) RemoveBreakpoints(context.Context, []debugger.Place) error { return nil }
