@@ -38,6 +38,9 @@ var (
 	CodeServer = Tool{"code-server", "CODE_SERVER", "code-server-*/bin/code-server", runSetUp}
 	CodeLLDB   = Tool{"codelldb", "CODELLDB", "codelldb-*/adapter/codelldb", runSetUp}
 	LLDBDAP    = Tool{"lldb-dap-22", "LLDB_DAP", "", runSetUp}
+	GDB        = Tool{"gdb", "GDB", "gdb-*/bin/gdb", runSetUp}
+	Delve      = Tool{"dlv", "DELVE", "delve-*/bin/dlv", runSetUp}
+	Debugpy    = Tool{"debugpy", "DEBUGPY", "debugpy-*/bin/debugpy", runSetUp}
 	Chromium   = Tool{"chromium", "CHROMIUM", "", runSetUp}
 	Zig        = Tool{"zig", "ZIG", "zig-*/bin/zig", runSetUp}
 	GCC        = Tool{"gcc", "GCC", "", "run `sudo apt-get install build-essential`"}
