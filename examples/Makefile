@@ -11,6 +11,8 @@ all: $(addprefix build/,$(basename $(notdir $(SOURCES)))) stats
 
 build/histogram build/thumbnails: DEBUG = -g -O2
 build/particles: DEBUG += -fsanitize=address
+build/uptime: DEBUG += -fsanitize=undefined
+build/visits: DEBUG += -fsanitize=thread
 build/pager: DEBUG = -O0
 
 build/%: %.c | build

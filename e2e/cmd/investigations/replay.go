@@ -52,6 +52,14 @@ func (i investigation) replay(ctx context.Context, folder, adapter string) (repl
 			return nil, err
 		}
 	}
+	if i.attaches {
+		running, err := startAlone(ctx, filepath.Join(folder, "build", i.example))
+		if err != nil {
+			return nil, err
+		}
+		defer func() { _, _ = running.Process.Kill(), running.Wait() }()
+		extra["pid"] = running.Process.Pid
+	}
 	agent, err := harness.StartAgent(ctx, harness.AgentOptions{Home: home, Dir: folder, Env: []string{"DEBUGGERMCP_ADAPTER=" + adapter}})
 	if err != nil {
 		return nil, err
@@ -69,6 +77,19 @@ func (i investigation) replay(ctx context.Context, folder, adapter string) (repl
 		clear(extra)
 	}
 	return replies, nil
+}
+
+// startAlone returns once the program has printed something.
+func startAlone(ctx context.Context, program string) (*exec.Cmd, error) {
+	cmd := exec.CommandContext(ctx, program)
+	output, err := cmd.StdoutPipe()
+	if err == nil {
+		err = cmd.Start()
+	}
+	if err == nil {
+		_, err = output.Read(make([]byte, 1))
+	}
+	return cmd, err
 }
 
 // dumpCore lets a program crash in dir, outside any debugger, and returns the kernel's core file.

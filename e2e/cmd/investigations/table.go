@@ -20,6 +20,8 @@ type investigation struct {
 	hangs    bool
 	// alternative marks a longer way to a bug that another row finds within the limit.
 	alternative bool
+	// attaches has the example started first, outside any debugger.
+	attaches bool
 	// dumpsCore is a command whose core file the first call opens.
 	dumpsCore []string
 }
@@ -119,6 +121,23 @@ var investigations = []investigation{
 		example: "routes", bug: "null pointer, core file", dumpsCore: []string{"routes", "Market", "Harbour"},
 		calls:     []call{start("routes", args{})},
 		rootCause: []string{"SIGSEGV", "routes.c:12", `"Harbour"`, "next = NULL"},
+	},
+	{
+		example: "uptime", bug: "integer overflow, UBSan", calls: crash("uptime", "30"),
+		rootCause: []string{"2613600 * 1000", "uptime.c:7", "days = 30"},
+	},
+	{
+		example: "visits", bug: "data race, TSan", calls: crash("visits"),
+		rootCause: []string{"data race", "visits.cpp:14", "status = 503"},
+	},
+	{
+		example: "tickets", bug: "abort", calls: crash("tickets"),
+		rootCause: []string{"SIGABRT", "tickets.c:12", "state = ESCALATED"},
+	},
+	{
+		example: "poller", bug: "endless loop, attached", hangs: true, attaches: true,
+		calls:     []call{{"start_debugging", args{}}},
+		rootCause: []string{"attached", "expected = 7"},
 	},
 	{
 		example: "pager", bug: "division by zero, no source", calls: crash("pager", "120", "all"),
