@@ -3,6 +3,7 @@ package e2e
 import (
 	"fmt"
 	"os/exec"
+	"path/filepath"
 	"slices"
 	"strings"
 	"testing"
@@ -137,9 +138,10 @@ func TestRustEnumsInThePersonsSession(t *testing.T) {
 	// Under the editor's throw-away home, CodeLLDB cannot ask rustup where the formatters are.
 	sysroot, err := exec.CommandContext(t.Context(), "rustc", "--print", "sysroot").Output()
 	s.must(err)
-	settings := map[string]any{"scriptConfig": map[string]any{"lang.rust.sysroot": strings.TrimSpace(string(sysroot))}}
+	etc := filepath.Join(strings.TrimSpace(string(sysroot)), "lib", "rustlib", "etc")
+	formatters := []string{fmt.Sprintf("command script import '%s/lldb_lookup.py'", etc), fmt.Sprintf("command source -s true '%s/lldb_commands'", etc)}
 	s.person.SetBreakpoint(s.program.MustMark(t, "log"))
-	s.person.Debug(harness.LLDB(s.program.Path).With("sourceLanguages", []string{"rust"}).With("adapterSettings", settings))
+	s.person.Debug(harness.LLDB(s.program.Path).With("initCommands", formatters))
 	mustSay(t, s.OK("get_variables_values", nil), `Some("jam")`)
 	mustSay(t, s.OK("continue_execution", nil), `found = Some("")`)
 	mustSay(t, s.OK("continue_execution", nil), "found = None")
