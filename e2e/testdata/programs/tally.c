@@ -39,6 +39,8 @@ int main(int argc, char **argv) {
     char line[80];
     if (!strcmp(argv[1], "ask") && fgets(line, sizeof line, stdin)) printf("got %s", line);
     if (!strcmp(argv[1], "crash")) fail(4);
-    while (!strcmp(argv[1], "wait")) usleep(1000); // @mark:wait
+    while (!strcmp(argv[1], "wait")) {
+        usleep(1000); // @mark:wait
+    }
     return 3;
 }

@@ -35,6 +35,7 @@ var Debugpy = &Profile{
 	Hooks: Hooks{
 		Instead:   "use add_logpoint, a breakpoint with a condition, or evaluate_expression",
 		NoMachine: true,
+		SlowPause: "debugpy pauses only between lines of Python, so the program is inside a blocking call or native code. It stops when that returns.",
 		Invoke: func(path string, launch Launch) (Invocation, error) {
 			interpreter, err := interpreterFor(launch.Program)
 			return Invocation{Command: []string{interpreter, filepath.Join(path, "adapter")}}, err
@@ -155,7 +156,7 @@ func prepareDebugpy(launch Launch) []Request {
 // debugpyBreakpoint counts hits in the condition. debugpy's own count is an alternative
 // to the condition, and starts again whenever the file's breakpoints change.
 func debugpyBreakpoint(rule Rule) (Fields, error) {
-	fields := Fields{Condition: rule.Condition, LogMessage: rule.LogMessage}
+	fields := Fields{Condition: rule.Condition, LogMessage: literalPercents(rule.LogMessage)}
 	if rule.HitCondition == "" {
 		return fields, nil
 	}

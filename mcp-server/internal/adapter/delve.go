@@ -17,7 +17,7 @@ var Delve = &Profile{
 	Name:          "delve",
 	Configuration: configureDelve,
 	Breakpoint: func(rule Rule) (Fields, error) {
-		return Fields{rule.Condition, rule.HitCondition, rule.LogMessage}, nil
+		return Fields{rule.Condition, rule.HitCondition, literalPercents(rule.LogMessage)}, nil
 	},
 	Output: func(category, text string) Speaker {
 		switch {
@@ -35,10 +35,11 @@ var Delve = &Profile{
 	Hooks: Hooks{
 		Instead:       "use add_logpoint, a breakpoint with a condition, or evaluate_expression",
 		NoReturnValue: true,
+		NoAddresses:   true,
 		Invoke:        invokeDelve,
 		Main:          "main.main",
 		Stopped:       delveStopped,
-		Tidy:          func(text string) string { return delveAdditions.ReplaceAllString(text, "") },
+		Tidy:          tidyDelve,
 		Crash:         delveCrash,
 		Killer: func(_ Ask, exitCode int) string {
 			if exitCode >= 0 {
@@ -57,7 +58,14 @@ var Delve = &Profile{
 	},
 }
 
-var delveAdditions = regexp.MustCompile(`^> \[Go \d+\]: |^Build Error: .*\n| \(exit status \d+\)\n$`)
+var (
+	delveAdditions = regexp.MustCompile(`^> \[Go \d+\]: |^Build Error: .*\n| \(exit status \d+\)\n$`)
+	delveLogError  = regexp.MustCompile(`\{eval err: &\{%!e\(string=(.*?)\)\}\}`)
+)
+
+func tidyDelve(text string) string {
+	return delveLogError.ReplaceAllString(delveAdditions.ReplaceAllString(text, ""), "<$1>")
+}
 
 // goBinaries lists where `go install` puts Delve, which is often not on PATH.
 func goBinaries(string) (paths []string) {
@@ -106,6 +114,7 @@ func configureDelve(launch Launch) (map[string]any, error) {
 	}
 	if isGoSource(launch.Program) {
 		config["mode"], config["output"] = "debug", filepath.Join(launch.Scratch, "program")
+		config["buildFlags"] = []string{"-gcflags=std="} // the standard library comes from the cache, and is not built again unoptimised
 		config["dlvCwd"], config["program"] = goTarget(launch.Program)
 		if strings.HasSuffix(launch.Program, "_test.go") {
 			config["mode"] = "test"

@@ -2,6 +2,7 @@ package adapter
 
 import (
 	"os"
+	"regexp"
 	"strings"
 
 	"github.com/google/go-dap"
@@ -13,8 +14,13 @@ type Hooks struct {
 	Instead string
 	// NoMachine is set where there are no registers, memory or instructions to read.
 	NoMachine bool
+	// NoAddresses is set when memory cannot be read by its address.
+	NoAddresses bool
 	// NoReturnValue is set when a step out does not tell what was returned.
 	NoReturnValue bool
+
+	// SlowPause says why a pause may not take effect.
+	SlowPause string
 
 	// Invoke says how to run the adapter that was found at a path. It may write to Launch.Scratch.
 	Invoke func(path string, launch Launch) (Invocation, error)
@@ -114,6 +120,18 @@ func indexedElements(ask Ask, _ int, v dap.Variable, start, count int) ([]dap.Va
 }
 
 func unchanged(text string) string { return text }
+
+var percentOrPlaceholder = regexp.MustCompile(`\{[^{}]*\}|%`)
+
+// literalPercents is for an adapter that uses a log message's text as a printf format.
+func literalPercents(message string) string {
+	return percentOrPlaceholder.ReplaceAllStringFunc(message, func(match string) string {
+		if match == "%" {
+			return "%%"
+		}
+		return match
+	})
+}
 
 // posixShell connects a program to our terminals, which these adapters cannot do themselves.
 const posixShell = "/bin/sh"

@@ -19,6 +19,9 @@ func Survey(override string) []Finding {
 		installed, err := Find(k.profile.Name, override)
 		if err != nil {
 			installed = Installed{Profile: k.profile}
+			if _, passedOver := k.inOwnPlaces(""); len(passedOver) > 0 {
+				k.install += ", as " + passedOver[0]
+			}
 		}
 		findings[i] = Finding{installed, k.install, slices.Contains([]*Profile{CodeLLDB, LLDBDAP}, k.profile)}
 	}

@@ -67,7 +67,9 @@ func (s *Stop) Address(ctx context.Context, selector Selector, text string) (uin
 			frame.Function, adapter.TrimError(message))
 	}
 	address, found := leadingNumber(answer.Address)
-	if err == nil && !found {
+	if err == nil && !found && s.profile().NoAddresses {
+		err = s.Session.cannot("turn an expression into an address, or read memory there")
+	} else if err == nil && !found {
 		err = fmt.Errorf("%s is not in memory; give a pointer or a number", text)
 	}
 	return address, err
@@ -75,6 +77,9 @@ func (s *Stop) Address(ctx context.Context, selector Selector, text string) (uin
 
 // ReadMemory reads up to count bytes, and fails only if it can read none.
 func (s *Stop) ReadMemory(ctx context.Context, address uint64, count int) (Memory, error) {
+	if s.profile().NoAddresses {
+		return Memory{}, s.Session.cannot("read memory by address")
+	}
 	memory := Memory{Address: address}
 	// CodeLLDB stops at the end of a mapping even when the next one is readable.
 	for len(memory.Bytes) < count && !memory.Partial {

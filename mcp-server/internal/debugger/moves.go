@@ -349,6 +349,9 @@ func (s *Session) Pause(ctx context.Context, wait time.Duration) (Observation, e
 	s.interrupted = s.status.State == Running
 	s.mu.Unlock()
 	observation, err := s.observe(ctx, nil, stopLines)
+	if observation.Status.State == Running && s.Profile.SlowPause != "" {
+		observation.Notes = append(observation.Notes, s.Profile.SlowPause)
+	}
 	if wasStopped {
 		observation.Notes = append(observation.Notes, "It was stopped already.")
 	}

@@ -18,6 +18,9 @@ func (b *backend) stoppedRaw(body dap.StoppedEventBody) {
 	if b.profile.Stopped != nil {
 		b.profile.Stopped(&body)
 	}
+	if !b.profile.Scripted && body.Reason == "step" {
+		body.HitBreakpointIds = nil // gdb lists one whose rule did not stop the program
+	}
 	if !b.profile.OmitsHits || !strings.HasSuffix(body.Reason, "breakpoint") {
 		b.stopped(body)
 		return

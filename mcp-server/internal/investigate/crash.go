@@ -148,8 +148,12 @@ func (d *diagnosis) readException(session *debugger.Session) {
 	if len(printed) > 0 {
 		d.Type = terminateType.FindStringSubmatch(printed[0].Text)[1]
 	}
-	if len(printed) == 2 {
-		d.Message = strings.TrimPrefix(strings.TrimSpace(printed[1].Text), "what():")
+	var lines []string
+	for _, line := range printed[min(1, len(printed)):] {
+		lines = append(lines, line.Text)
+	}
+	if message, found := strings.CutPrefix(strings.Join(lines, "\n"), "  what():"); found {
+		d.Message = message
 	}
 }
 
