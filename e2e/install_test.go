@@ -123,7 +123,7 @@ func newUser(t *testing.T) (home string, env []string) {
 	putFile(t, filepath.Join(config, "go", "telemetry", "mode"), []byte("off"))
 	return home, []string{
 		"HOME=" + home, "XDG_CONFIG_HOME=" + config, "XDG_DATA_HOME=", "GOPATH=", "GOBIN=", "GOFLAGS=-buildvcs=auto", "DEBUGGERMCP_TOOLS=" + t.TempDir(),
-		"GOCACHE=" + goEnv(t, "GOCACHE"), "GOMODCACHE=" + goEnv(t, "GOMODCACHE"),
+		"CGO_ENABLED=0", "GOCACHE=" + goEnv(t, "GOCACHE"), "GOMODCACHE=" + goEnv(t, "GOMODCACHE"),
 	}
 }
 

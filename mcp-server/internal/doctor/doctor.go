@@ -133,7 +133,7 @@ func greet(ctx context.Context, address editor.Address) error {
 	defer cancel()
 	window, err := editor.Connect(ctx, address, debugger.NewEngine(), editor.Listener{
 		Session:       func(*editor.Window, *debugger.Session) {},
-		PersonChanged: func(before, after []debugger.Breakpoint) {},
+		PersonChanged: func(_, _ []debugger.Breakpoint) {},
 	})
 	if err == nil {
 		window.Close()

@@ -38,8 +38,8 @@ async function setUpAgent(extensionPath: string, log: Log): Promise<void> {
 
 function pickScope(client: Client): Thenable<Scope | undefined> {
   const folders = (vscode.workspace.workspaceFolders ?? []).map(({ uri }) => uri.fsPath);
-  const projects = client.isUserOnly ? [] : folders.map((folder) => ({ label: 'This project', description: folder, folder, isForUser: false }));
-  const user = { label: 'All my projects', folder: folders[0] ?? homedir(), isForUser: true };
+  const projects = client.isUserOnly ? [] : folders.map((folder) => ({ label: 'This project', description: folder, folder }));
+  const user = { label: 'All my projects', folder: undefined };
   return vscode.window.showQuickPick([...projects, user], { placeHolder: `Where should ${client.label} have it?` });
 }
 

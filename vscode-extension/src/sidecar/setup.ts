@@ -24,13 +24,14 @@ export const CLIENTS: readonly Client[] = [
 ];
 
 export interface Scope {
-  folder: string;
-  isForUser: boolean;
+  /** The project; without one, all of the user's. */
+  folder?: string;
 }
 
 /** Resolves to what the command printed, and rejects with its complaint. */
-export function runSetup(sidecar: string, client: Client, { folder, isForUser }: Scope): Promise<string> {
-  const args = ['setup', client.id, ...(isForUser ? ['--user'] : []), '--workspace', folder];
+export function runSetup(sidecar: string, client: Client, { folder }: Scope): Promise<string> {
+  // Together, the two flags would tie every project's agent to this one folder.
+  const args = ['setup', client.id, ...(folder === undefined ? ['--user'] : ['--workspace', folder])];
   return new Promise((resolve, reject) => {
     execFile(sidecar, args, { timeout: TIMEOUT_MS, windowsHide: true }, (error, stdout, stderr) => {
       if (error) reject(new Error(stderr.trim() || error.message));
