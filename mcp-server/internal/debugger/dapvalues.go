@@ -73,6 +73,9 @@ func (s *Stop) adapterVariables(ctx context.Context, frame Frame, wanted Scope, 
 	if wanted == Locals && profile.Scripted {
 		result.Note = "Declaration lines cannot be read" + s.whyNoScript() + ": a variable declared at or after this line holds garbage."
 	}
+	if wanted == Globals && !s.Session.Shared && !slices.ContainsFunc(scopes, func(scope dap.Scope) bool { return scopeNames[Globals].MatchString(scope.Name) }) {
+		result.Note = "The adapter lists no globals here; evaluate_expression reads any by its name."
+	}
 	for _, scope := range scopes {
 		if !scopeNames[wanted].MatchString(scope.Name) {
 			continue
