@@ -90,7 +90,7 @@ func TestStackAndVariablesInEachLanguage(t *testing.T) {
 				fmt.Sprintf("main at %s:%d", fixture.file, program.MustMark(t, "call").Line))
 			variables := frameVariables(t, agent, 0)
 			mustSay(t, variables, fixture.scale, "wide: bool = true")
-			if result := capture(t, variables, `^result: \w+ = (.*)$`); result != "30" {
+			if result := capture(t, variables, `^result: \w+ = (.*)$`); result != "30.0" {
 				t.Errorf("result = %s", result)
 			}
 		})

@@ -106,5 +106,5 @@ func TestHistoryToolsBesideThePersonsBreakpoints(t *testing.T) {
 	s.person.RunCommand("Disable All Breakpoints")
 	s.hears("The person disabled")
 	mustSay(t, s.OK("continue_execution", nil), "watchpoint", "rename_owner")
-	s.awaitGutter("audit")
+	mustSay(t, s.OK("list_breakpoints", nil), s.at("audit")+" (the person's): disabled")
 }

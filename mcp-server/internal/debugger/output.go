@@ -137,7 +137,9 @@ func matches(line []byte, filter string) bool {
 
 func (s *Session) lockOutput() (log *outputLog, output Output) {
 	s.backend.FlushOutput()
-	output.Elsewhere = s.Status().OutputElsewhere
+	if output.Elsewhere = s.Status().OutputElsewhere; s.Origin != Launched {
+		output.Elsewhere = "We did not launch this program, so its own output goes where it always did."
+	}
 	log = &s.output
 	log.mu.Lock()
 	output.Total, output.DroppedBytes, output.DroppedAt = log.total(), log.droppedBytes, log.headLines

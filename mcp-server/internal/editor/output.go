@@ -2,6 +2,7 @@ package editor
 
 import (
 	"context"
+	"fmt"
 	"slices"
 
 	"github.com/debugger-mcp/debugger-mcp/mcp-server/internal/adapter"
@@ -9,6 +10,9 @@ import (
 )
 
 func outputElsewhere(wire protocol.Session) string {
+	if streams, _ := wire.Configuration["stdio"].([]any); wire.OutputInTerminal && len(streams) > 1 && streams[1] != nil {
+		return fmt.Sprintf("Its launch configuration sends the program's standard output to %v.", streams[1])
+	}
 	if wire.OutputInTerminal {
 		return `The program's output goes to a VS Code terminal, which agents cannot read. ` +
 			`To read it, set "terminal": "console" in the launch configuration, or call start_debugging with the program's path.`

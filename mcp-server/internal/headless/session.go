@@ -70,9 +70,6 @@ func Start(engine *debugger.Engine, info debugger.Info, installed adapter.Instal
 	if plan.Stdout != "" {
 		b.status.OutputElsewhere = "Its launch.json entry sends the program's standard output to " + plan.Stdout + "."
 	}
-	if info.Origin != debugger.Launched {
-		b.status.OutputElsewhere = "We did not launch this program, so its own output goes where it always did."
-	}
 	info.Route, info.Profile = Route, installed.Profile
 	b.session = engine.NewSession(info, b)
 
