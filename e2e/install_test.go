@@ -48,8 +48,11 @@ func TestInstallScriptAddsTheExtension(t *testing.T) {
 	noError(t, err)
 	home, env := newUser(t)
 	env = append(env, "EXTENSIONS_GALLERY={}", "PATH="+filepath.Dir(codeServer)+":"+os.Getenv("PATH"))
-	runIn(t, home, env, harness.RepoPath("scripts", "install"), "--editor", codeServer)
-	bundled, _ := filepath.Glob(filepath.Join(home, ".local/share/code-server/extensions/debugger-mcp.*/bin/debugger-mcp"))
+	// Left to itself, conda-forge's launcher keeps extensions in its own folder, whatever HOME is.
+	editor := filepath.Join(t.TempDir(), "code")
+	putFile(t, editor, []byte("#!/bin/sh\nexec '"+codeServer+`' --extensions-dir "$HOME/extensions" "$@"`))
+	runIn(t, home, env, harness.RepoPath("scripts", "install"), "--editor", editor)
+	bundled, _ := filepath.Glob(filepath.Join(home, "extensions/debugger-mcp.*/bin/debugger-mcp"))
 	if len(bundled) != 1 {
 		t.Fatalf("want one installed extension with a sidecar, got %q", bundled)
 	}
