@@ -70,8 +70,11 @@ func traces(s *script) {
 	// However a trace ends, its breakpoints go.
 	s.startLedger(1_000_000, "rounds")
 	s.OK("clear_all_breakpoints", nil)
-	mustSay(s.t, s.OK("trace_execution", args{"locations": []string{s.at("audit")}, "timeoutSeconds": 0.3}), "The wait ran out")
-	mustSay(s.t, s.OK("wait_for_stop", args{"timeoutSeconds": 45}), "Exited with code 0")
+	reply := s.OK("trace_execution", args{"locations": []string{s.at("audit")}, "timeoutSeconds": 0.3})
+	if mustSay(s.t, reply, "The wait ran out"); strings.Contains(reply, "Still running") {
+		reply = s.OK("wait_for_stop", args{"timeoutSeconds": 45})
+	}
+	mustSay(s.t, reply, "Exited with code 0")
 }
 
 func writes(s *script) {

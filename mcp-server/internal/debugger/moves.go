@@ -241,6 +241,7 @@ func (m *mover) runOn() error {
 // ends, the breakpoints are gone. armed reports whether the operation ran at all.
 func (s *Session) ContinueWith(ctx context.Context, operation string, request map[string]any, answer any,
 	check func() error, wait time.Duration) (observation Observation, armed bool, err error) {
+	outran := false
 	observation, err = s.move(ctx, wait, false, func(m *mover) error {
 		request["owner"], request["thread"], request["frame"] = s.owner(operation), m.stop.ThreadID, 0
 		defer func() {
@@ -257,8 +258,11 @@ func (s *Session) ContinueWith(ctx context.Context, operation string, request ma
 		if err := check(); err != nil {
 			return err
 		}
-		return m.runOn()
+		err := m.runOn()
+		outran = s.Status().State == Running
+		return err
 	})
+	observation.Outran = outran
 	return observation, armed, err
 }
 

@@ -52,6 +52,8 @@ type Observation struct {
 	Status  Status
 	// Unmoved is set when the program is still at a stop that was reported before.
 	Unmoved bool
+	// Outran is set when the program was still running as ContinueWith's breakpoints went, whatever it has done since.
+	Outran bool
 	// Scene is set at a stop that is reported now.
 	*Scene
 	Output Output

@@ -151,7 +151,7 @@ func (w *Writes) record(ctx context.Context, second *debugger.Session, first fir
 }
 
 func goesOn(ctx context.Context, second *debugger.Session, first firstRun, end debugger.Observation) bool {
-	return end.Scene != nil && end.Stop.Reason != "pause" && finalLikeness(ctx, second, first) == 0
+	return end.Scene != nil && !end.Outran && end.Stop.Reason != "pause" && finalLikeness(ctx, second, first) == 0
 }
 
 // patience is how long a run that came close to the first one's stop gets to come closer.
@@ -217,7 +217,7 @@ func (w *Writes) keepUpTo(rows []writeRow, first firstRun, end debugger.Observat
 	case best == sameLocals:
 		w.Notes = append(w.Notes, "The second run reached this line with the same locals but other globals, so it may have gone differently.")
 	case best == sameGlobals:
-	case end.Status.State == debugger.Running:
+	case end.Outran:
 		w.Notes = append(w.Notes, "The second run had not reached this stop when time ran out, so the list is incomplete: "+
 			"each write, and each pass through this line, takes a few milliseconds. Try add_watchpoint with a condition.")
 	default:

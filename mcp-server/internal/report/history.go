@@ -77,7 +77,7 @@ func (w Writer) Trace(trace investigate.Trace, record Recorder) string {
 	if trace.Unknown != "" {
 		lines = append(lines, "At every hit, "+oneLine(trace.Unknown))
 	}
-	if trace.After.Status.State == debugger.Running {
+	if trace.After.Outran {
 		lines = append(lines, "The wait ran out, so the trace has ended and later hits are not recorded.")
 	}
 	return strings.Join(append(lines, w.Observation(trace.After)), "\n")
