@@ -62,7 +62,7 @@ func FindFor(program, name, override string) (Installed, error) {
 
 // nearest returns the first of the files that is in dir or the closest folder above it, or "".
 func nearest(dir string, names ...string) string {
-	for {
+	for !OpenToAll(dir) {
 		for _, name := range names {
 			if path := filepath.Join(dir, name); isFile(path) {
 				return path
@@ -73,4 +73,11 @@ func nearest(dir string, names ...string) string {
 		}
 		dir = filepath.Dir(dir)
 	}
+	return ""
+}
+
+// OpenToAll reports whether a folder is one like /tmp, where any user may have left a project file that would run code.
+func OpenToAll(dir string) bool {
+	info, err := os.Stat(dir)
+	return err == nil && info.Mode()&os.ModeSticky != 0 && info.Mode().Perm()&0o002 != 0
 }

@@ -114,6 +114,9 @@ func locateDebugpy(home string) (string, error) {
 }
 
 func configureDebugpy(launch Launch) (map[string]any, error) {
+	if len(launch.SourceMap) > 0 {
+		return nil, errors.New("debugpy cannot follow sourceMap here; leave it out")
+	}
 	interpreter, err := interpreterFor(launch.Program)
 	switch {
 	case err != nil:

@@ -110,7 +110,7 @@ func configureDelve(launch Launch) (map[string]any, error) {
 	if launch.Output == "" {
 		config["outputMode"] = "remote"
 	} else {
-		config["stdoutTo"], config["stderrTo"] = launch.Output, launch.Output
+		config["stdoutTo"], config["stderrTo"] = launch.streams()[1], launch.streams()[2]
 	}
 	if isGoSource(launch.Program) {
 		config["mode"], config["output"] = "debug", filepath.Join(launch.Scratch, "program")

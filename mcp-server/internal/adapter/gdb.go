@@ -104,6 +104,9 @@ func invokeGDB(path string, launch Launch) (Invocation, error) {
 func gdbProgram(launch Launch) string { return filepath.Join(launch.Scratch, "program") }
 
 func configureGDB(launch Launch) (map[string]any, error) {
+	if len(launch.SourceMap) > 0 {
+		return nil, errors.New("gdb cannot follow sourceMap here; leave it out, or use an LLDB adapter")
+	}
 	switch {
 	case launch.Output == "":
 		return nil, errors.New(`the gdb adapter needs a POSIX terminal, which this platform lacks; use adapter="codelldb"`)

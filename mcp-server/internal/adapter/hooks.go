@@ -151,5 +151,10 @@ func (launch Launch) redirections() string {
 	if input == "" {
 		input = os.DevNull
 	}
-	return " <" + shellWords(input) + " >" + shellWords(launch.Output) + " 2>&1"
+	streams := launch.streams()
+	errors := " 2>&1"
+	if streams[2] != streams[1] {
+		errors = " 2>" + shellWords(streams[2])
+	}
+	return " <" + shellWords(input) + " >" + shellWords(streams[1]) + errors
 }

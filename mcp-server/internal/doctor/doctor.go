@@ -37,7 +37,7 @@ func Run(ctx context.Context, out io.Writer, config sessions.Config) error {
 	return nil
 }
 
-// checkAdapters returns the LLDB adapters that are installed.
+// checkAdapters returns the LLDB adapters that are installed, or else the one that stands in for them.
 func checkAdapters(list *checklist, override string) (found []adapter.Installed) {
 	if override != "" {
 		if _, err := adapter.Find("", override); err != nil {
@@ -59,6 +59,10 @@ func checkAdapters(list *checklist, override string) (found []adapter.Installed)
 		default:
 			found = append(found, finding.Installed)
 		}
+	}
+	if other, err := adapter.Find("", override); len(found) == 0 && err == nil {
+		list.note("No LLDB adapter was found, so %s will debug native programs, with fewer tools.", other.Name)
+		return []adapter.Installed{other}
 	}
 	if len(found) == 0 {
 		list.fail("no LLDB adapter was found, and only those serve every tool", strings.Join(remedies, ", or "))

@@ -88,6 +88,9 @@ func verifyStop(ctx context.Context, seen debugger.Observation) error {
 	case seen.Watches[0].Text != "42":
 		return fmt.Errorf("a variable that holds 42 was read as %q", seen.Watches[0].Text)
 	}
+	if !seen.Session.Profile.Scripted {
+		return nil
+	}
 	return seen.Session.Script(ctx, debugger.AnyStop, "moment", nil, nil)
 }
 

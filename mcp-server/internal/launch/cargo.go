@@ -8,6 +8,7 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"regexp"
 	"slices"
 	"strings"
 )
@@ -161,6 +162,8 @@ func (c *cargoBlock) UnmarshalJSON(data []byte) error {
 	return json.Unmarshal(data, (*fields)(c))
 }
 
+var takesValue = regexp.MustCompile(`^(-[pFjZ]|--(package|exclude|bin|example|test|bench|features|jobs|profile|target|target-dir|manifest-path|config|color))$`)
+
 func (c *cargoBlock) build(ctx context.Context, folder string) (product, error) {
 	arguments, forProgram := slices.Clone(c.Args), []string(nil)
 	if at := slices.Index(arguments, "--"); at >= 0 {
@@ -175,13 +178,15 @@ func (c *cargoBlock) build(ctx context.Context, folder string) (product, error) 
 	case arguments[command] == "run":
 		arguments[command] = "build"
 	case arguments[command] == "test" || arguments[command] == "bench":
-		if filter := command + 1; filter < len(arguments) && !strings.HasPrefix(arguments[filter], "-") {
-			forProgram = append([]string{arguments[filter]}, forProgram...)
+		for i := command + 1; i < len(arguments); i++ {
+			if !strings.HasPrefix(arguments[i], "-") && !takesValue.MatchString(arguments[i-1]) {
+				forProgram = append([]string{arguments[i]}, forProgram...) // the tests' filter
+			}
 		}
 		arguments = append(slices.DeleteFunc(arguments, func(argument string) bool { return argument == "--no-run" }), "--no-run")
 	}
 	arguments = slices.DeleteFunc(arguments, func(argument string) bool {
-		return argument == "--quiet" || argument == "-q" || strings.HasPrefix(argument, "--message-format=")
+		return slices.Contains([]string{"--quiet", "-q", "--verbose", "-v", "-vv"}, argument) || strings.HasPrefix(argument, "--message-format=")
 	})
 	artifacts, err := cargoBuild(ctx, Abs(folder, c.Cwd), entriesOf(c.Env), arguments...)
 	if err != nil {

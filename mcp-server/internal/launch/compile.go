@@ -13,6 +13,8 @@ import (
 	"runtime"
 	"slices"
 	"strings"
+
+	"github.com/debugger-mcp/debugger-mcp/mcp-server/internal/adapter"
 )
 
 // sourceBuild is a source file to make an executable of.
@@ -54,7 +56,7 @@ func (b sourceBuild) compile(ctx context.Context, argv ...string) (product, erro
 // ancestors yields a file's folders from the innermost, up to the workspace or a repository's root.
 func ancestors(file, workspace string) iter.Seq[string] {
 	return func(yield func(string) bool) {
-		for dir := filepath.Dir(file); yield(dir) && dir != workspace && !exists(filepath.Join(dir, ".git")) && dir != filepath.Dir(dir); {
+		for dir := filepath.Dir(file); !adapter.OpenToAll(dir) && yield(dir) && dir != workspace && !exists(filepath.Join(dir, ".git")) && dir != filepath.Dir(dir); {
 			dir = filepath.Dir(dir)
 		}
 	}
@@ -69,13 +71,17 @@ var (
 func (b sourceBuild) owningBuild() string {
 	extension := filepath.Ext(b.source)
 	stem := regexp.QuoteMeta(strings.TrimSuffix(filepath.Base(b.source), extension))
-	naming := regexp.MustCompile(`(^|[^\w-])` + stem + `(` + regexp.QuoteMeta(extension) + `|\.o)\b`)
+	naming := regexp.MustCompile(`(?:^|[^\w-])(?:([\w.-]+)/)?` + stem + `(` + regexp.QuoteMeta(extension) + `|\.o)\b`)
 	siblings, _ := os.ReadDir(filepath.Dir(b.source))
 	siblings = slices.DeleteFunc(siblings, func(entry os.DirEntry) bool { return filepath.Ext(entry.Name()) != extension })
 	for dir := range ancestors(b.source, b.workspace) {
 		for _, name := range buildFiles {
 			text, _ := os.ReadFile(filepath.Join(dir, name))
-			if naming.Match(text) || (len(siblings) > 1 && bytes.Contains(text, []byte("*"+extension))) {
+			named := slices.ContainsFunc(naming.FindAllSubmatch(text, -1), func(match [][]byte) bool {
+				// src/main.c is not scratch/main.c, while an object file may be anywhere.
+				return len(match[1]) == 0 || string(match[2]) == ".o" || string(match[1]) == filepath.Base(filepath.Dir(b.source))
+			})
+			if named || (len(siblings) > 1 && bytes.Contains(text, []byte("*"+extension))) {
 				return filepath.Join(dir, name)
 			}
 		}

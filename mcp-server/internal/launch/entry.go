@@ -94,7 +94,7 @@ func (e *Entry) prepare(ctx context.Context, request Request, forEditor bool) (p
 		}
 	}
 	if forEditor {
-		return e.forEditor(request, built)
+		return e.forEditor(built)
 	}
 	return fields.launch(request, built, e.variables.folder)
 }
@@ -112,10 +112,7 @@ func (e *Entry) read(value, into any) error {
 }
 
 // forEditor folds cargo's result into the configuration, and leaves all else to VS Code.
-func (e *Entry) forEditor(request Request, built product) (adapter.Launch, error) {
-	if len(request.Args)+len(request.Env)+len(request.SourceMap) > 0 || request.Stdin != nil || request.StdinFile != "" || request.BreakOnThrow {
-		return adapter.Launch{}, errors.New(`in the editor it runs as the person wrote it; to add args, env, stdin, sourceMap or breakOnThrow, use where="headless"`)
-	}
+func (e *Entry) forEditor(built product) (adapter.Launch, error) {
 	if built.program != "" {
 		var own words
 		if err := decode(e.Configuration["args"], &own); err != nil {
@@ -145,12 +142,15 @@ func (w *words) UnmarshalJSON(data []byte) error {
 // entryFields are the keys that a headless session follows, in the spellings of the common debug types.
 type entryFields struct {
 	Request, Program, Cwd, EnvFile string
-	Args                           words
-	Env                            map[string]any
-	Environment                    []struct{ Name, Value string }
-	Stdio                          any
-	PID                            json.Number
-	SourceMap                      map[string]string
+	// These belong to Go and Python, and would change what runs.
+	Mode                       string
+	Module, BuildFlags, Python any
+	Args                       words
+	Env                        map[string]any
+	Environment                []struct{ Name, Value string }
+	Stdio                      any
+	PID                        json.Number
+	SourceMap                  map[string]string
 
 	InitCommands, PreRunCommands, PostRunCommands []string
 	TargetCreateCommands, ProcessCreateCommands   []string
@@ -159,6 +159,9 @@ type entryFields struct {
 func (f entryFields) launch(request Request, built product, folder string) (adapter.Launch, error) {
 	if f.TargetCreateCommands != nil || f.ProcessCreateCommands != nil {
 		return adapter.Launch{}, needsEditor("it creates its own target or process")
+	}
+	if f.Mode == "test" || f.Module != nil || f.BuildFlags != nil || f.Python != nil {
+		return adapter.Launch{}, needsEditor(`it has "mode": "test", module, buildFlags or python`)
 	}
 	if f.Request == "attach" {
 		pid, _ := f.PID.Int64()
@@ -204,7 +207,7 @@ func (f entryFields) environment(folder string) (entries []string, err error) {
 	}
 	for name, value := range f.Env {
 		if value != nil {
-			entries = append(entries, fmt.Sprint(name, "=", value))
+			entries = append(entries, name+"="+asText(value))
 		}
 	}
 	for _, pair := range f.Environment {

@@ -9,8 +9,10 @@ import (
 )
 
 var (
-	envLine = regexp.MustCompile(`^\s*(?:export\s+)?([A-Za-z_][\w.]*)\s*=[ \t]*` +
-		`(?:'([^']*)'|"((?:\\.|[^"\\])*)"|([^'"\n][^\n]*?|))[ \t]*(?:[ \t]#[^\n]*)?(?:\n|$)`)
+	// The value is in single quotes, in double quotes, bare up to a comment, or absent.
+	envLine = regexp.MustCompile(`^\s*(?:export\s+)?([A-Za-z_][\w.]*)\s*=` +
+		`(?:[ \t]*'([^']*)'|[ \t]*"((?:\\.|[^"\\])*)"|([^'"\s][^\n]*?|[ \t]+[^'"#\s][^\n]*?|))(?:[ \t]+#[^\n]*|[ \t]*)(?:\n|$)`)
+	envNames   = regexp.MustCompile(`\$\{\w+\}|\$\w+`)
 	envBlank   = regexp.MustCompile(`^[ \t]*(?:#[^\n]*)?(?:\n|$)`)
 	envEscapes = regexp.MustCompile(`\\.|\$\{\w+\}|\$\w+`)
 )
@@ -44,7 +46,7 @@ func readEnvFile(path string) (entries []string, err error) {
 		if match == nil {
 			return nil, fmt.Errorf("line %d of %s is not KEY=value; correct it", 1+strings.Count(whole[:len(whole)-len(rest)], "\n"), path)
 		}
-		values[match[1]] = match[2] + envEscapes.ReplaceAllStringFunc(match[3]+match[4], unescape)
+		values[match[1]] = match[2] + envEscapes.ReplaceAllStringFunc(match[3], unescape) + envNames.ReplaceAllStringFunc(strings.TrimSpace(match[4]), unescape)
 		entries, rest = append(entries, match[1]+"="+values[match[1]]), rest[len(match[0]):]
 	}
 	return entries, nil

@@ -78,6 +78,16 @@ func (j *Job) Builds() bool {
 	return j.request.CoreFile == "" && j.request.PID == 0 && compilers[filepath.Ext(j.Anchor)] != nil
 }
 
+// Check finds what can be refused before any work is done.
+func (j *Job) Check(forEditor bool) error {
+	request := j.request
+	adds := len(request.Args)+len(request.Env)+len(request.SourceMap) > 0 || request.Stdin != nil || request.StdinFile != "" || request.BreakOnThrow
+	if j.Entry != nil && forEditor && adds {
+		return errors.New(`in the editor a configuration runs as the person wrote it; to add args, env, stdin, sourceMap or breakOnThrow, use where="headless"`)
+	}
+	return nil
+}
+
 // Run does the job's work, and returns what to launch. For the editor, an entry
 // is left in j.Entry with whatever only VS Code can resolve.
 func (j *Job) Run(ctx context.Context, forEditor bool) (adapter.Launch, error) {

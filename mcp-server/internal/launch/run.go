@@ -32,6 +32,9 @@ func (f *buildFailure) Error() string {
 
 // run returns the tool's standard output, if it answers there.
 func (t tool) run(ctx context.Context) ([]byte, error) {
+	if t.dir != "" && !exists(t.dir) {
+		return nil, fmt.Errorf("the folder to build in, %s, does not exist; create it, or correct its cwd", t.dir)
+	}
 	cmd := exec.CommandContext(ctx, t.argv[0], t.argv[1:]...)
 	var answer bytes.Buffer
 	var messages firstAndLast

@@ -113,7 +113,7 @@ func (l *taskList) step(t task) (step tool, err error) {
 		if quoted, isObject := argument.(object); isObject {
 			argument = quoted["value"]
 		}
-		words = append(words, fmt.Sprint(argument))
+		words = append(words, asText(argument))
 	}
 	switch {
 	case t.IsBackground:

@@ -1,6 +1,7 @@
 package launch
 
 import (
+	"cmp"
 	"fmt"
 	"os"
 	"path/filepath"
@@ -95,14 +96,21 @@ func (v variables) expand(value any) (expanded any, err error) {
 // expandForShell keeps a path one word of plain text, whatever it holds and whatever
 // quotes stand around it. An environment variable is the shell's to split, as in VS Code.
 func (v variables) expandForShell(command string) (string, error) {
-	return v.expandWith(command, func(before, name, value string) string {
-		if strings.HasPrefix(name, "env:") {
+	var unsafe error
+	line, err := v.expandWith(command, func(before, name, value string) string {
+		if strings.HasPrefix(name, "env:") || plainWord.MatchString(value) {
 			return value
+		}
+		if strings.Contains(before, "$(") || strings.Contains(before, "`") { // these nest quotes in ways that we do not follow
+			unsafe = fmt.Errorf("a task uses ${%s} after a command substitution, where %q cannot be quoted safely; make it a task of type process", name, value)
 		}
 		_, open := shellWords(before)
 		return open + shellQuote(value) + open
 	})
+	return line, cmp.Or(err, unsafe)
 }
+
+var plainWord = regexp.MustCompile(`^[\pL\pN_./+-]+$`)
 
 func shellQuote(text string) string { return "'" + strings.ReplaceAll(text, "'", `'\''`) + "'" }
 

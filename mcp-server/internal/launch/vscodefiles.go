@@ -7,6 +7,7 @@ import (
 	"maps"
 	"os"
 	"runtime"
+	"strconv"
 	"strings"
 
 	"github.com/tailscale/hujson"
@@ -50,4 +51,12 @@ func forThisSystem(entry object) object {
 func decode(value, into any) error {
 	data, _ := json.Marshal(value) // it came from JSON
 	return json.Unmarshal(data, into)
+}
+
+// asText spells a JSON value where text is meant, as when a port is written as a number.
+func asText(value any) string {
+	if number, isNumber := value.(float64); isNumber {
+		return strconv.FormatFloat(number, 'f', -1, 64)
+	}
+	return fmt.Sprint(value)
 }

@@ -26,8 +26,9 @@ var (
 	// carriedCredential is one that is known by what stands before it.
 	carriedCredential = regexp.MustCompile(`(\b[a-z][a-z0-9+]*://[^\s:/@"]*:)([^\s/@"]+)(@)|(\bBearer )([\w.~+/-]{20,}=*)()`)
 	// namedString is a name, then perhaps a type, a pointer or a wrapper such as Some, and then a string.
-	namedString = regexp.MustCompile(`(\w+)((?:"\]|")?(?:(?:: [^="\n]{1,80}?)? = |: )(?:0x[0-9a-f]+ (?:-> )?|\w+\()*)(?:len (\d+)\+? )?("(?:\\.|[^"\\\n])*")(…?)`)
-	wordStart   = regexp.MustCompile(`([a-z0-9])([A-Z])`)
+	namedString = regexp.MustCompile(`(\w+)((?:["']\]?)?(?:(?:: [^="'\n]{1,80}?)? = |: )(?:0x[0-9a-f]+ (?:-> )?|\w+\()*)` +
+		`(?:len (\d+)\+? )?b?("(?:\\.|[^"\\\n])*"|'(?:\\.|[^'\\\n])*')(…?)`)
+	wordStart = regexp.MustCompile(`([a-z0-9])([A-Z])`)
 	// secretName leaves out a bare key or token, which a map and a lexer have, and names such as password_file.
 	secretName = regexp.MustCompile(`(?:^|_)(?:pass(?:word|wd|phrase)|secret|credentials?|(?:api|access|private|secret|signing)_?key|` +
 		`(?:auth|access|refresh|bearer|api|oauth)_?token)(?:_(?:str|string|value|text|buf|buffer))?\d*_?$`)
@@ -43,7 +44,7 @@ func (w Writer) Masked(text string) string {
 	text = namedString.ReplaceAllStringFunc(text, func(whole string) string {
 		part := namedString.FindStringSubmatch(whole)
 		name, between, fullLength, literal := part[1], part[2], part[3], part[4]
-		if literal == `""` || !secretName.MatchString(strings.ToLower(wordStart.ReplaceAllString(name, "${1}_$2"))) {
+		if len(literal) == len(`""`) || !secretName.MatchString(strings.ToLower(wordStart.ReplaceAllString(name, "${1}_$2"))) {
 			return whole
 		}
 		length, err := strconv.Atoi(fullLength)
@@ -68,7 +69,7 @@ func lengthOf(literal string) int {
 
 // maskedAs is Masked for a value that a reply shows apart from its expression, as in a table.
 func (w Writer) maskedAs(expression, value string) string {
-	if !strings.Contains(value, `"`) {
+	if !strings.ContainsAny(value, `"'`) {
 		return value
 	}
 	named := expression + " = "

@@ -15,6 +15,8 @@ func TestMasked(t *testing.T) {
 		`cfg->client_secret = len 5000 "abc"…`:            `cfg->client_secret = <masked, length 5000>`,
 		`{"password": "abc", "key": "k"}`:                 `{"password": <masked, length 3>, "key": "k"}`,
 		`["API_KEY"]: std::string = "abcd"`:               `["API_KEY"]: std::string = <masked, length 4>`,
+		`password: str = 'hunter2'`:                       `password: str = <masked, length 7>`,
+		`{'api_key': b'abc', 'key': 'k'}`:                 `{'api_key': <masked, length 3>, 'key': 'k'}`,
 		`secret_ = 0x4052a0 -> "abc"`:                     `secret_ = 0x4052a0 -> <masked, length 3>`,
 		`s = "id ` + aws + `"`:                            `s = "id <masked, length 20>"`,
 		`  token: ` + github:                              `  token: <masked, length 40>`,

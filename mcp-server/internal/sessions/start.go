@@ -135,7 +135,7 @@ func (m *Manager) route(ctx context.Context, request StartRequest, program strin
 // run starts s, after ending the session that it replaces. The caller has the edit lock.
 func (m *Manager) run(ctx context.Context, s *start, window *editor.Window, id string, replaced *record) (*debugger.Session, error) {
 	// Whatever can be refused is, before the old session is lost.
-	err := m.admit(window, replaced)
+	err := cmp.Or(m.admit(window, replaced), s.job.Check(window != nil))
 	var installed adapter.Installed
 	if err == nil && !s.job.Builds() {
 		installed, err = m.prepare(ctx, s, window)
@@ -195,6 +195,9 @@ func (m *Manager) launch(ctx context.Context, s *start, window *editor.Window, i
 		plan.StopAtMain = s.job.Entry.StopsOnEntry()
 	default:
 		plan.StopAtMain = len(lasting)+len(own) == 0
+	}
+	if plan.StopAtMain && plan.Main != "" && window == nil && !installed.Scripted {
+		plan.StopAtMain, own = false, append(own, debugger.BreakpointSpec{Place: debugger.Place{Function: plan.Main}, Temporary: true})
 	}
 	if plan.Core != "" {
 		lasting, own = nil, nil
