@@ -38,7 +38,7 @@ func (b *backend) print(output protocol.Output) {
 		if !output.WhileStopped && slices.ContainsFunc(b.window.breakpoints, func(point protocol.Breakpoint) bool { return point.LogMessage != "" }) {
 			b.session.Print([]byte(output.Text))
 		}
-	case adapter.Debugger:
+	default:
 	}
 }
 

@@ -120,7 +120,7 @@ func shellWords(text string) (words []string, open string) {
 	inWord := false
 	for i := 0; i < len(text); i++ {
 		switch c := text[i : i+1]; {
-		case c == `\` && i+1 < len(text) && (open == "" || (open == `"` && strings.Contains("\"\\$`", text[i+1:i+2]))):
+		case c == `\` && i+1 < len(text) && (open == "" || (open == `"` && strings.ContainsAny(text[i+1:i+2], "\"\\$`"))):
 			i++
 			word.WriteByte(text[i])
 			inWord = true
