@@ -52,10 +52,11 @@ func (p *Person) screenshotOnFailure() {
 // For returns the same person, failing a subtest instead.
 func (p *Person) For(t testing.TB) *Person { return newPerson(t, p.Window) }
 
-// NewWindow opens another window, on an empty workspace, until the test ends.
+// NewWindow opens another window, on an empty folder, until the test ends.
+// The path is new too, because VS Code remembers each folder's breakpoints.
 func (p *Person) NewWindow() *Person {
 	p.t.Helper()
-	window, err := p.Editor.OpenWindow(MustWorkspace(p.t))
+	window, err := p.Editor.OpenWindow(p.t.TempDir())
 	check(p.t, err)
 	closeAfter(p.t, window.Close)
 	return newPerson(p.t, window)
