@@ -143,9 +143,13 @@ func compileZig(ctx context.Context, b sourceBuild) (product, error) {
 		return built, err
 	}
 	// Zig builds a program with no tests when the filter matches none.
-	if binary, _ := os.ReadFile(built.program); !bytes.Contains(binary, []byte("test."+b.test+"\x00")) {
+	binary, _ := os.ReadFile(built.program)
+	suffix := ".test." + b.test
+	at := bytes.LastIndex(binary, []byte(suffix+"\x00"))
+	if at < 0 {
 		return built, fmt.Errorf("%s has no test %q; give its whole name", filepath.Base(b.source), b.test)
 	}
-	built.main = "test." + b.test
+	// The symbol begins with the names of the test's file and containers.
+	built.main = string(binary[bytes.LastIndexByte(binary[:at], 0)+1:at]) + suffix
 	return built, nil
 }
