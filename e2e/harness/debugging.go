@@ -203,6 +203,14 @@ func (w *Window) AwaitStop() (Frame, error) { return w.awaitStopAfter(0) }
 
 // SelectFrame clicks the innermost frame of a function in the Call Stack view.
 func (w *Window) SelectFrame(function string) (Frame, error) {
+	before, err := w.progress()
+	if err != nil {
+		return Frame{}, err
+	}
+	// Just after a stop, the pane may still show the rows of the one before.
+	if err := w.AwaitText(CallStack+" .label", before.Frame.Function); err != nil {
+		return Frame{}, err
+	}
 	if err := w.click(CallStack+" .label", function); err != nil {
 		return Frame{}, err
 	}
