@@ -1,0 +1,73 @@
+package debugger
+
+import (
+	"context"
+	"time"
+)
+
+// Pause interrupts the program. It does not queue, since it is what ends another call's wait.
+func (s *Session) Pause(ctx context.Context, wait time.Duration) (Observation, error) {
+	if s.Origin == CoreFile {
+		return Observation{}, errCore
+	}
+	if _, err := s.CurrentStop(); s.Building {
+		return Observation{}, err
+	}
+	waiting, cancel := context.WithTimeout(ctx, max(wait, time.Second))
+	defer cancel()
+	wasStopped := s.Status().State == Stopped && len(s.turn) == 0
+	s.mu.Lock()
+	s.interrupted = true
+	s.mu.Unlock()
+	// A counted step runs and stops by turns, so this goes on until that call has let go.
+	for settled := false; !settled; {
+		changed, status := s.changed.Next(), s.Status()
+		turn := s.turn
+		if status.State == Running {
+			// A refusal usually means that the news of a stop is on its way.
+			err := s.interrupt(ctx, status)
+			if _, arrived := s.await(waiting, status.Stop); err != nil && !arrived {
+				return Observation{}, err
+			}
+		}
+		if status.State == Starting {
+			turn = nil
+		}
+		select {
+		case turn <- struct{}{}:
+			settled = s.Status().State != Running || waiting.Err() != nil
+			<-s.turn
+		case <-changed:
+		case <-waiting.Done():
+			settled = true
+		}
+	}
+	s.mu.Lock()
+	s.interrupted = s.status.State == Running
+	s.mu.Unlock()
+	observation, err := s.observe(ctx, nil, stopLines)
+	if observation.Status.State == Running && s.Profile.SlowPause != "" {
+		observation.Notes = append(observation.Notes, s.Profile.SlowPause)
+	}
+	if wasStopped {
+		observation.Notes = append(observation.Notes, "It was stopped already.")
+	}
+	return observation, err
+}
+
+func (s *Session) interrupt(ctx context.Context, status Status) error {
+	asking, cancel := context.WithTimeout(ctx, ackLimit)
+	defer cancel()
+	var threads struct{ Threads []struct{ ID int } }
+	thread := status.Event.ThreadID
+	if thread == 0 && s.backend.Request(asking, AnyStop, "threads", arguments{}, &threads) == nil && len(threads.Threads) > 0 {
+		thread = threads.Threads[0].ID
+	}
+	return s.send(ctx, AnyStop, "pause", thread)
+}
+
+func (s *Session) wasInterrupted() bool {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	return s.interrupted
+}

@@ -1,0 +1,86 @@
+package debugger
+
+import (
+	"context"
+	"fmt"
+	"time"
+)
+
+// StepKind is a DAP request that steps.
+type StepKind string
+
+// The steps.
+const (
+	StepOver StepKind = "next"
+	StepInto StepKind = "stepIn"
+	StepOut  StepKind = "stepOut"
+)
+
+// maxLibraryMoves bounds the hidden moves that get one step out of library code.
+const maxLibraryMoves = 100
+
+// Step steps a thread count times, or until something else stops it.
+func (s *Session) Step(ctx context.Context, kind StepKind, threadID *int, count int, wait time.Duration) (Observation, error) {
+	return s.move(ctx, wait, true, func(m *mover) error {
+		thread := m.stop.Thread(threadID)
+		for done := 1; ; done++ {
+			finished, err := m.stepInUserCode(kind, thread)
+			if err != nil || done >= count {
+				return err
+			}
+			if goesOn := finished && m.waiting.Err() == nil && !m.wasInterrupted(); !goesOn {
+				m.notes = append(m.notes, fmt.Sprintf("This is step %d of %d; the rest were not made.", done, count))
+				return nil
+			}
+		}
+	})
+}
+
+// stepInUserCode makes one step as the user's code sees it: it starts from the
+// frame that the stop report showed, and never ends inside a library.
+func (m *mover) stepInUserCode(kind StepKind, thread int) (finished bool, err error) {
+	start, finished, err := m.leaveLibraries(thread)
+	if !finished {
+		return false, err
+	}
+	if kind == StepOut {
+		m.intend(intent{from: m.stop.Number, leaving: start.Function})
+	}
+	for range maxLibraryMoves {
+		if finished, err = m.resume(string(kind), thread); !finished || kind != StepInto {
+			return finished, err
+		}
+		entered := m.stop.Number
+		var now Frame
+		if now, finished, err = m.leaveLibraries(thread); !finished {
+			return false, err
+		}
+		if m.stop.Number == entered || now.Path != start.Path || now.Line != start.Line {
+			break
+		}
+	}
+	return true, nil
+}
+
+// leaveLibraries steps out until the thread's top frame is the user's, if it has one below.
+func (m *mover) leaveLibraries(thread int) (top Frame, finished bool, err error) {
+	m.mu.Lock()
+	shown := m.agent.frame
+	m.mu.Unlock()
+	if shown != nil && shown.stop == m.stop.Number && shown.Position == (Position{ThreadID: thread}) {
+		return shown.Frame, true, nil
+	}
+	for range maxLibraryMoves {
+		stack, first, err := m.stop.UserStack(m.ctx, thread)
+		if err != nil {
+			return Frame{}, false, err
+		}
+		if top = stack.Frames[0]; first == 0 {
+			break
+		}
+		if finished, err = m.resume(string(StepOut), thread); !finished {
+			return Frame{}, false, err
+		}
+	}
+	return top, true, nil
+}

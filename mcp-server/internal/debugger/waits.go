@@ -1,0 +1,49 @@
+package debugger
+
+import (
+	"context"
+	"time"
+)
+
+// Wait reports the first stop or exit that the agent has not seen. If only the
+// agent can move the program, and it has seen this stop, it answers at once.
+func (s *Session) Wait(ctx context.Context, wait time.Duration) (Observation, error) {
+	s.mu.Lock()
+	status, seen := s.status, s.agent.stop
+	s.mu.Unlock()
+	if status.State == Stopped && status.Stop == seen && !s.Shared && len(s.turn) == 0 {
+		return Observation{Session: s, Status: status, Unmoved: true}, nil
+	}
+	waiting, cancel := context.WithTimeout(ctx, wait)
+	defer cancel()
+	if status, arrived := s.await(waiting, seen); !arrived && status.State == Stopped {
+		return Observation{Session: s, Status: status, Unmoved: true}, ctx.Err()
+	}
+	return s.observe(ctx, nil, stopLines)
+}
+
+// Follow reports where the program goes from a stop that the agent has left by
+// other means than a move. AnyStop stands for its start.
+func (s *Session) Follow(ctx context.Context, from int, wait time.Duration) (Observation, error) {
+	waiting, cancel := context.WithTimeout(ctx, wait)
+	defer cancel()
+	s.expect(from)
+	s.await(waiting, from)
+	return s.observe(ctx, nil, stopLines)
+}
+
+// await waits for a stop after the given one, or the exit.
+func (s *Session) await(waiting context.Context, after int) (status Status, arrived bool) {
+	arrived = s.changed.Until(waiting, func() bool {
+		status = s.Status()
+		return status.State == Exited || (status.State == Stopped && status.Stop > after)
+	})
+	return status, arrived
+}
+
+// expect notes that the agent is owed the report of whatever follows this stop.
+func (s *Session) expect(after int) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	s.agent.stop, s.agent.awaited = after, true
+}
