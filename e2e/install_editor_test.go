@@ -58,7 +58,7 @@ func TestInstalledVSIXWaitsForTrustAndOffersCodeLLDBOnce(t *testing.T) {
 	person.AwaitText(harness.Notifications, offer)
 	person.Click(".notification-toast .monaco-button", "Install CodeLLDB")
 	person.AwaitText(harness.Notifications, "Could not install CodeLLDB") // this editor has no marketplace
-	mustSay(t, person.EditorTools(), "start_debugging")
+	mustSay(t, person.CallEditorTool("debugger_getState", harness.Args{}), `"state":"none"`)
 
 	person.Reload()
 	person.RunCommand("MCP Debugger Bridge: Copy WebSocket Address") // runs only once activation is over

@@ -43,7 +43,7 @@ func (o AgentOptions) Command(ctx context.Context) (*exec.Cmd, error) {
 			return nil, err
 		}
 	}
-	inherited := slices.DeleteFunc(os.Environ(), func(entry string) bool {
+	inherited := slices.DeleteFunc(append(os.Environ(), bytecodeEnv()...), func(entry string) bool {
 		return o.Bare || strings.HasPrefix(entry, "DEBUGGERMCP_") || strings.HasPrefix(entry, "CLAUDE_PROJECT_DIR=")
 	})
 	cmd := exec.CommandContext(ctx, binary, o.Flags...)

@@ -3,6 +3,7 @@ package harness
 import (
 	"context"
 	"crypto/rand"
+	"crypto/sha256"
 	"embed"
 	"errors"
 	"fmt"
@@ -82,14 +83,20 @@ func (e *Editor) start(ctx context.Context) error {
 		"HOME=" + e.Home,
 		"SHELL=/bin/bash",
 		"TMPDIR=" + e.path("tmp"),
-		"PASSWORD=" + e.Password,
+		// Given the password itself, code-server runs Argon2 for every request.
+		fmt.Sprintf("HASHED_PASSWORD=%x", sha256.Sum256([]byte(e.Password))),
+		"NODE_COMPILE_CACHE=" + toolsPath("cache", "node"),
 		"EXTENSIONS_GALLERY={}",
 		"CODELLDB=" + adapter,
 		"HARNESS_PROGRESS=" + e.path("progress"),
 		// LLDB's Python would otherwise cache bytecode inside the user's CodeLLDB.
 		"PYTHONPYCACHEPREFIX=" + toolsPath("cache", "python"),
 	}
+	env = append(env, bytecodeEnv()...)
 	command := []string{codeServer, "--user-data-dir", e.path("data"), "--extensions-dir", e.path("extensions")}
+	if linkBuiltIns(codeServer, e.path("built-in")) {
+		command = append(command, "--builtin-extensions-dir", e.path("built-in"))
+	}
 	if err := e.installExtension(env, command); err != nil {
 		return err
 	}
@@ -128,7 +135,7 @@ func (e *Editor) createFiles() error {
 			return err
 		}
 	}
-	if err := writeJSON(e.path("data", "User", "settings.json"), quietSettings); err != nil {
+	if err := writeJSON(e.path("data", "User", "settings.json"), userSettings()); err != nil {
 		return err
 	}
 	return e.SetSettings(e.options.Settings)

@@ -21,7 +21,7 @@ func (p *Person) CallEditorTool(tool string, args Args) string {
 	check(p.t, writeJSON(file+".request", Args{"tool": tool, "input": args}))
 	p.RunCommand("Harness: Call Tool")
 	var reply Reply
-	check(p.t, Await(p.tab, "VS Code to call "+tool, func() error {
+	check(p.t, Await(p.tab, "VS Code to list and call "+tool, func() error {
 		if dialogs := p.Texts(".monaco-dialog-box"); len(dialogs) > 0 {
 			return errors.Join(errors.New(dialogs[0]), p.click(".monaco-dialog-box .monaco-button", "Yes"))
 		}

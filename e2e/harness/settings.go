@@ -33,6 +33,35 @@ var quietSettings = Settings{
 	"workbench.startupEditor":                      "none",
 }
 
+// thriftySettings turn off what costs time to compute and draw, and that no test looks at.
+var thriftySettings = Settings{
+	"breadcrumbs.enabled":                         false,
+	"debug.inlineValues":                          "off",
+	"editor.accessibilitySupport":                 "off",
+	"editor.bracketPairColorization.enabled":      false,
+	"editor.codeLens":                             false,
+	"editor.colorDecorators":                      false,
+	"editor.cursorBlinking":                       "solid",
+	"editor.folding":                              false,
+	"editor.guides.indentation":                   false,
+	"editor.lightbulb.enabled":                    "off",
+	"editor.links":                                false,
+	"editor.matchBrackets":                        "never",
+	"editor.occurrencesHighlight":                 "off",
+	"editor.unicodeHighlight.ambiguousCharacters": false,
+	"editor.unicodeHighlight.invisibleCharacters": false,
+	"workbench.editor.languageDetection":          false,
+	"workbench.localHistory.enabled":              false,
+	"workbench.tips.enabled":                      false,
+}
+
+// userSettings are those that every editor has.
+func userSettings() Settings {
+	settings := maps.Clone(quietSettings)
+	maps.Copy(settings, thriftySettings)
+	return settings
+}
+
 // settingsFile holds the caller's settings. To VS Code, code-server is a remote
 // machine, and it reads machine-scoped user settings from here only.
 func (e *Editor) settingsFile() string { return e.path("data", "Machine", "settings.json") }

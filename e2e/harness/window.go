@@ -11,7 +11,11 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/chromedp/cdproto/cdp"
+	"github.com/chromedp/cdproto/css"
+	"github.com/chromedp/cdproto/dom"
 	"github.com/chromedp/cdproto/emulation"
+	"github.com/chromedp/cdproto/network"
 	"github.com/chromedp/chromedp"
 	"github.com/chromedp/chromedp/kb"
 
@@ -72,6 +76,12 @@ func (w *Window) load() error {
 	// Every window behaves as the focused one, so that none hides its palette.
 	if _, err := chromedp.Call(w.tab, emulation.SetFocusEmulationEnabled, emulation.SetFocusEmulationEnabledParams{Enabled: true}); err != nil {
 		return err
+	}
+	// chromedp turns these on. They would report every message between the page and its server.
+	for _, domain := range []cdp.Command[cdp.Empty, cdp.Empty]{network.Disable, css.Disable, dom.Disable} {
+		if _, err := chromedp.Call(w.tab, domain, cdp.Empty{}); err != nil {
+			return err
+		}
 	}
 	if err := w.do(chromedp.EmulateViewport(windowWidth, windowHeight), chromedp.Navigate(w.editor.URL(w.Folder))); err != nil {
 		return err
