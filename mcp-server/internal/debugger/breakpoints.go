@@ -198,9 +198,6 @@ var (
 // catches the slips that need no parser, since a breakpoint may be set before any debugger runs.
 func (b BreakpointSpec) Checked() (BreakpointSpec, error) {
 	b.Condition = strings.TrimSpace(b.Condition)
-	if size := len(b.Condition) + len(b.LogMessage) + len(b.Function); size > MaxTextBytes {
-		return b, fmt.Errorf("the breakpoint's text has %d bytes and the limit is 64 KiB; shorten it", size)
-	}
 	if b.HitCondition != "" {
 		match := hitCondition.FindStringSubmatch(strings.TrimSpace(b.HitCondition))
 		if match == nil {

@@ -66,11 +66,7 @@ func TestCheckedSpellsASpecOneWay(t *testing.T) {
 }
 
 func TestCheckedRefuses(t *testing.T) {
-	half := strings.Repeat("x", MaxTextBytes/2)
-	refused := map[BreakpointSpec]string{
-		{Condition: "i = 1"}:                      "does not parse",
-		{Condition: half, LogMessage: half + "x"}: "the limit is 64 KiB",
-	}
+	refused := map[BreakpointSpec]string{{Condition: "i = 1"}: "does not parse"}
 	for _, count := range []string{"0", "%0", "-1", ">3", "<=3", "1.5", "three", "9999999999"} {
 		refused[BreakpointSpec{HitCondition: count}] = "is not understood"
 	}
@@ -78,8 +74,5 @@ func TestCheckedRefuses(t *testing.T) {
 		if _, err := spec.Checked(); err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("%.20q with hitCondition %q gives %v, want %q", spec.Condition, spec.HitCondition, err, want)
 		}
-	}
-	if _, err := (BreakpointSpec{Condition: half, LogMessage: half}).Checked(); err != nil {
-		t.Errorf("a spec at the limit is refused: %v", err)
 	}
 }

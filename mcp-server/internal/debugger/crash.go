@@ -5,6 +5,7 @@ import (
 	"log/slog"
 	"path/filepath"
 	"regexp"
+	"runtime"
 	"slices"
 
 	"github.com/google/go-dap"
@@ -79,10 +80,14 @@ func (s *Stop) MarkFatal(number int, name string) {
 	s.Session.fatal = fatalStop{s.Number, number, name}
 }
 
-// explain corrects an exit code that is really this signal's number, as LLDB reports it.
-func (f fatalStop) explain(status Status) Status {
-	if f.name != "" && status.Stop == f.stop && status.ExitCode != nil && *status.ExitCode == f.number {
-		status.ExitCode, status.Signal = nil, f.name
+// explainExit corrects the exit codes that LLDB makes up. The caller holds s.mu.
+func (s *Session) explainExit(status Status) Status {
+	switch code, fatal := status.ExitCode, s.fatal; {
+	case code == nil:
+	case fatal.name != "" && status.Stop == fatal.stop && *code == fatal.number:
+		status.ExitCode, status.Signal = nil, fatal.name
+	case *code == -1 && s.Profile.Scripted && runtime.GOOS != "windows": // only there can a program exit with that
+		status.ExitCode, status.Lost = nil, "the debugger lost the program: it, or the debug server, was killed from outside"
 	}
 	return status
 }

@@ -22,14 +22,8 @@ type AdapterError struct{ Message string }
 
 func (e *AdapterError) Error() string { return e.Message }
 
-// MaxTextBytes limits one expression or command.
-const MaxTextBytes = 64 << 10
-
 func checkText(what, text string) error {
-	switch {
-	case len(text) > MaxTextBytes:
-		return fmt.Errorf("the %s has %d bytes and the limit is 64 KiB; shorten it", what, len(text))
-	case text == "":
+	if text == "" {
 		return fmt.Errorf("the %s is empty; give one", what)
 	}
 	return nil

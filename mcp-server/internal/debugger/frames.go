@@ -22,6 +22,13 @@ var (
 	operatorName  = regexp.MustCompile(`^operator ?(\(\)|<=>|<<=?|>>=?|->\*?|[<>]=?)`)
 )
 
+func operatorAt(text string) string {
+	if !strings.HasPrefix(text, "operator") { // far cheaper than the pattern, at every byte of every frame
+		return ""
+	}
+	return operatorName.FindString(text)
+}
+
 // shortFunctionName drops parameters, template arguments, return types and
 // hashes, which can make one C++ or Rust name longer than the rest of a reply.
 func shortFunctionName(name string) string {
@@ -35,7 +42,7 @@ func shortFunctionName(name string) string {
 	var short strings.Builder
 	depth, hasParameters := 0, false
 	for i := 0; i < len(name); i++ {
-		if operator := operatorName.FindString(name[i:]); operator != "" {
+		if operator := operatorAt(name[i:]); operator != "" {
 			if depth == 0 {
 				short.WriteString(operator)
 			}

@@ -64,7 +64,7 @@ func (s *Stop) Address(ctx context.Context, selector Selector, text string) (uin
 	}
 	if message, refused := refusal(err); refused {
 		return 0, fmt.Errorf("the address is neither a number nor an expression that works in %s: %s\nGive one like 0x7ffe0000, buffer or &value",
-			frame.Function, adapter.TrimError(message))
+			readable([]byte(frame.Function)), adapter.TrimError(message))
 	}
 	address, found := leadingNumber(answer.Address)
 	if err == nil && !found && s.profile().NoAddresses {

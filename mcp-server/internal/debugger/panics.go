@@ -17,3 +17,8 @@ func Guard(work func() error) (err error) {
 	}()
 	return work()
 }
+
+// GoGuarded starts background work, whose panic is only logged.
+func GoGuarded(work func()) {
+	go func() { _ = Guard(func() error { work(); return nil }) }()
+}

@@ -109,10 +109,10 @@ func (s *Session) Update(status Status) {
 		return
 	}
 	status.Event = s.reinterpret(status)
-	s.status = s.fatal.explain(status)
+	s.status = s.explainExit(status)
 	s.noteActivity(before, status)
 	if status.WatchResets != before.WatchResets && len(s.watchpoints) > 0 {
-		go s.rearmNow()
+		GoGuarded(s.rearmNow)
 	}
 	if status.State == Exited {
 		s.engine.forget(s, AnyStop)

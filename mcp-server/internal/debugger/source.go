@@ -46,9 +46,11 @@ func sourceAround(frame Frame) []SourceLine {
 
 // ShortPath makes a path inside the workspace relative to it.
 func ShortPath(workspace, path string) string {
-	isRoot := filepath.Dir(workspace) == workspace
-	for _, base := range []string{workspace, RealPath(workspace)} {
-		if inside, err := filepath.Rel(base, path); err == nil && filepath.IsLocal(inside) && !isRoot {
+	if isRoot := filepath.Dir(workspace) == workspace; isRoot {
+		return path
+	}
+	for _, resolve := range []func(string) string{filepath.Clean, RealPath} { // the second reads the disk
+		if inside, err := filepath.Rel(resolve(workspace), path); err == nil && filepath.IsLocal(inside) {
 			return inside
 		}
 	}

@@ -121,7 +121,7 @@ func (w *Writes) record(ctx context.Context, second *debugger.Session, first fir
 	defer near.remove()
 	watching, stopWatching := context.WithCancel(ctx)
 	defer stopWatching()
-	go pauseOncePast(watching, second, near)
+	debugger.GoGuarded(func() { pauseOncePast(watching, second, near) })
 
 	var start struct {
 		Bytes   string

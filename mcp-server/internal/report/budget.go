@@ -30,17 +30,18 @@ type Recorder func(lines []string) int
 // Fit returns text if it is within the budget. Otherwise it records the whole,
 // and returns the start with the call that gets the rest.
 func Fit(text string, record Recorder) string {
-	text = strings.ToValidUTF8(text, "\uFFFD")
+	text = inert(text)
 	if len(text) <= MaxBytes && strings.Count(text, "\n") < MaxLines {
 		return text
 	}
 	var lines []string
 	for line := range strings.SplitSeq(text, "\n") {
+		indent := "" // keeps the rest of a line from passing for one of ours
 		for len(line) > maxLineBytes {
 			head := prefix(line, maxLineBytes)
-			lines, line = append(lines, head+`\`), line[len(head):]
+			lines, line, indent = append(lines, indent+head+`\`), line[len(head):], "  "
 		}
-		lines = append(lines, line)
+		lines = append(lines, indent+line)
 	}
 	return Recorded(record(lines), lines, debugger.Window{})
 }
@@ -97,6 +98,3 @@ func prefix(text string, limit int) string {
 	}
 	return text[:limit]
 }
-
-// oneLine keeps text from the program from starting a line of its own.
-var oneLine = strings.NewReplacer("\n", `\n`, "\r", `\r`).Replace

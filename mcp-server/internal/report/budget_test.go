@@ -38,7 +38,7 @@ func TestPagingACutReplyGivesBackEveryByte(t *testing.T) {
 			start, _ := strconv.Atoi(more[1])
 			page = Recorded(7, recorded, debugger.Window{Start: start})
 		}
-		if got := strings.ReplaceAll(strings.Join(pages, "\n"), "\\\n", ""); got != text {
+		if got := strings.ReplaceAll(strings.Join(pages, "\n"), "\\\n  ", ""); got != text {
 			t.Fatalf("the pages hold %d bytes, and the text has %d", len(got), len(text))
 		}
 	}

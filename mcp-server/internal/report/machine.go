@@ -21,7 +21,7 @@ func (w Writer) Registers(frame debugger.Frame, registers []debugger.Register) s
 		if register.Value == "" {
 			unknown = append(unknown, register.Name)
 		} else {
-			lines = append(lines, register.Name+" = "+register.Value)
+			lines = append(lines, oneLine(register.Name+" = "+register.Value))
 		}
 	}
 	if len(unknown) > 0 {

@@ -34,7 +34,7 @@ func (w Writer) Observation(o debugger.Observation) string {
 			o.Output = *o.OwnOutput
 		}
 	}
-	return strings.Join(slices.Concat(lines, o.Notes, excerpt(o.Output)), "\n")
+	return strings.Join(slices.Concat(lines, eachOneLine(o.Notes...), excerpt(o.Output)), "\n")
 }
 
 func (w Writer) exit(o debugger.Observation) string {
@@ -48,7 +48,7 @@ func (w Writer) exit(o debugger.Observation) string {
 	if more := len(o.Unbound) - maxListed; more > 0 {
 		lines = append(lines, fmt.Sprintf("Nor did %d more.", more))
 	}
-	lines = slices.Concat(lines, o.Notes, excerpt(o.Output))
+	lines = slices.Concat(lines, eachOneLine(o.Notes...), excerpt(o.Output))
 	if o.Output.Elsewhere != "" {
 		lines = append(lines, o.Output.Elsewhere)
 	} else if o.Output.Total == 0 {
@@ -65,7 +65,7 @@ func (w Writer) step(scene *debugger.Scene) []string {
 	}
 	first += currentInstruction(scene.Instructions)
 	if len(scene.Hit) > 0 {
-		first += " (" + cause(scene) + ")"
+		first += " (" + oneLine(cause(scene)) + ")"
 	}
 	for _, line := range scene.Source {
 		if line.Number == frame.Line {
@@ -84,7 +84,7 @@ func (w Writer) step(scene *debugger.Scene) []string {
 
 func (w Writer) stop(scene *debugger.Scene) []string {
 	frame := scene.Shown
-	lines := append([]string{fmt.Sprintf("Stopped: %s (thread %d)", oneLine(cause(scene)), frame.ThreadID)}, scene.Details...)
+	lines := append([]string{fmt.Sprintf("Stopped: %s (thread %d)", oneLine(cause(scene)), frame.ThreadID)}, eachOneLine(scene.Details...)...)
 	deadlocks, otherThreads := w.hang(scene)
 	lines = append(lines, deadlocks...)
 	if scene.Access != nil {
@@ -109,9 +109,7 @@ func (w Writer) stop(scene *debugger.Scene) []string {
 	} else if len(scene.Locals.Values) > 0 {
 		lines = append(lines, "Locals: "+inline(scene.Locals.Values, false, scene.Stop.Rest(frame, debugger.Locals)))
 	}
-	if scene.Locals.Note != "" {
-		lines = append(lines, scene.Locals.Note)
-	}
+	lines = append(lines, eachOneLine(scene.Locals.Note)...)
 	if len(scene.Watches) > 0 {
 		lines = append(lines, "Watch: "+inline(scene.Watches, false, nil))
 	}
@@ -119,7 +117,7 @@ func (w Writer) stop(scene *debugger.Scene) []string {
 }
 
 func (w Writer) staleWarning(source, binary string) string {
-	return fmt.Sprintf("Warning: %s is newer than %s, so its lines may not match. Rebuild, then call restart_debugging.", filepath.Base(source), w.Path(binary))
+	return fmt.Sprintf("Warning: %s is newer than %s, so its lines may not match. Rebuild, then call restart_debugging.", oneLine(filepath.Base(source)), w.Path(binary))
 }
 
 var hiddenCauses = map[string]string{
@@ -153,6 +151,8 @@ func cause(scene *debugger.Scene) string {
 		return strings.Join(causes, ", ")
 	case event.Reason == "attach":
 		return "attached"
+	case event.Reason == "exec" || event.Description == "exec":
+		return "the program replaced itself by exec; continue_execution goes on into the new one"
 	case event.Reason == "pause":
 		return "paused"
 	case event.Reason == "step" || event.Description == "":

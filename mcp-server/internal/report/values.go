@@ -28,7 +28,7 @@ func Page(ref int, page debugger.Page) string {
 		lines.note("%d more: debugger_listVariables(variablesReference=%d, start=%d)", page.Total-next, ref, next)
 	}
 	if page.Note != "" {
-		lines.note("%s", page.Note)
+		lines.note("%s", oneLine(page.Note))
 	}
 	return lines.String()
 }
@@ -104,10 +104,10 @@ func (w Writer) Variables(frame debugger.Frame, sections []Section) string {
 			}
 		}
 		if len(section.Pending) > 0 {
-			lines.note("Not declared yet: %s", strings.Join(section.Pending, ", "))
+			lines.note("Not declared yet: %s", oneLine(strings.Join(section.Pending, ", ")))
 		}
 		if section.Note != "" {
-			lines.note("%s", section.Note)
+			lines.note("%s", oneLine(section.Note))
 		}
 	}
 	return lines.String()
@@ -123,10 +123,10 @@ func Results(values []debugger.Value) string {
 }
 
 // Failures is Results for expressions that all failed, in a reply that says "Error" already.
-func Failures(values []debugger.Value) string {
+func Failures(frame debugger.Frame, values []debugger.Value) string {
 	lines := make([]string, len(values))
 	for i, value := range values {
 		lines[i] = oneLine(shortened(value.Name, maxSourceBytes) + ": " + value.Text)
 	}
-	return strings.Join(lines, "\n")
+	return fmt.Sprintf("%s\nThis is frame #%d, %s; get_variables_values shows what it has", strings.Join(lines, "\n"), frame.Frame, oneLine(frame.Function))
 }

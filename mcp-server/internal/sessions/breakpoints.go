@@ -57,20 +57,37 @@ func (m *Manager) view(s scope) []debugger.Breakpoint {
 	m.mu.Lock()
 	specs := slices.Clone(m.lasting)
 	m.mu.Unlock()
-	for _, spec := range specs {
-		if find(all, spec.Place) == nil {
-			all = append(all, debugger.Breakpoint{BreakpointSpec: spec, ID: m.Engine.BreakpointID(spec.Place)})
-		}
-	}
+	all = m.withPending(all, specs)
 	if s.record != nil && s.record.ended() {
-		for _, past := range s.record.Breakpoints() {
-			if b := find(all, past.Place); b != nil {
-				b.Binding = past.Binding
+		past := byPlace(s.record.Breakpoints())
+		for i, b := range all {
+			if ended := past[b.Place]; ended != nil {
+				all[i].Binding = ended.Binding
 			}
 		}
 	}
 	slices.SortFunc(all, func(a, b debugger.Breakpoint) int { return cmp.Compare(a.ID, b.ID) })
 	return all
+}
+
+// withPending adds the specs whose places are not yet in the list.
+func (m *Manager) withPending(all []debugger.Breakpoint, specs []debugger.BreakpointSpec) []debugger.Breakpoint {
+	taken := byPlace(all)
+	for _, spec := range specs {
+		if taken[spec.Place] == nil {
+			all = append(all, debugger.Breakpoint{BreakpointSpec: spec, ID: m.Engine.BreakpointID(spec.Place)})
+			taken[spec.Place] = &all[len(all)-1]
+		}
+	}
+	return all
+}
+
+func byPlace(list []debugger.Breakpoint) map[debugger.Place]*debugger.Breakpoint {
+	places := make(map[debugger.Place]*debugger.Breakpoint, len(list))
+	for i := range slices.Backward(list) { // the first wins, as in find
+		places[list[i].Place] = &list[i]
+	}
+	return places
 }
 
 func find(list []debugger.Breakpoint, place debugger.Place) *debugger.Breakpoint {
@@ -168,7 +185,7 @@ func (m *Manager) inLiveSessions(ctx context.Context, s scope, change func(conte
 	var changes sync.WaitGroup
 	for _, r := range slices.DeleteFunc(m.snapshot(), (*record).ended) {
 		changes.Go(func() {
-			err := change(ctx, r)
+			err := debugger.Guard(func() error { return change(ctx, r) })
 			m.mu.Lock()
 			defer m.mu.Unlock()
 			if err != nil && r == s.record {
@@ -229,11 +246,7 @@ func (m *Manager) restartable(s scope) []debugger.Breakpoint {
 	m.mu.Lock()
 	defer m.mu.Unlock()
 	if s.record != nil && s.record.start != nil {
-		for _, spec := range s.record.start.breakpoints {
-			if find(all, spec.Place) == nil {
-				all = append(all, debugger.Breakpoint{BreakpointSpec: spec, ID: m.Engine.BreakpointID(spec.Place)})
-			}
-		}
+		all = m.withPending(all, s.record.start.breakpoints)
 	}
 	return all
 }
@@ -297,6 +310,6 @@ func (m *Manager) inherit(window *editor.Window) {
 }
 
 func missingFrom(window *editor.Window, specs []debugger.BreakpointSpec) []debugger.BreakpointSpec {
-	inWindow := window.Breakpoints()
-	return slices.DeleteFunc(slices.Clone(specs), func(spec debugger.BreakpointSpec) bool { return find(inWindow, spec.Place) != nil })
+	inWindow := byPlace(window.Breakpoints())
+	return slices.DeleteFunc(slices.Clone(specs), func(spec debugger.BreakpointSpec) bool { return inWindow[spec.Place] != nil })
 }

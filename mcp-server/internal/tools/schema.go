@@ -71,6 +71,9 @@ func normalize(schema *jsonschema.Schema, raw json.RawMessage) (json.RawMessage,
 			shown, _ := json.Marshal(value)
 			return nil, fmt.Errorf("%s must be %s, not %.60s", name, typeNames[property.Type], shown)
 		}
+		if err := checkLimits(name, converted); err != nil {
+			return nil, err
+		}
 		normalized[name] = converted
 	}
 	for _, name := range schema.Required {

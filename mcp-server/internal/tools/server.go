@@ -5,18 +5,14 @@ package tools
 import (
 	"context"
 	"errors"
-	"fmt"
 	"log/slog"
-	"runtime/debug"
 	"strings"
-	"sync"
 	"time"
 
 	"github.com/google/jsonschema-go/jsonschema"
 	"github.com/modelcontextprotocol/go-sdk/mcp"
 
 	"github.com/debugger-mcp/debugger-mcp/mcp-server/internal/debugger"
-
 	"github.com/debugger-mcp/debugger-mcp/mcp-server/internal/report"
 	"github.com/debugger-mcp/debugger-mcp/mcp-server/internal/sessions"
 )
@@ -35,6 +31,8 @@ var errNoAnswer = errors.New("the debugger did not answer in time and may be bus
 
 // toolbox is what the handlers share.
 type toolbox struct {
+	// life ends when the sidecar is to exit.
+	life     context.Context
 	server   *mcp.Server
 	sessions *sessions.Manager
 	writer   report.Writer
@@ -43,16 +41,21 @@ type toolbox struct {
 
 // NewServer returns an MCP server with every tool registered. Its background work ends with life.
 func NewServer(life context.Context, manager *sessions.Manager, version string) *mcp.Server {
+	return newToolbox(life, manager, version).server
+}
+
+func newToolbox(life context.Context, manager *sessions.Manager, version string) *toolbox {
 	t := &toolbox{
+		life:     life,
 		sessions: manager,
 		writer:   report.Writer{Workspace: manager.Workspace, ShowSecrets: manager.ShowSecrets},
 		schemas:  map[string]*jsonschema.Schema{},
 	}
-	watcher := &stateWatcher{toolbox: t, life: life}
+	watcher := &stateWatcher{toolbox: t}
 	t.server = mcp.NewServer(&mcp.Implementation{Name: "debugger-mcp", Version: version}, &mcp.ServerOptions{
 		Instructions: instructions, SubscribeHandler: watcher.subscribe, UnsubscribeHandler: watcher.unsubscribe,
 	})
-	t.server.AddReceivingMiddleware(t.normalizeArguments)
+	t.server.AddReceivingMiddleware(survivePanics, t.normalizeArguments)
 	t.addInspectionTools()
 	t.addSessionTools()
 	t.addMoveTools()
@@ -64,7 +67,7 @@ func NewServer(life context.Context, manager *sessions.Manager, version string) 
 	t.addDisassembleTool()
 	t.addStateResource()
 	t.addSkillPrompt()
-	return t.server
+	return t
 }
 
 // A tool is what the agent is told about one handler.
@@ -87,6 +90,7 @@ func add[Args any](t *toolbox, spec tool, handle func(context.Context, Args) (st
 		started := time.Now()
 		limited, cancel := context.WithTimeoutCause(ctx, callLimit, errNoAnswer)
 		defer cancel()
+		defer context.AfterFunc(t.life, cancel)() // the SDK waits for every call before it closes
 		defer reportProgress(limited, request)()
 
 		var notices []string
@@ -102,32 +106,6 @@ func add[Args any](t *toolbox, spec tool, handle func(context.Context, Args) (st
 		}
 		return t.reply(notices, text, err), nil, nil
 	})
-}
-
-// progressInterval keeps a client that shows progress from looking stuck.
-const progressInterval = 2 * time.Second
-
-// reportProgress tells a client that asked for it how long the call has waited, until stop is called.
-func reportProgress(ctx context.Context, request *mcp.CallToolRequest) (stop func()) {
-	token := request.Params.GetProgressToken()
-	if token == nil {
-		return func() {}
-	}
-	ctx, cancel := context.WithCancel(ctx)
-	var reporter sync.WaitGroup
-	reporter.Go(func() {
-		for waited := progressInterval; ; waited += progressInterval {
-			select {
-			case <-ctx.Done():
-				return
-			case <-time.After(progressInterval):
-				_ = request.Session.NotifyProgress(ctx, &mcp.ProgressNotificationParams{ // a client that is gone cancels the call
-					ProgressToken: token, Progress: waited.Seconds(), Message: fmt.Sprintf("waiting for the program (%s)", waited),
-				})
-			}
-		}
-	})
-	return func() { cancel(); reporter.Wait() }
 }
 
 // takeNotices gathers what others have done since the last reply. Before a
@@ -151,41 +129,14 @@ func (t *toolbox) takeNotices(ctx context.Context, locate bool) (notices []strin
 	return append(notices, t.sessions.TakeNotices()...)
 }
 
-// guarded turns a panic into an error, which the SDK does not do. It also answers
-// for a handler that is stuck where no context reaches, such as on a dead network drive.
-func guarded(ctx context.Context, run func() (string, error)) (string, error) {
-	type outcome struct {
-		text string
-		err  error
-	}
-	done := make(chan outcome, 1)
-	go func() {
-		defer func() {
-			if cause := recover(); cause != nil {
-				slog.Error("tool panicked", "cause", cause, "stack", string(debug.Stack()))
-				done <- outcome{err: fmt.Errorf("internal error in debugger-mcp: %v; check debugger_getState, and report this with the server's log", cause)}
-			}
-		}()
-		text, err := run()
-		done <- outcome{text, err}
-	}()
-	overdue := make(chan struct{})
-	defer context.AfterFunc(ctx, func() { time.AfterFunc(time.Second, func() { close(overdue) }) })()
-	select {
-	case result := <-done:
-		return result.text, result.err
-	case <-overdue:
-		return "", context.Cause(ctx)
-	}
-}
-
 func (t *toolbox) reply(notices []string, text string, err error) *mcp.CallToolResult {
 	if err != nil {
 		text = "Error: " + t.sessions.Explain(err).Error()
 	}
 	text = t.writer.Masked(strings.Join(append(notices, text), "\n"))
-	return &mcp.CallToolResult{
-		IsError: err != nil,
-		Content: []mcp.Content{&mcp.TextContent{Text: report.Fit(text, t.sessions.Engine.Record)}},
-	}
+	return textResult(report.Fit(text, t.sessions.Engine.Record), err != nil)
+}
+
+func textResult(text string, isError bool) *mcp.CallToolResult {
+	return &mcp.CallToolResult{IsError: isError, Content: []mcp.Content{&mcp.TextContent{Text: text}}}
 }

@@ -38,7 +38,7 @@ func (t *toolbox) readState(ctx context.Context, session *debugger.Session, prob
 	ctx, cancel := context.WithTimeoutCause(ctx, locationWait, errors.New("the location is unknown, because the debugger is busy or frozen; call again"))
 	defer cancel()
 	for {
-		state.Status = session.Status()
+		state.Status, state.Frame = session.Status(), nil
 		stop, err := session.StopIn(state.Status)
 		if err == nil {
 			var frame debugger.Frame
@@ -47,7 +47,10 @@ func (t *toolbox) readState(ctx context.Context, session *debugger.Session, prob
 				state.Status.Event.Description = cmp.Or(investigate.CrashCause(ctx, stop), stop.Description)
 			}
 		}
-		if state.Problem = t.sessions.Explain(err); !errors.Is(err, debugger.ErrMovedOn) || ctx.Err() != nil {
+		// The reads may themselves have found the program dead.
+		now := session.Status()
+		moved := errors.Is(err, debugger.ErrMovedOn) || now.State != state.Status.State || now.Stop != state.Status.Stop
+		if state.Problem = t.sessions.Explain(err); !moved || ctx.Err() != nil {
 			return state
 		}
 	}
@@ -67,7 +70,6 @@ func (t *toolbox) addStateResource() {
 // stateWatcher tells subscribers when the state changes. The SDK keeps the list of them.
 type stateWatcher struct {
 	*toolbox
-	life  context.Context
 	begun sync.Once
 }
 
@@ -76,7 +78,10 @@ func (w *stateWatcher) subscribe(ctx context.Context, request *mcp.SubscribeRequ
 		return mcp.ResourceNotFoundError(request.Params.URI)
 	}
 	_, _ = w.sessions.Peek(ctx) // connects to the window, whose events are what change the state
-	w.begun.Do(func() { go w.watch(w.sessions.Engine.Changed.Next()) })
+	w.begun.Do(func() {
+		next := w.sessions.Engine.Changed.Next()
+		debugger.GoGuarded(func() { w.watch(next) })
+	})
 	return nil
 }
 

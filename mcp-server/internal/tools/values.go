@@ -99,7 +99,7 @@ func (t *toolbox) evaluate(ctx context.Context, args evaluateArgs) (string, erro
 		return "", err
 	}
 	if !slices.ContainsFunc(values, func(value debugger.Value) bool { return !value.Failed }) {
-		return "", fmt.Errorf("%s\nThis is frame #%d, %s; get_variables_values shows what it has", report.Failures(values), frame.Frame, frame.Function)
+		return "", errors.New(report.Failures(frame, values))
 	}
 	return report.Results(values), nil
 }
