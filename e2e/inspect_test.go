@@ -69,10 +69,6 @@ func TestSixToolsWithTheIntegratedTerminal(t *testing.T) {
 	person.AwaitText(harness.Terminal, "Cart v1")
 }
 
-func TestSixToolsInTheDevelopmentHost(t *testing.T) {
-	checkSixTools(t, harness.MustStartEditor(t, harness.EditorOptions{Install: harness.DevelopmentHost}), "console")
-}
-
 func TestStackAndVariablesInEachLanguage(t *testing.T) {
 	for _, fixture := range []struct{ file, function, scale string }{
 		{"shapes.cpp", "geometry::Box::area", "scale: int = 3"},

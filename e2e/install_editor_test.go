@@ -11,10 +11,8 @@ import (
 	"github.com/debugger-mcp/debugger-mcp/e2e/harness"
 )
 
-var withEditorAgent = harness.Settings{"chat.disableAIFeatures": false}
-
 func TestInstalledVSIXServesTheEditorsOwnAgent(t *testing.T) {
-	person := harness.MustStartEditor(t, harness.EditorOptions{Settings: withEditorAgent})
+	person := harness.MustStartEditor(t, harness.EditorOptions{Settings: harness.Settings{"chat.disableAIFeatures": false}})
 	start := buildConfigExample(t, person.Folder)
 	mustFindConfigBug(t, person.CallEditorTool("start_debugging", start), "editor")
 	person.AwaitOutput(bridgeChannel, " asked script ")
@@ -45,23 +43,4 @@ func TestInstalledVSIXServesTheEditorsOwnAgent(t *testing.T) {
 
 	report, _ := runSidecar(t, harness.AgentOptions{Binary: stable, Home: person.Editor.Home, Dir: person.Folder, Flags: []string{"doctor"}})
 	mustSay(t, report, "ok    "+person.Folder+" ("+person.WindowFile().URL+")")
-}
-
-func TestInstalledVSIXWaitsForTrustAndOffersCodeLLDBOnce(t *testing.T) {
-	const offer = "needs the CodeLLDB extension"
-	person := harness.MustStartEditor(t, harness.EditorOptions{Settings: withEditorAgent, WorkspaceTrust: true, NoCodeLLDB: true})
-	person.AwaitText(harness.StatusBar, "MCP off")
-	if tools := person.EditorTools(); tools != "" {
-		t.Fatalf("an untrusted workspace has tools:\n%s", tools)
-	}
-	person.Trust()
-	person.AwaitText(harness.Notifications, offer)
-	person.Click(".notification-toast .monaco-button", "Install CodeLLDB")
-	person.AwaitText(harness.Notifications, "Could not install CodeLLDB") // this editor has no marketplace
-	mustSay(t, person.CallEditorTool("debugger_getState", harness.Args{}), `"state":"none"`)
-
-	person.Reload()
-	person.RunCommand("MCP Debugger Bridge: Copy WebSocket Address") // runs only once activation is over
-	person.AwaitText(harness.Notifications, "Copied the address")
-	mustNotSay(t, strings.Join(person.Texts(harness.Notifications), "\n"), offer)
 }

@@ -346,20 +346,35 @@ func valueTable(fixture string) func(*script) {
 		table, err := os.ReadFile(filepath.Join("testdata", "values", fixture+".tsv"))
 		s.must(err)
 		rows := strings.Split(strings.TrimSpace(string(table)), "\n")
-		for batch := range slices.Chunk(rows, 10) {
+		for _, batch := range inBatches(rows) {
 			var texts []string
 			for _, row := range batch {
 				expression, _, _ := strings.Cut(row, "\t")
 				texts = append(texts, expression)
 			}
 			// One that always works keeps a batch of expected errors from being a tool error.
-			replies := strings.Split(s.OK("evaluate_expression", args{"expressions": append(texts, "0")}), "\n")
+			call := args{"expressions": append(texts, "0")}
+			if timesOut(batch[0]) {
+				call["timeoutSeconds"] = 1
+			}
+			replies := strings.Split(s.OK("evaluate_expression", call), "\n")
 			for i, row := range batch {
 				checkValue(s, row, replies[i])
 			}
 		}
 		fmt.Fprintf(&s.transcript, "%d expressions match %s.tsv\n", len(rows), fixture)
 	}
+}
+
+func timesOut(row string) bool { return strings.HasSuffix(row, "\terror: timed out") }
+
+// inBatches keeps the rows in order, and puts one that times out by itself.
+func inBatches(rows []string) [][]string {
+	slow := slices.IndexFunc(rows, timesOut)
+	if slow < 0 {
+		return slices.Collect(slices.Chunk(rows, 10))
+	}
+	return slices.Concat(inBatches(rows[:slow]), [][]string{{rows[slow]}}, inBatches(rows[slow+1:]))
 }
 
 func checkValue(s *script, row, reply string) {

@@ -112,15 +112,20 @@ func TestWirePortAndTokenSettingsApplyLive(t *testing.T) {
 	}
 }
 
-func TestWireAClonedFolderCannotOpenTheWindow(t *testing.T) {
+// The editor is a new user's too, so it is offered CodeLLDB, once.
+func TestAClonedFolderWaitsForTrustAndCannotOpenTheWindow(t *testing.T) {
 	person := harness.MustStartEditor(t, harness.EditorOptions{
 		WorkspaceTrust: true,
-		Settings:       harness.Settings{"mcpDebugger.access": "inspect"},
+		NoCodeLLDB:     true,
+		Settings:       harness.Settings{"mcpDebugger.access": "inspect", "chat.disableAIFeatures": false},
 	})
 	person.AwaitText(harness.StatusBar, "MCP off")
 	person.AwaitOutput(bridgeChannel, "Not listening. The workspace is not trusted.")
 	if _, err := os.Stat(windowsDir(person)); !errors.Is(err, fs.ErrNotExist) || strings.Contains(person.OutputChannel(bridgeChannel), "Listening on") {
 		t.Errorf("an untrusted window has listened (looking for its files gave %v)", err)
+	}
+	if tools := person.EditorTools(); tools != "" {
+		t.Fatalf("an untrusted workspace has tools:\n%s", tools)
 	}
 
 	// The folder may choose the port, which shows that its settings were read.
@@ -131,15 +136,22 @@ func TestWireAClonedFolderCannotOpenTheWindow(t *testing.T) {
 	if err := errors.Join(listener.Close(), os.MkdirAll(dir, 0o750), os.WriteFile(filepath.Join(dir, "settings.json"), settings, 0o600)); err != nil {
 		t.Fatal(err)
 	}
+	const offer = "needs the CodeLLDB extension"
 	person.Trust()
+	person.AwaitText(harness.Notifications, offer)
+	person.Click(".notification-toast .monaco-button", "Install CodeLLDB")
+	person.AwaitText(harness.Notifications, "Could not install CodeLLDB") // this editor has no marketplace
+
 	person.Reload()
 	awaitWindowFile(t, person, func(file protocol.WindowFile) bool { return file.URL == "ws://"+address })
 	if person.WindowFile().Token == "" || dialWindow(t, person).hello().Window.Access != protocol.AccessInspect {
 		t.Error("the folder's settings loosened the token or the access")
 	}
+	mustSay(t, person.CallEditorTool("debugger_getState", args{}), `"state":"none"`) // offered only once activation is over
+	mustNotSay(t, strings.Join(person.Texts(harness.Notifications), "\n"), offer)
 }
 
-func TestWireDevelopmentHost(t *testing.T) {
+func TestTheDevelopmentHost(t *testing.T) {
 	const port = 8080
 	occupant := holdPort(t, port)
 	person := harness.MustStartEditor(t, harness.EditorOptions{Install: harness.DevelopmentHost})
@@ -161,7 +173,7 @@ func TestWireDevelopmentHost(t *testing.T) {
 		t.Errorf("with an Origin: status %d, want 403", got)
 	}
 
-	debugToMark(t, person, "cart.c", "return-amount")
+	checkSixTools(t, person, "console")
 	response := pipeLikeWebsocat(t, file, `{"type":"request","command":"executeLldbCommand","id":1,"lldb_command":"v amount"}`+"\n")
 	if response["result"] != "(int) amount = 6" {
 		t.Errorf("got %v, want the value of amount", response)

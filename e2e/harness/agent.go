@@ -8,6 +8,7 @@ import (
 	"os/exec"
 	"slices"
 	"strings"
+	"testing"
 
 	"github.com/modelcontextprotocol/go-sdk/mcp"
 )
@@ -98,6 +99,9 @@ func (a *Agent) Call(ctx context.Context, tool string, args Args) (Reply, error)
 	defer cancel()
 	if args == nil {
 		args = Args{}
+	}
+	if testing.Testing() {
+		args = patiently(tool, args)
 	}
 	result, err := a.Session.CallTool(ctx, &mcp.CallToolParams{Name: tool, Arguments: args})
 	if err != nil {

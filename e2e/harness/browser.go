@@ -31,6 +31,8 @@ func startBrowser(ctx context.Context, home, profile string) (context.Context, f
 		chromedp.Flag("no-proxy-server", true),
 		chromedp.Flag("host-resolver-rules", "MAP * ~NOTFOUND, EXCLUDE 127.0.0.1"),
 		chromedp.Flag("lang", "en-US"),
+		// A page does not live long enough to repay V8's optimising compilers.
+		chromedp.Flag("js-flags", "--max-optimized-bytecode-size=0 --no-maglev --no-flush-bytecode --min-semi-space-size=32"),
 		// Each of these would start a renderer for a toolbar that nobody sees.
 		chromedp.Flag("disable-features", "Translate,InitialWebUI,PreloadTopChromeWebUI,WebUIOmniboxPopup,WebUIOmniboxAimPopup,WebUIReloadButton,SpareRendererForSitePerProcess"),
 	})

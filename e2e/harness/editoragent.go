@@ -18,7 +18,7 @@ func (p *Person) CallEditorTool(tool string, args Args) string {
 	p.t.Helper()
 	file := p.editor.path("progress", "tool")
 	check(p.t, os.RemoveAll(file+".reply"))
-	check(p.t, writeJSON(file+".request", Args{"tool": tool, "input": args}))
+	check(p.t, writeJSON(file+".request", Args{"tool": tool, "input": patiently(tool, args)}))
 	p.RunCommand("Harness: Call Tool")
 	var reply Reply
 	check(p.t, Await(p.tab, "VS Code to list and call "+tool, func() error {

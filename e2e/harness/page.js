@@ -32,6 +32,9 @@
       );
     },
 
+    // Undoes the transparency of thrift.js.
+    paint: () => document.documentElement.toggleAttribute('data-painted', true),
+
     // Selects the palette's text, so that typing replaces it.
     selectPalette: () => {
       const [input] = shown('.quick-input-box input');

@@ -1,6 +1,7 @@
 package harness
 
 import (
+	"bytes"
 	"crypto/sha256"
 	"fmt"
 	"os"
@@ -77,10 +78,12 @@ func (c compiler) build(dir string, text []byte, args []string, output string) e
 	if err != nil {
 		return err
 	}
-	key := sha256.Sum256(fmt.Appendf(nil, "%q %q %q", version, args, text))
+	// Workspaces differ only in their number, so one build serves them all, with the path rewritten.
+	here, anywhere := []byte(dir), []byte(filepath.Dir(dir)+"/"+strings.Repeat("\x7f", len(filepath.Base(dir))))
+	key := sha256.Sum256(bytes.ReplaceAll(fmt.Appendf(nil, "%q %q %q", version, args, text), here, anywhere))
 	cached := toolsPath("cache", "programs", fmt.Sprintf("%x", key[:16]))
-	if _, err := os.Stat(cached); err == nil {
-		return copyExecutable(cached, output)
+	if binary, err := os.ReadFile(cached); err == nil {
+		return writeFile(output, bytes.ReplaceAll(binary, anywhere, here), 0o700)
 	}
 	if err := os.MkdirAll(filepath.Dir(output), 0o750); err != nil {
 		return err
@@ -90,7 +93,15 @@ func (c compiler) build(dir string, text []byte, args []string, output string) e
 	if _, err := run(dir, env, path, args...); err != nil {
 		return err
 	}
-	return copyExecutable(output, cached)
+	binary, err := os.ReadFile(output)
+	if err != nil {
+		return err
+	}
+	// Compressed debug information, as with -gz, would keep the old path.
+	if !bytes.Contains(binary, here) {
+		return nil
+	}
+	return writeFile(cached, bytes.ReplaceAll(binary, here, anywhere), 0o600)
 }
 
 // ZigCache is where Zig keeps its standard library's builds between runs.

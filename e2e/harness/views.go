@@ -71,6 +71,9 @@ func (w *Window) BrowserConsole() string { return w.console.String() }
 
 // Screenshot saves the window as a PNG file.
 func (w *Window) Screenshot(path string) error {
+	if _, err := read[bool](w, "paint"); err != nil {
+		return err
+	}
 	image, err := chromedp.Run(w.tab, chromedp.CaptureScreenshot())
 	if err != nil {
 		return fmt.Errorf("taking a screenshot: %w", err)

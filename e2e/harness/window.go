@@ -83,6 +83,9 @@ func (w *Window) load() error {
 			return err
 		}
 	}
+	if err := w.injectThrift(); err != nil {
+		return err
+	}
 	if err := w.do(chromedp.EmulateViewport(windowWidth, windowHeight), chromedp.Navigate(w.editor.URL(w.Folder))); err != nil {
 		return err
 	}
