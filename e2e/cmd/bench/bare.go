@@ -4,31 +4,30 @@ import (
 	"errors"
 	"fmt"
 	"slices"
-	"strconv"
 	"strings"
 )
 
-// bare debugs bench.c with nothing between it and the adapter.
+// bare debugs a fixture with nothing between it and the adapter.
 type bare struct {
 	*dapClient
 	program *fixture
 	thread  int
 }
 
-// launchBare starts an adapter, and runs to the start of a loop of that many rounds.
-func (l *lab) launchBare(rounds int) (*bare, error) {
+// launchBare starts an adapter, and runs the program to its mark "start".
+func (l *lab) launchBare(program *fixture, args ...string) (*bare, error) {
 	client, err := startDAP(l.ctx, l.adapterPath, l.workspace.Dir, l.home)
 	if err != nil {
 		return nil, err
 	}
-	b := &bare{dapClient: client, program: l.basket}
-	if err := b.launch(rounds); err != nil {
+	b := &bare{dapClient: client, program: program}
+	if err := b.launch(args); err != nil {
 		return nil, errors.Join(err, b.close())
 	}
 	return b, nil
 }
 
-func (b *bare) launch(rounds int) error {
+func (b *bare) launch(args []string) error {
 	err := b.call("initialize", object{
 		"adapterID": "bench", "pathFormat": "path", "linesStartAt1": true, "columnsStartAt1": true, "supportsVariableType": true,
 	}, nil)
@@ -36,7 +35,7 @@ func (b *bare) launch(rounds int) error {
 		return err
 	}
 	// Its response comes only after configurationDone.
-	if _, err := b.send("launch", object{"program": b.program.Path, "args": []string{strconv.Itoa(rounds)}}); err != nil {
+	if _, err := b.send("launch", object{"program": b.program.Path, "args": args}); err != nil {
 		return err
 	}
 	if err := b.await("initialized", nil); err != nil {
@@ -55,6 +54,10 @@ func (b *bare) breakAtStart(others ...object) error {
 }
 
 func (b *bare) step(line int) error { return b.move("next", object{"threadId": b.thread}, line) }
+
+func (b *bare) continueToStart() error {
+	return b.move("continue", object{"threadId": b.thread}, b.program.lines["start"])
+}
 
 // move resumes, and reads the stack, the scopes and the locals of the stop, which must be at line.
 func (b *bare) move(command string, arguments object, line int) error {
@@ -82,12 +85,18 @@ func (b *bare) move(command string, arguments object, line int) error {
 	if len(frame.Scopes) == 0 {
 		return errors.New("the bare adapter gave no scopes")
 	}
-	type variable struct{ Name, Value string }
 	var locals struct{ Variables []variable }
 	if err := b.call("variables", object{"variablesReference": frame.Scopes[0].VariablesReference}, &locals); err != nil {
 		return err
 	}
-	if !slices.Contains(locals.Variables, variable{"count", "3"}) {
+	return checkLocals(locals.Variables)
+}
+
+type variable struct{ Name, Value string }
+
+// checkLocals looks for the local that every fixture has.
+func checkLocals(locals []variable) error {
+	if !slices.Contains(locals, variable{"count", "3"}) {
 		return fmt.Errorf("the bare adapter's locals are %+v, want count = 3", locals)
 	}
 	return nil
@@ -99,7 +108,7 @@ func (b *bare) trace(hits int) error {
 	if err := b.breakAtStart(object{"line": b.program.lines["add"], "logMessage": "hit {i} | {total}"}); err != nil {
 		return err
 	}
-	if err := b.move("continue", object{"threadId": b.thread}, b.program.lines["start"]); err != nil {
+	if err := b.continueToStart(); err != nil {
 		return err
 	}
 	for seen := 0; seen < hits; {

@@ -46,6 +46,11 @@ func mebibytes(kibibytes int) string { return fmt.Sprintf("%.1f MiB", float64(ki
 
 func times(ratio float64) string { return fmt.Sprintf("%.2f×", ratio) }
 
+// beside gives two figures, and the second's ratio to the first.
+func beside[T ~int | ~int64](work string, first, second T, format func(T) string) line {
+	return line{work, []string{format(first), format(second), times(float64(second) / float64(first))}}
+}
+
 func verdict(holds bool) string {
 	if holds {
 		return "yes"

@@ -46,7 +46,7 @@ func (b *bench) prepare() (err error) {
 	if err != nil {
 		return err
 	}
-	b.basket, err = b.compile("bench.c", "start", "loop", "pick", "add")
+	b.basket, err = b.compile("bench.c", []string{"start", "loop", "pick", "add"})
 	return err
 }
 
@@ -74,8 +74,8 @@ type fixture struct {
 	lines map[string]int
 }
 
-func (b *bench) compile(name string, marks ...string) (*fixture, error) {
-	program, err := harness.Compile(b.workspace.Dir, name)
+func (b *bench) compile(name string, marks []string, flags ...string) (*fixture, error) {
+	program, err := harness.Compile(b.workspace.Dir, name, flags...)
 	if err != nil {
 		return nil, err
 	}
@@ -115,7 +115,7 @@ func (b *bench) measure(r row, adapter string) (lines []line, err error) {
 	// An untimed launch on each side fills the page cache and writes Python's bytecode.
 	if !b.warm[adapter] && !b.skipWarm {
 		b.warm[adapter] = true
-		if _, _, err := takeTurns(1, l.firstLaunch, l.coldLaunch); err != nil {
+		if _, err := interleave(1, l.firstLaunch, l.coldLaunch); err != nil {
 			return nil, err
 		}
 	}

@@ -16,7 +16,7 @@ func TestHeadlessRowsGiveFigures(t *testing.T) {
 	}
 	var out strings.Builder
 	err = run(t.Context(), &out, options{
-		rows: regexp.MustCompile(""), adapter: "lldb-dap", rounds: 1, shrink: 100, binary: binary, skipWarm: true,
+		rows: regexp.MustCompile("^(step|.*-launch|restart|trace|initialize|peak-memory)$"), adapter: "lldb-dap", rounds: 1, shrink: 100, binary: binary, skipWarm: true,
 		buildFlags: []string{"-race"}, // as the tests are built, so the packages are in Go's cache
 	})
 	if err != nil {

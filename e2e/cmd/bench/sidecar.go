@@ -74,10 +74,9 @@ func (s *sidecar) ask(tool string, args object, want ...string) (answer, error) 
 	return a, nil
 }
 
-// start launches headless. It returns once the spare adapter has warmed up, which the answer's time leaves out.
+// start launches where there is no window. It returns once the spare adapter has warmed up, which the answer's time leaves out.
 func (s *sidecar) start(args object, want ...string) (answer, error) {
 	spares := strings.Count(s.Stderr(), spareReady)
-	args["where"] = "headless"
 	a, err := s.ask("start_debugging", args, want...)
 	if err != nil {
 		return a, err
@@ -117,6 +116,21 @@ func (s *sidecar) trace(hits int) (answer, error) {
 	at := s.lab.basket.place(s.lab.basket.lines["add"])
 	return s.ask("trace_execution", object{"locations": []string{at}, "expressions": []string{"i", "total"}, "timeoutSeconds": longestWait},
 		append(s.lab.atStart(), fmt.Sprintf("\n%d | %s\nStopped", hits, tracedValues(hits-1)))...)
+}
+
+// resident returns the KiB that the sidecar holds, and the adapter of its session.
+func (s *sidecar) resident() (own, adapter int, err error) {
+	self := process(s.Process.Pid)
+	if own, err = self.kibibytes("status", "VmRSS"); err != nil {
+		return 0, 0, err
+	}
+	for _, p := range self.descendants() {
+		if p.runs(s.lab.adapterPath) && len(p.children()) > 0 { // a spare has none
+			adapter, err = p.kibibytes("status", "VmRSS")
+			return own, adapter, err
+		}
+	}
+	return 0, 0, fmt.Errorf("no child of the sidecar runs %s", s.lab.adapterPath)
 }
 
 func (s *sidecar) stop() error {

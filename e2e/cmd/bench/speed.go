@@ -4,6 +4,7 @@ import (
 	"errors"
 	"fmt"
 	"math"
+	"strconv"
 	"time"
 
 	"github.com/modelcontextprotocol/go-sdk/mcp"
@@ -25,6 +26,7 @@ var speedTable = table{
 	columns: []string{"ours", "baseline", "ratio", "target", "holds"},
 	rows: []row{
 		{"step", bothAdapters, (*lab).stepRow},
+		{"editor", []string{"codelldb"}, (*lab).editorRow},
 		{"first-launch", bothAdapters, (*lab).firstLaunchRow},
 		{"later-launch", bothAdapters, (*lab).laterLaunchRow},
 		{"restart", bothAdapters, (*lab).restartRow},
@@ -37,27 +39,28 @@ var speedTable = table{
 // A side takes one turn at a row's work, and returns the times of that turn.
 type side func() ([]time.Duration, error)
 
-// takeTurns interleaves two sides, each going first in every other round, and returns their medians.
-func takeTurns(rounds int, first, second side) (time.Duration, time.Duration, error) {
-	sides, samples := [2]side{first, second}, [2][]time.Duration{}
+// interleave has two sides take turns, each going first in every other round, and returns their times.
+func interleave(rounds int, first, second side) (samples [2][]time.Duration, err error) {
+	sides := [2]side{first, second}
 	for round := range rounds {
 		for _, which := range []int{round % 2, 1 - round%2} {
 			settle()
 			took, err := sides[which]()
 			if err != nil {
-				return 0, 0, err
+				return samples, err
 			}
 			samples[which] = append(samples[which], took...)
 		}
 	}
-	return median(samples[0]), median(samples[1]), nil
+	return samples, nil
 }
 
 func (l *lab) compare(work string, target float64, ours, baseline side) ([]line, error) {
-	ourTime, baseTime, err := takeTurns(l.rounds, ours, baseline)
+	samples, err := interleave(l.rounds, ours, baseline)
 	if err != nil {
 		return nil, err
 	}
+	ourTime, baseTime := median(samples[0]), median(samples[1])
 	ratio := float64(ourTime) / float64(baseTime)
 	return []line{{work, []string{milliseconds(ourTime), milliseconds(baseTime), times(ratio), times(target), verdict(ratio <= target)}}}, nil
 }
@@ -104,7 +107,7 @@ func (l *lab) launched(rounds int) (*sidecar, error) {
 }
 
 func (l *lab) bothLaunched(rounds int) (*sidecar, *bare, error) {
-	b, err := l.launchBare(rounds)
+	b, err := l.launchBare(l.basket, strconv.Itoa(rounds))
 	if err != nil {
 		return nil, nil, err
 	}
@@ -131,7 +134,7 @@ func (l *lab) stepRow() ([]line, error) {
 
 func (l *lab) coldLaunch() ([]time.Duration, error) {
 	began := time.Now()
-	b, err := l.launchBare(endless)
+	b, err := l.launchBare(l.basket, strconv.Itoa(endless))
 	if err != nil {
 		return nil, err
 	}
