@@ -30,8 +30,14 @@ func readProcess(pid int) (process, bool) {
 	return process{pid, parent, name, fields[0]}, fields[0] != "Z"
 }
 
-// descendants lists the live processes below one, parents first.
+const watchdogName = "debugger-mcp"
+
+// descendants lists the live processes below one, parents first, but for the sidecar's watchdog.
 func descendants(root int) []process {
+	return slices.DeleteFunc(allBelow(root), func(p process) bool { return p.name == watchdogName })
+}
+
+func allBelow(root int) []process {
 	paths, _ := filepath.Glob("/proc/[0-9]*")
 	var all []process
 	for _, path := range paths {
@@ -51,14 +57,22 @@ func descendants(root int) []process {
 	return family[1:]
 }
 
-// started returns what the sidecar has started, which must include the program.
+// started returns the processes of the session that runs the program: its adapter, and all below that.
+// The spare adapter belongs to no session.
 func (s *script) started() []process {
 	s.t.Helper()
-	family := descendants(s.Process.Pid)
-	if !slices.ContainsFunc(family, func(p process) bool { return p.name == filepath.Base(s.program.Path) }) {
-		s.t.Fatalf("the program is not among %v", family)
+	all := descendants(s.Process.Pid)
+	for _, child := range all {
+		if child.parent != s.Process.Pid {
+			continue
+		}
+		family := append([]process{child}, descendants(child.pid)...)
+		if slices.ContainsFunc(family, func(p process) bool { return p.name == filepath.Base(s.program.Path) }) {
+			return family
+		}
 	}
-	return family
+	s.t.Fatalf("the program is not among %v", all)
+	return nil
 }
 
 func named(t testing.TB, family []process, prefixes ...string) process {

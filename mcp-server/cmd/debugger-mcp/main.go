@@ -13,7 +13,6 @@ import (
 	"path/filepath"
 	"syscall"
 
-	"github.com/modelcontextprotocol/go-sdk/mcp"
 	"github.com/spf13/cobra"
 
 	"github.com/debugger-mcp/debugger-mcp/mcp-server/internal/sessions"
@@ -22,6 +21,8 @@ import (
 
 func main() {
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM, syscall.SIGHUP)
+	// A write to a client that has gone would end us with no clean-up. Children would inherit signal.Ignore.
+	signal.Notify(make(chan os.Signal, 1), syscall.SIGPIPE)
 	code := execute(ctx, rootCommand())
 	stop()
 	os.Exit(code)
@@ -45,6 +46,7 @@ func rootCommand() *cobra.Command {
 			return err
 		},
 		RunE: func(cmd *cobra.Command, _ []string) error {
+			config.Watchdog = watchdogCommandLine()
 			if cmd.Flags().Changed("http") {
 				return serveHTTP(cmd, config, httpAddress)
 			}
@@ -75,7 +77,7 @@ func rootCommand() *cobra.Command {
 	root.Flags().BoolVar(&config.ShowSecrets, "show-secrets", false, "do not mask passwords and credentials in replies")
 	root.Flags().StringVar(&httpAddress, "http", "",
 		"serve Streamable HTTP at this loopback `address`, such as 7400, with the token in $DEBUGGERMCP_TOKEN or a new one")
-	root.AddCommand(setupCommand(&config))
+	root.AddCommand(setupCommand(&config), watchdogCommand())
 	return root
 }
 
@@ -96,8 +98,8 @@ func serve(ctx context.Context, config sessions.Config) error {
 	slog.Info("serving MCP on stdio", "version", version, "workspace", config.Workspace)
 	life, end := context.WithCancel(ctx)
 	defer end()
-	err := tools.NewServer(life, manager, version).Run(ctx, &mcp.StdioTransport{})
-	if ctx.Err() != nil || errors.Is(err, io.EOF) {
+	err := tools.NewServer(life, manager, version).Run(ctx, tools.Stdio(os.Stdin, os.Stdout))
+	if ctx.Err() != nil || errors.Is(err, io.EOF) || errors.Is(err, syscall.EPIPE) {
 		return nil
 	}
 	return err

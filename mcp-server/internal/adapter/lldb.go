@@ -13,7 +13,7 @@ func configureLLDB(launch Launch, stdio []string) (map[string]any, error) {
 	if err != nil {
 		return nil, err
 	}
-	setUp := []string{script.Load(), script.Command("configure", map[string]any{"sourceMap": launch.SourceMap, "onlyEnv": launch.OnlyEnv})}
+	setUp := []string{script.Load(), script.Command("configure", map[string]any{"dir": launch.Dir, "sourceMap": launch.SourceMap, "onlyEnv": launch.OnlyEnv})}
 	switch {
 	case launch.Core != "":
 		return map[string]any{"request": "attach", "program": launch.Program, "initCommands": setUp}, nil
@@ -38,6 +38,11 @@ func configureLLDB(launch Launch, stdio []string) (map[string]any, error) {
 			"stdio": stdio, "main": launch.Main, "log": launch.Output, "stopAtMain": launch.StopAtMain, "breakOnThrow": launch.BreakOnThrow,
 		})},
 	}, launch), nil
+}
+
+// restart always has arguments: CodeLLDB aborts without them.
+func restart(config map[string]any) Request {
+	return Request{"restart", map[string]any{"arguments": config}}
 }
 
 var frameSelection = regexp.MustCompile(`^\s*(fr?a?m?e?\s+se?l?e?c?t?|f|up|down)(\s|$)`)

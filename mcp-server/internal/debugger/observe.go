@@ -26,6 +26,8 @@ const watchTimeout = time.Second
 type agentView struct {
 	// stop is the last that it has seen.
 	stop int
+	// left is the stop that its last move began at.
+	left int
 	// awaited is set from a move until the report of where that led.
 	awaited bool
 	// toldEnd is set once it knows that the session has ended.
@@ -106,7 +108,8 @@ type Scene struct {
 func (s *Stop) Seen() {
 	s.Session.mu.Lock()
 	defer s.Session.mu.Unlock()
-	s.Session.agent.awaited = false
+	view := &s.Session.agent
+	view.awaited = view.awaited && s.Number <= view.left
 }
 
 // observe describes the session as it is now.
@@ -176,7 +179,7 @@ func (s *Session) compare(scene *Scene, since *frameView) {
 	} else if scene.OlderBinary != "" {
 		s.agent.warned = append(s.agent.warned, scene.Shown.Path)
 	}
-	s.agent.stop, s.agent.awaited = scene.Stop.Number, false
+	s.agent.stop, s.agent.awaited = max(s.agent.stop, scene.Stop.Number), s.agent.awaited && scene.Stop.Number <= s.agent.left
 	s.agent.frame = &frameView{Frame: scene.Shown, stop: scene.Stop.Number, key: scene.key, values: scene.Locals.Values}
 }
 
@@ -197,7 +200,9 @@ func (s *Stop) scene(ctx context.Context) (*Scene, error) {
 	// The top frame is nearly always the one to show, so it is read beside the stack.
 	var answer scriptStop
 	guessed := make(chan error, 1)
-	go func() { guessed <- s.Script(ctx, "stop", request(0, true), &answer) }()
+	go func() {
+		guessed <- Guard(func() error { return s.Script(ctx, "stop", request(0, true), &answer) })
+	}()
 	stack, first, err := s.UserStack(ctx, thread)
 	scriptErr := <-guessed
 	if err != nil {

@@ -58,8 +58,12 @@ func (t *breakpointTable) remove(places []debugger.Place) (lists []string) {
 	return lists
 }
 
-func (t *breakpointTable) goLive() (lists []string) {
+func (t *breakpointTable) goLive() []string {
 	t.live = true
+	return t.lists()
+}
+
+func (t *breakpointTable) lists() (lists []string) {
 	for _, e := range t.entries {
 		lists = append(lists, e.list)
 	}

@@ -24,16 +24,10 @@ func on[Body any](raw json.RawMessage, handle func(Body)) {
 }
 
 func (b *backend) handleEvent(name string, raw json.RawMessage) {
-	if name != "module" {
-		slog.Debug("DAP event", "event", name, "body", raw)
+	if b.isOfLastRun(name) {
+		return
 	}
 	switch name {
-	case "initialized":
-		select {
-		case <-b.initialized:
-		default:
-			close(b.initialized)
-		}
 	case "stopped":
 		on(raw, b.stoppedRaw)
 	case "continued":
@@ -139,5 +133,10 @@ func (b *backend) output(body dap.OutputEventBody) {
 func (b *backend) started(pid int) {
 	b.mu.Lock()
 	defer b.mu.Unlock()
-	b.programPID = cmp.Or(b.programPID, pid) // a later line of that shape could be a command's echo
+	if b.programPID != 0 {
+		return // a later line of that shape could be a command's echo
+	}
+	if b.programPID = pid; b.session.Origin == debugger.Launched {
+		b.watchdog.tell(note{Adapter: b.process.cmd.Process.Pid, Program: pid})
+	}
 }

@@ -111,7 +111,8 @@ func (p *process) end(programPID int, grace time.Duration) {
 	case <-p.exited:
 	case <-time.After(grace):
 	}
-	killFamily(p.cmd.Process, programPID)
+	killProgram(p.cmd.Process, programPID)
+	_ = p.cmd.Process.Kill()
 	<-p.exited
 	_ = p.stdout.Close()
 }

@@ -3,11 +3,7 @@ package headless
 import (
 	"context"
 	"errors"
-	"fmt"
-	"io"
-	"net"
 	"os"
-	"strings"
 	"sync"
 	"time"
 
@@ -19,28 +15,28 @@ import (
 // Route names this backend in replies.
 const Route = "headless"
 
-// greetingLimit is how long an adapter may take to answer its first request.
-const greetingLimit = 30 * time.Second
-
 // backend runs one program under one adapter. The goroutine in live owns the
 // processes from start to end; the client's reader feeds the status.
 type backend struct {
+	*connection
 	session *debugger.Session
 	profile *adapter.Profile
-	client  *client
+	plan    adapter.Launch
 	screen  *launch.Screen
 	// stopAtMain is set when the first stop may be the one at main.
 	stopAtMain bool
 
 	// life ends when the session is to end, for whatever reason.
-	life        context.Context
-	finish      context.CancelFunc
-	initialized chan struct{}
-	cleaned     chan struct{}
+	life    context.Context
+	finish  context.CancelFunc
+	cleaned chan struct{}
 	// endFailure is set before cleaned is closed.
 	endFailure error
 	// exiting is the reader's own. It is set while an exit is looked into, which then ends life.
 	exiting bool
+
+	// settled is called at each stop, and at the exit of a program that ran.
+	settled func()
 
 	// syncing is held while the adapter is told of a change to the breakpoints.
 	syncing chan struct{}
@@ -50,68 +46,68 @@ type backend struct {
 	pausing     bool
 	programPID  int
 	breakpoints breakpointTable
+	// inherited is set when the adapter ran the program before, and handedOver once it is the next run's.
+	inherited, handedOver bool
+	// commanded is set once the agent has run a raw command, which may have changed anything in the debugger.
+	commanded bool
 	// buildErrors and badConditions are the adapter's words for the next failure, and the next stop.
 	buildErrors   string
 	badConditions []string
 }
 
-// Start returns a session at once, and launches the program in the background.
-func Start(engine *debugger.Engine, info debugger.Info, installed adapter.Installed, plan adapter.Launch, breakpoints []debugger.BreakpointSpec) (*debugger.Session, error) {
-	b := &backend{
-		profile:     installed.Profile,
-		client:      newClient(),
-		initialized: make(chan struct{}),
+// newBackend makes a session that has no adapter yet, and returns the arguments that would launch it.
+func newBackend(engine *debugger.Engine, job Job) (b *backend, config map[string]any, err error) {
+	b = &backend{
+		profile:     job.Adapter.Profile,
+		plan:        job.Plan,
+		stopAtMain:  job.Plan.StopAtMain && job.Info.Origin == debugger.Launched,
 		cleaned:     make(chan struct{}),
 		syncing:     make(chan struct{}, 1),
 		status:      debugger.Status{State: debugger.Starting},
 		breakpoints: breakpointTable{engine: engine},
 	}
-	b.breakpoints.put(breakpoints)
-	if plan.Stdout != "" {
-		b.status.OutputElsewhere = "Its launch.json entry sends the program's standard output to " + plan.Stdout + "."
+	b.breakpoints.put(job.Breakpoints)
+	if b.plan.Stdout != "" {
+		b.status.OutputElsewhere = "Its launch.json entry sends the program's standard output to " + b.plan.Stdout + "."
 	}
-	info.Route, info.Profile = Route, installed.Profile
-	b.session = engine.NewSession(info, b)
+	job.Info.Route, job.Info.Profile = Route, b.profile
+	b.session = engine.NewSession(job.Info, b)
 
-	var err error
 	if b.screen, err = launch.OpenScreen(b.session.Print); err != nil {
-		return nil, err
-	}
-	plan.Output = b.screen.Path()
-	b.stopAtMain = plan.StopAtMain && info.Origin == debugger.Launched
-	if installed.Invoke != nil {
-		plan.Scratch, err = os.MkdirTemp("", "debugger-mcp-")
-	}
-	var config map[string]any
-	if err == nil {
-		config, err = b.profile.Configuration(plan)
-	}
-	var child *process
-	if err == nil {
-		child, err = startProcess(installed, plan)
-	}
-	if err != nil {
-		_ = os.RemoveAll(plan.Scratch)
-		b.screen.Close()
-		return nil, err
+		return nil, nil, err
 	}
 	b.life, b.finish = context.WithCancel(context.Background())
-	go func() {
-		from, to := child.streams()
-		b.client.run(from, to, b.handleEvent)
-	}()
-	go b.live(child, plan, config)
-	return b.session, nil
+	b.plan.Output = b.screen.Path()
+	if job.Adapter.Invoke != nil {
+		b.plan.Scratch, err = os.MkdirTemp("", adapter.TempPrefix)
+	}
+	if err == nil {
+		config, err = b.profile.Configuration(b.plan)
+	}
+	if err != nil {
+		b.free()
+		return nil, nil, err
+	}
+	return b, config, nil
 }
 
-func (b *backend) live(child *process, plan adapter.Launch, config map[string]any) {
-	defer close(b.cleaned)
-	defer os.RemoveAll(plan.Scratch)
-	defer b.screen.Close()
-	defer b.finish()
+func (b *backend) free() {
+	b.finish()
+	b.screen.Close()
+	_ = os.RemoveAll(b.plan.Scratch)
+	close(b.cleaned)
+}
 
-	err := b.launch(plan, config)
+// live has begin start the program, and returns once the session has ended and its processes are gone.
+func (b *backend) live(begin func() error) {
+	defer b.free()
+	err := debugger.Guard(begin)
 	if err == nil {
+		b.update(func(status *debugger.Status) {
+			if status.State == debugger.Starting {
+				status.State = debugger.Running
+			}
+		})
 		select {
 		case <-b.life.Done():
 		case <-b.client.closed:
@@ -123,8 +119,15 @@ func (b *backend) live(child *process, plan adapter.Launch, config map[string]an
 	}
 	b.mu.Lock()
 	b.breakpoints.live = false
+	handedOver := b.handedOver
 	b.mu.Unlock()
+	if !handedOver {
+		b.shutDown(err)
+	}
+}
 
+// shutDown ends the adapter, and then the session. err is nil unless that is the cause.
+func (b *backend) shutDown(err error) {
 	grace := exitGrace
 	if !errors.Is(err, errAdapterGone) {
 		if !b.disconnect() {
@@ -137,16 +140,15 @@ func (b *backend) live(child *process, plan adapter.Launch, config map[string]an
 		pid = 0 // not ours to end
 	}
 	b.mu.Unlock()
-	child.end(pid, grace)
-	<-b.client.closed
+	b.close(pid, grace)
 
 	b.update(func(status *debugger.Status) {
 		switch {
 		case err == nil:
 		case errors.Is(err, errAdapterGone) && status.State != debugger.Starting:
-			status.Lost = b.epitaph(child)
+			status.Lost = b.epitaph()
 		case errors.Is(err, errAdapterGone):
-			status.Failure = b.epitaph(child) + "; check that " + child.cmd.Path + " is a working debug adapter"
+			status.Failure = b.epitaph() + "; check that " + b.process.cmd.Path + " is a working debug adapter"
 		case b.buildErrors != "":
 			status.Failure, status.Remedy = "the build failed:\n"+b.buildErrors, "Correct the errors, then call restart_debugging"
 		default:
@@ -175,89 +177,6 @@ func (b *backend) disconnect() bool {
 	return ctx.Err() == nil
 }
 
-// epitaph says why the adapter is gone.
-func (b *backend) epitaph(child *process) string {
-	cause := b.client.failure
-	if !errors.Is(cause, io.EOF) && !errors.Is(cause, io.ErrUnexpectedEOF) && !errors.Is(cause, os.ErrDeadlineExceeded) && !errors.Is(cause, net.ErrClosed) {
-		return fmt.Sprintf("the debug adapter had to be ended: %v", cause)
-	}
-	return strings.TrimSuffix(fmt.Sprintf("the debug adapter exited, %s: %s", child.cmd.ProcessState, child.stderr.String()), ": ")
-}
-
-// launch makes the one handshake that all adapters accept.
-func (b *backend) launch(plan adapter.Launch, config map[string]any) error {
-	greeting, cancel := context.WithTimeoutCause(b.life, greetingLimit, errors.New("the debug adapter did not answer in 30 s"))
-	defer cancel()
-	err := b.client.send("initialize", map[string]any{
-		"clientID": "debugger-mcp", "adapterID": b.profile.Name, "pathFormat": "path", "linesStartAt1": true, "columnsStartAt1": true,
-		"supportsVariableType": true, "supportsVariablePaging": true, "supportsMemoryReferences": true,
-	}, nil).wait(greeting, nil)
-	if err != nil {
-		return err
-	}
-
-	if b.profile.BreakpointsFirst {
-		if err := b.configure(plan); err != nil {
-			return err
-		}
-	}
-	// The answer to launch may come before initialized, if it fails, or only after configurationDone.
-	launched := make(chan error, 1)
-	request := b.client.send(fmt.Sprint(config["request"]), config, nil)
-	go func() { launched <- request.wait(b.life, nil) }()
-	for ready := false; !ready; {
-		select {
-		case <-b.initialized:
-			ready = true
-		case err := <-launched:
-			if err != nil {
-				return err
-			}
-			launched = nil
-		case <-b.client.closed:
-			return errAdapterGone
-		case <-b.life.Done():
-			return nil
-		}
-	}
-	if !b.profile.BreakpointsFirst {
-		if err := b.configure(plan); err != nil {
-			return err
-		}
-	}
-	err = b.client.send("configurationDone", map[string]any{}, nil).wait(b.life, nil)
-	if launched != nil {
-		if launchErr := <-launched; launchErr != nil {
-			return launchErr
-		}
-	}
-	if err == nil {
-		b.update(func(status *debugger.Status) {
-			if status.State == debugger.Starting {
-				status.State = debugger.Running
-			}
-		})
-	}
-	return err
-}
-
-// configure gives the adapter all that must be in place before the program runs.
-func (b *backend) configure(plan adapter.Launch) error {
-	err := b.change(b.life, (*breakpointTable).goLive)
-	if err == nil && b.stopAtMain && b.profile.Main != "" {
-		err = b.breakAtMain(b.life)
-	}
-	if err != nil || b.profile.Prepare == nil {
-		return err
-	}
-	for _, request := range b.profile.Prepare(plan) {
-		if err := b.client.send(request.Command, request.Arguments, nil).wait(b.life, nil); err != nil {
-			return err
-		}
-	}
-	return nil
-}
-
 // update changes the status and publishes it, in one step, so that the engine sees changes in order.
 func (b *backend) update(change func(*debugger.Status)) {
 	b.mu.Lock()
@@ -265,6 +184,9 @@ func (b *backend) update(change func(*debugger.Status)) {
 	if b.status.State != debugger.Exited {
 		change(&b.status)
 		b.session.Update(b.status)
+		if b.status.State == debugger.Stopped || b.status.ExitCode != nil {
+			b.settled()
+		}
 	}
 }
 

@@ -22,7 +22,7 @@ type buildBackend struct {
 
 // build returns a stand-in at once, and starts the debugger when the build is done.
 func (m *Manager) build(s *start, window *editor.Window, id string) *debugger.Session {
-	ctx, cancel := context.WithCancel(context.Background())
+	ctx, cancel := context.WithCancel(m.life)
 	b := &buildBackend{cancel: cancel, done: make(chan struct{})}
 	info := debugger.Info{
 		ID: id, Name: s.job.Name(), Route: headless.Route, Building: true, Profile: &adapter.Profile{Name: "building"},
@@ -35,18 +35,14 @@ func (m *Manager) build(s *start, window *editor.Window, id string) *debugger.Se
 	standIn, building := &record{Session: m.Engine.NewSession(info, b), window: window, start: s}, *s
 	m.begin(standIn)
 	m.cleaning.Go(func() {
-		select {
-		case <-m.closing:
-			cancel()
-		case <-b.done:
-		}
-	})
-	m.cleaning.Go(func() {
 		defer close(b.done)
 		defer cancel()
 		status := debugger.Status{State: debugger.Exited}
-		var err error
-		if b.successor, err = m.finishBuild(ctx, &building, standIn); err != nil {
+		err := debugger.Guard(func() (err error) {
+			b.successor, err = m.finishBuild(ctx, &building, standIn)
+			return err
+		})
+		if err != nil {
 			if building.job.Close(); ctx.Err() == nil {
 				status.Failure = err.Error()
 			}
@@ -66,7 +62,7 @@ func (m *Manager) finishBuild(ctx context.Context, s *start, standIn *record) (*
 		return nil, err
 	}
 	defer done()
-	r, err := m.launch(ctx, s, standIn.window, installed, standIn.ID)
+	r, err := m.launch(ctx, s, standIn.window, installed, standIn.ID, nil)
 	if err != nil {
 		return nil, err
 	}

@@ -14,6 +14,7 @@ import (
 
 	"github.com/debugger-mcp/debugger-mcp/mcp-server/internal/debugger"
 	"github.com/debugger-mcp/debugger-mcp/mcp-server/internal/editor"
+	"github.com/debugger-mcp/debugger-mcp/mcp-server/internal/headless"
 )
 
 // keptEnded is how many ended sessions can still be named.
@@ -33,6 +34,8 @@ type Config struct {
 	Adapter string
 	// ShowSecrets turns off the masking of credentials in replies.
 	ShowSecrets bool
+	// Watchdog is the command that runs headless.RunWatchdog, or nil for none.
+	Watchdog []string
 }
 
 // record is a session with what the manager knows about it.
@@ -54,6 +57,8 @@ type Manager struct {
 	Config
 	Engine *debugger.Engine
 
+	launcher *headless.Launcher
+
 	// connecting is held across a dial, so that overlapping calls share one connection.
 	connecting sync.Mutex
 	windows    map[string]*editor.Window
@@ -63,7 +68,10 @@ type Manager struct {
 	editing chan struct{}
 	// cleaning counts the sessions whose files and processes are not yet gone.
 	cleaning sync.WaitGroup
-	closing  chan struct{}
+	// life ends when the manager closes.
+	life    context.Context
+	end     context.CancelFunc
+	closing <-chan struct{}
 
 	mu      sync.Mutex
 	records []*record // oldest first
@@ -78,10 +86,11 @@ type Manager struct {
 
 // NewManager returns a manager that connects to nothing until it is first needed.
 func NewManager(config Config) *Manager {
-	return &Manager{
-		Config: config, Engine: debugger.NewEngine(), windows: map[string]*editor.Window{},
-		editing: make(chan struct{}, 1), closing: make(chan struct{}),
-	}
+	m := &Manager{Config: config, Engine: debugger.NewEngine(), windows: map[string]*editor.Window{}, editing: make(chan struct{}, 1)}
+	m.launcher = headless.NewLauncher(m.Engine, config.Watchdog)
+	m.life, m.end = context.WithCancel(context.Background())
+	m.closing = m.life.Done()
+	return m
 }
 
 // closeLimit is longer than the slowest clean-up, that of a frozen adapter.
@@ -92,13 +101,14 @@ func (m *Manager) Close() {
 	ctx, cancel := context.WithTimeout(context.Background(), closeLimit)
 	defer cancel()
 	_, _ = m.edit(ctx) // never given back, so that nothing starts after this
-	close(m.closing)
+	m.end()
 	m.connecting.Lock()
 	for _, window := range m.windows {
 		window.Close()
 	}
 	m.connecting.Unlock()
 	m.cleaning.Wait()
+	m.launcher.Close()
 }
 
 func (m *Manager) edit(ctx context.Context) (done func(), err error) {

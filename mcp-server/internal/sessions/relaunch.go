@@ -37,7 +37,9 @@ func (m *Manager) Relauncher(original *debugger.Session) func(adapter.Launch) (*
 			// What we launched with beats what LLDB remembers: lldb-dap adds the program to its arguments.
 			plan.Args, plan.SourceMap = r.start.plan.Args, r.start.plan.SourceMap
 		}
-		second, err := headless.Start(m.Engine, debugger.Info{ID: r.ID + "'", Name: r.Name, Program: plan.Program, Dir: plan.Dir}, installed, plan, nil)
+		second, err := m.launcher.Start(m.life, headless.Job{
+			Info: debugger.Info{ID: r.ID + "'", Name: r.Name, Program: plan.Program, Dir: plan.Dir}, Adapter: installed, Plan: plan,
+		})
 		if err != nil {
 			stdin.Close()
 			return nil, "", err

@@ -143,7 +143,11 @@ func (m *Manager) run(ctx context.Context, s *start, window *editor.Window, id s
 	if err != nil {
 		return nil, err
 	}
-	if replaced != nil {
+	m.launcher.Guard()
+	var last *debugger.Session
+	if replaced != nil && window == nil && !s.job.Builds() {
+		last = replaced.Session // the launcher may keep its adapter
+	} else if replaced != nil {
 		if err := replaced.End(ctx); err != nil {
 			return nil, fmt.Errorf("cannot end session %s first: %w", replaced.ID, err)
 		}
@@ -151,7 +155,7 @@ func (m *Manager) run(ctx context.Context, s *start, window *editor.Window, id s
 	if s.job.Builds() {
 		return m.build(s, window, id), nil
 	}
-	r, err := m.launch(ctx, s, window, installed, id)
+	r, err := m.launch(ctx, s, window, installed, id, last)
 	if err != nil {
 		return nil, err
 	}
@@ -179,8 +183,8 @@ func (m *Manager) prepare(ctx context.Context, s *start, window *editor.Window) 
 	return adapter.FindFor(s.plan.Program, s.request.Adapter, m.Adapter)
 }
 
-// launch starts the debugger on a prepared start.
-func (m *Manager) launch(ctx context.Context, s *start, window *editor.Window, installed adapter.Installed, id string) (*record, error) {
+// launch starts the debugger on a prepared start. Only a headless one is given a session that it replaces.
+func (m *Manager) launch(ctx context.Context, s *start, window *editor.Window, installed adapter.Installed, id string, replaces *debugger.Session) (*record, error) {
 	stdin, err := s.openStdin(window != nil)
 	if err != nil {
 		return nil, fmt.Errorf("cannot set up the program's input: %w; check the temporary folder", err)
@@ -206,7 +210,9 @@ func (m *Manager) launch(ctx context.Context, s *start, window *editor.Window, i
 
 	var session *debugger.Session
 	if window == nil {
-		session, err = headless.Start(m.Engine, s.info(id, stdin), installed, plan, append(own, lasting...))
+		session, err = m.launcher.Start(ctx, headless.Job{
+			Info: s.info(id, stdin), Adapter: installed, Plan: plan, Breakpoints: append(own, lasting...), Replaces: replaces,
+		})
 	} else if err = window.SetBreakpoints(ctx, missingFrom(window, lasting)); err == nil {
 		session, err = startInEditor(ctx, window, s.info(id, stdin), s.job.Entry, plan, own)
 	}
@@ -245,7 +251,7 @@ func (m *Manager) cleanUpAfter(session *debugger.Session, frees ...func()) {
 		}
 		select {
 		case <-session.Ended():
-		case <-m.closing:
+		case <-m.life.Done():
 		}
 		if !session.Shared {
 			_ = session.End(context.Background()) // it kills what does not end, and so cannot fail

@@ -7,12 +7,19 @@ from __future__ import annotations
 
 import json
 import os
+import sys
 
 import lldb
 
-from . import breakpoints, crashes, inspection, instructions, launch, replay, signals, stock_formatters, stops, threads, tracing, watchpoints
-from .breakpoints import hit, on_hit  # noqa: F401 - conditions and callbacks name them here
-from .watchpoints import on_watch  # noqa: F401
+# LLDB turns Python's bytecode cache off, and compiling this package would be a third of a launch.
+_settings = sys.dont_write_bytecode, sys.pycache_prefix
+sys.dont_write_bytecode, sys.pycache_prefix = False, os.path.join(os.path.dirname(__file__), "bytecode")
+try:
+    from . import breakpoints, crashes, inspection, instructions, launch, replay, signals, stock_formatters, stops, threads, tracing, watchpoints
+    from .breakpoints import hit, on_hit  # noqa: F401 - conditions and callbacks name them here
+    from .watchpoints import on_watch  # noqa: F401
+finally:
+    sys.dont_write_bytecode, sys.pycache_prefix = _settings
 
 _OPERATIONS = {**replay.OPERATIONS, **tracing.OPERATIONS, **watchpoints.OPERATIONS,
                **inspection.OPERATIONS, **breakpoints.OPERATIONS, **launch.OPERATIONS, **stops.OPERATIONS,

@@ -1,6 +1,6 @@
 """Sets up a launch. Paths arrive as JSON, so none is ever part of an LLDB command.
 
-These operations answer nothing, as the adapters print a launch command's output.
+Those that run as launch commands answer nothing, as the adapters print their output.
 """
 from __future__ import annotations
 
@@ -9,7 +9,7 @@ import re
 
 import lldb
 
-from . import breakpoints, rules, stock_formatters, stop_hook, sources
+from . import breakpoints, rules, stock_formatters, stop_hook, sources, watchpoints
 
 
 def set_variable(debugger: lldb.SBDebugger, name: str, value: str) -> None:
@@ -23,6 +23,10 @@ def _quoted(path: str) -> str:
 
 def configure(debugger: lldb.SBDebugger, request: dict) -> None:
     """Runs before the target exists."""
+    # LLDB looks in its own folder for a library that the program loads by a relative path.
+    os.chdir(request.get("dir") or ".")
+    # Indexing each library's debug information takes most of a launch, and few are ever searched by name.
+    set_variable(debugger, "target.preload-symbols", "false")
     if request.get("sourceMap"):
         set_variable(debugger, "target.source-map", " ".join(_quoted(p) for pair in request["sourceMap"] for p in pair))
     set_variable(debugger, "auto-confirm", "true")
@@ -45,8 +49,6 @@ def prepare(debugger: lldb.SBDebugger, request: dict) -> None:
     target = debugger.GetSelectedTarget()
     stock_formatters.repair(debugger)
     _keep_stacks_whole(target)
-    # LLDB looks in its own folder for a library that the program loads by a relative path.
-    os.chdir(target.GetLaunchInfo().GetWorkingDirectory() or ".")
     rules.log_to(request.get("log"))
     if request.get("stdio"):
         _redirect(target, request["stdio"])
@@ -57,11 +59,41 @@ def prepare(debugger: lldb.SBDebugger, request: dict) -> None:
         if breakpoint.MatchesName("cpp_exception") or breakpoint.MatchesName("rust_panic"):
             breakpoint.SetEnabled(False)
     with breakpoints.unannounced(target):
-        breakpoints.keep(target.BreakpointCreateByName("rust_panic"), "launch", "panic")
+        anywhere = lldb.SBFileSpecList()
+        panics = target.BreakpointCreateFromScript(f"{__name__}.RustPanics", lldb.SBStructuredData(), anywhere, anywhere)
+        breakpoints.keep(panics, "launch", "panic")
         if request.get("breakOnThrow"):
             breakpoints.keep(target.BreakpointCreateByName("__cxa_throw"), "launch", "throw")
     if request.get("stopAtMain"):
         stop_at_main(debugger, request)
+
+
+class RustPanics:
+    """Finds rust_panic in the modules that hold Rust. A breakpoint by name would have LLDB index all the others."""
+
+    def __init__(self, breakpoint: lldb.SBBreakpoint, _arguments: lldb.SBStructuredData, _session: dict) -> None:
+        self._breakpoint = breakpoint
+
+    def __callback__(self, context: lldb.SBSymbolContext) -> None:
+        module = context.GetModule()
+        if module.FindSymbol("rust_eh_personality").IsValid():
+            for found in module.FindFunctions("rust_panic", lldb.eFunctionNameTypeAuto):
+                function = found.GetFunction() if found.GetFunction().IsValid() else found.GetSymbol()
+                self._breakpoint.AddLocation(function.GetStartAddress())
+
+
+def retire(debugger: lldb.SBDebugger, request: dict) -> dict:
+    """Makes the target fit for another run, unless a binary has changed since LLDB read it."""
+    target = debugger.GetSelectedTarget()
+    paths = [module.GetFileSpec().fullpath for module in target.module_iter() if module.IsFileBacked()]
+    if any(os.stat(path).st_ctime >= request["since"] for path in [request["program"], *paths]):
+        raise RuntimeError("a binary has changed")
+    watchpoints.release(debugger, {"owner": "", "stopped": True})
+    # lldb-dap would add the arguments and redirections to those of the last run.
+    fresh = lldb.SBLaunchInfo([])
+    fresh.SetLaunchFlags(target.GetLaunchInfo().GetLaunchFlags() & ~lldb.eLaunchFlagStopAtEntry)
+    target.SetLaunchInfo(fresh)
+    return {}
 
 
 def _keep_stacks_whole(target: lldb.SBTarget) -> None:
@@ -102,4 +134,4 @@ def _redirect(target: lldb.SBTarget, paths: list) -> None:
     target.SetLaunchInfo(info)
 
 
-OPERATIONS = {"configure": configure, "openCore": open_core, "prepare": prepare, "stopAtMain": stop_at_main}
+OPERATIONS = {"configure": configure, "openCore": open_core, "prepare": prepare, "retire": retire, "stopAtMain": stop_at_main}

@@ -1,0 +1,86 @@
+package headless
+
+import (
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io"
+	"log/slog"
+	"net"
+	"os"
+	"strings"
+	"sync"
+	"sync/atomic"
+	"time"
+
+	"github.com/debugger-mcp/debugger-mcp/mcp-server/internal/adapter"
+)
+
+// connection is an adapter that has been greeted. It may be made ahead of its
+// session, as a spare, and a restart may hand it on to the next one.
+type connection struct {
+	installed adapter.Installed
+	process   *process
+	client    *client
+	watchdog  *watchdog
+	// greeting is the initialize request. greeted is closed once that has succeeded.
+	greeting call
+	greeted  chan struct{}
+	// initialized is closed at the event of that name.
+	initialized chan struct{}
+	// owner takes the other events. It is nil in a spare.
+	owner atomic.Pointer[backend]
+	// firstUse is from before the adapter read any binary.
+	firstUse time.Time
+}
+
+func connect(installed adapter.Installed, plan adapter.Launch, guard *watchdog) (*connection, error) {
+	child, err := startProcess(installed, plan)
+	if err != nil {
+		return nil, err
+	}
+	guard.tell(note{Adapter: child.cmd.Process.Pid})
+	c := &connection{
+		installed: installed, process: child, client: newClient(), watchdog: guard,
+		greeted: make(chan struct{}), initialized: make(chan struct{}),
+	}
+	c.greeting = c.client.send("initialize", map[string]any{
+		"clientID": "debugger-mcp", "adapterID": installed.Name, "pathFormat": "path", "linesStartAt1": true, "columnsStartAt1": true,
+		"supportsVariableType": true, "supportsVariablePaging": true, "supportsMemoryReferences": true,
+	}, func(_ json.RawMessage, err error) {
+		if err == nil {
+			close(c.greeted)
+		}
+	})
+	initialized := sync.OnceFunc(func() { close(c.initialized) })
+	go func() {
+		from, to := child.streams()
+		c.client.run(from, to, func(name string, body json.RawMessage) {
+			if name != "module" {
+				slog.Debug("DAP event", "event", name, "body", body)
+			}
+			if name == "initialized" {
+				initialized()
+			} else if b := c.owner.Load(); b != nil {
+				b.handleEvent(name, body)
+			}
+		})
+	}()
+	return c, nil
+}
+
+// close ends the adapter, and the program if programPID is not 0.
+func (c *connection) close(programPID int, grace time.Duration) {
+	c.process.end(programPID, grace)
+	<-c.client.closed
+	c.watchdog.tell(note{Adapter: c.process.cmd.Process.Pid, Gone: true})
+}
+
+// epitaph says why a closed connection's adapter is gone.
+func (c *connection) epitaph() string {
+	cause := c.client.failure
+	if !errors.Is(cause, io.EOF) && !errors.Is(cause, io.ErrUnexpectedEOF) && !errors.Is(cause, os.ErrDeadlineExceeded) && !errors.Is(cause, net.ErrClosed) {
+		return fmt.Sprintf("the debug adapter had to be ended: %v", cause)
+	}
+	return strings.TrimSuffix(fmt.Sprintf("the debug adapter exited, %s: %s", c.process.cmd.ProcessState, c.process.stderr.String()), ": ")
+}

@@ -1,0 +1,99 @@
+package headless
+
+import (
+	"context"
+	"fmt"
+	"maps"
+	"runtime"
+	"sync"
+	"time"
+
+	"github.com/debugger-mcp/debugger-mcp/mcp-server/internal/adapter"
+	"github.com/debugger-mcp/debugger-mcp/mcp-server/internal/debugger"
+)
+
+// Job is one session to start.
+type Job struct {
+	Info        debugger.Info
+	Adapter     adapter.Installed
+	Plan        adapter.Launch
+	Breakpoints []debugger.BreakpointSpec
+	// Replaces is a session to end first, if not nil.
+	Replaces *debugger.Session
+}
+
+// Launcher starts a sidecar's headless sessions, and owns the processes that outlast one: the spare adapter and the watchdog.
+type Launcher struct {
+	engine   *debugger.Engine
+	watchdog *watchdog
+	spares   spares
+}
+
+// NewLauncher starts nothing yet. watchdogCommand is one that calls RunWatchdog, or nil for none.
+func NewLauncher(engine *debugger.Engine, watchdogCommand []string) *Launcher {
+	guard := &watchdog{command: watchdogCommand}
+	return &Launcher{engine: engine, watchdog: guard, spares: spares{watchdog: guard, idleLimit: spareIdleLimit}}
+}
+
+// Guard starts the watchdog, so that temporary files go even if the sidecar is killed.
+func (l *Launcher) Guard() { l.watchdog.tell(note{}) }
+
+// Close is called once every session has ended.
+func (l *Launcher) Close() {
+	l.spares.close()
+	l.watchdog.dismiss()
+}
+
+// Start returns a session at once, and launches the program in the background.
+func (l *Launcher) Start(ctx context.Context, job Job) (*debugger.Session, error) {
+	job.Plan.Env = withPWD(job.Plan)
+	b, config, err := newBackend(l.engine, job)
+	if err != nil {
+		return nil, err
+	}
+	begin := func() error { return b.launch(config) }
+	if last := handOver(ctx, job); last != nil {
+		b.connection, b.inherited = last.connection, true
+		begin = func() error { return b.rerun(config, last) }
+	} else if b.connection, err = l.connect(ctx, job, b.plan); err != nil {
+		b.free()
+		return nil, err
+	}
+	if job.Info.Origin == debugger.Attached {
+		l.watchdog.tell(note{Adapter: b.process.cmd.Process.Pid, Attached: true})
+	}
+	// Not sooner, since starting one takes the processor from this launch.
+	b.settled = sync.OnceFunc(func() { l.spares.replenish(job.Adapter) })
+	b.owner.Store(b)
+	idle := l.spares.busy()
+	go func() {
+		defer idle()
+		b.live(begin)
+	}()
+	return b.session, nil
+}
+
+func (l *Launcher) connect(ctx context.Context, job Job, plan adapter.Launch) (c *connection, err error) {
+	if job.Replaces != nil {
+		if err := job.Replaces.End(ctx); err != nil {
+			return nil, fmt.Errorf("cannot end session %s first: %w", job.Replaces.ID, err)
+		}
+	}
+	if c = l.spares.take(job.Adapter); c == nil {
+		if c, err = connect(job.Adapter, plan, l.watchdog); err != nil {
+			return nil, err
+		}
+	}
+	c.firstUse = time.Now()
+	return c, nil
+}
+
+// withPWD names the program's folder as a shell would. Its adapter may have started in another.
+func withPWD(plan adapter.Launch) map[string]string {
+	if plan.OnlyEnv || plan.Dir == "" || runtime.GOOS == "windows" {
+		return plan.Env
+	}
+	env := map[string]string{"PWD": plan.Dir}
+	maps.Copy(env, plan.Env)
+	return env
+}
