@@ -4,19 +4,16 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"slices"
 	"time"
 )
 
 // Continue resumes the program, until a place if one is given.
 func (s *Session) Continue(ctx context.Context, until *BreakpointSpec, wait time.Duration) (Observation, error) {
 	return s.move(ctx, wait, false, func(m *mover) error {
-		if until != nil {
-			if err := m.breakOnce(*until); err != nil {
-				return err
-			}
+		if until == nil {
+			return m.runOn()
 		}
-		return m.runOn()
+		return m.runUntil(*until)
 	})
 }
 
@@ -36,14 +33,9 @@ func (s *Session) ContinueWith(ctx context.Context, operation string, request ma
 	check func() error, wait time.Duration) (observation Observation, armed bool, err error) {
 	outran := false
 	observation, err = s.move(ctx, wait, false, func(m *mover) error {
-		request["owner"], request["thread"], request["frame"] = s.owner(operation), m.stop.ThreadID, 0
-		defer func() {
-			ctx, cancel := context.WithTimeout(context.WithoutCancel(ctx), cleanUpLimit)
-			defer cancel()
-			if s.release(ctx, operation) != nil || s.Status().State == Running {
-				s.atNextStop(func(ctx context.Context) error { return s.release(ctx, operation) })
-			}
-		}()
+		purpose := s.newPurpose(operation)
+		request["owner"], request["thread"], request["frame"] = s.owner(purpose), m.stop.ThreadID, 0
+		defer s.cleanUp(ctx, s.releaser(purpose))
 		if err := s.hide(ctx, m.stop.Number, operation, request, answer); err != nil {
 			return err
 		}
@@ -64,40 +56,68 @@ func (b BreakpointSpec) ScriptPlace() map[string]any {
 	return arguments{"function": b.Function, "paths": b.Spellings(), "line": b.Line, "when": b.Condition}
 }
 
-// breakOnce sets a breakpoint that goes at the next stop, whatever causes that.
-func (m *mover) breakOnce(spec BreakpointSpec) error {
-	request := arguments{"place": spec.ScriptPlace(), "owner": m.owner("until")}
+// runUntil runs on with a breakpoint that goes at the next stop, whatever causes that.
+func (m *mover) runUntil(spec BreakpointSpec) error {
+	purpose := m.newPurpose("until")
+	undo := m.releaser(purpose)
+	defer func() {
+		left := m.Status().Stop
+		m.cleanUp(m.ctx, func(ctx context.Context) error {
+			if status := m.Status(); status.State == Running && status.Stop == left && m.stop == nil {
+				return errLater // the wait ran out, and the place is still to come
+			}
+			return undo(ctx)
+		})
+	}()
+	request := arguments{"place": spec.ScriptPlace(), "owner": m.owner(purpose)}
 	if spec.Condition != "" {
 		request["rule"] = spec.Rule()
 	}
 	var answer struct{ Bound bool }
 	err := m.hide(m.ctx, m.stop.Number, "runTo", request, &answer)
-	undo := func(ctx context.Context) error { return m.release(ctx, "until") }
 	if errors.Is(err, ErrNoScript) {
-		if slices.ContainsFunc(m.backend.Breakpoints(), func(b Breakpoint) bool { return b.Place == spec.Place }) {
+		if m.listedAt(spec.Place) != nil {
 			m.notes = append(m.notes, "That place has a breakpoint already, whose own rule applies.")
-			return nil
+			return m.runOn()
 		}
-		spec.Temporary = true
-		err = m.backend.SetBreakpoints(m.ctx, []BreakpointSpec{spec})
-		for _, b := range m.backend.Breakpoints() {
-			if b.Place == spec.Place && b.Bound {
-				answer.Bound = true
-				m.intend(intent{from: m.stop.Number, until: b.AdapterIDs})
-			}
-		}
-		undo = func(ctx context.Context) error { return m.backend.RemoveBreakpoints(ctx, []Place{spec.Place}) }
+		undo = func(ctx context.Context) error { return m.unlistTemporary(ctx, spec.Place) }
+		answer.Bound, err = m.listTemporary(spec)
 	}
-	if message, refused := refusal(err); refused {
+	switch message, refused := refusal(err); {
+	case refused:
 		return fmt.Errorf("cannot run until that place: %s; the program has not moved", message)
-	} else if err != nil {
+	case err != nil:
 		return err
-	}
-	m.afterStop(m.stop.Number, undo)
-	if !answer.Bound {
-		m.dropTemporaries(m.ctx)
+	case !answer.Bound:
 		return fmt.Errorf("the program has no code at %s, so it has not moved; check the place, "+
 			"or use add_breakpoint if it is in a library that loads later", spec.Place)
 	}
+	return m.runOn()
+}
+
+func (s *Session) listedAt(place Place) *Breakpoint {
+	for _, b := range s.backend.Breakpoints() {
+		if b.Place == place {
+			return &b
+		}
+	}
 	return nil
+}
+
+// listTemporary uses one of the adapter's own breakpoints, where the script cannot hide one.
+func (m *mover) listTemporary(spec BreakpointSpec) (bound bool, err error) {
+	spec.Temporary = true
+	err = m.backend.SetBreakpoints(m.ctx, []BreakpointSpec{spec})
+	b := m.listedAt(spec.Place)
+	if bound = b != nil && b.Bound; bound {
+		m.intend(intent{from: m.stop.Number, until: b.AdapterIDs})
+	}
+	return bound, err
+}
+
+func (s *Session) unlistTemporary(ctx context.Context, place Place) error {
+	if b := s.listedAt(place); b != nil && !b.Temporary {
+		return nil // add_breakpoint has taken the place since
+	}
+	return s.backend.RemoveBreakpoints(ctx, []Place{place})
 }

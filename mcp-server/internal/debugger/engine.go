@@ -16,6 +16,7 @@ type Engine struct {
 	// name tells what this sidecar leaves in a shared session from another's.
 	name        string
 	lastSession atomic.Int64
+	lastPurpose atomic.Int64
 	lastEnd     atomic.Int64
 
 	mu          sync.Mutex
@@ -36,12 +37,13 @@ func (e *Engine) NewSession(info Info, backend Backend) *Session {
 		info.ID = "s" + strconv.FormatInt(e.lastSession.Add(1), 10)
 	}
 	return &Session{
-		Info:    info,
-		engine:  e,
-		backend: backend,
-		status:  Status{State: Starting},
-		ended:   make(chan struct{}),
-		turn:    make(chan struct{}, 1),
+		Info:     info,
+		engine:   e,
+		backend:  backend,
+		status:   Status{State: Starting},
+		ended:    make(chan struct{}),
+		dropping: make(chan struct{}, 1),
+		turn:     make(chan struct{}, 1),
 	}
 }
 

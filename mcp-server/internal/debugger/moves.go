@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"strings"
 	"time"
 
 	"github.com/debugger-mcp/debugger-mcp/mcp-server/internal/adapter"
@@ -18,6 +19,8 @@ const cleanUpLimit = 2 * time.Second
 var errNoAck = errors.New("the debugger did not acknowledge the request, and may be frozen; " +
 	"check debugger_getState, and if it stays stuck use restart_debugging")
 
+var errRefused = errors.New("the debugger refused to move the program")
+
 var errCore = errors.New("this is a core file: the program is dead, and cannot run or be watched. " +
 	"Its stacks, variables and memory can be read; to run it, call start_debugging without coreFile")
 
@@ -27,8 +30,10 @@ type mover struct {
 	ctx     context.Context // the call's
 	waiting context.Context // ends with the wait
 	// stop is where the program is now. It is nil once it has exited, or outrun the wait.
-	stop  *Stop
-	notes []string
+	stop *Stop
+	// resumes counts the requests that the adapter took, and steps those that the agent would count.
+	resumes, steps int
+	notes          []string
 }
 
 // move queues behind other moves, lets run move the program, and reports where that led.
@@ -56,24 +61,41 @@ func (s *Session) move(ctx context.Context, wait time.Duration, brief bool, run 
 		return Observation{}, errCore
 	case status.State == Exited && !view.awaited:
 		return Observation{}, &EndedError{s.ID, status}
-	case status.State != Stopped || (view.awaited && status.Stop > view.stop):
+	case status.State != Stopped || (view.awaited && status.Stop > view.behind()):
 		// Moving on from a stop that the agent has not seen could pass the very thing it waits for.
 		if status.State != Exited {
 			m.notes = []string{"The last move had not been reported as finished, so this call only waited for it."}
 		}
-		s.await(waiting, view.stop)
+		s.await(waiting, view.behind())
 		return m.finish(nil)
 	}
 	m.stop, _ = s.StopIn(status)
 	s.dropTemporaries(ctx)
 	m.notes = s.rearm(ctx)
-	if err := run(m); err != nil {
+	var ended *EndedError
+	switch err := run(m); {
+	case errors.Is(err, ErrMovedOn):
+		m.giveWay()
+	case err != nil && m.resumes > 0 && !errors.As(err, &ended):
+		// Taken for a move that did nothing, it would be made again.
+		return Observation{}, fmt.Errorf("%w\n%s", err, strings.Join(append(m.notes, "Before that, the program has moved; wait_for_stop says where."), " "))
+	case err != nil:
 		return Observation{}, err
 	}
 	if !brief {
 		view.frame = nil
 	}
 	return m.finish(view.frame)
+}
+
+// giveWay ends a move that the person, or another agent, has overtaken.
+func (m *mover) giveWay() {
+	note := "Someone else moved the program first, so this call did not move it."
+	if m.resumes > 0 {
+		note = "Someone else moved the program, which cut this call short."
+	}
+	m.notes = append(m.notes, note)
+	m.await(m.waiting, m.stop.Number)
 }
 
 func (s *Session) takeTurn(waiting context.Context) bool {
@@ -101,7 +123,7 @@ func (s *Session) send(ctx context.Context, stop int, command string, threadID i
 	defer cancel()
 	err := s.backend.Request(ctx, stop, command, arguments{"threadId": threadID}, nil)
 	if message, refused := refusal(err); refused {
-		return fmt.Errorf("the debugger refused to move the program: %s; check debugger_getState", adapter.TrimError(message))
+		return fmt.Errorf("%w: %s; check debugger_getState", errRefused, adapter.TrimError(message))
 	}
 	return err
 }
@@ -110,13 +132,18 @@ func (s *Session) send(ctx context.Context, stop int, command string, threadID i
 // request ran to its own end, so that another may follow.
 func (m *mover) resume(command string, threadID int) (finished bool, err error) {
 	from := m.stop.Number
-	m.expect(from)
+	callOff := m.expect(from)
 	if err := m.send(m.ctx, from, command, threadID); err != nil && m.Status().State != Exited {
+		if errors.Is(err, errRefused) {
+			callOff()
+		}
 		return false, err
 	}
 	m.stop = nil
+	m.resumes++
 	if status, arrived := m.await(m.waiting, from); arrived && status.State == Stopped {
 		m.stop, _ = m.StopIn(status)
 	}
-	return m.stop != nil && m.stop.Reason == "step", nil
+	// Any later stop is the end of someone else's step.
+	return m.stop != nil && m.stop.Reason == "step" && m.stop.Number == from+1, nil
 }

@@ -26,7 +26,7 @@ func (s *Session) Pause(ctx context.Context, wait time.Duration) (Observation, e
 		if status.State == Running {
 			// A refusal usually means that the news of a stop is on its way.
 			err := s.interrupt(ctx, status)
-			if _, arrived := s.await(waiting, status.Stop); err != nil && !arrived {
+			if !s.awaitRunsEnd(waiting, status) && err != nil {
 				return Observation{}, err
 			}
 		}

@@ -131,6 +131,9 @@ func (h *Handle) Ref() int {
 	if h.number == 0 {
 		session := h.stop.Session
 		h.number = session.engine.mint(&reference{session: session, stop: h.stop.Number, list: h.list})
+		if session.Status().State == Exited {
+			session.engine.forget(session, AnyStop) // nothing else would, and it holds the session's output
+		}
 	}
 	return h.number
 }

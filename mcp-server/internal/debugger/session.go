@@ -54,6 +54,8 @@ type Session struct {
 	ended   chan struct{}
 	// turn is held through a move and its report, so that overlapping moves queue.
 	turn chan struct{}
+	// dropping is held while temporary breakpoints go, so that no move starts with one still set.
+	dropping chan struct{}
 
 	scriptMu    sync.Mutex
 	scriptState scriptState

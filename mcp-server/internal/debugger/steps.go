@@ -25,6 +25,9 @@ func (s *Session) Step(ctx context.Context, kind StepKind, threadID *int, count 
 		thread := m.stop.Thread(threadID)
 		for done := 1; ; done++ {
 			finished, err := m.stepInUserCode(kind, thread)
+			if err != nil && m.steps > 0 && count > 1 {
+				m.notes = append(m.notes, fmt.Sprintf("It made %d of %d steps.", m.steps, count))
+			}
 			if err != nil || done >= count {
 				return err
 			}
@@ -46,8 +49,11 @@ func (m *mover) stepInUserCode(kind StepKind, thread int) (finished bool, err er
 	if kind == StepOut {
 		m.intend(intent{from: m.stop.Number, leaving: start.Function})
 	}
-	for range maxLibraryMoves {
-		if finished, err = m.resume(string(kind), thread); !finished || kind != StepInto {
+	for try := range maxLibraryMoves {
+		if finished, err = m.resume(string(kind), thread); err == nil && try == 0 {
+			m.steps++
+		}
+		if !finished || kind != StepInto {
 			return finished, err
 		}
 		entered := m.stop.Number

@@ -2,8 +2,9 @@ package debugger
 
 import (
 	"context"
+	"errors"
+	"fmt"
 	"log/slog"
-	"sync"
 )
 
 // Hidden breakpoints are set by the script, inside LLDB. Neither the adapter nor
@@ -11,6 +12,11 @@ import (
 
 // owner names one purpose's hidden breakpoints, apart from other sidecars'.
 func (s *Session) owner(purpose string) string { return s.engine.name + "/" + purpose }
+
+// newPurpose names one move's breakpoints, so that a late release cannot take the next move's.
+func (s *Session) newPurpose(operation string) string {
+	return fmt.Sprintf("%s/%d/", operation, s.engine.lastPurpose.Add(1))
+}
 
 // hide runs an operation that sets hidden breakpoints.
 func (s *Session) hide(ctx context.Context, stop int, operation string, request arguments, answer any) error {
@@ -36,37 +42,65 @@ func (s *Session) atNextStop(undo func(context.Context) error) {
 	s.agent.undo = append(s.agent.undo, undo)
 }
 
-// afterStop has undo run at the stop after the given one, even if the agent has stopped waiting for it.
-func (s *Session) afterStop(stop int, undo func(context.Context) error) {
-	var mu sync.Mutex // makes the next move wait for it, as that may set the same again
-	done := false
-	once := func(ctx context.Context) (err error) {
-		mu.Lock()
-		defer mu.Unlock()
-		if !done {
-			err = undo(ctx)
-			done = err == nil
+// errLater is an undo's way to say that it has more to do at the next stop.
+var errLater = errors.New("the program is running")
+
+// releaser returns the undo for hidden breakpoints. While the program runs, the script only disarms them.
+func (s *Session) releaser(purpose string) func(context.Context) error {
+	return func(ctx context.Context) error {
+		running := s.Status().State == Running
+		switch err := s.release(ctx, purpose); {
+		case errors.Is(err, ErrNoScript):
+			return nil
+		case err == nil && (running || s.Status().State == Running):
+			return errLater
+		default:
+			return err
 		}
-		return err
 	}
-	s.atNextStop(once)
+}
+
+// cleanUp runs undo now, though the call be cancelled. What it leaves for the
+// next stop is done then, even if the agent has stopped waiting for that.
+func (s *Session) cleanUp(ctx context.Context, undo func(context.Context) error) {
+	s.atNextStop(undo)
+	ctx, status := context.WithoutCancel(ctx), s.Status()
+	if !s.dropTemporaries(ctx) {
+		return
+	}
 	go func() {
-		s.changed.Until(context.Background(), func() bool { return s.Status().Stop > stop || s.Status().State == Exited })
-		ctx, cancel := context.WithTimeout(context.Background(), cleanUpLimit)
-		defer cancel()
-		_ = once(ctx) // dropTemporaries tries again
+		for more := true; more; more = s.dropTemporaries(ctx) {
+			s.awaitRunsEnd(ctx, status)
+			status = s.Status()
+		}
 	}()
 }
 
-func (s *Session) dropTemporaries(ctx context.Context) {
+// dropTemporaries runs the undos, and reports whether any waits for a stop. One that fails is tried again by the next call.
+func (s *Session) dropTemporaries(ctx context.Context) (later bool) {
+	ctx, cancel := context.WithTimeout(ctx, cleanUpLimit)
+	defer cancel()
+	select {
+	case s.dropping <- struct{}{}:
+		defer func() { <-s.dropping }()
+	case <-ctx.Done():
+		return s.Status().State == Running
+	}
 	s.mu.Lock()
 	undos := s.agent.undo
 	s.agent.undo = nil
 	s.mu.Unlock()
 	for _, undo := range undos {
-		if err := undo(ctx); err != nil && s.Status().State != Exited {
+		err := Guard(func() error { return undo(ctx) })
+		if err == nil || s.Status().State == Exited {
+			continue
+		}
+		s.atNextStop(undo)
+		if errors.Is(err, errLater) {
+			later = true
+		} else {
 			slog.Warn("a temporary breakpoint stays for now", "session", s.ID, "error", err)
-			s.atNextStop(undo)
 		}
 	}
+	return later
 }

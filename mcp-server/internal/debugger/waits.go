@@ -41,9 +41,26 @@ func (s *Session) await(waiting context.Context, after int) (status Status, arri
 	return status, arrived
 }
 
+// awaitRunsEnd waits until the program is no longer on the run that it was on. It may be on the next by then.
+func (s *Session) awaitRunsEnd(waiting context.Context, running Status) bool {
+	return s.changed.Until(waiting, func() bool {
+		now := s.Status()
+		return now.State != Running || now.Stop != running.Stop
+	})
+}
+
 // expect notes that the agent is owed the report of whatever follows this stop.
-func (s *Session) expect(after int) {
+func (s *Session) expect(after int) (callOff func()) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	s.agent.stop, s.agent.awaited = after, true
+	left, awaited := s.agent.left, s.agent.awaited
+	s.agent.left, s.agent.awaited = after, true
+	return func() {
+		s.mu.Lock()
+		defer s.mu.Unlock()
+		s.agent.left, s.agent.awaited = left, awaited
+	}
 }
+
+// behind is the last stop that the agent is done with: it has had its report, or has moved on from it.
+func (v agentView) behind() int { return max(v.stop, v.left) }

@@ -4,13 +4,15 @@ import (
 	"encoding/json"
 	"fmt"
 	"os"
+
+	"github.com/debugger-mcp/debugger-mcp/mcp-server/internal/adapter"
 )
 
 // rowFile receives what the script records while the program runs, one JSON object a line.
 type rowFile struct{ *os.File }
 
 func newRowFile() (rowFile, error) {
-	file, err := os.CreateTemp("", "debugger-mcp-*.rows")
+	file, err := os.CreateTemp("", adapter.TempPrefix+"*.rows")
 	if err != nil {
 		return rowFile{}, fmt.Errorf("cannot create a file to record in: %w; check the temporary folder", err)
 	}

@@ -1,0 +1,439 @@
+package debugger
+
+import (
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"maps"
+	"math/rand/v2"
+	"strconv"
+	"strings"
+	"sync"
+	"time"
+)
+
+// A simulation is a Backend with an adapter and a program behind it, for the model test.
+// All that can be read at stop N is the number N, so an answer shows which stop it is from.
+// Like a real adapter, it reuses its ids and answers from wherever the program is by then.
+type simulation struct {
+	session *Session
+	// A request takes out to the backend's check of the stop, then adapter, and its answer takes back.
+	out, adapter, back *link
+	gone               chan struct{}
+	fail               func(format string, args ...any)
+
+	mu     sync.Mutex
+	random *rand.Rand
+	log    []string
+	// status is the backend's, and told is each that the engine has had.
+	status Status
+	told   []toldStatus
+	stops  []simulatedStop // by number
+	run    *simulatedRun   // nil unless the program runs
+	// unfinishedStep is set while LLDB would stop at the end of a step that was interrupted.
+	unfinishedStep bool
+	temporaries    map[string]*temporary
+	printed        int
+
+	// faultRate is the share of requests that are refused, never answered, or panic.
+	faultRate                  float64
+	frozenUntil, troubledUntil time.Time
+	// cleanUpFailed is set once a fault may have kept a temporary breakpoint for longer.
+	cleanUpFailed bool
+}
+
+type toldStatus struct {
+	Status
+	at time.Time
+}
+
+type simulatedStop struct {
+	reason    string
+	inLibrary bool
+	by        *modelCall // nil for the start, and for the person
+}
+
+type simulatedRun struct {
+	command string
+	by      *modelCall
+}
+
+type temporary struct {
+	by   *modelCall
+	spec BreakpointSpec // if the adapter lists it
+	// retired ones never stop the program, but are still to be deleted.
+	retired bool
+}
+
+const (
+	simulatedExitCode = 3
+	lineWithoutCode   = 99
+	maxLatency        = 4 * time.Millisecond
+)
+
+var errSimulatedLoss = errors.New("the adapter is gone")
+
+// A link delivers in order, after a delay. A nil one delivers at once. Both ends hold the simulation's mutex.
+type link struct{ queue chan func() }
+
+func (l *link) post(deliver func()) {
+	if l == nil {
+		deliver()
+	} else {
+		l.queue <- deliver
+	}
+}
+
+func (s *simulation) newLink(quit <-chan struct{}, freezes bool) *link {
+	l := &link{make(chan func(), 1024)}
+	go func() {
+		for {
+			select {
+			case <-quit:
+				return
+			case deliver := <-l.queue:
+				s.mu.Lock()
+				delay := max(0, s.between(-maxLatency/2, maxLatency))
+				if freezes {
+					delay = max(delay, time.Until(s.frozenUntil))
+				}
+				s.mu.Unlock()
+				time.Sleep(delay)
+				s.locked(deliver)
+			}
+		}
+	}()
+	return l
+}
+
+func (s *simulation) locked(do func()) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	do()
+}
+
+func (s *simulation) chance(share float64) bool { return s.random.Float64() < share }
+
+func (s *simulation) between(low, high time.Duration) time.Duration {
+	return low + time.Duration(s.random.Int64N(int64(high-low)))
+}
+
+func (s *simulation) note(format string, args ...any) {
+	s.log = append(s.log, time.Now().Format("04:05.0000 ")+fmt.Sprintf(format, args...))
+}
+
+// trouble excuses, for a while, calls that are slow or fail.
+func (s *simulation) trouble(lasting time.Duration) {
+	if until := time.Now().Add(lasting); until.After(s.troubledUntil) {
+		s.troubledUntil = until
+	}
+}
+
+func (s *simulation) publish() {
+	status := s.status
+	s.back.post(func() {
+		s.note("  %s, stop %d (%s)", status.State, status.Stop, status.Event.Reason)
+		s.told = append(s.told, toldStatus{status, time.Now()})
+		s.session.Update(status)
+		if status.State == Exited {
+			close(s.gone)
+		}
+	})
+}
+
+func (s *simulation) stop(reason string) {
+	if s.run.command != "continue" && reason != "step" {
+		s.unfinishedStep = true
+	}
+	s.stops = append(s.stops, simulatedStop{reason, s.chance(0.1), s.run.by})
+	s.run = nil
+	s.status.State, s.status.Stop, s.status.Event = Stopped, len(s.stops)-1, StopEvent{Reason: reason, ThreadID: 1}
+	s.publish()
+}
+
+func (s *simulation) exit(code *int, lost string) {
+	if s.status.State != Exited {
+		s.run, s.status.State, s.status.ExitCode, s.status.Lost = nil, Exited, code, lost
+		s.publish()
+	}
+}
+
+// resume lets the program run for a moment, a while, or until it is paused.
+func (s *simulation) resume(command string, by *modelCall) {
+	run := &simulatedRun{command, by}
+	s.run = run
+	reason, duration := "step", s.between(0, maxLatency)
+	switch {
+	case command == "continue" && s.unfinishedStep:
+		s.unfinishedStep = false
+	case command == "continue" || s.chance(0.1):
+		if s.chance(0.15) {
+			return
+		}
+		reason, duration = "breakpoint", s.between(0, []time.Duration{maxLatency, time.Second, 20 * time.Second}[s.random.IntN(3)])
+	}
+	time.AfterFunc(duration, func() {
+		s.adapter.post(func() {
+			if s.run != run {
+				return
+			}
+			text := fmt.Appendf(nil, "%d\n", s.printed)
+			s.printed++
+			s.back.post(func() { s.session.Print(text) })
+			if s.chance(0.01) {
+				s.exit(new(simulatedExitCode), "")
+			} else {
+				s.stop(reason)
+			}
+		})
+	})
+}
+
+func (s *simulation) pause() error {
+	switch {
+	case s.run == nil:
+		return &AdapterError{"the process is not running"}
+	case s.run.command != "continue" && s.chance(0.3):
+		s.stop("step")
+	default:
+		s.stop("pause")
+	}
+	return nil
+}
+
+// personActs clicks in the editor's toolbar.
+func (s *simulation) personActs() {
+	command := []string{"next", "continue"}[s.random.IntN(2)]
+	if s.status.State == Running {
+		command = "pause"
+	}
+	s.note("the person: %s", command)
+	s.trouble(time.Second)
+	s.status.Move = Move{Number: s.status.Move.Number + 1, Command: command, ByPerson: true}
+	switch s.status.State {
+	case Running:
+		s.adapter.post(func() { _ = s.pause() })
+	case Stopped:
+		s.status.State = Running
+		s.publish()
+		s.adapter.post(func() {
+			if s.status.State != Exited {
+				s.resume(command, nil)
+			}
+		})
+	default:
+	}
+}
+
+func (s *simulation) freeze() {
+	lasting := s.between(time.Second, time.Minute)
+	s.note("frozen for %s", lasting)
+	s.frozenUntil, s.cleanUpFailed = time.Now().Add(lasting), true
+	s.trouble(lasting + time.Second)
+}
+
+// An exchange is one request.
+type exchange struct {
+	name string
+	stop int
+	// A command may leave its stop, so the backend does not check that afterwards.
+	resumes, isCommand bool
+	serve              func() (any, error)
+}
+
+// draw decides which fault, if any, a request meets.
+func (s *simulation) draw(name string) (fault string) {
+	if s.chance(s.faultRate) && !strings.HasPrefix(name, "load") {
+		fault = []string{"refused", "refused", "refused", "lost", "panic"}[s.random.IntN(5)]
+		s.note("  %s is %s", name, fault)
+		s.trouble(map[string]time.Duration{"lost": callLimit}[fault] + time.Second)
+		s.cleanUpFailed = s.cleanUpFailed || name == "release" || fault != "refused"
+	}
+	return fault
+}
+
+func (s *simulation) at(stop int) bool {
+	return stop == AnyStop || (s.status.State == Stopped && s.status.Stop == stop)
+}
+
+func (s *simulation) exchange(ctx context.Context, e exchange) ([]byte, error) {
+	var data []byte
+	done := make(chan error, 1)
+	s.locked(func() {
+		fault := s.draw(e.name)
+		if fault == "panic" {
+			panic("a simulated bug")
+		}
+		s.out.post(func() {
+			s.admit(e, fault == "refused", func(body any, err error) {
+				if fault != "lost" {
+					s.back.post(func() { data, _ = json.Marshal(body); done <- err })
+				}
+			})
+		})
+	})
+	select {
+	case err := <-done:
+		return data, err
+	case <-s.gone:
+		return nil, errSimulatedLoss
+	case <-ctx.Done():
+		return nil, context.Cause(ctx)
+	}
+}
+
+// admit is the contract of a Backend.
+func (s *simulation) admit(e exchange, refused bool, answer func(any, error)) {
+	if !s.at(e.stop) {
+		answer(nil, ErrMovedOn)
+		return
+	}
+	if e.resumes && s.status.State == Stopped {
+		s.status.State = Running
+		s.publish()
+	}
+	s.adapter.post(func() {
+		if s.status.State == Exited {
+			return
+		}
+		var body any
+		var err error = &AdapterError{"a simulated refusal"}
+		if !refused {
+			body, err = e.serve()
+		}
+		if e.resumes && err != nil {
+			s.status.State = Stopped
+			s.publish()
+		} else if !e.resumes && !e.isCommand && !s.at(e.stop) {
+			body, err = nil, ErrMovedOn
+		}
+		answer(body, err)
+	})
+}
+
+// now is what any read gives. While the program runs, that is nonsense.
+func (s *simulation) now() int {
+	if s.run != nil {
+		return -1
+	}
+	return len(s.stops) - 1
+}
+
+func (s *simulation) frames() []arguments {
+	frames := []arguments{{"id": 1, "name": "main", "line": s.now(), "source": arguments{"path": s.session.Program + ".c"}}}
+	if s.stops[len(s.stops)-1].inLibrary {
+		return append([]arguments{{"id": 2, "name": "memcpy", "line": s.now(), "source": arguments{"path": "memcpy.S"}}}, frames...)
+	}
+	return frames
+}
+
+func (s *simulation) Request(ctx context.Context, stop int, command string, _, body any) error {
+	resumes := command == "continue" || command == "next" || strings.HasPrefix(command, "step")
+	data, err := s.exchange(ctx, exchange{name: command, stop: stop, resumes: resumes, serve: func() (any, error) {
+		if resumes {
+			s.checkResume(callOf(ctx), command, stop)
+			s.resume(command, callOf(ctx))
+			return nil, nil
+		}
+		if command == "pause" {
+			return nil, s.pause()
+		}
+		text := strconv.Itoa(s.now())
+		body, known := map[string]arguments{
+			"threads":    {"threads": []arguments{{"id": 1}}},
+			"stackTrace": {"stackFrames": s.frames()},
+			"scopes":     {"scopes": []arguments{{"name": "Locals", "variablesReference": 1}}},
+			"variables":  {"variables": []arguments{{"name": "stop", "value": text, "variablesReference": 2}}},
+			"evaluate":   {"result": text, "variablesReference": 2},
+		}[command]
+		if !known {
+			s.fail("the simulation lacks the request %s", command)
+		}
+		return body, nil
+	}})
+	if err != nil || body == nil {
+		return err
+	}
+	return json.Unmarshal(data, body)
+}
+
+type scriptRequest struct {
+	Op, Owner string
+	Stopped   bool
+	Place     struct{ Line int }
+}
+
+func (s *simulation) Command(ctx context.Context, stop int, text string, _ *int) (string, error) {
+	var request scriptRequest
+	_, encoded, _ := strings.Cut(text, " ")
+	if json.Unmarshal([]byte(encoded), &request) != nil || request.Op == "moment" {
+		request.Op = "load"
+	}
+	data, err := s.exchange(ctx, exchange{name: request.Op, stop: stop, isCommand: true, serve: func() (any, error) {
+		return s.script(callOf(ctx), request), nil
+	}})
+	return string(data), err
+}
+
+func (s *simulation) script(by *modelCall, request scriptRequest) arguments {
+	switch request.Op {
+	case "load":
+	case "stop", "variables", "children", "evaluate":
+		values := []arguments{{"name": "stop", "text": strconv.Itoa(s.now()), "handle": 1}}
+		return arguments{"values": values, "watches": values, "total": 1, "debugInfo": true, "frameKey": "main"}
+	case "runTo", "trace":
+		s.note("  %s is set", request.Owner)
+		s.temporaries[request.Owner] = &temporary{by: by}
+		return arguments{"bound": request.Place.Line != lineWithoutCode}
+	case "release":
+		s.note("  %s is released, stopped=%t", request.Owner, request.Stopped)
+		maps.DeleteFunc(s.temporaries, func(owner string, t *temporary) bool {
+			matches := strings.HasPrefix(owner, request.Owner)
+			t.retired = t.retired || matches
+			return matches && request.Stopped
+		})
+	default:
+		s.fail("the simulation lacks the operation %s", request.Op)
+	}
+	return arguments{}
+}
+
+func (s *simulation) SetBreakpoints(ctx context.Context, specs []BreakpointSpec) error {
+	_, err := s.exchange(ctx, exchange{name: "setBreakpoints", serve: func() (any, error) {
+		s.note("  %s is set", specs[0].Place)
+		s.temporaries[specs[0].String()] = &temporary{by: callOf(ctx), spec: specs[0]}
+		return nil, nil
+	}})
+	return err
+}
+
+func (s *simulation) RemoveBreakpoints(ctx context.Context, places []Place) error {
+	_, err := s.exchange(ctx, exchange{name: "release", serve: func() (any, error) {
+		s.note("  %s is removed", places[0])
+		delete(s.temporaries, places[0].String())
+		return nil, nil
+	}})
+	return err
+}
+
+func (s *simulation) Breakpoints() (listed []Breakpoint) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	for _, t := range s.temporaries {
+		if t.spec.Line > 0 {
+			listed = append(listed, Breakpoint{BreakpointSpec: t.spec, Binding: Binding{Answered: true, Bound: t.spec.Line != lineWithoutCode}})
+		}
+	}
+	return listed
+}
+
+func (s *simulation) End(context.Context) error {
+	s.locked(func() { s.exit(nil, "") })
+	<-s.gone
+	return nil
+}
+
+func (*simulation) AtDisconnect(string) {}
+
+func (*simulation) FlushOutput() {}
