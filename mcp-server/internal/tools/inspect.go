@@ -15,6 +15,8 @@ const (
 	defaultFrames      = 20
 	defaultChildren    = 50
 	defaultMemoryBytes = 64
+	// deepestFrame is past any stack, and short of where an adapter's 32 bits wrap round to frame 0.
+	deepestFrame = 1 << 30
 )
 
 func (t *toolbox) addInspectionTools() {
@@ -60,7 +62,9 @@ func (t *toolbox) listStackFrames(ctx context.Context, args stackArgs) (string, 
 	if err != nil {
 		return "", err
 	}
-	stack, err := stop.Stack(ctx, stop.Thread(args.ThreadID), args.window().Or(defaultFrames))
+	window := args.window().Or(defaultFrames)
+	window.Start = min(window.Start, deepestFrame)
+	stack, err := stop.Stack(ctx, stop.Thread(args.ThreadID), window)
 	if err != nil {
 		return "", err
 	}
