@@ -73,7 +73,7 @@ func summariseReport(lines []string, frameAt func(function, path string, line in
 		trail = nil
 		if match := reportStart.FindStringSubmatch(line); match != nil {
 			summary = reportSummary{kind: strings.TrimPrefix(match[1], "attempting ")}
-		} else if access := asanAccess.FindString(line); access != "" { // its stack is the one that is stopped
+		} else if access := asanAccess.FindString(line); access != "" && summary.kind != "" { // its stack is the one that is stopped
 			summary.kind += ", " + strings.ToLower(access)
 		} else if reportEvent.MatchString(line) && len(summary.trails) < maxTrails {
 			event := strings.TrimPrefix(reportNoise.ReplaceAllString(line, ""), "previously ")

@@ -27,15 +27,15 @@ var (
 	fileAndLine = regexp.MustCompile(`(?s)^(.*?[^:]):(\d+)(?::\d+)?(?:\s+if\b\s*(.*))?$`)
 	function    = regexp.MustCompile(`(?s)^(.+?)(?:\s+if\b\s*(.*))?$`)
 	sourceName  = regexp.MustCompile(`(?i)[/\\]\w|\.(c|cc|cpp|cxx|h|hh|hpp|rs|zig|go|py)(:[^:]*)?$`)
-	// beforeIf matches a function's name with its condition, in which ":1" is no line.
-	beforeIf = regexp.MustCompile(`^[\w:.~<>]+\s+if\b`)
+	beforeIf    = regexp.MustCompile(`(?s)^(.+?)\s+if[\s(!*]`)
+	emptyIf     = regexp.MustCompile(`\sif$`)
 )
 
 // ParseLocation reads "file:line" or a function's name, with an optional " if CONDITION".
 func ParseLocation(text string) (Location, error) {
 	text = strings.TrimSpace(text)
 	var location Location
-	if match := fileAndLine.FindStringSubmatch(text); match != nil && !beforeIf.MatchString(match[1]) {
+	if match := fileAndLine.FindStringSubmatch(text); match != nil && !hasFunctionsCondition(match[1]) {
 		line, _ := strconv.ParseInt(match[2], 10, 32) // too large becomes the largest, which no file has
 		location = Location{File: match[1], Line: int(line), Condition: match[3]}
 	} else if match := function.FindStringSubmatch(text); match != nil && !sourceName.MatchString(match[1]) && strings.Trim(match[1], "0123456789:") != "" {
@@ -43,10 +43,16 @@ func ParseLocation(text string) (Location, error) {
 	} else {
 		return location, fmt.Errorf(`%.200q is not a location; write "file:line" or a function's name, then optionally " if CONDITION"`, text)
 	}
-	if location.Condition == "" && strings.HasSuffix(text, " if") {
+	if location.Condition == "" && emptyIf.MatchString(text) {
 		return location, fmt.Errorf("the location %.200q has nothing after its if; add the condition", text)
 	}
 	return location, nil
+}
+
+// hasFunctionsCondition recognises a function's name and the start of its condition, in which ":1" is no line.
+func hasFunctionsCondition(file string) bool {
+	match := beforeIf.FindStringSubmatch(file)
+	return match != nil && !sourceName.MatchString(match[1])
 }
 
 // place finds the location's file.

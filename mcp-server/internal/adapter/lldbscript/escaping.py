@@ -33,6 +33,8 @@ def quote(text: str, budget: int | None = None) -> tuple[str, bool]:
     for character in text:
         if budget is not None and used >= budget:
             break
+        if character in "01234567" and pieces[-1:] == ["\\0"]:
+            pieces[-1] = "\\x00"  # or the two would read as one octal escape
         pieces.append(escape(character, '"'))
         used += len(pieces[-1].encode())
     return '"' + "".join(pieces) + '"', len(pieces) == len(text)

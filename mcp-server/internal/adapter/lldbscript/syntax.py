@@ -31,7 +31,7 @@ _MEMBER_NUMBER = re.compile(r"\.(\d+)")
 _ESCAPE = re.compile(r"\\(x[0-9a-fA-F]{1,2}|[0-7]{1,3}|u\{[0-9a-fA-F]{1,6}\}|u[0-9a-fA-F]{4}|.)", re.DOTALL)
 _SIMPLE_ESCAPES = {"n": "\n", "t": "\t", "r": "\r", "a": "\a", "b": "\b", "f": "\f", "v": "\v", "e": "\x1b"}
 _INTEGER = re.compile(r"(0[xX][0-9a-fA-F_]+|0[bB][01_]+|0o[0-7_]+|\d[\d_]*)([uU]?[lL]{0,2}|[lL]{1,2}[uU]|[iu](?:\d+|size))")
-_FLOAT = re.compile(r"([\d_]*\.?\d*(?:[eE][-+]?\d+)?)_?([fFlL]?|f32|f64)")
+_FLOAT = re.compile(r"([\d_]*(?:\.\d*)?(?:[eE][-+]?\d+)?)_?([fFlL]?|f32|f64)")
 
 _PRECEDENCE = {operator: level for level, operators in enumerate(
     ("||", "&&", "|", "^", "&", "== !=", "< > <= >=", "orelse", "<< >>", "+ -", "* / %", "as"), 1)
