@@ -11,6 +11,7 @@ import (
 	"os"
 	"os/signal"
 	"path/filepath"
+	"runtime"
 	"syscall"
 
 	"github.com/spf13/cobra"
@@ -46,6 +47,8 @@ func rootCommand() *cobra.Command {
 			return err
 		},
 		RunE: func(cmd *cobra.Command, _ []string) error {
+			// A call passes from goroutine to goroutine, and waking a thread for each costs more than their work.
+			runtime.GOMAXPROCS(1)
 			config.Watchdog = watchdogCommandLine()
 			if cmd.Flags().Changed("http") {
 				return serveHTTP(cmd, config, httpAddress)

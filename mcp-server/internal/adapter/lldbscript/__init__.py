@@ -5,6 +5,7 @@ answer. One such call does the work of many DAP requests, and alike on every LLD
 """
 from __future__ import annotations
 
+import inspect
 import json
 import os
 import sys
@@ -47,3 +48,8 @@ def run(debugger: lldb.SBDebugger, text: str, result: lldb.SBCommandReturnObject
         answer = {"failure": str(error) or type(error).__name__}
     if answer is not None:
         result.AppendMessage(json.dumps(answer, separators=(",", ":")))
+
+
+# LLDB works out the signature of these at every call, which costs as much as a small operation.
+for _callback in (run, on_hit, on_watch):
+    _callback.__signature__ = inspect.signature(_callback)

@@ -120,7 +120,8 @@ def _variables(debugger: lldb.SBDebugger, request: Json) -> Json:
             value = from_lldb(scope.program, returned, scope.language, is_result=True)
             if _is_returned_as_in_c(value):
                 result["returned"] = _listed("returned", value, request)
-    result["values"] = [_listed(name, value, request) for name, value in variables]
+    with scope.program.unchanging():
+        result["values"] = [_listed(name, value, request) for name, value in variables]
     return result
 
 

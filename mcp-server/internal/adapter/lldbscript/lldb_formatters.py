@@ -11,9 +11,17 @@ from .views import Mapping, Record, Sequence, Text, View, Word, checked_length
 _MOST_CHILDREN = 10_000_000
 _MOST_MEMBERS = 256
 _CHAR = Type(CHAR, "char", 1, True)
+# The names of the types that LLDB has no formatter for. Asking it costs more than the rest of a small struct.
+_unformatted: set[str] = set()
+
+
+def forget_types() -> None:
+    _unformatted.clear()
 
 
 def formatted_or_record(value: Value) -> View:
+    if value.type.written in _unformatted and value.type.fields:
+        return c_values.record(value)
     synthetic = value.to_lldb().GetNonSyntheticValue()  # a copy, so that the original stays raw
     synthetic.SetPreferSyntheticValue(True)
     view = _from_children(value, synthetic) if synthetic.IsSynthetic() else None
@@ -23,6 +31,8 @@ def formatted_or_record(value: Value) -> View:
     if not summary and view is None and not value.type.fields and not value.type.sb.IsTypeComplete():
         return Word("<incomplete type>")
     if not summary:
+        if view is None and not synthetic.GetTypeSummary().IsValid():
+            _unformatted.add(value.type.written)
         return view or c_values.record(value)
     if len(summary) > 1 and summary[0] == summary[-1] == '"' and "\\" not in summary:
         data = summary[1:-1].encode(errors="replace")

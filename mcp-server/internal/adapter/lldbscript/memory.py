@@ -1,6 +1,7 @@
 """Reading and writing the program's memory."""
 from __future__ import annotations
 
+import contextlib
 import time
 from typing import Any, Iterator
 
@@ -9,6 +10,7 @@ import lldb
 from .errors import ExpressionError, Unreadable
 
 PAGE = 4096
+_LINE = 512  # what LLDB itself fetches for any smaller read
 _ADDRESS_LIMIT = 1 << 64
 _WALK_SECONDS = 10
 _BLOCK_BITS = 17
@@ -25,10 +27,27 @@ class Program:
         self.word_size = process.GetAddressByteSize()
         self.byte_order: Any = "big" if process.GetByteOrder() == lldb.eByteOrderBig else "little"
         self.cache: dict[Any, Any] = {}
+        self._lines: dict[int, bytes] | None = None
+
+    @contextlib.contextmanager
+    def unchanging(self) -> Iterator[None]:
+        """Within this nothing writes memory, so many small reads can share one of LLDB's."""
+        self._lines = {}
+        try:
+            yield
+        finally:
+            self._lines = None
 
     def read(self, address: int, size: int) -> bytes:
         if size <= 0:
             return b""
+        lines, offset = self._lines, address % _LINE
+        if lines is not None and offset + size <= _LINE and 0 <= address < _ADDRESS_LIMIT:
+            start = address - offset
+            if start not in lines:
+                lines[start] = self.process.ReadMemory(start, _LINE, lldb.SBError()) or b""
+            if len(lines[start]) == _LINE:
+                return lines[start][offset:offset + size]
         if 0 <= address and address + size < _ADDRESS_LIMIT:
             data = self.process.ReadMemory(address, size, lldb.SBError())
             if data is None or len(data) != size:

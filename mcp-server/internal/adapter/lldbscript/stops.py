@@ -3,7 +3,7 @@ from __future__ import annotations
 
 import lldb
 
-from . import breakpoints, inspection, rules, sources, watchpoints
+from . import breakpoints, inspection, lldb_formatters, rules, sources, watchpoints
 
 
 def _process(debugger: lldb.SBDebugger) -> lldb.SBProcess:
@@ -17,7 +17,9 @@ def stop(debugger: lldb.SBDebugger, request: dict) -> dict:
     if request.get("onlyIfUsers") and not sources.is_user_frame(frame):
         return {"skipped": True}
     answer = inspection.OPERATIONS["variables"](debugger, {**request, "scope": "local"})
+    entry = frame.GetLineEntry()
     answer.update(reached=breakpoints.reached(thread), access=watchpoints.access_at(thread), problems=rules.problems[:],
+                  file=entry.GetFileSpec().fullpath or "", line=entry.GetLine(), pc=hex(frame.GetPC()),
                   binary=frame.GetModule().GetFileSpec().fullpath or "")
     rules.problems.clear()
     if request.get("expressions"):
@@ -28,6 +30,7 @@ def stop(debugger: lldb.SBDebugger, request: dict) -> dict:
 def moment(debugger: lldb.SBDebugger, _request: dict) -> dict:
     """Changes whenever the program resumes, and sooner than the adapter says so."""
     process = _process(debugger)
+    lldb_formatters.forget_types()  # it is asked after each raw command, which may have added a formatter
     return {"moment": f"{process.GetUniqueID()} {process.GetStopID()} {process.GetState()}"}
 
 
