@@ -36,8 +36,12 @@ func configureCodeLLDB(launch Launch) (map[string]any, error) {
 		return nil, err
 	}
 	config["terminal"], config["relativePathBase"] = "console", launch.Dir
+	script, _ := LLDBScript() // configureLLDB has it already
+	if launch.Output == "" && launch.Core == "" && launch.PID == 0 {
+		theirs, _ := config["postRunCommands"].([]string)
+		config["postRunCommands"] = append([]string{script.Command("pace", nil)}, theirs...)
+	}
 	if launch.Core != "" {
-		script, _ := LLDBScript() // configureLLDB has it already
 		config["targetCreateCommands"] = []string{script.Command("openCore", map[string]any{"program": launch.Program, "core": launch.Core})}
 		config["processCreateCommands"] = []string{}
 	}

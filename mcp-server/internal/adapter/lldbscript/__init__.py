@@ -16,7 +16,7 @@ import lldb
 _settings = sys.dont_write_bytecode, sys.pycache_prefix
 sys.dont_write_bytecode, sys.pycache_prefix = False, os.path.join(os.path.dirname(__file__), "bytecode")
 try:
-    from . import breakpoints, crashes, inspection, instructions, launch, replay, signals, stock_formatters, stops, threads, tracing, watchpoints
+    from . import breakpoints, crashes, inspection, instructions, launch, pacing, replay, signals, stock_formatters, stops, threads, tracing, watchpoints
     from .breakpoints import hit, on_hit  # noqa: F401 - conditions and callbacks name them here
     from .watchpoints import on_watch  # noqa: F401
 finally:
@@ -24,7 +24,7 @@ finally:
 
 _OPERATIONS = {**replay.OPERATIONS, **tracing.OPERATIONS, **watchpoints.OPERATIONS,
                **inspection.OPERATIONS, **breakpoints.OPERATIONS, **launch.OPERATIONS, **stops.OPERATIONS,
-               **crashes.OPERATIONS, **signals.OPERATIONS,
+               **crashes.OPERATIONS, **signals.OPERATIONS, **pacing.OPERATIONS,
                **threads.OPERATIONS, **instructions.OPERATIONS}
 _silence = lldb.SBFile.Create(open(os.devnull, "w"), borrow=False)
 

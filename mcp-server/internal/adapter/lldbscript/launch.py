@@ -30,6 +30,7 @@ def configure(debugger: lldb.SBDebugger, request: dict) -> None:
     if request.get("sourceMap"):
         set_variable(debugger, "target.source-map", " ".join(_quoted(p) for pair in request["sourceMap"] for p in pair))
     set_variable(debugger, "auto-confirm", "true")
+    set_variable(debugger, "target.process.stop-on-exec", "false")  # it would stop in the loader
     if request.get("onlyEnv"):
         set_variable(debugger, "target.inherit-env", "false")
 
