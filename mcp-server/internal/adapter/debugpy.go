@@ -22,18 +22,15 @@ var Debugpy = &Profile{
 	Configuration: configureDebugpy,
 	Breakpoint:    debugpyBreakpoint,
 	Output: func(category, text string) Speaker {
-		switch {
-		case strings.Contains(text, "Error while evaluating expression in conditional breakpoint"):
+		if strings.Contains(text, "Error while evaluating expression in conditional breakpoint") {
 			return BadCondition
-		case category == "stdout" || category == "stderr":
-			return Program
 		}
-		return Debugger
+		return speakerOf(category, text)
 	},
 	Expression: unchanged,
 	Describe:   describeDebugpy,
 	Hooks: Hooks{
-		Instead:   "use add_logpoint, a breakpoint with a condition, or evaluate_expression",
+		Instead:   insteadOfRecording,
 		NoMachine: true,
 		SlowPause: "debugpy pauses only between lines of Python, so the program is inside a blocking call or native code. It stops when that returns.",
 		Invoke: func(path string, launch Launch) (Invocation, error) {

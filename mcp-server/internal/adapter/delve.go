@@ -25,15 +25,13 @@ var Delve = &Profile{
 			return Compiler
 		case category == "stdout" && strings.HasPrefix(text, "Building "):
 			return Debugger
-		case category == "stdout" || category == "stderr":
-			return Program
 		}
-		return Debugger
+		return speakerOf(category, text)
 	},
 	Expression: unchanged,
 	Describe:   describeDelve,
 	Hooks: Hooks{
-		Instead:       "use add_logpoint, a breakpoint with a condition, or evaluate_expression",
+		Instead:       insteadOfRecording,
 		NoReturnValue: true,
 		NoAddresses:   true,
 		Invoke:        invokeDelve,

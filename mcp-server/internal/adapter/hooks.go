@@ -62,6 +62,8 @@ type Hooks struct {
 	Interactive func(command string) bool
 }
 
+const insteadOfRecording = "use add_logpoint, a breakpoint with a condition, or evaluate_expression"
+
 // Ask sends a DAP request, and decodes the response's body into body, if that is not nil.
 type Ask func(command string, arguments map[string]any, body any) error
 
@@ -117,6 +119,14 @@ func indexedElements(ask Ask, _ int, v dap.Variable, start, count int) ([]dap.Va
 		err = ask("variables", map[string]any{"variablesReference": v.VariablesReference, "filter": "indexed", "start": start, "count": count}, &body)
 	}
 	return body.Variables, v.IndexedVariables, err
+}
+
+// speakerOf goes by the category alone, as DAP specifies.
+func speakerOf(category, _ string) Speaker {
+	if category == "stdout" || category == "stderr" {
+		return Program
+	}
+	return Debugger
 }
 
 func unchanged(text string) string { return text }

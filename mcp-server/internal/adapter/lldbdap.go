@@ -19,14 +19,9 @@ var LLDBDAP = &Profile{
 		}
 		return Fields{Condition: "0"}, nil // never stops until the script has the rule
 	},
-	AttachesRules: true,
-	Output: func(category, _ string) Speaker {
-		if category == "stdout" || category == "stderr" {
-			return Program
-		}
-		return Debugger
-	},
-	Expression:          func(text string) string { return text },
+	AttachesRules:       true,
+	Output:              speakerOf,
+	Expression:          unchanged,
 	Describe:            describeLLDBDAP,
 	CommandRequest:      func(text string) (string, string) { return "`" + text, "repl" },
 	CommandFailed:       regexp.MustCompile(`\A(?:[ ^~˄╰─]*\n)?\s*(?:╰─ )?error: `).MatchString,

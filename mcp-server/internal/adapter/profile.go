@@ -163,7 +163,7 @@ func ForEditorSource(path string) *Profile {
 func plainDAP(name string) *Profile {
 	return &Profile{
 		Name:       name,
-		Expression: func(text string) string { return text },
+		Expression: unchanged,
 		Describe: func(v dap.Variable) Description {
 			return Description{Text: v.Value, Length: v.IndexedVariables}
 		},

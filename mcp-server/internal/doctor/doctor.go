@@ -7,12 +7,9 @@ import (
 	"fmt"
 	"io"
 	"os"
-	"slices"
 	"strings"
 
 	"github.com/debugger-mcp/debugger-mcp/mcp-server/internal/adapter"
-	"github.com/debugger-mcp/debugger-mcp/mcp-server/internal/debugger"
-	"github.com/debugger-mcp/debugger-mcp/mcp-server/internal/editor"
 	"github.com/debugger-mcp/debugger-mcp/mcp-server/internal/sessions"
 )
 
@@ -101,10 +98,12 @@ func checkDebugging(ctx context.Context, list *checklist, adapters []adapter.Ins
 }
 
 func checkWindows(ctx context.Context, list *checklist, config sessions.Config) {
+	ctx, cancel := context.WithTimeout(ctx, stepLimit)
+	defer cancel()
 	if config.URL != "" {
-		address, err := editor.ParseAddress(config.URL)
+		address, err := config.FindWindow(ctx)
 		if err == nil {
-			err = greet(ctx, address)
+			err = sessions.Greet(ctx, address)
 		}
 		if err != nil {
 			list.fail("DEBUGGERMCP_URL: "+err.Error(), "unset DEBUGGERMCP_URL, so that the window is found by its folder")
@@ -114,33 +113,21 @@ func checkWindows(ctx context.Context, list *checklist, config sessions.Config) 
 		return
 	}
 	// A crashed window leaves its file, which is no fault: sessions pass it over too.
-	windows := editor.Answering(ctx, editor.LiveWindows())
+	windows := sessions.OpenWindows(ctx)
 	if len(windows) == 0 {
 		list.note("none is listening, so sessions are headless; to debug in VS Code, install the MCP Debugger Bridge extension and trust the folder")
 		return
 	}
+	holdsWorkspace := false
 	for _, window := range windows {
-		if err := greet(ctx, window); err != nil {
+		holdsWorkspace = holdsWorkspace || window.FolderOf(config.Workspace) != ""
+		if err := sessions.Greet(ctx, window); err != nil {
 			list.fail(window.Title()+": "+err.Error(), "install the same version of the extension and of debugger-mcp, then reload that window")
 		} else {
 			list.pass("%s (%s)", window.Title(), window.URL)
 		}
 	}
-	if !slices.ContainsFunc(windows, func(window editor.Address) bool { return window.FolderOf(config.Workspace) != "" }) {
+	if !holdsWorkspace {
 		list.note("none has %s open, so its programs are debugged headless", config.Workspace)
 	}
-}
-
-// greet connects as a sidecar does, which checks the token and the protocol's version.
-func greet(ctx context.Context, address editor.Address) error {
-	ctx, cancel := context.WithTimeout(ctx, stepLimit)
-	defer cancel()
-	window, err := editor.Connect(ctx, address, debugger.NewEngine(), editor.Listener{
-		Session:       func(*editor.Window, *debugger.Session) {},
-		PersonChanged: func(_, _ []debugger.Breakpoint) {},
-	})
-	if err == nil {
-		window.Close()
-	}
-	return err
 }

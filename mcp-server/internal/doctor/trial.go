@@ -14,8 +14,6 @@ import (
 
 	"github.com/debugger-mcp/debugger-mcp/mcp-server/internal/adapter"
 	"github.com/debugger-mcp/debugger-mcp/mcp-server/internal/debugger"
-	"github.com/debugger-mcp/debugger-mcp/mcp-server/internal/headless"
-	"github.com/debugger-mcp/debugger-mcp/mcp-server/internal/launch"
 	"github.com/debugger-mcp/debugger-mcp/mcp-server/internal/sessions"
 )
 
@@ -56,7 +54,7 @@ func compiledTrial(ctx context.Context, dir string) (trial, error) {
 	}
 	return trial{
 		request: sessions.StartRequest{
-			Request:     launch.Request{File: program},
+			Request:     sessions.Request{File: program},
 			Breakpoints: []string{fmt.Sprintf("%s:%d", source, probeLine)},
 			Expressions: []string{"answer"},
 		},
@@ -101,7 +99,7 @@ func ownTrial() (trial, error) {
 		return trial{}, fmt.Errorf("cannot find this program's own file: %w", err)
 	}
 	return trial{
-		request: sessions.StartRequest{Request: launch.Request{File: self, Args: []string{"--version"}}, StopOnEntry: new(false)},
+		request: sessions.StartRequest{Request: sessions.Request{File: self, Args: []string{"--version"}}, StopOnEntry: new(false)},
 		verify: func(_ context.Context, seen debugger.Observation) error {
 			if code := seen.Status.ExitCode; code == nil || *code != 0 {
 				return fmt.Errorf("the program did not run to its end: %s", outcome(seen.Status))
@@ -125,7 +123,7 @@ func (t trial) run(ctx context.Context, installed adapter.Installed, dir string)
 	defer manager.Close()
 	ctx, cancel := context.WithTimeoutCause(ctx, stepLimit+5*time.Second, errors.New("the adapter did not answer"))
 	defer cancel()
-	t.request.Where, t.request.Adapter = headless.Route, installed.Name
+	t.request.Where, t.request.Adapter = sessions.Headless, installed.Name
 	session, err := manager.Start(ctx, t.request)
 	if err != nil {
 		return err

@@ -201,25 +201,32 @@ func (b *backend) sendList(ctx context.Context, list string, members []*entry) e
 // rulesPerCommand keeps a command short.
 const rulesPerCommand = 100
 
+// attachRules gives the script the rules that it lacks. The adapter keeps a breakpoint's id while its line is listed.
 func (b *backend) attachRules(ctx context.Context, members []*entry, answers []dap.Breakpoint) error {
-	var rules []map[string]any
+	type change struct {
+		ID   int          `json:"id"`
+		Rule adapter.Rule `json:"rule,omitzero"`
+	}
+	var changes []change
 	for i := range min(len(members), len(answers)) {
-		// A plain one is included, as it may have had a rule before.
-		one := map[string]any{"id": answers[i].Id}
+		wanted := change{ID: answers[i].Id}
 		if rule := members[i].spec.Rule(); !rule.AlwaysStops() {
-			one["rule"] = rule
+			wanted.Rule = rule
 		}
-		rules = append(rules, one)
-	}
-	script, err := adapter.LLDBScript()
-	for part := range slices.Chunk(rules, rulesPerCommand) {
-		var output string
-		if err == nil {
-			output, err = b.Command(ctx, debugger.AnyStop, script.Command("attachRules", map[string]any{"breakpoints": part}), nil)
-		}
-		if err == nil {
-			err = adapter.DecodeAnswer(output, nil)
+		if wanted.Rule != b.attached[wanted.ID] {
+			changes = append(changes, wanted)
 		}
 	}
-	return err
+	for part := range slices.Chunk(changes, rulesPerCommand) {
+		for _, sent := range part {
+			b.attached[sent.ID] = adapter.Rule{At: "unknown"} // until it is acknowledged
+		}
+		if err := b.session.Script(ctx, debugger.AnyStop, "attachRules", map[string]any{"breakpoints": part}, nil); err != nil {
+			return err
+		}
+		for _, sent := range part {
+			b.attached[sent.ID] = sent.Rule
+		}
+	}
+	return nil
 }

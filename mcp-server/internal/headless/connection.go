@@ -32,6 +32,8 @@ type connection struct {
 	owner atomic.Pointer[backend]
 	// firstUse is from before the adapter read any binary.
 	firstUse time.Time
+	// attached holds the rules that the script has, by breakpoint id. Whoever is changing the breakpoints may use it.
+	attached map[int]adapter.Rule
 }
 
 func connect(installed adapter.Installed, plan adapter.Launch, guard *watchdog) (*connection, error) {
@@ -42,7 +44,7 @@ func connect(installed adapter.Installed, plan adapter.Launch, guard *watchdog) 
 	guard.tell(note{Adapter: child.cmd.Process.Pid})
 	c := &connection{
 		installed: installed, process: child, client: newClient(), watchdog: guard,
-		greeted: make(chan struct{}), initialized: make(chan struct{}),
+		greeted: make(chan struct{}), initialized: make(chan struct{}), attached: map[int]adapter.Rule{},
 	}
 	c.greeting = c.client.send("initialize", map[string]any{
 		"clientID": "debugger-mcp", "adapterID": installed.Name, "pathFormat": "path", "linesStartAt1": true, "columnsStartAt1": true,

@@ -22,17 +22,27 @@ type Job struct {
 	Replaces *debugger.Session
 }
 
+// Screen is the terminal that a program writes to.
+type Screen interface {
+	// Path is empty where there are no terminals.
+	Path() string
+	// Flush returns once all that was written has been shown.
+	Flush()
+	Close()
+}
+
 // Launcher starts a sidecar's headless sessions, and owns the processes that outlast one: the spare adapter and the watchdog.
 type Launcher struct {
-	engine   *debugger.Engine
-	watchdog *watchdog
-	spares   spares
+	engine     *debugger.Engine
+	openScreen func(show func([]byte)) (Screen, error)
+	watchdog   *watchdog
+	spares     spares
 }
 
 // NewLauncher starts nothing yet. watchdogCommand is one that calls RunWatchdog, or nil for none.
-func NewLauncher(engine *debugger.Engine, watchdogCommand []string) *Launcher {
+func NewLauncher(engine *debugger.Engine, openScreen func(show func([]byte)) (Screen, error), watchdogCommand []string) *Launcher {
 	guard := &watchdog{command: watchdogCommand}
-	return &Launcher{engine: engine, watchdog: guard, spares: spares{watchdog: guard, idleLimit: spareIdleLimit}}
+	return &Launcher{engine: engine, openScreen: openScreen, watchdog: guard, spares: spares{watchdog: guard, idleLimit: spareIdleLimit}}
 }
 
 // Guard starts the watchdog, so that temporary files go even if the sidecar is killed.
@@ -47,7 +57,7 @@ func (l *Launcher) Close() {
 // Start returns a session at once, and launches the program in the background.
 func (l *Launcher) Start(ctx context.Context, job Job) (*debugger.Session, error) {
 	job.Plan.Env = withPWD(job.Plan)
-	b, config, err := newBackend(l.engine, job)
+	b, config, err := l.newBackend(job)
 	if err != nil {
 		return nil, err
 	}

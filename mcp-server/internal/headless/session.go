@@ -9,7 +9,6 @@ import (
 
 	"github.com/debugger-mcp/debugger-mcp/mcp-server/internal/adapter"
 	"github.com/debugger-mcp/debugger-mcp/mcp-server/internal/debugger"
-	"github.com/debugger-mcp/debugger-mcp/mcp-server/internal/launch"
 )
 
 // Route names this backend in replies.
@@ -22,7 +21,7 @@ type backend struct {
 	session *debugger.Session
 	profile *adapter.Profile
 	plan    adapter.Launch
-	screen  *launch.Screen
+	screen  Screen
 	// stopAtMain is set when the first stop may be the one at main.
 	stopAtMain bool
 
@@ -56,7 +55,7 @@ type backend struct {
 }
 
 // newBackend makes a session that has no adapter yet, and returns the arguments that would launch it.
-func newBackend(engine *debugger.Engine, job Job) (b *backend, config map[string]any, err error) {
+func (l *Launcher) newBackend(job Job) (b *backend, config map[string]any, err error) {
 	b = &backend{
 		profile:     job.Adapter.Profile,
 		plan:        job.Plan,
@@ -64,16 +63,16 @@ func newBackend(engine *debugger.Engine, job Job) (b *backend, config map[string
 		cleaned:     make(chan struct{}),
 		syncing:     make(chan struct{}, 1),
 		status:      debugger.Status{State: debugger.Starting},
-		breakpoints: breakpointTable{engine: engine},
+		breakpoints: breakpointTable{engine: l.engine},
 	}
 	b.breakpoints.put(job.Breakpoints)
 	if b.plan.Stdout != "" {
 		b.status.OutputElsewhere = "Its launch.json entry sends the program's standard output to " + b.plan.Stdout + "."
 	}
 	job.Info.Route, job.Info.Profile = Route, b.profile
-	b.session = engine.NewSession(job.Info, b)
+	b.session = l.engine.NewSession(job.Info, b)
 
-	if b.screen, err = launch.OpenScreen(b.session.Print); err != nil {
+	if b.screen, err = l.openScreen(b.session.Print); err != nil {
 		return nil, nil, err
 	}
 	b.life, b.finish = context.WithCancel(context.Background())

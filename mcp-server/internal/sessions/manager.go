@@ -87,7 +87,7 @@ type Manager struct {
 // NewManager returns a manager that connects to nothing until it is first needed.
 func NewManager(config Config) *Manager {
 	m := &Manager{Config: config, Engine: debugger.NewEngine(), windows: map[string]*editor.Window{}, editing: make(chan struct{}, 1)}
-	m.launcher = headless.NewLauncher(m.Engine, config.Watchdog)
+	m.launcher = headless.NewLauncher(m.Engine, openScreen, config.Watchdog)
 	m.life, m.end = context.WithCancel(context.Background())
 	m.closing = m.life.Done()
 	return m

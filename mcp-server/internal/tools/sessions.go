@@ -7,7 +7,6 @@ import (
 
 	"github.com/debugger-mcp/debugger-mcp/mcp-server/internal/debugger"
 	"github.com/debugger-mcp/debugger-mcp/mcp-server/internal/investigate"
-	"github.com/debugger-mcp/debugger-mcp/mcp-server/internal/launch"
 	"github.com/debugger-mcp/debugger-mcp/mcp-server/internal/sessions"
 )
 
@@ -48,7 +47,7 @@ type startArgs struct {
 func (t *toolbox) start(ctx context.Context, args startArgs) (string, error) {
 	deadline := time.Now().Add(args.wait(maxWait))
 	session, err := t.sessions.Start(ctx, sessions.StartRequest{
-		Request: launch.Request{
+		Request: sessions.Request{
 			File: args.FileFullPath, WorkingDirectory: args.WorkingDirectory, Args: args.Args, Env: args.Env,
 			Stdin: args.Stdin, StdinFile: args.StdinFile, SourceMap: args.SourceMap, BreakOnThrow: args.BreakOnThrow,
 			Configuration: args.ConfigurationName, Test: args.TestName, PID: args.PID, CoreFile: args.CoreFile,
