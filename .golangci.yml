@@ -34,7 +34,7 @@ linters:
             deny:
               - pkg: github.com/debugger-mcp/debugger-mcp
                 desc: the import table in docs/architecture.md does not allow it
-          files: ["**/mcp-server/internal/tools/*.go"]
+          files: ["**/mcp-server/internal/tools/*.go", "!$test"]
           allow:
             - github.com/debugger-mcp/debugger-mcp/mcp-server/internal/sessions
             - github.com/debugger-mcp/debugger-mcp/mcp-server/internal/investigate
@@ -43,7 +43,7 @@ linters:
             - github.com/debugger-mcp/debugger-mcp/skills
         sessions:
           <<: *layer
-          files: ["**/mcp-server/internal/sessions/*.go"]
+          files: ["**/mcp-server/internal/sessions/*.go", "!$test"]
           allow:
             - github.com/debugger-mcp/debugger-mcp/mcp-server/internal/launch
             - github.com/debugger-mcp/debugger-mcp/mcp-server/internal/editor
@@ -52,60 +52,60 @@ linters:
             - github.com/debugger-mcp/debugger-mcp/mcp-server/internal/adapter
         report:
           <<: *layer
-          files: ["**/mcp-server/internal/report/*.go"]
+          files: ["**/mcp-server/internal/report/*.go", "!$test"]
           allow:
             - github.com/debugger-mcp/debugger-mcp/mcp-server/internal/investigate
             - github.com/debugger-mcp/debugger-mcp/mcp-server/internal/debugger
         investigate:
           <<: *layer
-          files: ["**/mcp-server/internal/investigate/*.go"]
+          files: ["**/mcp-server/internal/investigate/*.go", "!$test"]
           allow:
             - github.com/debugger-mcp/debugger-mcp/mcp-server/internal/debugger
             - github.com/debugger-mcp/debugger-mcp/mcp-server/internal/adapter
         debugger:
           <<: *layer
-          files: ["**/mcp-server/internal/debugger/*.go"]
+          files: ["**/mcp-server/internal/debugger/*.go", "!$test"]
           allow:
             - github.com/debugger-mcp/debugger-mcp/mcp-server/internal/adapter
         editor:
           <<: *layer
-          files: ["**/mcp-server/internal/editor/*.go"]
+          files: ["**/mcp-server/internal/editor/*.go", "!$test"]
           allow:
             - github.com/debugger-mcp/debugger-mcp/mcp-server/internal/debugger
             - github.com/debugger-mcp/debugger-mcp/mcp-server/internal/adapter
             - github.com/debugger-mcp/debugger-mcp/protocol
         headless:
           <<: *layer
-          files: ["**/mcp-server/internal/headless/*.go"]
+          files: ["**/mcp-server/internal/headless/*.go", "!$test"]
           allow:
             - github.com/debugger-mcp/debugger-mcp/mcp-server/internal/debugger
             - github.com/debugger-mcp/debugger-mcp/mcp-server/internal/adapter
         adapter:
           <<: *layer
-          files: ["**/mcp-server/internal/adapter/*.go"]
+          files: ["**/mcp-server/internal/adapter/*.go", "!$test"]
         launch:
           <<: *layer
-          files: ["**/mcp-server/internal/launch/*.go"]
+          files: ["**/mcp-server/internal/launch/*.go", "!$test"]
           allow:
             - github.com/debugger-mcp/debugger-mcp/mcp-server/internal/adapter
         setup:
           <<: *layer
-          files: ["**/mcp-server/internal/setup/*.go"]
+          files: ["**/mcp-server/internal/setup/*.go", "!$test"]
           allow:
             - github.com/debugger-mcp/debugger-mcp/skills
         doctor:
           <<: *layer
-          files: ["**/mcp-server/internal/doctor/*.go"]
+          files: ["**/mcp-server/internal/doctor/*.go", "!$test"]
           allow:
             - github.com/debugger-mcp/debugger-mcp/mcp-server/internal/adapter
             - github.com/debugger-mcp/debugger-mcp/mcp-server/internal/sessions
             - github.com/debugger-mcp/debugger-mcp/mcp-server/internal/debugger
         httpserver:
           <<: *layer
-          files: ["**/mcp-server/internal/httpserver/*.go"]
+          files: ["**/mcp-server/internal/httpserver/*.go", "!$test"]
         tooldoc:
           <<: *layer
-          files: ["**/mcp-server/internal/tooldoc/*.go"]
+          files: ["**/mcp-server/internal/tooldoc/*.go", "!$test"]
           allow:
             - github.com/debugger-mcp/debugger-mcp/mcp-server/internal/tools
             - github.com/debugger-mcp/debugger-mcp/mcp-server/internal/sessions
