@@ -80,8 +80,13 @@ func (g *large) launchTwin() (err error) {
 		return err
 	}
 	g.lab.atEnd(g.twin.close)
+	return g.breakTwin()
+}
+
+// breakTwin sends the filler's whole list of breakpoints, as DAP has no smaller change.
+func (g *large) breakTwin(more ...int) error {
 	lines := []object{}
-	for _, line := range g.fillerLines() {
+	for _, line := range append(g.fillerLines(), more...) {
 		lines = append(lines, object{"line": line})
 	}
 	return g.twin.call("setBreakpoints", object{"source": object{"path": filepath.Join(g.lab.workspace.Dir, filler)}, "breakpoints": lines}, nil)

@@ -1,6 +1,7 @@
 package main
 
 import (
+	"errors"
 	"fmt"
 	"regexp"
 	"strconv"
@@ -73,6 +74,10 @@ var breakpointProbes = []probe{
 	bareStep,
 	{"adding the last", func(g *large) (answer, error) {
 		return g.ask("add_breakpoint", object{"fileFullPath": filler, "line": 2}, filler+":2: bound")
+	}},
+	{"adding it bare", func(g *large) (answer, error) {
+		a, err := timed(func() error { return g.breakTwin(2) })
+		return a, errors.Join(err, g.breakTwin())
 	}},
 	{"`list_breakpoints`", func(g *large) (answer, error) { return g.ask("list_breakpoints", nil, "Breakpoint 1 at", "bound") }},
 	{"removing one", func(g *large) (answer, error) {
