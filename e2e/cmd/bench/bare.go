@@ -11,6 +11,7 @@ import (
 type bare struct {
 	*dapClient
 	program *fixture
+	config  object
 	thread  int
 }
 
@@ -20,14 +21,14 @@ func (l *lab) launchBare(program *fixture, args ...string) (*bare, error) {
 	if err != nil {
 		return nil, err
 	}
-	b := &bare{dapClient: client, program: program}
-	if err := b.launch(args); err != nil {
+	b := &bare{dapClient: client, program: program, config: object{"program": program.Path, "args": args}}
+	if err := b.launch(); err != nil {
 		return nil, errors.Join(err, b.close())
 	}
 	return b, nil
 }
 
-func (b *bare) launch(args []string) error {
+func (b *bare) launch() error {
 	err := b.call("initialize", object{
 		"adapterID": "bench", "pathFormat": "path", "linesStartAt1": true, "columnsStartAt1": true, "supportsVariableType": true,
 	}, nil)
@@ -35,7 +36,7 @@ func (b *bare) launch(args []string) error {
 		return err
 	}
 	// Its response comes only after configurationDone.
-	if _, err := b.send("launch", object{"program": b.program.Path, "args": args}); err != nil {
+	if _, err := b.send("launch", b.config); err != nil {
 		return err
 	}
 	if err := b.await("initialized", nil); err != nil {
@@ -54,6 +55,11 @@ func (b *bare) breakAtStart(others ...object) error {
 }
 
 func (b *bare) step(line int) error { return b.move("next", object{"threadId": b.thread}, line) }
+
+// restart repeats the configuration, without which CodeLLDB crashes.
+func (b *bare) restart() error {
+	return b.move("restart", object{"arguments": b.config}, b.program.lines["start"])
+}
 
 func (b *bare) continueToStart() error {
 	return b.move("continue", object{"threadId": b.thread}, b.program.lines["start"])

@@ -53,19 +53,39 @@ func (s *sidecar) longRun(count int, work func() (answer, error)) (early, late r
 }
 
 func (l *lab) manyStepsRow() ([]line, error) {
-	s, err := l.launched(endless)
+	s, b, err := l.bothLaunched(endless)
 	if err != nil {
 		return nil, err
 	}
 	next := l.loopLines()
 	count := max(l.sized(manySteps)/10, 1) * 10
 	early, late, err := s.longRun(count, func() (answer, error) { return s.step(next()) })
+	if err != nil {
+		return nil, err
+	}
+	bareEarly, bareLate, err := l.bareMemory(b, count)
 	title := fmt.Sprintf("%d steps: ", count)
 	return []line{
 		beside(title+"a step", early.took, late.took, milliseconds),
 		beside(title+"the sidecar's memory", early.own, late.own, mebibytes),
 		beside(title+"the adapter's memory", early.adapter, late.adapter, mebibytes),
+		beside(title+"a bare adapter's memory", bareEarly, bareLate, mebibytes),
 	}, err
+}
+
+// bareMemory shows how much the adapter grows by itself over that many steps.
+func (l *lab) bareMemory(b *bare, steps int) (early, late int, err error) {
+	next, adapter := l.loopLines(), process(b.cmd.Process.Pid)
+	for done := 1; done <= steps; done++ {
+		if err = b.step(next()); err == nil && done == steps/10 {
+			early, err = adapter.kibibytes("status", "VmRSS")
+		}
+		if err != nil {
+			return 0, 0, err
+		}
+	}
+	late, err = adapter.kibibytes("status", "VmRSS")
+	return early, late, err
 }
 
 func (l *lab) manySessionsRow() ([]line, error) {

@@ -1,7 +1,6 @@
 package main
 
 import (
-	"bytes"
 	"fmt"
 	"os"
 	"strconv"
@@ -79,9 +78,6 @@ func (s *sidecar) start(args object, want ...string) (answer, error) {
 	spares := strings.Count(s.Stderr(), spareReady)
 	a, err := s.ask("start_debugging", args, want...)
 	if err != nil {
-		return a, err
-	}
-	if binary, err := os.ReadFile(s.lab.binary); err != nil || !bytes.Contains(binary, []byte(spareReady)) {
 		return a, err
 	}
 	return a, harness.Await(s.lab.ctx, "the spare adapter", func() error {

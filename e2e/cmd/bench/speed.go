@@ -15,6 +15,7 @@ import (
 const (
 	stepsInTurn  = 30
 	startsInTurn = 5
+	noTarget     = 0
 	traceHits    = 2000
 	// endless is more rounds than any row steps through.
 	endless        = math.MaxInt32
@@ -30,6 +31,8 @@ var speedTable = table{
 		{"first-launch", bothAdapters, (*lab).firstLaunchRow},
 		{"later-launch", bothAdapters, (*lab).laterLaunchRow},
 		{"restart", bothAdapters, (*lab).restartRow},
+		{"restart-floor", bothAdapters, (*lab).restartFloorRow},
+		{"restart-rebuilt", bothAdapters, (*lab).restartRebuiltRow},
 		{"trace", bothAdapters, (*lab).traceRow},
 		{"initialize", []string{noAdapter}, (*lab).initializeRow},
 		{"peak-memory", bothAdapters, (*lab).peakMemoryRow},
@@ -62,7 +65,11 @@ func (l *lab) compare(work string, target float64, ours, baseline side) ([]line,
 	}
 	ourTime, baseTime := median(samples[0]), median(samples[1])
 	ratio := float64(ourTime) / float64(baseTime)
-	return []line{{work, []string{milliseconds(ourTime), milliseconds(baseTime), times(ratio), times(target), verdict(ratio <= target)}}}, nil
+	cells := []string{milliseconds(ourTime), milliseconds(baseTime), times(ratio)}
+	if target != noTarget {
+		cells = append(cells, times(target), verdict(ratio <= target))
+	}
+	return []line{{work, cells}}, nil
 }
 
 // repeated makes a side whose turn is count answers.
@@ -169,17 +176,48 @@ func (l *lab) laterLaunchRow() ([]line, error) {
 	}), l.coldLaunch)
 }
 
+// restart begins inside the endless loop, from where only a new run gets back to its start.
+func (s *sidecar) restart() (answer, error) {
+	if _, err := s.step(s.lab.basket.lines["loop"]); err != nil {
+		return answer{}, err
+	}
+	return s.ask("restart_debugging", nil, s.lab.atStart()...)
+}
+
 func (l *lab) restartRow() ([]line, error) {
 	s, err := l.launched(endless)
 	if err != nil {
 		return nil, err
 	}
-	return l.compare("`restart_debugging`", 0.15, repeated(1, func() (answer, error) {
-		// From inside the endless loop, only a new run gets back to its start.
-		if _, err := s.step(l.basket.lines["loop"]); err != nil {
+	return l.compare("`restart_debugging`", 0.15, repeated(1, s.restart), l.coldLaunch)
+}
+
+func (l *lab) restartFloorRow() ([]line, error) {
+	s, b, err := l.bothLaunched(endless)
+	if err != nil {
+		return nil, err
+	}
+	return l.compare("`restart_debugging`, beside a bare `restart`", noTarget, repeated(1, s.restart), repeated(1, func() (answer, error) {
+		if err := b.step(l.basket.lines["loop"]); err != nil {
 			return answer{}, err
 		}
-		return s.ask("restart_debugging", nil, l.atStart()...)
+		return timed(b.restart)
+	}))
+}
+
+func (l *lab) restartRebuiltRow() ([]line, error) {
+	s, err := l.launched(endless)
+	if err != nil {
+		return nil, err
+	}
+	builds := 0
+	return l.compare("`restart_debugging` after a rebuild", noTarget, repeated(1, func() (answer, error) {
+		// Another build id makes it another program to the debugger, with the same lines.
+		builds++
+		if _, err := l.compile("bench.c", nil, fmt.Sprintf("-Wl,--build-id=0x%040x", builds)); err != nil {
+			return answer{}, err
+		}
+		return s.restart()
 	}), l.coldLaunch)
 }
 
