@@ -16,7 +16,7 @@ import lldb
 _settings = sys.dont_write_bytecode, sys.pycache_prefix
 sys.dont_write_bytecode, sys.pycache_prefix = False, os.path.join(os.path.dirname(__file__), "bytecode")
 try:
-    from . import breakpoints, crashes, inspection, instructions, launch, pacing, replay, signals, stock_formatters, stops, threads, tracing, watchpoints
+    from . import breakpoints, crashes, inspection, instructions, interrupts, launch, pacing, replay, signals, stock_formatters, stops, threads, tracing, watchpoints
     from .breakpoints import hit, on_hit  # noqa: F401 - conditions and callbacks name them here
     from .watchpoints import on_watch  # noqa: F401
 finally:
@@ -36,6 +36,7 @@ def register(debugger: lldb.SBDebugger) -> None:
     # Lets a breakpoint on a real path match a binary that was built through a symlink.
     launch.set_variable(debugger, "target.source-realpath-prefixes", "/")
     stock_formatters.repair(debugger)
+    interrupts.shield()
 
 
 def run(debugger: lldb.SBDebugger, text: str, result: lldb.SBCommandReturnObject, _session: dict) -> None:
