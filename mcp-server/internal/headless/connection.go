@@ -73,6 +73,7 @@ func connect(installed adapter.Installed, plan adapter.Launch, guard *watchdog) 
 
 // close ends the adapter, and the program if programPID is not 0.
 func (c *connection) close(programPID int, grace time.Duration) {
+	c.watchdog.tell(note{Adapter: c.process.cmd.Process.Pid, Closing: true})
 	c.process.end(programPID, grace)
 	<-c.client.closed
 	c.watchdog.tell(note{Adapter: c.process.cmd.Process.Pid, Gone: true})

@@ -57,9 +57,13 @@ func (b *backend) Request(ctx context.Context, stop int, command string, argumen
 	return err
 }
 
-func (b *backend) Command(ctx context.Context, stop int, text string, frameID *int) (string, error) {
+func (b *backend) commandArguments(text string) map[string]any {
 	expression, evaluateIn := b.profile.CommandRequest(text)
-	arguments := map[string]any{"expression": expression, "context": evaluateIn}
+	return map[string]any{"expression": expression, "context": evaluateIn}
+}
+
+func (b *backend) Command(ctx context.Context, stop int, text string, frameID *int) (string, error) {
+	arguments := b.commandArguments(text)
 	if frameID != nil {
 		arguments["frameId"] = *frameID
 		b.mu.Lock()

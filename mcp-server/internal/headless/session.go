@@ -191,8 +191,12 @@ func (b *backend) update(change func(*debugger.Status)) {
 
 func (b *backend) FlushOutput() { b.screen.Flush() }
 
-// AtDisconnect has nothing to do: a headless session ends with its sidecar.
-func (b *backend) AtDisconnect(string) {}
+// AtDisconnect matters to an attached process, which would die of a watchpoint that outlasts the detach.
+func (b *backend) AtDisconnect(command string) {
+	if b.session.Origin == debugger.Attached {
+		b.watchdog.tell(note{Adapter: b.process.cmd.Process.Pid, Parting: b.commandArguments(command)})
+	}
+}
 
 func (b *backend) End(ctx context.Context) error {
 	b.finish()

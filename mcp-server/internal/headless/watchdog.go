@@ -2,12 +2,10 @@ package headless
 
 import (
 	"encoding/json"
-	"io"
 	"log/slog"
 	"os"
 	"os/exec"
 	"path/filepath"
-	"strings"
 	"sync"
 	"time"
 
@@ -26,7 +24,11 @@ type note struct {
 	// Program is the pid of one that the adapter launched.
 	Program  int  `json:",omitempty"`
 	Attached bool `json:",omitempty"`
-	Gone     bool `json:",omitempty"`
+	// Parting holds the arguments of an evaluate request to make before a detach.
+	Parting map[string]any `json:",omitempty"`
+	// Closing says that the sidecar is ending the adapter, and Gone that it has.
+	Closing bool `json:",omitempty"`
+	Gone    bool `json:",omitempty"`
 }
 
 // watchdog is the sidecar's end. The process starts with the first note.
@@ -81,65 +83,4 @@ func (w *watchdog) dismiss() {
 	w.input = nil
 	defer time.AfterFunc(exitGrace, func() { _ = w.process.Process.Kill() }).Stop()
 	_ = w.process.Wait()
-}
-
-// A ward is an adapter that the watchdog knows of.
-type ward struct {
-	// process is found at once: where that is a handle, it cannot come to mean a stranger.
-	process  *os.Process
-	program  int
-	attached bool
-}
-
-// RunWatchdog is the watchdog's process. It returns once notes have ended, and it has cleaned up.
-func RunWatchdog(notes io.Reader) {
-	wards, files := map[int]*ward{}, ""
-	for decoder := json.NewDecoder(notes); ; {
-		var n note
-		if decoder.Decode(&n) != nil {
-			break
-		}
-		if n.Files != "" {
-			files = n.Files
-		}
-		if known := wards[n.Adapter]; known != nil && n.Gone {
-			_ = known.process.Release()
-			delete(wards, n.Adapter)
-		} else if known != nil {
-			known.program, known.attached = n.Program, n.Attached
-		} else if n.Adapter > 0 && !n.Gone {
-			if process, err := os.FindProcess(n.Adapter); err == nil {
-				wards[n.Adapter] = &ward{process: process}
-			}
-		}
-	}
-
-	var ending sync.WaitGroup
-	for _, w := range wards {
-		ending.Go(w.end)
-	}
-	removeAllBeginning(files)
-	ending.Wait()
-}
-
-func (w *ward) end() {
-	if w.attached {
-		// Its input has closed, which has it detach. It is not our child, so we cannot wait for that.
-		time.Sleep(detachLimit)
-	}
-	killProgram(w.process, w.program)
-	_ = w.process.Kill()
-}
-
-func removeAllBeginning(path string) {
-	dir, prefix := filepath.Split(path)
-	if !strings.HasPrefix(prefix, "debugger-mcp-") {
-		return
-	}
-	entries, _ := os.ReadDir(dir) // there is nobody left to tell of a failure
-	for _, entry := range entries {
-		if strings.HasPrefix(entry.Name(), prefix) {
-			_ = os.RemoveAll(filepath.Join(dir, entry.Name()))
-		}
-	}
 }

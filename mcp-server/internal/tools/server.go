@@ -7,6 +7,7 @@ import (
 	"errors"
 	"log/slog"
 	"strings"
+	"sync"
 	"time"
 
 	"github.com/google/jsonschema-go/jsonschema"
@@ -54,8 +55,27 @@ func newToolbox(life context.Context, manager *sessions.Manager, version string)
 	watcher := &stateWatcher{toolbox: t}
 	t.server = mcp.NewServer(&mcp.Implementation{Name: "debugger-mcp", Version: version}, &mcp.ServerOptions{
 		Instructions: instructions, SubscribeHandler: watcher.subscribe, UnsubscribeHandler: watcher.unsubscribe,
+		// The lists never change.
+		Capabilities: &mcp.ServerCapabilities{
+			Tools: &mcp.ToolCapabilities{}, Prompts: &mcp.PromptCapabilities{}, Resources: &mcp.ResourceCapabilities{Subscribe: true},
+		},
 	})
-	t.server.AddReceivingMiddleware(survivePanics, t.normalizeArguments)
+	t.server.AddReceivingMiddleware(survivePanics, t.registerAfterInitialize, t.normalizeArguments)
+	return t
+}
+
+// registerAfterInitialize keeps the schemas, which are half of the start-up, from delaying the first answer.
+func (t *toolbox) registerAfterInitialize(next mcp.MethodHandler) mcp.MethodHandler {
+	register := sync.OnceFunc(t.register)
+	return func(ctx context.Context, method string, request mcp.Request) (mcp.Result, error) {
+		if method != "initialize" && method != "server/discover" {
+			register()
+		}
+		return next(ctx, method, request)
+	}
+}
+
+func (t *toolbox) register() {
 	t.addInspectionTools()
 	t.addSessionTools()
 	t.addMoveTools()
@@ -67,7 +87,6 @@ func newToolbox(life context.Context, manager *sessions.Manager, version string)
 	t.addDisassembleTool()
 	t.addStateResource()
 	t.addSkillPrompt()
-	return t
 }
 
 // A tool is what the agent is told about one handler.
