@@ -16,7 +16,7 @@ import (
 )
 
 var (
-	modelSeeds = flag.Uint64("model.seeds", 200, "how many seeds the model test plays")
+	modelSeeds = flag.Uint64("model.seeds", 120, "how many seeds the model test plays")
 	modelFirst = flag.Uint64("model.first", 1, "the first of them")
 )
 

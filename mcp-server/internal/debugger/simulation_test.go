@@ -217,11 +217,7 @@ func (s *simulation) personActs() {
 	case Stopped:
 		s.status.State = Running
 		s.publish()
-		s.adapter.post(func() {
-			if s.status.State != Exited {
-				s.resume(command, nil)
-			}
-		})
+		s.resume(command, nil) // it overtakes the requests that are on their way
 	default:
 	}
 }
