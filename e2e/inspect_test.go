@@ -126,8 +126,8 @@ func TestLongRepliesAreCutAndContinue(t *testing.T) {
 	mustSay(t, agent.OK("debugger_readMemory", args{"address": end + " - 4"}), "Read 4 of 64 bytes", strings.TrimLeft(end, "0x"))
 }
 
-func TestFailuresNameTheCauseAndTheNextStep(t *testing.T) {
-	person := sharedEditor(t).NewWindow() // one in which no session has ever run
+// checkFailures needs a window in which no session has ever run.
+func checkFailures(t *testing.T, person *harness.Person) {
 	agent := person.Agent()
 	everyReadFails := func(agent *harness.TestAgent, state string, wants ...string) {
 		t.Helper()

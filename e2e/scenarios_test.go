@@ -7,9 +7,12 @@ import (
 	"os/exec"
 	"path/filepath"
 	"slices"
+	"strconv"
 	"strings"
 	"testing"
 	"time"
+
+	"github.com/debugger-mcp/debugger-mcp/e2e/harness"
 )
 
 // scenarios is the one table that runs on every route. What a scenario does
@@ -244,12 +247,40 @@ func rawCommands(s *script) {
 	s.say("step_over", nil)
 }
 
+// awaitBusy returns once the program has used more processor time than it takes to reach an endless loop.
+func (s *script) awaitBusy() {
+	s.t.Helper()
+	links, _ := filepath.Glob("/proc/[0-9]*/exe")
+	index := slices.IndexFunc(links, func(link string) bool {
+		target, _ := os.Readlink(link)
+		return target == s.program.Path
+	})
+	if index < 0 {
+		s.t.Fatal("the program has no process")
+	}
+	userTicks := func() int {
+		stat, err := os.ReadFile(filepath.Join(filepath.Dir(links[index]), "stat"))
+		s.must(err)
+		ticks, err := strconv.Atoi(strings.Fields(string(stat))[13])
+		s.must(err)
+		return ticks
+	}
+	before := userTicks()
+	harness.MustAwait(s.t, "the program to spin", func() error {
+		if userTicks() < before+2 {
+			return errNotYet
+		}
+		return nil
+	})
+}
+
 func longWaits(s *script) {
 	s.runTo("spin.c", "call")
 	s.refused("evaluate_expression", args{"expression": "forever()", "timeoutSeconds": 1})
 	mustSay(s.t, s.say("step_over", args{"timeoutSeconds": 0.2}), "Still running")
 	s.refused("get_variables_values", nil)
 	mustSay(s.t, s.say("step_over", args{"timeoutSeconds": 0.2}), "only waited")
+	s.awaitBusy()
 	mustSay(s.t, s.say("pause", nil), "paused")
 
 	// A pause ends another call's wait, however long that asked for, and both report it.

@@ -18,6 +18,8 @@ func TestTheSidecarPicksTheWindowByWorkspace(t *testing.T) {
 	mustSay(t, harness.MustStartAgent(t, elsewhere).OK("debugger_listStackFrames", nil), "only VS Code window", first.Folder, "line_total")
 
 	second := first.NewWindow()
+	t.Run("failures name the cause and the next step", func(t *testing.T) { checkFailures(t, second.For(t)) })
+	second.RemoveAllBreakpoints()
 	program := harness.MustCompile(t, second.Folder, "spin.c")
 	second.SetBreakpoint(program.MustMark(t, "start"))
 	second.Debug(harness.LLDB(program.Path))

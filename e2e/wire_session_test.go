@@ -72,7 +72,6 @@ func TestWireRunningProgramPauseAndRestart(t *testing.T) {
 		t.Errorf("the stop is %+v, want a pause", state.Session.Stopped)
 	}
 
-	// The banner comes late and takes the focus, which would close the palette.
 	person.AwaitText(".exception-widget", "SIGSTOP")
 	person.RunCommand("Debug: Restart")
 	again := client.awaitSession(func(s protocol.Session) bool { return s.Stop == 3 })

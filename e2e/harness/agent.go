@@ -95,13 +95,17 @@ func StartAgent(ctx context.Context, options AgentOptions) (*Agent, error) {
 // Call calls a tool. A tool error is a Reply; the error is for a call that
 // failed, or a reply that is not one text block within the budget.
 func (a *Agent) Call(ctx context.Context, tool string, args Args) (Reply, error) {
+	if testing.Testing() {
+		return a.callPatiently(ctx, tool, args)
+	}
+	return a.call(ctx, tool, args)
+}
+
+func (a *Agent) call(ctx context.Context, tool string, args Args) (Reply, error) {
 	ctx, cancel := context.WithTimeout(ctx, waitLimit)
 	defer cancel()
 	if args == nil {
 		args = Args{}
-	}
-	if testing.Testing() {
-		args = patiently(tool, args)
 	}
 	result, err := a.Session.CallTool(ctx, &mcp.CallToolParams{Name: tool, Arguments: args})
 	if err != nil {

@@ -9,7 +9,6 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/chromedp/cdproto/input"
 	"github.com/chromedp/chromedp"
 	"github.com/chromedp/chromedp/kb"
 )
@@ -108,18 +107,13 @@ func (w *Window) choose(query, label string) error {
 }
 
 func (w *Window) typeInPalette(query string) error {
-	err := Await(w.tab, "the palette", func() error {
-		focused, err := read[bool](w, "selectPalette")
-		if err != nil || focused {
+	return Await(w.tab, "the palette", func() error {
+		typed, err := read[bool](w, "typeInPalette", query)
+		if err != nil || typed {
 			return err
 		}
-		return errors.New("it does not have the focus")
+		return errors.New("it is not shown")
 	})
-	if err != nil {
-		return err
-	}
-	_, err = chromedp.Call(w.tab, input.InsertText, input.InsertTextParams{Text: query})
-	return err
 }
 
 // RunCommand runs a command by its full title in the palette, such as

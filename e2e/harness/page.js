@@ -35,11 +35,12 @@
     // Undoes the transparency of thrift.js.
     paint: () => document.documentElement.toggleAttribute('data-painted', true),
 
-    // Selects the palette's text, so that typing replaces it.
-    selectPalette: () => {
+    // Replaces the palette's text in one step, so that nothing can take the focus in between.
+    typeInPalette: (query) => {
       const [input] = shown('.quick-input-box input');
+      input?.focus();
       input?.select();
-      return input === document.activeElement;
+      return input === document.activeElement && document.execCommand('insertText', false, query);
     },
   };
 })();

@@ -1,8 +1,10 @@
 package harness
 
 import (
+	"context"
 	"maps"
 	"slices"
+	"strings"
 )
 
 // waitingTools return when the program or the debugger is done, or when timeoutSeconds runs out.
@@ -20,4 +22,17 @@ func patiently(tool string, args Args) Args {
 	patient := Args{"timeoutSeconds": 45}
 	maps.Copy(patient, args)
 	return patient
+}
+
+// callPatiently also follows a build that outlasts the longest wait, as a
+// compiler's first can, and returns the replies as one.
+func (a *Agent) callPatiently(ctx context.Context, tool string, args Args) (Reply, error) {
+	ctx, cancel := context.WithTimeout(ctx, buildLimit)
+	defer cancel()
+	whole, err := a.call(ctx, tool, patiently(tool, args))
+	for last := whole; err == nil && slices.Contains(waitingTools, tool) && args["timeoutSeconds"] == nil && strings.Contains(last.Text, "Still starting."); {
+		last, err = a.call(ctx, "wait_for_stop", patiently("wait_for_stop", nil))
+		whole = Reply{Text: whole.Text + "\n" + last.Text, IsError: last.IsError}
+	}
+	return whole, err
 }

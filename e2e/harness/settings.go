@@ -28,6 +28,7 @@ var quietSettings = Settings{
 	"workbench.colorTheme":                         "Dark Modern",
 	"workbench.commandPalette.history":             0,
 	"workbench.hover.delay":                        3600000,
+	"workbench.quickOpen.closeOnFocusLost":         false, // as to the editor that a late stop opens
 	"workbench.reduceMotion":                       "on",
 	"workbench.secondarySideBar.defaultVisibility": "hidden",
 	"workbench.startupEditor":                      "none",

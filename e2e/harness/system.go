@@ -16,12 +16,12 @@ import (
 
 const (
 	// waitLimit is generous because only a failure ever reaches it.
-	waitLimit    = 60 * time.Second
+	waitLimit    = 2 * time.Minute
 	buildLimit   = 10 * time.Minute
 	pollInterval = 40 * time.Millisecond
 )
 
-// Await polls check until it returns nil. After a minute it gives up with
+// Await polls check until it returns nil. After waitLimit it gives up with
 // check's last error, which should say what was seen instead.
 func Await(ctx context.Context, what string, check func() error) error {
 	ctx, cancel := context.WithTimeout(ctx, waitLimit)
