@@ -8,6 +8,7 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+	"time"
 
 	"github.com/chromedp/chromedp"
 	"github.com/chromedp/chromedp/kb"
@@ -73,18 +74,26 @@ func (w *Window) awaitLine(selector string, line int) error {
 	})
 }
 
-func (w *Window) click(selector, label string) error {
-	type point struct {
-		X float64 `json:"x"`
-		Y float64 `json:"y"`
+type point struct {
+	X float64 `json:"x"`
+	Y float64 `json:"y"`
+}
+
+// find returns the middle of the match that has this label.
+func (w *Window) find(selector, label string) (*point, error) {
+	at, err := read[*point](w, "point", selector, label)
+	if err != nil || at != nil {
+		return at, err
 	}
+	texts, _ := w.Texts(selector)
+	return nil, fmt.Errorf("it shows %q", texts)
+}
+
+func (w *Window) click(selector, label string) error {
 	var at *point
 	err := Await(w.tab, fmt.Sprintf("%q to click in %s", label, selector), func() (err error) {
-		if at, err = read[*point](w, "point", selector, label); err != nil || at != nil {
-			return err
-		}
-		texts, _ := w.Texts(selector)
-		return fmt.Errorf("it shows %q", texts)
+		at, err = w.find(selector, label)
+		return err
 	})
 	if err != nil {
 		return err
@@ -100,7 +109,20 @@ func (w *Window) choose(query, label string) error {
 	if err := w.Press(kb.F1); err != nil {
 		return err
 	}
-	if err := w.typeInPalette(query); err != nil {
+	// The palette lists the commands that were enabled when its text last changed,
+	// and a new window enables some only after its extensions have started.
+	var typed time.Time
+	err := Await(w.tab, fmt.Sprintf("%q in the palette", label), func() error {
+		if time.Since(typed) > 5*time.Second {
+			if err := w.typeInPalette(query); err != nil {
+				return err
+			}
+			typed = time.Now()
+		}
+		_, err := w.find(paletteMatch, label)
+		return err
+	})
+	if err != nil {
 		return err
 	}
 	return w.click(paletteMatch, label)

@@ -39,8 +39,11 @@
     typeInPalette: (query) => {
       const [input] = shown('.quick-input-box input');
       input?.focus();
-      input?.select();
-      return input === document.activeElement && document.execCommand('insertText', false, query);
+      // The same text again would not count as a change.
+      return (input?.value === query ? ['>', query] : [query]).every((typed) => {
+        input?.select();
+        return input === document.activeElement && document.execCommand('insertText', false, typed);
+      });
     },
   };
 })();
