@@ -5,9 +5,13 @@ import (
 	"os"
 	"path/filepath"
 	"regexp"
+	"slices"
 	"strconv"
+	"strings"
 	"syscall"
 	"testing"
+
+	"github.com/google/go-cmp/cmp"
 
 	"github.com/debugger-mcp/debugger-mcp/e2e/harness"
 )
@@ -32,6 +36,13 @@ func (s *script) spare(n int) process {
 
 func (s *script) adapterPID() int { return s.started()[0].pid }
 
+func (s *script) environmentOf(program string) []string {
+	s.t.Helper()
+	environment, err := os.ReadFile(fmt.Sprintf("/proc/%d/environ", named(s.t, s.started(), program).pid))
+	s.must(err)
+	return slices.Sorted(strings.SplitSeq(string(environment), "\x00"))
+}
+
 func TestALaterLaunchTakesTheSpareAdapter(t *testing.T) {
 	t.Parallel()
 	onRoutes(t, headlessRoutes, func(t *testing.T, r route) {
@@ -47,19 +58,14 @@ func TestALaterLaunchTakesTheSpareAdapter(t *testing.T) {
 		if s.adapterPID() != spare.pid {
 			t.Errorf("the second launch is not in the spare %v: %v", spare, s.started())
 		}
-		environment, err := os.ReadFile(fmt.Sprintf("/proc/%d/environ", named(t, s.started(), "count").pid))
-		s.must(err)
-		mustSay(t, "\x00"+string(environment), "\x00PWD="+elsewhere+"\x00")
+		if environment := s.environmentOf("count"); !slices.Contains(environment, "PWD="+elsewhere) {
+			t.Errorf("PWD is not the program's folder in %q", environment)
+		}
 
 		// One that has died is passed over.
 		spare = s.spare(2)
 		s.must(syscall.Kill(spare.pid, syscall.SIGKILL))
-		harness.MustAwait(t, "the sidecar to reap it", func() error {
-			if syscall.Kill(spare.pid, 0) == nil {
-				return errNotYet
-			}
-			return nil
-		})
+		awaitReaped(t, spare.pid)
 		mustSay(t, s.runTo("spin.c", "call"), s.at("call"))
 
 		s.spare(3)
@@ -95,12 +101,15 @@ int main(int argc, char **argv) {
 		first := s.started()
 		restarts := func(keeps bool, why string) string {
 			t.Helper()
-			before := s.adapterPID()
+			before, environment := s.adapterPID(), s.environmentOf("app")
 			reply := s.OK("restart_debugging", nil)
 			if kept := s.adapterPID() == before; kept != keeps {
 				t.Errorf("%s: the adapter was kept = %t", why, kept)
 			}
 			mustSay(t, reply, "main.c:8", "2 a b typed")
+			if diff := cmp.Diff(environment, s.environmentOf("app")); diff != "" {
+				t.Errorf("%s: the environment changed:\n%s", why, diff)
+			}
 			return reply
 		}
 
@@ -110,6 +119,10 @@ int main(int argc, char **argv) {
 		awaitGone(t, first[1:]) // the program's child too
 		s.Fails("debugger_listVariables", old)
 		mustSay(t, s.OK("continue_execution", args{"until": "again/main.c:9"}), "main.c:9")
+
+		restarts(true, "a second time")
+		s.OK("add_watchpoint", args{"expression": "seen"})
+		mustSay(t, s.OK("continue_execution", nil), " on seen (thread") // and no breakpoint with LLDB's number for it
 
 		s.must(os.Remove(filepath.Join(dir, "libv.so")))
 		s.gcc(dir, "lib.c", "-DVERSION=2", "-shared", "-fPIC", "-o", "libv.so")
@@ -122,5 +135,41 @@ int main(int argc, char **argv) {
 		start["breakpoints"] = []string{"version"}
 		mustSay(t, s.OK("start_debugging", start), "#0 version")
 		mustSay(t, s.OK("continue_execution", nil), "Exited with code 2")
+	})
+}
+
+func TestARestartBeginsAfreshWhateverTheLastRunDid(t *testing.T) {
+	t.Parallel()
+	onRoutes(t, headlessRoutes, func(t *testing.T, r route) {
+		s := r.begin(t)
+		dir := filepath.Dir(s.write("anew/first.c", "#include <unistd.h>\nint main(void) {\n    int n = 1;\n    n++;\n    return execl(NEXT, NEXT, NULL);\n}\n"))
+		s.write("anew/second.c", "int main(void) {\n    return 0;\n}\n")
+		s.gcc(dir, "second.c", "-o", "second")
+		s.gcc(dir, "first.c", fmt.Sprintf("-DNEXT=%q", filepath.Join(dir, "second")), "-o", "first")
+		s.program = &harness.Program{Path: "first"}
+		s.OK("add_logpoint", args{"fileFullPath": "anew/first.c", "line": 4, "logMessage": "{n}"})
+		s.OK("start_debugging", args{"fileFullPath": "anew/first", "breakpoints": []string{"anew/first.c:3", "anew/second.c:2"}})
+
+		mustSay(t, s.OK("continue_execution", nil), "second.c:2")
+		mustSay(t, s.OK("restart_debugging", nil), "first.c:3")
+
+		s.OK("continue_execution", args{"until": "anew/first.c:5"})
+		s.OK("restart_debugging", nil)
+		mustNotSay(t, capture(t, s.OK("list_breakpoints", nil), `(?m)^(.*first\.c:4.*)$`), "hit")
+
+		program := named(t, s.started(), "first")
+		s.must(syscall.Kill(program.pid, syscall.SIGKILL))
+		awaitReaped(t, program.pid)
+		mustSay(t, s.OK("restart_debugging", nil), "first.c:3")
+	})
+}
+
+func awaitReaped(t *testing.T, pid int) {
+	t.Helper()
+	harness.MustAwait(t, "the process to be reaped", func() error {
+		if syscall.Kill(pid, 0) == nil {
+			return errNotYet
+		}
+		return nil
 	})
 }

@@ -26,6 +26,11 @@ var LLDBDAP = &Profile{
 	CommandRequest:      func(text string) (string, string) { return "`" + text, "repl" },
 	CommandFailed:       regexp.MustCompile(`\A(?:[ ^~˄╰─]*\n)?\s*(?:╰─ )?error: `).MatchString,
 	IgnoresCommandFrame: true,
+	Hooks: Hooks{Stopped: func(stop *dap.StoppedEventBody) {
+		if stop.Reason == "data breakpoint" {
+			stop.HitBreakpointIds = nil // LLDB numbers its watchpoints apart from its breakpoints
+		}
+	}},
 }
 
 func configureLLDBDAP(launch Launch) (map[string]any, error) {

@@ -151,6 +151,9 @@ func ForDebugType(debugType string) *Profile {
 	return plainDAP(debugType)
 }
 
+// RunsInEditor reports whether the editor route can start the adapter of this name.
+func RunsInEditor(name string) bool { return name == CodeLLDB.Name }
+
 // ForEditorSource returns the profile in whose syntax a breakpoint in this file
 // is written. The editor gives a breakpoint to every session, whatever its type.
 func ForEditorSource(path string) *Profile {

@@ -16,6 +16,8 @@ import (
 	"strings"
 	"sync"
 
+	"github.com/google/go-dap"
+
 	"github.com/debugger-mcp/debugger-mcp/mcp-server/internal/debugger"
 )
 
@@ -123,9 +125,13 @@ func (m message) refusal() error {
 	if m.Success != nil && *m.Success {
 		return nil
 	}
-	var body struct{ Error struct{ Format string } }
+	var body struct{ Error dap.ErrorMessage }
 	_ = json.Unmarshal(m.Body, &body) // the body is optional
-	return &debugger.AdapterError{Message: cmp.Or(body.Error.Format, m.Message, "it gave no reason")}
+	var placeholders []string
+	for name, value := range body.Error.Variables {
+		placeholders = append(placeholders, "{"+name+"}", value)
+	}
+	return &debugger.AdapterError{Message: cmp.Or(strings.NewReplacer(placeholders...).Replace(body.Error.Format), m.Message, "it gave no reason")}
 }
 
 func (c *client) take(seq int) func(json.RawMessage, error) {

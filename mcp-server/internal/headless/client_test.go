@@ -50,3 +50,10 @@ func TestReadMessageRefuses(t *testing.T) {
 		}
 	}
 }
+
+func TestARefusalFillsInItsVariables(t *testing.T) {
+	refused := message{Body: []byte(`{"error":{"id":1,"format":"no {what} in {other}","variables":{"what":"frame"}}}`)}
+	if got := refused.refusal().Error(); !strings.HasSuffix(got, "no frame in {other}") {
+		t.Errorf("the refusal reads %q", got)
+	}
+}

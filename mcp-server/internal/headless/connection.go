@@ -29,7 +29,8 @@ type connection struct {
 	// initialized is closed at the event of that name.
 	initialized chan struct{}
 	// owner takes the other events. It is nil in a spare.
-	owner atomic.Pointer[backend]
+	owner    atomic.Pointer[backend]
+	restarts atomic.Bool
 	// firstUse is from before the adapter read any binary.
 	firstUse time.Time
 	// attached holds the rules that the script has, by breakpoint id. Whoever is changing the breakpoints may use it.
@@ -49,8 +50,9 @@ func connect(installed adapter.Installed, plan adapter.Launch, guard *watchdog) 
 	c.greeting = c.client.send("initialize", map[string]any{
 		"clientID": "debugger-mcp", "adapterID": installed.Name, "pathFormat": "path", "linesStartAt1": true, "columnsStartAt1": true,
 		"supportsVariableType": true, "supportsVariablePaging": true, "supportsMemoryReferences": true,
-	}, func(_ json.RawMessage, err error) {
+	}, func(body json.RawMessage, err error) {
 		if err == nil {
+			on(body, c.learn)
 			close(c.greeted)
 		}
 	})
@@ -61,14 +63,26 @@ func connect(installed adapter.Installed, plan adapter.Launch, guard *watchdog) 
 			if name != "module" {
 				slog.Debug("DAP event", "event", name, "body", body)
 			}
-			if name == "initialized" {
+			switch b := c.owner.Load(); {
+			case name == "initialized":
 				initialized()
-			} else if b := c.owner.Load(); b != nil {
+			case name == "capabilities":
+				on(body, func(event struct{ Capabilities capabilities }) { c.learn(event.Capabilities) })
+			case b != nil:
 				b.handleEvent(name, body)
 			}
 		})
 	}()
 	return c, nil
+}
+
+// capabilities holds those that we ask about. An event leaves out the ones that have not changed.
+type capabilities struct{ SupportsRestartRequest *bool }
+
+func (c *connection) learn(told capabilities) {
+	if told.SupportsRestartRequest != nil {
+		c.restarts.Store(*told.SupportsRestartRequest)
+	}
 }
 
 // close ends the adapter, and the program if programPID is not 0.

@@ -16,8 +16,7 @@ const greetingLimit = 30 * time.Second
 func (b *backend) launch(config map[string]any) error {
 	greeting, cancel := context.WithTimeoutCause(b.life, greetingLimit, errors.New("the debug adapter did not answer in 30 s"))
 	defer cancel()
-	err := b.greeting.wait(greeting, nil)
-	if err != nil {
+	if err := b.greeting.wait(greeting, nil); err != nil {
 		return err
 	}
 
@@ -50,7 +49,7 @@ func (b *backend) launch(config map[string]any) error {
 			return err
 		}
 	}
-	err = b.client.send("configurationDone", map[string]any{}, nil).wait(b.life, nil)
+	err := b.client.send("configurationDone", map[string]any{}, nil).wait(b.life, nil)
 	if launched != nil {
 		if launchErr := <-launched; launchErr != nil {
 			return launchErr

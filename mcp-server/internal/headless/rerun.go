@@ -23,7 +23,7 @@ func handOver(ctx context.Context, job Job) *backend {
 		return nil
 	}
 	last, isHeadless := job.Replaces.Store().(*backend)
-	if !isHeadless || last.installed != job.Adapter || !sameLaunch(last.plan, job.Plan) {
+	if !isHeadless || !last.restarts.Load() || last.installed != job.Adapter || !sameLaunch(last.plan, job.Plan) {
 		return nil
 	}
 	// A running program could exit, or act on the end of its input, before it is killed.

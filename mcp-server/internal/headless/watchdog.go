@@ -38,6 +38,8 @@ type watchdog struct {
 	command []string
 	process *exec.Cmd
 	input   *os.File
+	// deaf is set once a write has failed. The pipe stays open, as closing it would end the sessions.
+	deaf bool
 }
 
 func (w *watchdog) tell(n note) {
@@ -49,10 +51,13 @@ func (w *watchdog) tell(n note) {
 		}
 		w.command, n.Files = nil, filepath.Join(os.TempDir(), adapter.TempPrefix)
 	}
-	if w.input != nil {
-		// One that is stopped or gone must not hold up a session.
-		_ = w.input.SetWriteDeadline(time.Now().Add(10 * time.Millisecond))
-		_ = json.NewEncoder(w.input).Encode(n)
+	if w.input == nil || w.deaf {
+		return
+	}
+	_ = w.input.SetWriteDeadline(time.Now().Add(exitGrace)) // one that is stopped must not hold up a session
+	if err := json.NewEncoder(w.input).Encode(n); err != nil {
+		slog.Warn("the watchdog no longer listens, so a kill of this process may leave its debuggers running", "error", err)
+		w.deaf = true
 	}
 }
 

@@ -27,7 +27,7 @@ func (m *Manager) route(ctx context.Context, request StartRequest, program strin
 	case headless.Route:
 		return nil, nil
 	case editor.Route:
-		if request.Adapter != "" && request.Adapter != adapter.CodeLLDB.Name {
+		if request.Adapter != "" && !adapter.RunsInEditor(request.Adapter) {
 			return nil, fmt.Errorf(`the editor debugs with %s; leave adapter out, or use where="headless"`, adapter.CodeLLDB.Name)
 		}
 		if window, err := m.windowHolding(ctx, program); !errors.Is(err, editor.ErrNoWindow) {

@@ -50,7 +50,7 @@ def prepare(debugger: lldb.SBDebugger, request: dict) -> None:
     target = debugger.GetSelectedTarget()
     stock_formatters.repair(debugger)
     _keep_stacks_whole(target)
-    rules.log_to(request.get("log"))
+    rules.begin_run(request.get("log"))
     if request.get("stdio"):
         _redirect(target, request["stdio"])
     stop_hook.install(target)
@@ -84,15 +84,20 @@ class RustPanics:
 
 
 def retire(debugger: lldb.SBDebugger, request: dict) -> dict:
-    """Makes the target fit for another run, unless a binary has changed since LLDB read it."""
+    """Makes the target fit for another run, or fails if that run would differ from a new adapter's."""
     target = debugger.GetSelectedTarget()
+    if not os.path.samefile(target.GetExecutable().fullpath, request["program"]):
+        raise RuntimeError("the program has replaced itself by exec")
+    if os.name == "posix":
+        os.kill(target.GetProcess().GetProcessID(), 0)  # LLDB does not notice that a stopped program was killed
     paths = [module.GetFileSpec().fullpath for module in target.module_iter() if module.IsFileBacked()]
     if any(os.stat(path).st_ctime >= request["since"] for path in [request["program"], *paths]):
         raise RuntimeError("a binary has changed")
     watchpoints.release(debugger, {"owner": "", "stopped": True})
     # lldb-dap would add the arguments and redirections to those of the last run.
-    fresh = lldb.SBLaunchInfo([])
-    fresh.SetLaunchFlags(target.GetLaunchInfo().GetLaunchFlags() & ~lldb.eLaunchFlagStopAtEntry)
+    last, fresh = target.GetLaunchInfo(), lldb.SBLaunchInfo([])
+    fresh.SetEnvironment(last.GetEnvironment(), False)
+    fresh.SetLaunchFlags(last.GetLaunchFlags() & ~lldb.eLaunchFlagStopAtEntry)
     target.SetLaunchInfo(fresh)
     return {}
 

@@ -20,10 +20,11 @@ _hits: dict[tuple, int] = {}
 _last: dict[tuple, tuple[tuple, bool]] = {}
 
 
-def log_to(path: Optional[str]) -> None:
-    """Send log lines to the program's own terminal, which keeps the two in order."""
+def begin_run(terminal: Optional[str]) -> None:
+    """Log lines go to the program's own terminal, which keeps the two in order."""
     global _log_path
-    _log_path = path
+    _log_path = terminal
+    _hits.clear()
 
 
 def should_stop(frame: lldb.SBFrame, at: str = "", when: str = "", count: str = "", log: str = "") -> bool:
