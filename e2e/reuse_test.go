@@ -99,7 +99,7 @@ int main(int argc, char **argv) {
 		s.OK("start_debugging", start)
 		s.OK("restart_debugging", nil) // by now the binaries are clearly older than the adapter
 		first := s.started()
-		restarts := func(keeps bool, why string) string {
+		restarts := func(keeps bool, why string) {
 			t.Helper()
 			before, environment := s.adapterPID(), s.environmentOf("app")
 			reply := s.OK("restart_debugging", nil)
@@ -110,7 +110,6 @@ int main(int argc, char **argv) {
 			if diff := cmp.Diff(environment, s.environmentOf("app")); diff != "" {
 				t.Errorf("%s: the environment changed:\n%s", why, diff)
 			}
-			return reply
 		}
 
 		s.OK("add_watchpoint", args{"expression": "seen"})
