@@ -54,7 +54,10 @@ func TestALaterLaunchTakesTheSpareAdapter(t *testing.T) {
 		spare := s.spare(1)
 
 		elsewhere := filepath.Dir(s.write("else where/note", ""))
-		s.OK("start_debugging", args{"fileFullPath": s.build("count.c"), "workingDirectory": elsewhere})
+		s.OK("start_debugging", args{
+			"fileFullPath": s.build("count.c"), "args": []string{"2"}, "breakpoints": []string{s.at("done")},
+			"workingDirectory": elsewhere, "env": []string{"LONG=" + strings.Repeat("x", 100)},
+		})
 		if s.adapterPID() != spare.pid {
 			t.Errorf("the second launch is not in the spare %v: %v", spare, s.started())
 		}
@@ -62,13 +65,17 @@ func TestALaterLaunchTakesTheSpareAdapter(t *testing.T) {
 			t.Errorf("PWD is not the program's folder in %q", environment)
 		}
 
+		// The size of the environment decides where the stack is.
+		s.spare(2)
+		mustSay(t, s.OK("find_writes", args{"expression": "p->sum"}), s.at("body"))
+
 		// One that has died is passed over.
-		spare = s.spare(2)
+		spare = s.spare(3)
 		s.must(syscall.Kill(spare.pid, syscall.SIGKILL))
 		awaitReaped(t, spare.pid)
 		mustSay(t, s.runTo("spin.c", "call"), s.at("call"))
 
-		s.spare(3)
+		s.spare(4)
 		all := allBelow(s.Process.Pid)
 		named(t, all, watchdogName)
 		s.must(s.Close())

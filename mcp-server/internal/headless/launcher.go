@@ -56,7 +56,7 @@ func (l *Launcher) Close() {
 
 // Start returns a session at once, and launches the program in the background.
 func (l *Launcher) Start(ctx context.Context, job Job) (*debugger.Session, error) {
-	job.Plan.Env = withPWD(job.Plan)
+	job.Plan.Env = WithPWD(job.Plan)
 	b, config, err := l.newBackend(job)
 	if err != nil {
 		return nil, err
@@ -98,8 +98,8 @@ func (l *Launcher) connect(ctx context.Context, job Job, plan adapter.Launch) (c
 	return c, nil
 }
 
-// withPWD names the program's folder as a shell would. Its adapter may have started in another.
-func withPWD(plan adapter.Launch) map[string]string {
+// WithPWD names the program's folder as a shell would. Its adapter may have started in another.
+func WithPWD(plan adapter.Launch) map[string]string {
 	if plan.OnlyEnv || plan.Dir == "" || runtime.GOOS == "windows" {
 		return plan.Env
 	}

@@ -3,6 +3,7 @@ package sessions
 import (
 	"context"
 	"errors"
+	"maps"
 	"os"
 
 	"github.com/debugger-mcp/debugger-mcp/mcp-server/internal/adapter"
@@ -34,8 +35,12 @@ func (m *Manager) Relauncher(original *debugger.Session) func(adapter.Launch) (*
 			return nil, "", err
 		}
 		if plan.Stdin = stdin.Path; r.start != nil && (r.window == nil || r.start.job.Entry == nil) {
-			// What we launched with beats what LLDB remembers: lldb-dap adds the program to its arguments.
+			// What we launched with beats what LLDB remembers: lldb-dap adds the program to its arguments, and forgets the added environment.
 			plan.Args, plan.SourceMap = r.start.plan.Args, r.start.plan.SourceMap
+			if r.window == nil {
+				plan.Dir = r.start.plan.Dir
+				maps.Copy(plan.Env, headless.WithPWD(r.start.plan))
+			}
 		}
 		second, err := m.launcher.Start(m.life, headless.Job{
 			Info: debugger.Info{ID: r.ID + "'", Name: r.Name, Program: plan.Program, Dir: plan.Dir}, Adapter: installed, Plan: plan,
