@@ -232,7 +232,7 @@ func (s *Stop) evaluateInAdapter(ctx context.Context, frame Frame, text string) 
 }
 
 // assignedTo matches what an assignment writes to: a name, with its members and subscripts.
-var assignedTo = regexp.MustCompile(`^\s*(\**[\pL_$](?:[\pL\d_.]|->|\[[^\[\]()]*\])*)\s*[-+*/%|&^]?=[^=]`)
+var assignedTo = regexp.MustCompile(`^\s*(\**[\pL_$](?:[\pL\d_.]|->|\[(?:"(?:\\.|[^"\\])*"|'(?:\\.|[^'\\])*'|[^\[\]()"'])*\])*)\s*[-+*/%|&^]?=[^=]`)
 
 func (s *Stop) adapterEvaluate(ctx context.Context, frame Frame, expressions []string, shape Shape) ([]Value, error) {
 	var values []Value

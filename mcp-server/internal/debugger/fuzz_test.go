@@ -8,7 +8,7 @@ import (
 
 // The text of a string literal is never taken for code.
 func FuzzStringLiterals(f *testing.F) {
-	for _, text := range []string{"", "a = (b", `it's "so" \`, "x\n=", "1'000 <=>"} {
+	for _, text := range []string{"", "a = (b", `it's "so" \`, "x\n=", "1'000 <=>", "]="} {
 		f.Add(text)
 	}
 	f.Fuzz(func(t *testing.T, text string) {

@@ -123,6 +123,9 @@ func (m *model) checkObservation(c *modelCall, o Observation) {
 	case strings.HasSuffix(c.name, "pause") && m.calm(c) && m.movesBeside(c) <= 1:
 		m.fail("%s left the program running", c.name)
 	}
+	if strings.Contains(notes, "stopped already") && status.State != Stopped {
+		m.fail("%s says that it was stopped already", c.name)
+	}
 	if c.moves && status.State != Exited {
 		m.checkMove(c, o, notes)
 	}

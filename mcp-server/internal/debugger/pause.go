@@ -15,11 +15,29 @@ func (s *Session) Pause(ctx context.Context, wait time.Duration) (Observation, e
 	}
 	waiting, cancel := context.WithTimeout(ctx, max(wait, time.Second))
 	defer cancel()
-	wasStopped := s.Status().State == Stopped && len(s.turn) == 0
+	before, idle := s.Status(), len(s.turn) == 0
+	for {
+		if err := s.halt(ctx, waiting); err != nil {
+			return Observation{}, err
+		}
+		observation, err := s.observe(ctx, nil, stopLines)
+		switch status := observation.Status; {
+		case status.State == Running && waiting.Err() == nil:
+			continue // a cancelled call's resume was still on its way
+		case status.State == Running && s.Profile.SlowPause != "":
+			observation.Notes = append(observation.Notes, s.Profile.SlowPause)
+		case idle && before.State == Stopped && status.State == Stopped && status.Stop == before.Stop:
+			observation.Notes = append(observation.Notes, "It was stopped already.")
+		}
+		return observation, err
+	}
+}
+
+// halt interrupts until the program is stopped and no call is moving it, since a counted step runs and stops by turns.
+func (s *Session) halt(ctx, waiting context.Context) error {
 	s.mu.Lock()
 	s.interrupted = true
 	s.mu.Unlock()
-	// A counted step runs and stops by turns, so this goes on until that call has let go.
 	for settled := false; !settled; {
 		changed, status := s.changed.Next(), s.Status()
 		turn := s.turn
@@ -27,7 +45,7 @@ func (s *Session) Pause(ctx context.Context, wait time.Duration) (Observation, e
 			// A refusal usually means that the news of a stop is on its way.
 			err := s.interrupt(ctx, status)
 			if !s.awaitRunsEnd(waiting, status) && err != nil {
-				return Observation{}, err
+				return err
 			}
 		}
 		if status.State == Starting {
@@ -45,14 +63,7 @@ func (s *Session) Pause(ctx context.Context, wait time.Duration) (Observation, e
 	s.mu.Lock()
 	s.interrupted = s.status.State == Running
 	s.mu.Unlock()
-	observation, err := s.observe(ctx, nil, stopLines)
-	if observation.Status.State == Running && s.Profile.SlowPause != "" {
-		observation.Notes = append(observation.Notes, s.Profile.SlowPause)
-	}
-	if wasStopped {
-		observation.Notes = append(observation.Notes, "It was stopped already.")
-	}
-	return observation, err
+	return nil
 }
 
 func (s *Session) interrupt(ctx context.Context, status Status) error {
