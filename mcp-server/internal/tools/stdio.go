@@ -4,10 +4,12 @@ import (
 	"bufio"
 	"bytes"
 	"cmp"
+	"encoding/json"
 	"errors"
 	"fmt"
 	"io"
 	"regexp"
+	"slices"
 	"sync"
 
 	"github.com/modelcontextprotocol/go-sdk/jsonrpc"
@@ -26,11 +28,11 @@ var (
 	idLast  = regexp.MustCompile(`[,{]\s*"id"\s*:\s*(-?\d+|"[^"\\]*")[^{}\[\]]*\}\s*$`)
 )
 
-// Stdio is MCP's stdio transport, but it refuses a message that is too large.
+// Stdio is MCP's stdio transport, but it refuses a message that is malformed or too large.
 // The SDK's own would disconnect, and so end every headless session.
 func Stdio(in io.ReadCloser, out io.Writer) mcp.Transport {
 	writer := &sharedWriter{out: out}
-	return &mcp.IOTransport{Reader: &lineLimiter{Closer: in, in: bufio.NewReader(in), out: writer}, Writer: writer, MaxLineLength: -1}
+	return &mcp.IOTransport{Reader: &lineFilter{Closer: in, in: bufio.NewReader(in), out: writer}, Writer: writer, MaxLineLength: -1}
 }
 
 // sharedWriter keeps our refusals from landing inside the SDK's messages.
@@ -47,15 +49,15 @@ func (w *sharedWriter) Write(message []byte) (int, error) {
 
 func (*sharedWriter) Close() error { return nil }
 
-// lineLimiter passes on the lines that are within the limit, and answers the others itself.
-type lineLimiter struct {
+// lineFilter passes on the lines that the SDK can take, and answers the others itself.
+type lineFilter struct {
 	io.Closer
 	in     *bufio.Reader
 	out    io.Writer
 	unread []byte
 }
 
-func (l *lineLimiter) Read(into []byte) (count int, err error) {
+func (l *lineFilter) Read(into []byte) (count int, err error) {
 	for len(l.unread) == 0 {
 		if l.unread, err = l.nextLine(); err != nil && len(l.unread) == 0 {
 			return 0, err
@@ -69,7 +71,7 @@ func (l *lineLimiter) Read(into []byte) (count int, err error) {
 }
 
 // nextLine returns nothing for a line that it refused.
-func (l *lineLimiter) nextLine() (line []byte, err error) {
+func (l *lineFilter) nextLine() (line []byte, err error) {
 	var head []byte
 	for err = bufio.ErrBufferFull; errors.Is(err, bufio.ErrBufferFull); {
 		var part []byte
@@ -81,18 +83,41 @@ func (l *lineLimiter) nextLine() (line []byte, err error) {
 			line = bytes.Clone(line[max(0, len(line)-endBytes):])
 		}
 	}
-	if head == nil {
-		return line, err
+	switch message := bytes.TrimSpace(line); {
+	case head != nil:
+		l.refuse(head, line, jsonrpc.CodeInvalidRequest, "the message is over the limit of 16 MiB; send less, and give a large input as stdinFile")
+	case len(message) == 0:
+	case !json.Valid(message):
+		l.refuse(message, message, jsonrpc.CodeParseError, "the line is not JSON; send one whole message on each line")
+	case !isJSONRPC(message):
+		l.refuse(message, message, jsonrpc.CodeInvalidRequest, "the message is not JSON-RPC 2.0; check its jsonrpc, id and method")
+	default:
+		return append(message, '\n'), err
 	}
-	_, _ = fmt.Fprintf(l.out, `{"jsonrpc":"2.0","id":%s,"error":{"code":%d,"message":%q}}`+"\n", // the SDK notices a client that is gone
-		cmp.Or(idIn(idFirst, head), idIn(idLast, line), "null"), jsonrpc.CodeInvalidRequest,
-		"the message is over the limit of 16 MiB; send less, and give a large input as stdinFile")
 	return nil, err
 }
 
-func idIn(pattern *regexp.Regexp, text []byte) string {
-	if match := pattern.FindSubmatch(text); match != nil {
-		return string(match[1])
+func isJSONRPC(message []byte) bool {
+	batch := []json.RawMessage{message}
+	if message[0] == '[' {
+		batch = nil
+		_ = json.Unmarshal(message, &batch) // it is valid JSON
+	}
+	return len(batch) > 0 && !slices.ContainsFunc(batch, func(one json.RawMessage) bool {
+		_, err := jsonrpc.DecodeMessage(one)
+		return err != nil
+	})
+}
+
+// refuse answers a message by the id at one of its ends. MCP has no null id, so an unknown one is left out.
+func (l *lineFilter) refuse(head, tail []byte, code int, why string) {
+	id := cmp.Or(idField(idFirst, head), idField(idLast, tail))
+	_, _ = fmt.Fprintf(l.out, `{"jsonrpc":"2.0",%s"error":{"code":%d,"message":%q}}`+"\n", id, code, why) // the SDK notices a client that is gone
+}
+
+func idField(pattern *regexp.Regexp, text []byte) string {
+	if match := pattern.FindSubmatch(text); match != nil && json.Valid(match[1]) {
+		return `"id":` + string(match[1]) + ","
 	}
 	return ""
 }

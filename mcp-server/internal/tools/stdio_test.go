@@ -10,12 +10,17 @@ import (
 	"github.com/modelcontextprotocol/go-sdk/jsonrpc"
 )
 
-func TestAMessageOverTheLimitIsRefusedByItsID(t *testing.T) {
+func TestABadMessageIsRefusedAndTheNextIsRead(t *testing.T) {
 	params := `"params":{"id":1,"text":"` + strings.Repeat("x", maxMessageBytes) + `","more":{"id":2}}`
-	for id, message := range map[string]string{
-		`7`:    `{"jsonrpc":"2.0","id":7,"method":"tools/call",` + params + `}`,
-		`"a"`:  `{"method":"tools/call",` + params + `,"id": "a","jsonrpc":"2.0"}`,
-		`null`: `{"jsonrpc":"2.0","method":"notifications/progress",` + params + `}`,
+	const tooLarge = `"error":{"code":-32600,"message":"the message is over the limit of 16 MiB`
+	for message, refusal := range map[string]string{
+		`{"jsonrpc":"2.0","id":7,"method":"tools/call",` + params + `}`:      `"id":7,` + tooLarge,
+		`{"method":"tools/call",` + params + `,"id": "a","jsonrpc":"2.0"}`:   `"id":"a",` + tooLarge,
+		`{"jsonrpc":"2.0","method":"notifications/progress",` + params + `}`: tooLarge,
+		`{"jsonrpc":"2.0","id":99,"method":"ping"x}`:                         `"id":99,"error":{"code":-32700,`,
+		"\nhello":                  `"error":{"code":-32700,`,
+		`{"id":3,"method":"ping"}`: `"id":3,"error":{"code":-32600,`,
+		`[]`:                       `"error":{"code":-32600,`,
 	} {
 		var out bytes.Buffer
 		in := strings.NewReader(message + "\r\n" + `{"jsonrpc":"2.0","id":8,"method":"ping"}`)
@@ -27,7 +32,7 @@ func TestAMessageOverTheLimitIsRefusedByItsID(t *testing.T) {
 		if _, err := connection.Read(t.Context()); !errors.Is(err, io.EOF) {
 			t.Errorf("the stream ends with %v", err)
 		}
-		if want := `{"jsonrpc":"2.0","id":` + id + `,"error":{"code":-32600,"message":"the message is over the limit of 16 MiB`; !strings.HasPrefix(out.String(), want) {
+		if want := `{"jsonrpc":"2.0",` + refusal; !strings.HasPrefix(out.String(), want) {
 			t.Errorf("got  %s\nwant %s", &out, want)
 		}
 	}
