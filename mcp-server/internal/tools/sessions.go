@@ -65,6 +65,11 @@ func (t *toolbox) reportStart(ctx context.Context, session *debugger.Session, de
 	defer cancel()
 	session = t.sessions.Built(waiting, session)
 	observation, err := session.Follow(ctx, debugger.AnyStop, time.Until(deadline))
+	if session.Status().State == debugger.Exited && observation.Scene == nil {
+		if next := t.sessions.Successor(waiting, session); next != nil {
+			return t.reportStart(ctx, next, deadline)
+		}
+	}
 	if err != nil {
 		return "", err
 	}
