@@ -24,6 +24,8 @@ type backend struct {
 	cleanUp string
 	// last holds the breakpoints as they were at the exit, when the temporary ones go.
 	last []debugger.Breakpoint
+	// family is known only of a program that we launched.
+	family family
 }
 
 // publish hands a new state to the engine. The caller holds the window's mutex.
@@ -57,6 +59,11 @@ func (b *backend) publish(wire protocol.Session) {
 	if wire.State == protocol.StateExited {
 		b.last = w.breakpointsFor(wire.ID)
 		delete(w.sessions, wire.ID)
+		// The person may have chosen Disconnect, to let the program run on.
+		if byPerson := wire.LastMove != nil && wire.LastMove.By == protocol.ByPerson && wire.LastMove.Command == "disconnect"; !byPerson {
+			b.family.end()
+		}
+		b.family = family{}
 	}
 	b.session.Update(status)
 }
@@ -80,13 +87,22 @@ func (b *backend) target(stop int) (protocol.Target, error) {
 	return protocol.Target{SessionID: id, Stop: stop}, nil
 }
 
+// call fails with the session's end, if that came first: the window's own words for it are for a person.
+func (b *backend) call(ctx context.Context, command string, handle func(data []byte) error, parts ...any) error {
+	err := b.window.connection.call(ctx, command, handle, parts...)
+	if status := b.session.Status(); err != nil && status.State == debugger.Exited {
+		return &debugger.EndedError{ID: b.session.ID, Status: status}
+	}
+	return err
+}
+
 func (b *backend) Request(ctx context.Context, stop int, command string, arguments, body any) error {
 	target, err := b.target(stop)
 	if err != nil {
 		return err
 	}
 	if own, found := ownCommand[command]; found {
-		return b.window.connection.call(ctx, own, into(body), arguments, target)
+		return b.call(ctx, own, into(body), arguments, target)
 	}
 	encoded, err := json.Marshal(arguments)
 	if err != nil {
@@ -94,7 +110,7 @@ func (b *backend) Request(ctx context.Context, stop int, command string, argumen
 	}
 	var result protocol.DapRequestResult
 	params := protocol.DapRequestParams{Target: target, DapCommand: command, Arguments: encoded}
-	if err := b.window.connection.call(ctx, protocol.CommandDapRequest, into(&result), params); err != nil {
+	if err := b.call(ctx, protocol.CommandDapRequest, into(&result), params); err != nil {
 		return err
 	}
 	return into(body)(result.Body)
@@ -110,7 +126,7 @@ func (b *backend) Command(ctx context.Context, stop int, text string, frameID *i
 	b.cleanUp = ""
 	b.window.mu.Unlock()
 	var result protocol.ExecuteLldbCommandResult
-	err = b.window.connection.call(ctx, protocol.CommandExecuteLldbCommand, into(&result), params)
+	err = b.call(ctx, protocol.CommandExecuteLldbCommand, into(&result), params)
 	return result.Result, err
 }
 

@@ -40,8 +40,6 @@ type connection struct {
 }
 
 func dial(ctx context.Context, address Address) (*connection, error) {
-	ctx, cancel := context.WithTimeout(ctx, dialTimeout)
-	defer cancel()
 	options := &websocket.DialOptions{
 		HTTPHeader: http.Header{},
 		// A proxy from the environment must never see the token.
@@ -61,7 +59,7 @@ func dial(ctx context.Context, address Address) (*connection, error) {
 	case response != nil:
 		return nil, fmt.Errorf("%s refused the connection (%s); use the address that `debugger-mcp url` prints", address.URL, response.Status)
 	case ctx.Err() != nil:
-		return nil, fmt.Errorf("the VS Code window at %s is there but not answering; wait for it, or reload it", address.URL)
+		return nil, context.Cause(ctx)
 	default:
 		slog.Debug("dial failed", "url", address.URL, "error", err)
 		return nil, fmt.Errorf("%w at %s; open VS Code with the MCP Debugger Bridge extension, "+
@@ -72,6 +70,8 @@ func dial(ctx context.Context, address Address) (*connection, error) {
 // Answering drops the windows at whose address nothing listens.
 func Answering(ctx context.Context, windows []Address) []Address {
 	return slices.DeleteFunc(slices.Clone(windows), func(window Address) bool {
+		ctx, cancel := context.WithTimeout(ctx, dialTimeout)
+		defer cancel()
 		connection, err := dial(ctx, window)
 		if err == nil {
 			_ = connection.socket.CloseNow()
@@ -80,12 +80,12 @@ func Answering(ctx context.Context, windows []Address) []Address {
 	})
 }
 
-func (c *connection) readLoop(onEvent func(name string, data []byte), onClose func()) {
+func (c *connection) readLoop(life context.Context, onEvent func(name string, data []byte), onClose func()) {
 	defer close(c.closed)
 	defer onClose()
 	defer c.socket.CloseNow() //nolint:errcheck // nothing is left to tell
 	for {
-		_, data, err := c.socket.Read(context.Background())
+		_, data, err := c.socket.Read(life)
 		if err != nil {
 			slog.Debug("connection to VS Code ended", "error", err)
 			return

@@ -39,6 +39,11 @@ func (b *backend) print(output protocol.Output) {
 			b.session.Print([]byte(output.Text))
 		}
 	default:
+		if b.startID != "" && b.session.Profile.ProcessID != nil && !output.WhileStopped {
+			if pid, found := b.session.Profile.ProcessID(output.Text); found {
+				b.family = familyOf(pid, b.window.Address.PID)
+			}
+		}
 	}
 }
 

@@ -3,10 +3,9 @@ package editor
 import (
 	"context"
 	"encoding/json"
-	"errors"
-	"fmt"
 	"log/slog"
 	"sync"
+	"time"
 
 	"github.com/debugger-mcp/debugger-mcp/mcp-server/internal/adapter"
 	"github.com/debugger-mcp/debugger-mcp/mcp-server/internal/debugger"
@@ -18,6 +17,8 @@ const Route = "editor"
 
 // Listener hears what happens in a window. Its functions run on the reader, and must not block.
 type Listener struct {
+	// Connected, if set, is told of the window before anyone can use it.
+	Connected func(*Window)
 	// Session is told of each session that someone else started, now and later.
 	Session func(*Window, *debugger.Session)
 	// PersonChanged is told of the breakpoints before and after a change by the person.
@@ -28,9 +29,16 @@ type Listener struct {
 type Window struct {
 	Address Address
 
+	engine   *debugger.Engine
+	listener Listener
+	opened   time.Time
+	hangUp   context.CancelFunc
+	// settled is closed once connection and failure are set.
+	settled    chan struct{}
 	connection *connection
-	engine     *debugger.Engine
-	listener   Listener
+	failure    error
+	// done is closed once nothing runs for the window.
+	done chan struct{}
 
 	mu          sync.Mutex
 	clientID    string
@@ -39,47 +47,11 @@ type Window struct {
 	sessions    map[string]*backend // the live ones, by VS Code's id
 	starts      map[string]*backend // ours that have no session yet, by start id
 	lost        bool
+	// stranded holds our launches that were live when the connection ended.
+	stranded []family
 }
 
-// Connect opens a window.
-func Connect(ctx context.Context, address Address, engine *debugger.Engine, listener Listener) (*Window, error) {
-	connection, err := dial(ctx, address)
-	if err != nil {
-		return nil, err
-	}
-	w := &Window{
-		Address: address, connection: connection, engine: engine, listener: listener,
-		sessions: map[string]*backend{}, starts: map[string]*backend{},
-	}
-	go connection.readLoop(w.handleEvent, w.handleClose)
-
-	ctx, cancel := context.WithTimeoutCause(ctx, dialTimeout, errors.New("it did not answer in 5 s"))
-	defer cancel()
-	var earlier []*backend
-	err = connection.call(ctx, protocol.CommandHello, func(data []byte) (err error) {
-		earlier, err = w.handleSnapshot(data)
-		return err
-	}, protocol.HelloParams{ProtocolVersion: protocol.Version, ClientName: "debugger-mcp"})
-	for _, b := range earlier {
-		if err == nil {
-			err = b.catchUpOnOutput(ctx)
-		}
-	}
-	if err != nil {
-		w.Close()
-		return nil, fmt.Errorf("cannot talk to the VS Code window at %s: %w; reload the window, or update the extension", address.URL, err)
-	}
-	slog.Info("connected to VS Code", "url", address.URL, "folders", address.Folders)
-	return w, nil
-}
-
-// Close disconnects. The window's sessions carry on for the person.
-func (w *Window) Close() {
-	_ = w.connection.socket.CloseNow()
-	<-w.connection.closed
-}
-
-// Lost reports whether the connection has ended.
+// Lost reports whether the connection has ended, or failed to begin.
 func (w *Window) Lost() bool {
 	w.mu.Lock()
 	defer w.mu.Unlock()
@@ -164,13 +136,19 @@ func decoded[Message any](data []byte, handle func(Message)) error {
 	return err
 }
 
+const connectionLost = "its VS Code window closed or reloaded, or the connection broke; " +
+	"if the program is still there, debugger_getState finds it under a new id"
+
 func (w *Window) handleClose() {
 	w.mu.Lock()
 	defer w.mu.Unlock()
 	w.lost = true
 	for _, backends := range []map[string]*backend{w.sessions, w.starts} {
 		for _, b := range backends {
-			b.session.Update(debugger.Status{State: debugger.Exited, Stop: b.wire.Stop, Move: b.move, Lost: "its VS Code window closed, reloaded or stopped listening"})
+			if b.family != (family{}) {
+				w.stranded = append(w.stranded, b.family)
+			}
+			b.session.Update(debugger.Status{State: debugger.Exited, Stop: b.wire.Stop, Move: b.move, Lost: connectionLost})
 		}
 		clear(backends)
 	}

@@ -98,7 +98,7 @@ func (j *Job) Run(ctx context.Context, forEditor bool) (adapter.Launch, error) {
 		return Resolve(j.request, j.workspace)
 	}
 	var err error
-	if j.scratch, err = os.MkdirTemp("", "debugger-mcp-"); err != nil {
+	if j.scratch, err = os.MkdirTemp("", adapter.TempPrefix); err != nil {
 		return adapter.Launch{}, fmt.Errorf("cannot make a folder to build in: %w; check the temporary folder", err)
 	}
 	built, err := compilers[filepath.Ext(j.Anchor)](ctx, sourceBuild{source: j.Anchor, test: j.request.Test, scratch: j.scratch, workspace: j.workspace})

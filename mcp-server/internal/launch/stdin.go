@@ -4,6 +4,8 @@ import (
 	"errors"
 	"os"
 	"path/filepath"
+
+	"github.com/debugger-mcp/debugger-mcp/mcp-server/internal/adapter"
 )
 
 // Stdin is the standard input of one run.
@@ -26,7 +28,7 @@ func OpenStdin(text *string, file string) (*Stdin, error) {
 		return stdin, nil
 	}
 	var err error
-	if stdin.dir, err = os.MkdirTemp("", "debugger-mcp-"); err != nil {
+	if stdin.dir, err = os.MkdirTemp("", adapter.TempPrefix); err != nil {
 		return nil, err
 	}
 	stdin.Path = filepath.Join(stdin.dir, "stdin")

@@ -3,6 +3,7 @@ package sessions
 import (
 	"context"
 	"errors"
+	"maps"
 	"slices"
 	"time"
 
@@ -21,17 +22,20 @@ func (c Config) FindWindow(ctx context.Context) (editor.Address, error) {
 // ownWindow returns the workspace's window, or else the only one.
 func (m *Manager) ownWindow(ctx context.Context) (*editor.Window, error) {
 	m.connecting.Lock()
-	defer m.connecting.Unlock()
+	hadOwn := m.hadOwn
+	m.connecting.Unlock()
 	// While our own reloads, another project's window is no substitute.
-	window, err := m.findWindow(ctx, m.Workspace, m.hadOwn)
-	m.hadOwn = m.hadOwn || (err == nil && window.Address.Matched)
+	window, err := m.findWindow(ctx, m.Workspace, hadOwn)
+	if err == nil && window.Address.Matched {
+		m.connecting.Lock()
+		m.hadOwn = true
+		m.connecting.Unlock()
+	}
 	return window, err
 }
 
 // windowHolding returns the window that has a path in its folders.
 func (m *Manager) windowHolding(ctx context.Context, path string) (*editor.Window, error) {
-	m.connecting.Lock()
-	defer m.connecting.Unlock()
 	window, err := m.findWindow(ctx, path, true)
 	if err == nil && window.FolderOf(path) == "" {
 		return nil, editor.ErrNoWindow
@@ -68,31 +72,39 @@ func (m *Manager) findWindow(ctx context.Context, path string, mustHold bool) (*
 }
 
 func (m *Manager) connect(ctx context.Context, address editor.Address) (*editor.Window, error) {
-	if window := m.windows[address.URL]; window != nil && !window.Lost() {
-		return window, nil
-	}
-	delete(m.windows, address.URL)
-	select {
-	case <-m.closing:
+	window := m.open(address)
+	if window == nil {
 		return nil, editor.ErrNoWindow
-	default:
 	}
-	window, err := editor.Connect(ctx, address, m.Engine, editor.Listener{Session: m.adopt, PersonChanged: m.personChanged})
-	if err != nil {
+	if err := window.Await(ctx); err != nil {
 		return nil, err
 	}
-	m.windows[address.URL] = window
-	if address.Matched {
-		m.inherit(window)
-	}
 	return window, nil
+}
+
+// open returns the one connection to an address, which overlapping calls share. It is nil once the manager closes.
+func (m *Manager) open(address editor.Address) *editor.Window {
+	m.connecting.Lock()
+	defer m.connecting.Unlock()
+	if m.life.Err() != nil {
+		return nil
+	}
+	maps.DeleteFunc(m.windows, func(_ string, window *editor.Window) bool { return window.Lost() })
+	if m.windows[address.URL] == nil {
+		listener := editor.Listener{Session: m.adopt, PersonChanged: m.personChanged}
+		if address.Matched {
+			listener.Connected = m.inherit
+		}
+		m.windows[address.URL] = editor.Open(address, m.Engine, listener)
+	}
+	return m.windows[address.URL]
 }
 
 func (m *Manager) connectedWindows() (windows []*editor.Window) {
 	m.connecting.Lock()
 	defer m.connecting.Unlock()
 	for _, window := range m.windows {
-		if !window.Lost() {
+		if window.Connected() {
 			windows = append(windows, window)
 		}
 	}
