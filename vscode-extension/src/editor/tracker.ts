@@ -2,6 +2,7 @@ import type { DebugProtocol } from '@vscode/debugprotocol';
 import * as vscode from 'vscode';
 import type { DapArguments } from '../debug/dap';
 import { splitStartId } from '../debug/configuration';
+import { ConsoleRation } from '../debug/consoleRation';
 import type { SessionRegistry } from '../debug/registry';
 import type { SessionHandle } from '../debug/session';
 
@@ -11,9 +12,14 @@ export function trackSessions(sessions: SessionRegistry): vscode.Disposable {
     vscode.debug.registerDebugAdapterTrackerFactory('*', {
       createDebugAdapterTracker(session) {
         const tracked = sessions.begin(handleOf(session));
+        // The console of a session that the person started stays whole.
+        const ration = tracked.handle.startId === undefined ? undefined : new ConsoleRation();
         return {
           onWillReceiveMessage: (message: DebugProtocol.ProtocolMessage) => tracked.sentToAdapter(message),
-          onDidSendMessage: (message: DebugProtocol.ProtocolMessage) => tracked.receivedFromAdapter(message),
+          onDidSendMessage: (message: DebugProtocol.ProtocolMessage) => {
+            tracked.receivedFromAdapter(message);
+            ration?.apply(message);
+          },
           onWillStopSession: () => tracked.end(),
           onError: (error) => tracked.adapterGone(`its connection broke: ${error.message}`),
           onExit: (code) => tracked.adapterGone(code === undefined ? 'it was killed' : `exit code ${code}`),
