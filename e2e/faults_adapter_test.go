@@ -1,0 +1,78 @@
+package e2e
+
+import (
+	"fmt"
+	"os"
+	"path/filepath"
+	"syscall"
+	"testing"
+
+	"github.com/debugger-mcp/debugger-mcp/e2e/harness"
+)
+
+func TestFaultsOfTheAdaptersProcess(t *testing.T) {
+	onRoutes(t, allRoutes, func(t *testing.T, r route) {
+		temporary, awaitEmpty := ownTemporary(t)
+		s := r.begin(t, temporary)
+		waited, family := s.asleep()
+		s.signal(family[0], syscall.SIGKILL)
+		mustFail(t, <-waited, "debug adapter", "restart_debugging")
+		awaitGone(t, family)
+		awaitEmpty()
+
+		s.unruly("work", "orphan", "work")
+		family = s.family()
+		s.signal(family[0], syscall.SIGSTOP)
+		mustSay(t, s.Fails("evaluate_expression", args{"expression": "n", "timeoutSeconds": 0.1}), "timed out")
+		mustSay(t, s.OK("restart_debugging", nil), s.at("work"))
+		awaitGone(t, family)
+		s.OK("stop_debugging", nil)
+		awaitEmpty()
+	})
+}
+
+// A cancel of VS Code's has CodeLLDB interrupt Python. Here that happens inside each of our operations.
+func TestFaultsOfAStrayInterrupt(t *testing.T) {
+	t.Parallel()
+	s := onCodeLLDB.begin(t)
+	s.runTo("count.c", "body")
+	const interruptEachRead = `script import ctypes; whole = lldb.SBProcess.GetThreadByID; ` +
+		`lldb.SBProcess.GetThreadByID = lambda *given: (ctypes.pythonapi.PyErr_SetInterrupt(), whole(*given))[1]`
+	s.OK("debugger_executeLldbCommand", args{"command": interruptEachRead})
+	mustSay(t, s.OK("evaluate_expression", args{"expression": "a + b"}), "= 5")
+}
+
+func TestFaultsOfTheAdaptersMessages(t *testing.T) {
+	t.Parallel()
+	onRoutes(t, headlessRoutes, func(t *testing.T, r route) {
+		// The wrapper keeps a copy of the adapter's output, through which the test speaks in its name.
+		path, err := r.adapter.Path()
+		if err != nil {
+			t.Fatal(err)
+		}
+		wrapper := filepath.Join(t.TempDir(), r.name)
+		temporary, awaitEmpty := ownTemporary(t)
+		s := r.begin(t, temporary, func(o *harness.AgentOptions) {
+			o.Env = append(o.Env, "DEBUGGERMCP_ADAPTER="+wrapper, "REAL_ADAPTER="+path)
+		})
+		s.must(os.WriteFile(wrapper, []byte("#!/bin/sh\nexec \"$REAL_ADAPTER\" \"$@\" 9>&1\n"), 0o700))
+		speak := func(adapter process, text string) {
+			s.must(os.WriteFile(fmt.Sprintf("/proc/%d/fd/9", adapter.pid), []byte(text), 0))
+		}
+
+		waited, family := s.asleep()
+		speak(family[0], "\x00\xffgarbage\n")
+		mustFail(t, <-waited, "garbage", "not DAP", "restart_debugging")
+		awaitGone(t, family)
+
+		// The rest never comes, and all that follows is taken for it.
+		s.unruly("work", "work")
+		family = s.family()
+		speak(family[0], "Content-Length: 1000000\r\n\r\n{\"type\":")
+		mustSay(t, s.Fails("evaluate_expression", args{"expression": "n", "timeoutSeconds": 0.1}), "timed out")
+		mustSay(t, s.OK("restart_debugging", nil), s.at("work"))
+		awaitGone(t, family)
+		s.OK("stop_debugging", nil)
+		awaitEmpty()
+	})
+}

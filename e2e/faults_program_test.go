@@ -1,0 +1,98 @@
+package e2e
+
+import (
+	"fmt"
+	"strconv"
+	"syscall"
+	"testing"
+
+	"github.com/coder/websocket"
+
+	"github.com/debugger-mcp/debugger-mcp/e2e/harness"
+	"github.com/debugger-mcp/debugger-mcp/protocol"
+)
+
+func TestFaultsOfTheProgram(t *testing.T) {
+	onRoutes(t, allRoutes, func(t *testing.T, r route) {
+		temporary, awaitEmpty := ownTemporary(t)
+		s := r.begin(t, temporary)
+		for _, fault := range []func(*script){forksAndExecs, floodsAndIsKilled, isKilledAtAStop} {
+			fault(s)
+			awaitEmpty()
+		}
+	})
+}
+
+func forksAndExecs(s *script) {
+	// n holds the exit codes of a child that passed the breakpoint, and of a shell.
+	mustSay(s.t, s.unruly("work", "fork", "bytes", "exec", "work", "close", "orphan", "work", "read"), "n = 56", "child 2")
+	mustSay(s.t, s.OK("continue_execution", nil), "breakpoint", s.at("work"), "n = 6")
+	output := s.OK("get_output", nil)
+	mustSay(s.t, output, "\uFFFD~}|{zyx", "\uFFFD cut\n", "\n  Content-Length: 2\n", "\n  "+`{"jsonrpc":"2.0"`)
+	mustNotSay(s.t, output, "\x00", "\x1b", "\r")
+
+	// Neither its closed output nor its wait for input holds up a call.
+	mustSay(s.t, s.OK("continue_execution", nil), `n = 6`)
+	mustSay(s.t, s.OK("continue_execution", args{"timeoutSeconds": 0.3}), "Still running", "send_input")
+	mustSay(s.t, s.OK("pause", nil), "paused")
+	family := s.family()
+	if len(family) != 4 {
+		s.t.Errorf("want the adapter, its server, the program and its child: %v", family)
+	}
+	s.OK("stop_debugging", nil)
+	awaitGone(s.t, family)
+}
+
+func floodsAndIsKilled(s *script) {
+	// More than the 2 MiB that a session keeps; in the editor, than the 1,000 messages that CodeLLDB queues.
+	enough := 15_000
+	if s.person != nil {
+		enough = 6000
+	}
+	s.unruly("flood", "flood")
+	s.OK("clear_all_breakpoints", nil)
+	waited := s.inFlight(nil)
+	harness.MustAwait(s.t, "the flood", func() error {
+		if _, err := fmt.Sscanf(s.OK("get_output", args{"start": enough}), "  flood %d", new(int)); err != nil {
+			return errNotYet
+		}
+		return nil
+	})
+	if s.person != nil {
+		stopsReading(s)
+	}
+	mustSay(s.t, s.OK("pause", nil), "paused")
+	mustSay(s.t, (<-waited).Text, "paused")
+	// Each line holds its own number, so none before it was lost.
+	last := capture(s.t, s.OK("continue_execution", args{"until": s.at("flood")}), `Locals: i = (\d+)`)
+	number, _ := strconv.Atoi(last)
+	mustSay(s.t, s.OK("get_output", args{"start": number - 1}), fmt.Sprintf("  flood %d 0", number-1))
+
+	family := s.family()
+	waited = s.inFlight(nil)
+	s.signal(named(s.t, family, "unruly"), syscall.SIGKILL)
+	capture(s.t, (<-waited).Text, `(?i)(killed by SIGKILL|killed from outside)`) // the second if the signal overtook the resume
+	awaitGone(s.t, family)
+}
+
+// stopsReading asks the window for all the output again and again, and reads none of it.
+func stopsReading(s *script) {
+	deaf := dialWindow(s.t, s.person)
+	deaf.hello()
+	request := fmt.Appendf(nil, `{"type":"request","command":%q,"id":1}`, protocol.CommandGetOutput)
+	harness.MustAwait(s.t, "the window to drop the client", func() error {
+		if deaf.conn.Write(s.t.Context(), websocket.MessageText, request) == nil {
+			return errNotYet
+		}
+		return nil
+	})
+}
+
+func isKilledAtAStop(s *script) {
+	s.unruly("work", "work")
+	family := s.family()
+	s.signal(named(s.t, family, "unruly"), syscall.SIGKILL)
+	awaitState(s.t, s.TestAgent, "exited")
+	mustSay(s.t, s.Fails("step_over", nil), "killed from outside", "restart_debugging")
+	awaitGone(s.t, family)
+}
