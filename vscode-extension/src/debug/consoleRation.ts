@@ -1,7 +1,7 @@
 import type { DebugProtocol } from '@vscode/debugprotocol';
 
-export const BURST_LINES = 2000;
-export const LINES_PER_SECOND = 50;
+export const BURST_LINES = 1000;
+export const LINES_PER_SECOND = 20;
 /** A long line wraps, and costs as much as this many characters of short ones. */
 const LINE_WIDTH = 200;
 export const GAP_NOTE = '\n[The program prints too fast for the Debug Console, so lines are left out here. The agent still gets them.]\n';
