@@ -3,6 +3,7 @@ package e2e
 import (
 	"fmt"
 	"strconv"
+	"strings"
 	"syscall"
 	"testing"
 
@@ -16,7 +17,11 @@ func TestFaultsOfTheProgram(t *testing.T) {
 	onRoutes(t, allRoutes, func(t *testing.T, r route) {
 		temporary, awaitEmpty := ownTemporary(t)
 		s := r.begin(t, temporary)
-		for _, fault := range []func(*script){forksAndExecs, floodsAndIsKilled, isKilledAtAStop} {
+		floods := floodsAndIsKilled
+		if r == inEditor {
+			floods = burstsAndIsKilled
+		}
+		for _, fault := range []func(*script){forksAndExecs, isKilledAtAStop, floods} {
 			fault(s)
 			awaitEmpty()
 		}
@@ -43,36 +48,51 @@ func forksAndExecs(s *script) {
 	awaitGone(s.t, family)
 }
 
-func floodsAndIsKilled(s *script) {
-	// More than the 2 MiB that a session keeps; in the editor, than the 1,000 messages that CodeLLDB queues.
-	enough := 15_000
-	if s.person != nil {
-		enough = 6000
+// awaitFloodLine waits for a line, which holds its own number unless some before it were lost.
+func (s *script) awaitFloodLine(number int) {
+	s.t.Helper()
+	var shown int
+	harness.MustAwait(s.t, "the flood", func() error {
+		_, err := fmt.Sscanf(s.OK("get_output", args{"start": number, "filter": fmt.Sprintf("flood %d ", number)}), "%d:", &shown)
+		return err
+	})
+	if shown != number {
+		s.t.Errorf("the program's line %d is our line %d", number, shown)
 	}
+}
+
+func floodsAndIsKilled(s *script) {
 	s.unruly("flood", "flood")
 	s.OK("clear_all_breakpoints", nil)
 	waited := s.inFlight(nil)
-	harness.MustAwait(s.t, "the flood", func() error {
-		if _, err := fmt.Sscanf(s.OK("get_output", args{"start": enough}), "  flood %d", new(int)); err != nil {
+	harness.MustAwait(s.t, "more than a session keeps", func() error {
+		if !strings.Contains(s.OK("get_output", args{"filter": "no such line"}), "dropped") {
 			return errNotYet
 		}
 		return nil
 	})
-	if s.person != nil {
-		stopsReading(s)
-	}
 	mustSay(s.t, s.OK("pause", nil), "paused")
 	mustSay(s.t, (<-waited).Text, "paused")
-	// Each line holds its own number, so none before it was lost.
-	last := capture(s.t, s.OK("continue_execution", args{"until": s.at("flood")}), `Locals: i = (\d+)`)
-	number, _ := strconv.Atoi(last)
-	mustSay(s.t, s.OK("get_output", args{"start": number - 1}), fmt.Sprintf("  flood %d 0", number-1))
+	next, _ := strconv.Atoi(capture(s.t, s.OK("continue_execution", args{"until": s.at("flood")}), `Locals: .*\bi = (\d+)`))
+	s.awaitFloodLine(next - 1)
+	isKilledInFlight(s, s.inFlight(nil))
+}
 
+// burstsAndIsKilled prints more than the 1,000 messages that CodeLLDB queues. How soon
+// a window then catches up, and so can pause, depends on how busy the machine is.
+func burstsAndIsKilled(s *script) {
+	s.unruly("work", "work", "burst", "sleep")
+	s.OK("continue_execution", args{"timeoutSeconds": 0})
+	s.awaitFloodLine(5999)
+	stopsReading(s)
+	isKilledInFlight(s, s.inBackground("wait_for_stop", nil))
+}
+
+func isKilledInFlight(s *script, waited <-chan harness.Reply) {
 	family := s.family()
-	waited = s.inFlight(nil)
 	s.signal(named(s.t, family, "unruly"), syscall.SIGKILL)
 	capture(s.t, (<-waited).Text, `(?i)(killed by SIGKILL|killed from outside)`) // the second if the signal overtook the resume
-	awaitGone(s.t, family)
+	awaitGone(s.t, family[1:])
 }
 
 // stopsReading asks the window for all the output again and again, and reads none of it.

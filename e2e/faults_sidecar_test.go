@@ -37,9 +37,7 @@ func TestFaultsOfAHeadlessSidecar(t *testing.T) {
 				s, vanish := doomed()
 				service := s.startService()
 				s.OK("start_debugging", args{"pid": service.pid, "breakpoints": []string{s.at("serve")}, "stopOnEntry": true})
-				if name != "SIGKILL" { // only the sidecar can take a watchpoint out before a detach
-					s.OK("add_watchpoint", args{"expression": "served"})
-				}
+				s.OK("add_watchpoint", args{"expression": "served"})
 				s.OK("continue_execution", args{"timeoutSeconds": 0})
 				waited, family := s.asleep()
 				if name == "SIGKILL" {

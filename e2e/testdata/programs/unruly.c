@@ -21,8 +21,8 @@ static void forks(void) {
     work(WEXITSTATUS(status) * 10 + WEXITSTATUS(shell));
 }
 
-static void floods(void) {
-    for (long i = 0;; i++) {
+static void floods(long lines) {
+    for (long i = 0; i != lines; i++) {
         printf("flood %ld %0200d\n", i, 0); // @mark:flood
     }
 }
@@ -38,7 +38,8 @@ int main(int argc, char **argv) {
     for (int i = 1; i < argc; i++) {
         const char *act = argv[i];
         if (!strcmp(act, "fork")) forks();
-        if (!strcmp(act, "flood")) floods();
+        if (!strcmp(act, "flood")) floods(-1);
+        if (!strcmp(act, "burst")) floods(6000);
         if (!strcmp(act, "bytes")) prints_bytes();
         if (!strcmp(act, "work")) work(argc);
         if (!strcmp(act, "read")) getchar();
