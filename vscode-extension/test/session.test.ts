@@ -134,3 +134,10 @@ test('the active session is the selected one, else the newest; old ended ones ar
   assert.equal(window.sessions.find('short0'), undefined);
   assert.equal(window.sessions.find('short19')?.isLive, false);
 });
+
+test("another thread's event at the same stop is no new stop", () => {
+  const { adapter, events } = stoppedSession();
+  adapter.stop({ threadId: 8, preserveFocusHint: true });
+  assert.deepEqual(events, []);
+  assert.equal(adapter.session.currentStop, 1);
+});

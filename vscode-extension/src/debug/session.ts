@@ -272,6 +272,8 @@ export class TrackedSession {
       this.stop?.focusFilter.expectAutomaticMove();
       return;
     }
+    // lldb-dap sends one more for each other thread that has a reason, at the same stop.
+    if (this.stop?.details.allThreadsStopped && body.preserveFocusHint) return;
     this.confirmResume();
     const description = body.description ?? body.text ?? '';
     const event = {
