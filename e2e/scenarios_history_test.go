@@ -78,7 +78,10 @@ func traces(s *script) {
 }
 
 func writes(s *script) {
-	s.OK("start_debugging", args{"fileFullPath": s.build("ledger.c"), "breakpoints": []string{s.at("renamed"), s.at("sum"), s.at("end")}, "stopOnEntry": true})
+	s.OK("start_debugging", args{
+		"fileFullPath": s.build("ledger.c"), "breakpoints": []string{s.at("renamed"), s.at("sum"), s.at("end")}, "stopOnEntry": true,
+		"env": []string{"PADDING=moves the stack, so the second run needs it too"},
+	})
 	s.OK("send_input", args{"text": "40\n"})
 	before := s.OK("continue_execution", nil)
 	history := s.OK("find_writes", args{"expression": "account->balance"})
