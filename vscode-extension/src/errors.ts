@@ -72,9 +72,11 @@ export function replacesBreakpoints(dapCommand: string): RequestError {
   return new RequestError('forbidden', `${dapCommand} would replace the person's breakpoints. Use addBreakpoints or removeBreakpoints instead.`);
 }
 
+export const NO_REASON = 'The debug adapter refused the request and gave no reason. See the Debug Console.';
+
 /** The adapter's own words: only it knows the cause. */
 export function adapterFailed(error: unknown): RequestError {
-  return new RequestError('adapter', messageOf(error) || 'The debug adapter refused the request and gave no reason. See the Debug Console.');
+  return new RequestError('adapter', messageOf(error) || NO_REASON);
 }
 
 export function noSuchFrame(threadId: number, frame: number): RequestError {

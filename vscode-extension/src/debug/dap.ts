@@ -1,5 +1,6 @@
 // What each DAP request does to the program, as far as the bridge must know.
 import type { DebugProtocol } from '@vscode/debugprotocol';
+import { NO_REASON } from '../errors';
 
 export type DapArguments = Record<string, unknown>;
 
@@ -33,7 +34,7 @@ export function isRawCommand(command: string, args: DapArguments): boolean {
   return command === 'evaluate' && (args.context === 'repl' || args.context === '_command');
 }
 
-/** Whether a raw command is one by which the sidecar reads values. */
+/** Whether a raw command is a call of the sidecar's LLDB script, which resumes the program only to evaluate a call. */
 export function isValueRead({ expression }: DapArguments): boolean {
   return typeof expression === 'string' && expression.startsWith(READ_COMMAND_PREFIX);
 }
@@ -46,7 +47,7 @@ export function argumentsOf(request: DebugProtocol.Request): DapArguments {
 export function failureOf(response: DebugProtocol.Response): string {
   const error = (response.body as DebugProtocol.ErrorResponse['body'] | undefined)?.error;
   const detailed = error?.format.replace(/\{(\w+)\}/g, (whole, name: string) => error.variables?.[name] ?? whole);
-  return detailed || response.message || 'The debug adapter refused the request and gave no reason. See the Debug Console.';
+  return detailed || response.message || NO_REASON;
 }
 
 export function resumes(command: string): boolean {

@@ -4,7 +4,7 @@ import { SETTINGS_SECTION } from '../settings';
 import { OFFER_FULL_ACCESS, RESTRICT_TO_INSPECT, SHOW_LOG } from '../status';
 
 const RESTORE = 'Restore Full Access';
-const OPEN_LOG = 'Show Log';
+export const OPEN_LOG = 'Show Log';
 
 /** The commands of the palette and the status bar. */
 export function registerCommands(log: vscode.OutputChannel): vscode.Disposable {

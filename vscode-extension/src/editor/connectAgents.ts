@@ -7,8 +7,7 @@ import type { Endpoint } from '../server/endpoint';
 import { bundledSidecar, installStableCopy } from '../sidecar/binary';
 import { type Client, CLIENTS, runSetup, type Scope } from '../sidecar/setup';
 import { SHOW_LOG } from '../status';
-
-const OPEN_LOG = 'Show Log';
+import { OPEN_LOG } from './commands';
 
 export function registerConnectCommands(extensionPath: string, endpoint: Endpoint, log: Log): vscode.Disposable {
   return vscode.Disposable.from(

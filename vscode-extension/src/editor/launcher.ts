@@ -9,7 +9,10 @@ interface Manifest {
 
 export const launcher: Launcher = {
   hasDebugger: (debugType) =>
-    vscode.extensions.all.some(({ packageJSON }) => (packageJSON as Manifest).contributes?.debuggers?.some(({ type }) => type === debugType)),
+    vscode.extensions.all.some(({ packageJSON }) => {
+      const debuggers = (packageJSON as Manifest).contributes?.debuggers;
+      return Array.isArray(debuggers) && debuggers.some(({ type }) => type === debugType);
+    }),
 
   start(path, configuration) {
     const folders = vscode.workspace.workspaceFolders ?? [];

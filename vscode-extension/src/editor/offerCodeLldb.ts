@@ -1,18 +1,15 @@
 import * as vscode from 'vscode';
 import { messageOf } from '../errors';
+import { launcher } from './launcher';
 
 const CODELLDB = 'vadimcn.vscode-lldb';
 const OFFERED = 'offeredCodeLldb';
 const INSTALL = 'Install CodeLLDB';
 
-interface Manifest {
-  contributes?: { debuggers?: { type?: string }[] };
-}
-
 /** Offers to install CodeLLDB if it is missing, once for all windows. */
 export async function offerCodeLldb(memory: vscode.Memento): Promise<void> {
   // An untrusted workspace hides the extensions that it disables, and CodeLLDB is one.
-  if (!vscode.workspace.isTrusted || memory.get(OFFERED) === true || vscode.extensions.all.some(debugsWithLldb)) return;
+  if (!vscode.workspace.isTrusted || memory.get(OFFERED) === true || launcher.hasDebugger('lldb')) return;
   await memory.update(OFFERED, true);
   const offer = 'MCP Debugger Bridge needs the CodeLLDB extension to debug C, C++, Rust and Zig in this window.';
   if ((await vscode.window.showInformationMessage(offer, INSTALL)) !== INSTALL) return;
@@ -21,9 +18,4 @@ export async function offerCodeLldb(memory: vscode.Memento): Promise<void> {
   } catch (error) {
     void vscode.window.showErrorMessage(`Could not install CodeLLDB: ${messageOf(error)} Install ${CODELLDB} from the Extensions view, or from its VSIX.`);
   }
-}
-
-function debugsWithLldb(extension: vscode.Extension<unknown>): boolean {
-  const debuggers = (extension.packageJSON as Manifest).contributes?.debuggers;
-  return Array.isArray(debuggers) && debuggers.some(({ type }) => type === 'lldb');
 }

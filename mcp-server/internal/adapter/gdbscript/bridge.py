@@ -1,11 +1,14 @@
 """Runs inside gdb, and supplies what its DAP server lacks."""
 
+from __future__ import annotations
+
 import contextlib
 import json
 import os
 import re
 import signal
 import sys
+from typing import Any, Callable, Iterator
 
 import gdb
 from gdb.dap.server import send_event
@@ -29,11 +32,11 @@ SETTINGS = (
 )
 
 
-def dap_part(module, name):
+def dap_part(module: str, name: str) -> Any:
     return getattr(sys.modules.get("gdb.dap." + module), name, None)
 
 
-def forget_values(_event=None):
+def forget_values(_event: object = None) -> None:
     """The server keeps a frame's values until the program resumes, even if they are written."""
     scopes = dap_part("scopes", "frame_to_scope")
     if scopes:
@@ -43,7 +46,7 @@ def forget_values(_event=None):
 class Calls:
     """Keeps a call in an expression from passing for a resume, which would void every frame id."""
 
-    def __init__(self):
+    def __init__(self) -> None:
         self.depth = 0
         handlers = [
             (gdb.events.cont, dap_part("events", "_cont")),
@@ -58,7 +61,7 @@ class Calls:
             gdb.events.inferior_call.disconnect(announcer)
         gdb.events.inferior_call.connect(self.notice)
 
-    def notice(self, event):
+    def notice(self, event: gdb.Event) -> None:
         begins = isinstance(event, gdb.InferiorCallPreEvent)
         self.depth += 1 if begins else -1
         for registry, handler in self.handlers:
@@ -69,14 +72,14 @@ class Calls:
         forget_values()
 
 
-def filled_in(match):
+def filled_in(match: re.Match[str]) -> str:
     try:
         return str(gdb.parse_and_eval(match[1]))
     except gdb.error as error:
         return f"<{error}>"
 
 
-def is_due(count, hits):
+def is_due(count: str, hits: int) -> bool:
     number = int(count.lstrip(">=%"))
     if count.startswith("%"):
         return hits % number == 0
@@ -86,11 +89,11 @@ def is_due(count, hits):
 class Hit(gdb.Function):
     """The condition of every breakpoint: applies a rule, given as JSON in hexadecimal."""
 
-    def __init__(self, calls, log_path):
+    def __init__(self, calls: Calls, log_path: str) -> None:
         super().__init__("_debugger_mcp_hit")
         self.calls, self.log_path, self.hits = calls, log_path, {}
 
-    def invoke(self, encoded):
+    def invoke(self, encoded: gdb.Value) -> bool:
         if self.calls.depth:
             return False
         rule = json.loads(bytes.fromhex(encoded.string()))
@@ -112,7 +115,7 @@ class Hit(gdb.Function):
         return False
 
 
-def is_undeclared(symbol, frame):
+def is_undeclared(symbol: gdb.Symbol, frame: gdb.Frame) -> bool:
     place = frame.find_sal()
     if symbol.is_argument or not symbol.is_variable or symbol.addr_class == gdb.SYMBOL_LOC_STATIC:
         return False
@@ -120,7 +123,7 @@ def is_undeclared(symbol, frame):
     return symbol.line > place.line or (symbol.line == place.line and not follows_later_line(frame, place))
 
 
-def follows_later_line(frame, place):
+def follows_later_line(frame: gdb.Frame, place: gdb.Symtab_and_line) -> bool:
     block = frame.block()
     while block.function is None and block.superblock:
         block = block.superblock
@@ -136,7 +139,7 @@ def follows_later_line(frame, place):
 class Declared(FrameDecorator):
     """Leaves out the locals that still hold garbage, on which a container's printer can run for ever."""
 
-    def frame_locals(self):
+    def frame_locals(self) -> list:
         frame = self.inferior_frame()
         return [local for local in super().frame_locals() or () if not is_undeclared(local.symbol(), frame)]
 
@@ -144,17 +147,17 @@ class Declared(FrameDecorator):
 class DeclaredFilter:
     name, priority, enabled = "debugger-mcp", 0, True
 
-    def filter(self, frames):
+    def filter(self, frames: Iterator[FrameDecorator]) -> Iterator[Declared]:
         return map(Declared, frames)
 
 
-def undeclared():
+def undeclared() -> list[str]:
     frame = gdb.selected_frame()
     symbols = [local.symbol() for local in FrameDecorator(frame).frame_locals() or ()]
     return [symbol.name for symbol in symbols if is_undeclared(symbol, frame)]
 
 
-def innermost_functions():
+def innermost_functions() -> str:
     names, frame = [], gdb.newest_frame()
     with contextlib.suppress(gdb.error):
         while frame and len(names) < CRASH_DEPTH:
@@ -163,7 +166,7 @@ def innermost_functions():
     return " ".join(names)
 
 
-def disposition(number):
+def disposition(number: int) -> str:
     with open(f"/proc/{gdb.selected_inferior().pid}/status", encoding="utf-8") as status:
         masks = dict(line.split(":", 1) for line in status)
     for field, word in (("SigCgt", "handled"), ("SigIgn", "ignored")):
@@ -172,12 +175,12 @@ def disposition(number):
     return "default"
 
 
-def in_c(expression):
+def in_c(expression: str) -> gdb.Value:
     with gdb.with_parameter("language", "c"):
         return gdb.parse_and_eval(expression)
 
 
-def abort_facts(functions):
+def abort_facts(functions: str) -> dict:
     facts = {"kind": "abort"}
     if "__cxa_throw" in functions or "__cxa_rethrow" in functions:
         facts["kind"] = "uncaught"
@@ -190,7 +193,7 @@ def abort_facts(functions):
     return facts
 
 
-def signal_facts(name):
+def signal_facts(name: str) -> dict:
     facts = {"kind": "signal", "signal": name}
     with contextlib.suppress(gdb.error, OSError):
         info = in_c("$_siginfo")
@@ -212,15 +215,15 @@ def signal_facts(name):
 class Stops:
     """Remembers the signal of the last stop, which the server does not pass on."""
 
-    def __init__(self, calls):
+    def __init__(self, calls: Calls) -> None:
         self.calls, self.signal = calls, None
         gdb.events.stop.connect(self.notice)
 
-    def notice(self, event):
+    def notice(self, event: gdb.Event) -> None:
         if not self.calls.depth:
             self.signal = getattr(event, "stop_signal", None)
 
-    def crash(self):
+    def crash(self) -> dict:
         if self.signal:
             return signal_facts(self.signal)
         function = gdb.newest_frame().name() or ""
@@ -234,7 +237,7 @@ class Stops:
             return {"kind": "throw"}
 
 
-def killer():
+def killer() -> str:
     number = gdb.convenience_variable("_exitsignal")
     if number is None:
         return ""
@@ -244,15 +247,15 @@ def killer():
 class Question(gdb.Command):
     """Answers one of the sidecar's questions, in JSON."""
 
-    def __init__(self, answers):
+    def __init__(self, answers: dict[str, Callable[[], object]]) -> None:
         super().__init__("debugger-mcp", gdb.COMMAND_OBSCURE)
         self.answers = answers
 
-    def invoke(self, question, _from_tty):
+    def invoke(self, question: str, _from_tty: bool) -> None:
         gdb.write(json.dumps(self.answers[question]()))
 
 
-def break_on_rust_panic():
+def break_on_rust_panic() -> None:
     for name in ("__rustc::rust_panic", "rust_panic"):
         with contextlib.suppress(gdb.error):
             gdb.decode_line(name)
@@ -260,7 +263,7 @@ def break_on_rust_panic():
             return
 
 
-def install(log_path):
+def install(log_path: str) -> None:
     for setting in SETTINGS:
         with contextlib.suppress(gdb.error):  # older versions lack some
             gdb.execute(setting, to_string=True)

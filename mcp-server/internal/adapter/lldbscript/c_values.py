@@ -11,7 +11,7 @@ from .datatypes import BOOL, CHAR, ENUM, FLOAT, FUNCTION, OTHER, VOID, Type, arr
 from .errors import Unreadable
 from .escaping import quote_character
 from .memory import Program
-from .sources import C, CPP, RUST, ZIG
+from .sources import C, CPP, RUST, RUST_HASH, ZIG
 from .type_names import base_name, short_name
 from .values import Value, from_lldb
 from .views import Pointer, Record, Sequence, Text, View, Word, array_view, checked_length
@@ -83,7 +83,7 @@ def function_name(program: Program, address: int) -> str:
     if not symbol.IsValid() or symbol.GetStartAddress().GetLoadAddress(program.target) != address:
         return hex(address)
     name = (place.GetFunction().GetName() or symbol.GetName()).replace("(anonymous namespace)::", "")
-    return re.sub(r"::h[0-9a-f]{16}$|\((?:[^()]|\([^()]*\))*\)( const)?$", "", name)
+    return re.sub(RUST_HASH + r"|\((?:[^()]|\([^()]*\))*\)( const)?$", "", name)
 
 
 def most_derived(value: Value) -> Value:

@@ -5,7 +5,7 @@ import re
 
 import lldb
 
-from . import breakpoints, cpp_exceptions, faults, panics, peeking, sanitizers, signals, sources
+from . import activations, breakpoints, cpp_exceptions, faults, panics, peeking, sanitizers, signals, sources
 
 # Never the whole stack: after an overflow that takes seconds.
 _DEPTH = 32
@@ -36,10 +36,7 @@ def _name(frame: lldb.SBFrame) -> str:
 
 def _facts(thread: lldb.SBThread, may_call: bool) -> dict:
     library, user = [], None
-    for index in range(_DEPTH):
-        frame = thread.GetFrameAtIndex(index)
-        if not frame.IsValid():
-            break
+    for frame in activations.frames(thread, _DEPTH):
         if sources.is_user_frame(frame):
             user = frame
             break

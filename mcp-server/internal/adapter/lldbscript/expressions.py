@@ -7,7 +7,6 @@ from typing import Iterator
 import lldb
 
 from . import operators
-from .datatypes import REFERENCE
 from .errors import ExpressionError
 from .evaluator import Evaluator
 from .rendering import Rendering
@@ -15,7 +14,7 @@ from .scopes import Scope
 from .syntax import parse
 from .values import OPTIMIZED_OUT, Value
 
-__all__ = ["DEFAULT_TIMEOUT", "ExpressionError", "check", "evaluate", "explained", "is_true", "locate", "show"]
+__all__ = ["DEFAULT_TIMEOUT", "ExpressionError", "check", "evaluate", "explained", "is_true", "show"]
 
 DEFAULT_TIMEOUT = 5.0
 
@@ -54,13 +53,3 @@ def show(frame: lldb.SBFrame, text: str) -> str:
         return OPTIMIZED_OUT
     with explained():
         return Rendering(value).text
-
-
-def locate(frame: lldb.SBFrame, text: str) -> lldb.SBValue:
-    """Return the memory that an expression names."""
-    value = evaluate(frame, text)
-    with explained():
-        value = value.pointee() if value.type.kind == REFERENCE else value
-        if value.address is None:
-            raise ExpressionError(f"{text} is not in memory")
-        return Value(value.program, value.type, value.address).to_lldb(text)

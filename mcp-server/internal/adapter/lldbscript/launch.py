@@ -9,7 +9,7 @@ import re
 
 import lldb
 
-from . import breakpoints, rules, stock_formatters, stop_hook, sources, watchpoints
+from . import landmarks, rules, stock_formatters, stop_hook, watchpoints
 
 
 def set_variable(debugger: lldb.SBDebugger, name: str, value: str) -> None:
@@ -54,33 +54,7 @@ def prepare(debugger: lldb.SBDebugger, request: dict) -> None:
     if request.get("stdio"):
         _redirect(target, request["stdio"])
     stop_hook.install(target)
-    breakpoints.release(debugger, {"owner": "launch", "stopped": True})
-    # The editor sets these from the person's own choice, which does not apply to our launch.
-    for breakpoint in target.breakpoint_iter():
-        if breakpoint.MatchesName("cpp_exception") or breakpoint.MatchesName("rust_panic"):
-            breakpoint.SetEnabled(False)
-    with breakpoints.unannounced(target):
-        anywhere = lldb.SBFileSpecList()
-        panics = target.BreakpointCreateFromScript(f"{__name__}.RustPanics", lldb.SBStructuredData(), anywhere, anywhere)
-        breakpoints.keep(panics, "launch", "panic")
-        if request.get("breakOnThrow"):
-            breakpoints.keep(target.BreakpointCreateByName("__cxa_throw"), "launch", "throw")
-    if request.get("stopAtMain"):
-        stop_at_main(debugger, request)
-
-
-class RustPanics:
-    """Finds rust_panic in the modules that hold Rust. A breakpoint by name would have LLDB index all the others."""
-
-    def __init__(self, breakpoint: lldb.SBBreakpoint, _arguments: lldb.SBStructuredData, _session: dict) -> None:
-        self._breakpoint = breakpoint
-
-    def __callback__(self, context: lldb.SBSymbolContext) -> None:
-        module = context.GetModule()
-        if module.FindSymbol("rust_eh_personality").IsValid():
-            for found in module.FindFunctions("rust_panic", lldb.eFunctionNameTypeAuto):
-                function = found.GetFunction() if found.GetFunction().IsValid() else found.GetSymbol()
-                self._breakpoint.AddLocation(function.GetStartAddress())
+    landmarks.set_all(debugger, request)
 
 
 def retire(debugger: lldb.SBDebugger, request: dict) -> dict:
@@ -113,18 +87,6 @@ def _keep_stacks_whole(target: lldb.SBTarget) -> None:
             set_variable(debugger, "target.debug-file-search-paths", _quoted(folder))
 
 
-def stop_at_main(debugger: lldb.SBDebugger, request: dict) -> None:
-    """Rust and Zig have a main of their runtime's besides the user's."""
-    target = debugger.GetSelectedTarget()
-    with breakpoints.unannounced(target):
-        breakpoint = target.BreakpointCreateByName(request.get("main") or "main", target.GetExecutable().GetFilename())
-        foreign = [place for place in breakpoint if not sources.is_user_file(place.GetAddress().GetLineEntry().GetFileSpec())]
-        if len(foreign) < breakpoint.GetNumLocations():
-            for place in foreign:
-                place.SetEnabled(False)
-        breakpoints.keep(breakpoint, "launch", "entry").SetOneShot(True)
-
-
 def _redirect(target: lldb.SBTarget, paths: list) -> None:
     """Starts from a fresh launch info, since a file action cannot be taken back at a restart."""
     old = target.GetLaunchInfo()
@@ -140,4 +102,4 @@ def _redirect(target: lldb.SBTarget, paths: list) -> None:
     target.SetLaunchInfo(info)
 
 
-OPERATIONS = {"configure": configure, "openCore": open_core, "prepare": prepare, "retire": retire, "stopAtMain": stop_at_main}
+OPERATIONS = {"configure": configure, "openCore": open_core, "prepare": prepare, "retire": retire, "stopAtMain": landmarks.stop_at_main}

@@ -13,7 +13,7 @@ from .errors import ExpressionError
 from .expressions import explained
 from .memory import Program
 from .scopes import Scope
-from .sources import RUST, ZIG, language_of
+from .sources import RUST, RUST_HASH, ZIG, language_of
 from .values import Value, from_lldb
 from .views import Pointer, Record, Sequence, Wrapper
 
@@ -84,7 +84,7 @@ def global_name(program: Program, address: int) -> str | None:
     symbol = target.ResolveLoadAddress(address).GetSymbol()
     if not symbol.IsValid() or symbol.GetType() != lldb.eSymbolTypeData:
         return None
-    name = re.sub(r"::h[0-9a-f]{16}$|\.\d+$|\(anonymous namespace\)::", "", symbol.GetName())
+    name = re.sub(RUST_HASH + r"|\.\d+$|\(anonymous namespace\)::", "", symbol.GetName())
     for variable in target.FindGlobalVariables(name.rpartition("::")[2], _MOST_NAMESAKES):
         variable.SetPreferSyntheticValue(False)
         value = from_lldb(program, variable, language_of(variable.GetDeclaration().GetFileSpec()))

@@ -8,7 +8,7 @@ from . import c_values, rust_maps
 from .datatypes import FUNCTION, INT, POINTER, STRUCT, Type, type_of
 from .errors import Corrupt, UnknownLayout
 from .rust_enums import VARIANTS, EnumLayout
-from .sources import RUST
+from .sources import RUST, RUST_HASH
 from .type_names import base_name
 from .values import Value
 from .views import Mapping, Pointer, Record, Sequence, View, Word, Wrapper, checked_length
@@ -149,7 +149,7 @@ def _symbol_name(value: Value, address: int) -> str:
     name = value.program.target.ResolveLoadAddress(address).GetSymbol().GetName() or ""
     for escape, text in (("$LT$", "<"), ("$GT$", ">"), ("$u20$", " "), ("$C$", ","), ("..", "::")):
         name = name.replace(escape, text)
-    return re.sub(r"^_(?=<)|::h[0-9a-f]{16}$", "", name)
+    return re.sub(r"^_(?=<)|" + RUST_HASH, "", name)
 
 
 def _btree(value: Value) -> Mapping:

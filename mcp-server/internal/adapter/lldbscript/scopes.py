@@ -13,12 +13,11 @@ from .declarations import is_pending
 from .declared_types import declared_type
 from .errors import ExpressionError
 from .memory import program_of
-from .sources import CPP, RUST, ZIG, is_user_file, language_of
+from .sources import CPP, RUST, RUST_HASH, ZIG, is_user_file, language_of
 from .values import Value, from_lldb, from_number
 
 _ARTEFACT = re.compile(r"__(for_)?(range|begin|end)\d*_?$|__(func|FUNCTION|PRETTY_FUNCTION|in_chrg|vtt_parm|closure)_*$"
                        r"|__vla_expr|__anon_|__\d+$|[.<{]|builtin\.|.*\{vtable\}")
-_RUST_HASH = re.compile(r"::h[0-9a-f]{16}$")
 _MOST_NAMESAKES = 32
 _MOST_SYMBOLS = 200_000
 _MOST_GLOBALS = 2000
@@ -242,7 +241,7 @@ class Scope:
 
 def _full_name(variable: lldb.SBValue) -> str:
     name = variable.GetName() or ""
-    return _RUST_HASH.sub("", name).removeprefix("::") if "::" in name else name
+    return re.sub(RUST_HASH, "", name).removeprefix("::") if "::" in name else name
 
 
 def _data_symbol_names(module: lldb.SBModule) -> list[str]:
@@ -251,7 +250,7 @@ def _data_symbol_names(module: lldb.SBModule) -> list[str]:
     for index in range(min(module.GetNumSymbols(), _MOST_SYMBOLS)):
         symbol = module.GetSymbolAtIndex(index)
         if symbol.GetType() == lldb.eSymbolTypeData:
-            name = re.sub(r"::h[0-9a-f]{16}$|\[abi:\w+\]|\(anonymous namespace\)::", "", symbol.GetName() or "")
+            name = re.sub(RUST_HASH + r"|\[abi:\w+\]|\(anonymous namespace\)::", "", symbol.GetName() or "")
             if re.fullmatch(r"[A-Za-z][\w:.]*", name) and not name.startswith(("std::", "core::", "alloc::", "GCC_")):
                 names[name] = None
     return list(names)[:_MOST_GLOBALS]

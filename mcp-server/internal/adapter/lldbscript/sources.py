@@ -14,6 +14,9 @@ _LIBRARY_PATH = re.compile(
     r"^/(usr/(include|lib|lib64|src/debug|local/include|local/lib)|rustc|rust/deps|Library/Developer)/"
     r"|/(lib/rustlib|\.cargo/registry|include/c\+\+|lib/zig|Xcode\.app|libsanitizer|compiler-rt)/|/lib/std/.*\.zig$")
 
+# The pattern of what rustc adds to the end of a symbol.
+RUST_HASH = r"::h[0-9a-f]{16}$"
+
 _BY_EXTENSION = {"c": C, "rs": RUST, "zig": ZIG}
 
 

@@ -6,7 +6,7 @@ from typing import Any
 
 import lldb
 
-from . import lock_names, waits
+from . import activations, lock_names, waits
 from .memory import program_of
 from .sources import is_user_frame
 
@@ -39,7 +39,7 @@ def threads(debugger: lldb.SBDebugger, request: Json) -> Json:
     names: dict[tuple[int, int], Json] = {}
     listed = []
     for thread in debugger.GetSelectedTarget().GetProcess():
-        frames = list(itertools.takewhile(lldb.SBFrame.IsValid, map(thread.GetFrameAtIndex, range(request["depth"]))))
+        frames = list(activations.frames(thread, request["depth"]))
         index = indexes.setdefault(tuple(frame.GetPC() for frame in frames), len(stacks))
         if index == len(stacks):
             stacks.append([_describe(frame) for frame in frames])

@@ -92,16 +92,16 @@ class Value:
             raise UnknownLayout(f"{self.type.name} is not a pointer")
         return Value(self.program, self.type.target, self.integer())
 
-    def to_lldb(self, name: str = "value") -> lldb.SBValue:
+    def to_lldb(self) -> lldb.SBValue:
         if self.origin is not None:
             return self.origin
         target, sbtype = self.program.target, _lldb_type(self.program, self.type)
         if self.address is not None:
-            value = target.CreateValueFromAddress(name, lldb.SBAddress(self.address, target), sbtype)
+            value = target.CreateValueFromAddress("value", lldb.SBAddress(self.address, target), sbtype)
         else:
             data = lldb.SBData()
             data.SetData(lldb.SBError(), self.read(), target.GetByteOrder(), self.program.word_size)
-            value = target.CreateValueFromData(name, data, sbtype)
+            value = target.CreateValueFromData("value", data, sbtype)
         value.SetPreferSyntheticValue(False)
         return value
 
