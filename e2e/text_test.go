@@ -22,7 +22,7 @@ var forgery = regexp.MustCompile(`(?m)^FORGED|[^\PC\n\t]|[\x{2028}\x{2029}]`)
 
 // TestTextStaysText sends odd text in by every way, and has the program send lines of its own back.
 func TestTextStaysText(t *testing.T) {
-	for _, c := range columns {
+	for _, c := range append([]column{{route: inEditor, fixture: "tally.c"}}, columns...) {
 		onRoutes(t, []route{c.route}, func(t *testing.T, r route) {
 			s := r.begin(t, withGoCache(t))
 			program := s.buildForger(filepath.Ext(c.fixture))

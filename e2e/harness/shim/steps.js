@@ -28,10 +28,10 @@ async function step() {
 // Run the command before the session starts. Each line sent to ~/steps.sock is then one step.
 exports.serveSteps = (subscriptions) =>
   vscode.commands.registerCommand('harness.serveSteps', () => {
-    const server = net.createServer(async (socket) => {
-      for await (const _ of readline.createInterface(socket)) {
+    const server = net.createServer((socket) => {
+      readline.createInterface(socket).on('line', async () => {
         socket.write(JSON.stringify(await step().catch((error) => ({ error: String(error) }))));
-      }
+      });
     });
     subscriptions.push(
       vscode.debug.registerDebugAdapterTrackerFactory('lldb', { createDebugAdapterTracker: () => ({ onDidSendMessage }) }),

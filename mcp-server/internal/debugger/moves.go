@@ -133,6 +133,9 @@ func (s *Session) send(ctx context.Context, stop int, command string, threadID i
 func (m *mover) resume(command string, threadID int) (finished bool, err error) {
 	from := m.stop.Number
 	callOff := m.expect(from)
+	if command != "continue" {
+		m.steppedFrom.Store(int64(from))
+	}
 	if err := m.send(m.ctx, from, command, threadID); err != nil && m.Status().State != Exited {
 		if errors.Is(err, errRefused) {
 			callOff()

@@ -41,7 +41,7 @@ func (s *Session) halt(ctx, waiting context.Context) error {
 	for settled := false; !settled; {
 		changed, status := s.changed.Next(), s.Status()
 		turn := s.turn
-		if status.State == Running {
+		if status.State == Running && !s.stepEndsSoon(waiting, status) {
 			// A refusal usually means that the news of a stop is on its way.
 			err := s.interrupt(ctx, status)
 			if !s.awaitRunsEnd(waiting, status) && err != nil {
@@ -64,6 +64,19 @@ func (s *Session) halt(ctx, waiting context.Context) error {
 	s.interrupted = s.status.State == Running
 	s.mu.Unlock()
 	return nil
+}
+
+// stepGrace is far longer than a step over one line takes.
+const stepGrace = 300 * time.Millisecond
+
+// stepEndsSoon lets a step end by itself, since a pause that meets its stop can freeze lldb-dap.
+func (s *Session) stepEndsSoon(waiting context.Context, running Status) bool {
+	if s.steppedFrom.Load() != int64(running.Stop) || running.Stop == 0 {
+		return false
+	}
+	grace, cancel := context.WithTimeout(waiting, stepGrace)
+	defer cancel()
+	return s.awaitRunsEnd(grace, running)
 }
 
 func (s *Session) interrupt(ctx context.Context, status Status) error {

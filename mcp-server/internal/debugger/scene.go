@@ -58,7 +58,9 @@ type Scene struct {
 type scriptStop struct {
 	scriptVariables
 	// Skipped is set when the frame is a library's, and only the user's was asked for.
-	Skipped         bool
+	Skipped bool
+	// Renewed is set when LLDB had stale frames, so that all must be read again.
+	Renewed         bool
 	Access          *Access
 	Reached, Binary string
 	File, PC        string
@@ -69,18 +71,23 @@ type scriptStop struct {
 	err error
 }
 
-func (s *Stop) describe(ctx context.Context, frame int, onlyIfUsers bool) (answer scriptStop) {
+func (s *Stop) describe(ctx context.Context, frame int, onlyIfUsers, renew bool) (answer scriptStop) {
 	request := arguments{"onlyIfUsers": onlyIfUsers, "depth": reportDepth, "expressions": s.Session.Watches, "timeout": watchTimeout.Seconds()}
+	request["renew"] = renew
 	answer.err = Guard(func() error { return s.Script(ctx, "stop", Position{s.ThreadID, frame}.request(request), &answer) })
 	return answer
 }
 
 // scene reads the stop. since is the frame that a step began in, or nil.
 func (s *Stop) scene(ctx context.Context, since *frameView) (*Scene, error) {
+	return s.readScene(ctx, since, s.Session.Shared) // only the editor asks for frames while the program runs
+}
+
+func (s *Stop) readScene(ctx context.Context, since *frameView, renew bool) (*Scene, error) {
 	// The top frame is nearly always the one to show, so it is read beside the stack, or before it.
 	top := make(chan scriptStop, 1)
 	if s.Reason == "step" && since != nil && since.file != "" && !since.Library && since.Position == (Position{ThreadID: s.ThreadID}) {
-		answer := s.describe(ctx, 0, true)
+		answer := s.describe(ctx, 0, true, renew)
 		if answer.err == nil && answer.FrameKey == since.key && answer.File == since.file && answer.Line > 0 {
 			// The report of a step within a function shows no callers.
 			frame := Frame{Position: since.Position, Function: since.Function, Path: since.Path, Line: answer.Line, PC: answer.PC, id: noFrameID}
@@ -88,15 +95,18 @@ func (s *Stop) scene(ctx context.Context, since *frameView) (*Scene, error) {
 		}
 		top <- answer
 	} else {
-		go func() { top <- s.describe(ctx, 0, true) }()
+		go func() { top <- s.describe(ctx, 0, true, renew) }()
 	}
 	stack, first, err := s.UserStack(ctx, s.ThreadID)
 	answer := <-top
+	if answer.Renewed {
+		return s.readScene(ctx, since, false)
+	}
 	if err != nil {
 		return nil, err
 	}
 	if answer.err == nil && (answer.Skipped || first != 0) {
-		answer = s.describe(ctx, first, false)
+		answer = s.describe(ctx, first, false, false)
 	}
 	return s.sceneFrom(ctx, stack, first, answer)
 }

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"strings"
 	"sync"
+	"sync/atomic"
 
 	"github.com/debugger-mcp/debugger-mcp/mcp-server/internal/adapter"
 )
@@ -54,6 +55,8 @@ type Session struct {
 	ended   chan struct{}
 	// turn is held through a move and its report, so that overlapping moves queue.
 	turn chan struct{}
+	// steppedFrom is the stop that the agent's last step left.
+	steppedFrom atomic.Int64
 	// dropping is held while temporary breakpoints go, so that no move starts with one still set.
 	dropping chan struct{}
 

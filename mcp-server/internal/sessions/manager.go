@@ -69,9 +69,8 @@ type Manager struct {
 	// cleaning counts the sessions whose files and processes are not yet gone.
 	cleaning sync.WaitGroup
 	// life ends when the manager closes.
-	life    context.Context
-	end     context.CancelFunc
-	closing <-chan struct{}
+	life context.Context
+	end  context.CancelFunc
 
 	mu      sync.Mutex
 	records []*record // oldest first
@@ -89,7 +88,6 @@ func NewManager(config Config) *Manager {
 	m := &Manager{Config: config, Engine: debugger.NewEngine(), windows: map[string]*editor.Window{}, editing: make(chan struct{}, 1)}
 	m.launcher = headless.NewLauncher(m.Engine, openScreen, config.Watchdog)
 	m.life, m.end = context.WithCancel(context.Background())
-	m.closing = m.life.Done()
 	return m
 }
 

@@ -34,14 +34,8 @@ func (m *Manager) Relauncher(original *debugger.Session) func(adapter.Launch) (*
 		if err != nil {
 			return nil, "", err
 		}
-		if plan.Stdin = stdin.Path; r.start != nil && (r.window == nil || r.start.job.Entry == nil) {
-			// What we launched with beats what LLDB remembers: lldb-dap adds the program to its arguments, and forgets the added environment.
-			plan.Args, plan.SourceMap = r.start.plan.Args, r.start.plan.SourceMap
-			if r.window == nil {
-				plan.Dir = r.start.plan.Dir
-				maps.Copy(plan.Env, headless.WithPWD(r.start.plan))
-			}
-		}
+		plan.Stdin = stdin.Path
+		r.correct(&plan)
 		second, err := m.launcher.Start(m.life, headless.Job{
 			Info: debugger.Info{ID: r.ID + "'", Name: r.Name, Program: plan.Program, Dir: plan.Dir}, Adapter: installed, Plan: plan,
 		})
@@ -62,9 +56,27 @@ func (m *Manager) Relauncher(original *debugger.Session) func(adapter.Launch) (*
 	}
 }
 
+// launchedByPlan reports whether the launch was ours in every detail.
+func (r *record) launchedByPlan() bool {
+	return r.start != nil && (r.window == nil || r.start.job.Entry == nil)
+}
+
+// correct puts what we launched with in place of what LLDB remembers. lldb-dap adds
+// the program to its arguments, and forgets the folder and the added environment.
+func (r *record) correct(plan *adapter.Launch) {
+	if !r.launchedByPlan() {
+		return
+	}
+	plan.Args, plan.SourceMap = r.start.plan.Args, r.start.plan.SourceMap
+	if r.window == nil {
+		plan.Dir = r.start.plan.Dir
+		maps.Copy(plan.Env, headless.WithPWD(r.start.plan))
+	}
+}
+
 // sameInput opens the same kind of input as the session had, since C's buffer for it moves the heap.
 func (r *record) sameInput() (stdin *launch.Stdin, note string, err error) {
-	if r.start != nil && (r.window == nil || r.start.job.Entry == nil) {
+	if r.launchedByPlan() {
 		stdin, err = launch.OpenStdin(r.start.request.Stdin, r.start.plan.Stdin)
 		return stdin, "", err
 	}

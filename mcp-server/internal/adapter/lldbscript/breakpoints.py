@@ -10,7 +10,7 @@ from typing import Callable, Iterator, NamedTuple, Optional
 
 import lldb
 
-from . import expressions, rules
+from . import expressions, freshness, rules
 
 Action = Callable[[lldb.SBFrame], bool]
 
@@ -29,13 +29,13 @@ _reached: dict[int, tuple[int, str]] = {}
 
 def hit(**rule: str) -> bool:
     """CodeLLDB's way in: a breakpoint's /py condition calls it."""
-    return rules.should_stop(lldb.frame, **rule)
+    return rules.should_stop(freshness.current(lldb.frame), **rule)
 
 
 def on_hit(frame: lldb.SBFrame, location: lldb.SBBreakpointLocation, _session: dict) -> bool:
     """LLDB's way in: the callback of every breakpoint that has an action."""
     number = location.GetBreakpoint().GetID()
-    stop = _actions[number](frame) if number in _actions else True
+    stop = _actions[number](freshness.current(frame)) if number in _actions else True
     if stop and number in _hidden:
         thread = frame.GetThread()
         _reached[thread.GetThreadID()] = (thread.GetProcess().GetStopID(), _hidden[number].label)

@@ -3,7 +3,7 @@ from __future__ import annotations
 
 import lldb
 
-from . import breakpoints, inspection, lldb_formatters, rules, sources, watchpoints
+from . import breakpoints, freshness, inspection, lldb_formatters, rules, sources, watchpoints
 
 
 def _process(debugger: lldb.SBDebugger) -> lldb.SBProcess:
@@ -13,6 +13,8 @@ def _process(debugger: lldb.SBDebugger) -> lldb.SBProcess:
 def stop(debugger: lldb.SBDebugger, request: dict) -> dict:
     """All that a stop report shows of one frame."""
     thread = _process(debugger).GetThreadByID(request["thread"])
+    if request.get("renew") and freshness.renew(thread.GetFrameAtIndex(0)):
+        return {"renewed": True}
     frame = thread.GetFrameAtIndex(request["frame"])
     if request.get("onlyIfUsers") and not sources.is_user_frame(frame):
         return {"skipped": True}

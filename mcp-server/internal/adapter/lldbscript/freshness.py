@@ -1,0 +1,22 @@
+"""Repairs LLDB's frames.
+
+A stackTrace request that arrives while the program runs, as VS Code's late ones do, can make LLDB
+keep the frames of a hit that did not stop, and show them as those of the next hit or stop.
+"""
+from __future__ import annotations
+
+import lldb
+
+
+def renew(frame: lldb.SBFrame) -> bool:
+    """Drop the thread's frames if its top one is not where the thread is, and say whether it did."""
+    register = frame.FindRegister("pc")
+    pc = register.GetValueAsUnsigned()
+    # Setting the pc to what it is already is the one call that has LLDB unwind again.
+    return register.IsValid() and pc != frame.GetPC() and frame.SetPC(pc)
+
+
+def current(frame: lldb.SBFrame) -> lldb.SBFrame:
+    """Return the top frame that a breakpoint's callback should have been given."""
+    thread = frame.GetThread()
+    return thread.GetFrameAtIndex(0) if renew(frame) else frame
