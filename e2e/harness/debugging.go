@@ -149,12 +149,6 @@ func (w *Window) configure(launch Launch) error {
 // StepOver presses F10 and waits for the next stop.
 func (w *Window) StepOver() (Frame, error) { return w.pressToStop(kb.F10) }
 
-// StepInto presses F11 and waits for the next stop.
-func (w *Window) StepInto() (Frame, error) { return w.pressToStop(kb.F11) }
-
-// StepOut presses Shift+F11 and waits for the next stop.
-func (w *Window) StepOut() (Frame, error) { return w.pressToStop(kb.F11, chromedp.ModifierShift) }
-
 // Continue presses F5 and waits for the next stop.
 func (w *Window) Continue() (Frame, error) { return w.pressToStop(kb.F5) }
 
@@ -230,8 +224,8 @@ func (w *Window) pressFrom(key string, modifiers ...chromedp.Modifier) (progress
 	return before, w.Press(key, modifiers...)
 }
 
-func (w *Window) pressToStop(key string, modifiers ...chromedp.Modifier) (Frame, error) {
-	before, err := w.pressFrom(key, modifiers...)
+func (w *Window) pressToStop(key string) (Frame, error) {
+	before, err := w.pressFrom(key)
 	if err != nil {
 		return Frame{}, err
 	}

@@ -25,7 +25,6 @@ type Install int
 const (
 	VSIX            Install = iota // packed and installed, as a user has it
 	DevelopmentHost                // from its folder, as under F5
-	NoExtension                    // not at all, to test the harness
 )
 
 // EditorOptions says how VS Code is set up.
@@ -143,8 +142,6 @@ func (e *Editor) createFiles() error {
 
 func (e *Editor) installExtension(env, codeServer []string) error {
 	switch e.options.Install {
-	case NoExtension:
-		return nil
 	case DevelopmentHost:
 		return compileExtension()
 	default:

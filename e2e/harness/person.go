@@ -147,18 +147,6 @@ func (p *Person) StepOver() Frame {
 	return must(p.Window.StepOver())(p.t)
 }
 
-// StepInto is [Window.StepInto].
-func (p *Person) StepInto() Frame {
-	p.t.Helper()
-	return must(p.Window.StepInto())(p.t)
-}
-
-// StepOut is [Window.StepOut].
-func (p *Person) StepOut() Frame {
-	p.t.Helper()
-	return must(p.Window.StepOut())(p.t)
-}
-
 // Continue is [Window.Continue].
 func (p *Person) Continue() Frame {
 	p.t.Helper()

@@ -95,7 +95,7 @@ func (w *Window) load() error {
 // awaitExtensions waits for an extension host other than oldHost to be ready.
 func (w *Window) awaitExtensions(oldHost int) error {
 	p, err := w.awaitProgress("the extensions to start", func(p progress) bool { return p.PID != oldHost })
-	if err != nil || !p.Trusted || w.editor.options.Install == NoExtension {
+	if err != nil || !p.Trusted {
 		return err
 	}
 	return Await(w.tab, "the extension to listen", func() error {

@@ -35,6 +35,7 @@ def _names(thread: lldb.SBThread, frames: list[lldb.SBFrame], address: int) -> J
 def threads(debugger: lldb.SBDebugger, request: Json) -> Json:
     """Each distinct stack is described once, and threads refer to it by its index."""
     stacks: list[list[Json]] = []
+    functions: list[str] = []
     indexes: dict[tuple[int, ...], int] = {}
     names: dict[tuple[int, int], Json] = {}
     listed = []
@@ -43,7 +44,8 @@ def threads(debugger: lldb.SBDebugger, request: Json) -> Json:
         index = indexes.setdefault(tuple(frame.GetPC() for frame in frames), len(stacks))
         if index == len(stacks):
             stacks.append([_describe(frame) for frame in frames])
-        wait = waits.wait_of(thread, frames) if frames else None
+            functions.append(waits.top_functions(program_of(thread.GetProcess()), frames))
+        wait = waits.wait_of(thread, frames, functions[index]) if frames else None
         if wait and "address" in wait:
             key = (index, wait["address"])
             if key not in names:

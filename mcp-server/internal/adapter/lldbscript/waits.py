@@ -100,7 +100,7 @@ def _callee(program: Program, frame: lldb.SBFrame) -> str:
     return program.target.ResolveLoadAddress(destination).GetSymbol().GetName() or ""
 
 
-def _functions(program: Program, frames: list[lldb.SBFrame]) -> str:
+def top_functions(program: Program, frames: list[lldb.SBFrame]) -> str:
     """Name the functions at the top of a stack, one a line."""
     top = frames[:_LOCKING_FRAMES]
     names = [frame.GetFunctionName() or "" for frame in top]
@@ -108,10 +108,9 @@ def _functions(program: Program, frames: list[lldb.SBFrame]) -> str:
     return "\n".join(names if caller is None else [*names, _callee(program, caller)])
 
 
-def wait_of(thread: lldb.SBThread, frames: list[lldb.SBFrame]) -> dict[str, Any] | None:
-    """Return the lock or the thread that a thread is blocked on."""
+def wait_of(thread: lldb.SBThread, frames: list[lldb.SBFrame], functions: str) -> dict[str, Any] | None:
+    """Return the lock or the thread that a thread is blocked on, given its top_functions."""
     program = program_of(thread.GetProcess())
-    functions = _functions(program, frames)
     is_pthread, is_other = _PTHREAD_MUTEX.search(functions), _OTHER_LOCK.search(functions)
     try:
         futex = _futex(program, thread)
