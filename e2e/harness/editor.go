@@ -11,6 +11,7 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
+	"testing"
 )
 
 //go:embed shim
@@ -92,6 +93,10 @@ func (e *Editor) start(ctx context.Context) error {
 		"PYTHONPYCACHEPREFIX=" + toolsPath("cache", "python"),
 	}
 	env = append(env, bytecodeEnv()...)
+	if testing.Testing() {
+		// A page's goodbye can be lost as it unloads, and its extension host would then stay for hours.
+		env = append(env, "CODE_SERVER_RECONNECTION_GRACE_TIME=15")
+	}
 	command := []string{codeServer, "--user-data-dir", e.path("data"), "--extensions-dir", e.path("extensions")}
 	if linkBuiltIns(codeServer, e.path("built-in")) {
 		command = append(command, "--builtin-extensions-dir", e.path("built-in"))

@@ -165,8 +165,7 @@ func (w *Window) Close() error {
 	if err != nil {
 		return err
 	}
-	// Leaving the page says goodbye. After a dropped connection the server
-	// would keep the extension host for hours.
+	// Leaving the page says goodbye, which closing the tab does not.
 	if err := w.do(chromedp.Navigate("about:blank")); err != nil {
 		return err
 	}

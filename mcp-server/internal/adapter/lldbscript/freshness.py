@@ -7,13 +7,16 @@ from __future__ import annotations
 
 import lldb
 
+from . import peeking
+
 
 def renew(frame: lldb.SBFrame) -> bool:
     """Drop the thread's frames if its top one is not where the thread is, and say whether it did."""
-    register = frame.FindRegister("pc")
-    pc = register.GetValueAsUnsigned()
+    pc = peeking.register(frame, "pc")
+    if pc is None or pc == frame.GetPC() or not frame.GetThread().GetProcess().GetTarget().ResolveLoadAddress(pc).GetSection().IsValid():
+        return False
     # Setting the pc to what it is already is the one call that has LLDB unwind again.
-    return register.IsValid() and pc != frame.GetPC() and frame.SetPC(pc)
+    return frame.SetPC(pc)
 
 
 def current(frame: lldb.SBFrame) -> lldb.SBFrame:

@@ -44,8 +44,9 @@ def text(process: lldb.SBProcess, address: int | None, length: int) -> str | Non
 
 
 def register(frame: lldb.SBFrame, name: str) -> int | None:
-    error = lldb.SBError()
-    value = frame.FindRegister(name).GetValueAsUnsigned(error)
+    found, error = frame.FindRegister(name), lldb.SBError()
+    found.SetPreferSyntheticValue(False)  # through Rust's formatters it reads as garbage
+    value = found.GetValueAsUnsigned(error)
     return value if error.Success() else None
 
 

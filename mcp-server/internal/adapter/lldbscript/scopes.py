@@ -161,7 +161,7 @@ class Scope:
         options = lldb.SBExpressionOptions()
         options.SetSuppressPersistentResult(True)
         options.SetAllowJIT(False)
-        address = self.frame.EvaluateExpression(f"(void *)&{_full_name(value.origin)}", options).GetValueAsUnsigned()
+        address = self.frame.EvaluateExpression(f"(void *)&{_full_name(value.origin)}", options).GetNonSyntheticValue().GetValueAsUnsigned()
         return value.at(address, value.type) if address else value
 
     def globals(self) -> list[tuple[str, Value]]:

@@ -6,6 +6,7 @@ from typing import Any, NamedTuple
 
 import lldb
 
+from . import peeking
 from .errors import Unreadable
 from .memory import Program, program_of
 
@@ -38,7 +39,7 @@ class _Futex(NamedTuple):
 
 
 def _register(thread: lldb.SBThread, name: str) -> int:
-    return thread.GetFrameAtIndex(0).FindRegister(name).GetValueAsUnsigned()
+    return peeking.register(thread.GetFrameAtIndex(0), name) or 0
 
 
 def _int32(program: Program, address: int) -> int:
