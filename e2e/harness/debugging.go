@@ -216,12 +216,12 @@ func (w *Window) SelectFrame(function string) (Frame, error) {
 }
 
 // pressFrom presses a key and returns how things stood just before.
-func (w *Window) pressFrom(key string, modifiers ...chromedp.Modifier) (progress, error) {
+func (w *Window) pressFrom(key string) (progress, error) {
 	before, err := w.progress()
 	if err != nil {
 		return before, err
 	}
-	return before, w.Press(key, modifiers...)
+	return before, w.Press(key)
 }
 
 func (w *Window) pressToStop(key string) (Frame, error) {

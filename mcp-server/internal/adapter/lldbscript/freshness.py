@@ -5,6 +5,8 @@ keep the frames of a hit that did not stop, and show them as those of the next h
 """
 from __future__ import annotations
 
+import sys
+
 import lldb
 
 from . import peeking
@@ -21,5 +23,7 @@ def renew(frame: lldb.SBFrame) -> bool:
 
 def current(frame: lldb.SBFrame) -> lldb.SBFrame:
     """Return the top frame that a breakpoint's callback should have been given."""
+    if "codelldb" not in sys.modules:  # no other adapter runs the script in the editor
+        return frame
     thread = frame.GetThread()
     return thread.GetFrameAtIndex(0) if renew(frame) else frame

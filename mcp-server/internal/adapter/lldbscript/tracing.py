@@ -16,8 +16,8 @@ from . import activations, breakpoints, expressions, rules
 
 def append_row(path: str, row: dict) -> None:
     # Not created: once the sidecar has removed the file, nobody wants the row.
-    with contextlib.suppress(FileNotFoundError), open(os.open(path, os.O_WRONLY | os.O_APPEND), "w", encoding="ascii") as file:
-        file.write(json.dumps(row, separators=(",", ":")) + "\n")
+    with contextlib.suppress(FileNotFoundError), open(os.open(path, os.O_WRONLY | os.O_APPEND), "wb", buffering=0) as file:
+        file.write(f"{json.dumps(row)}\n".encode())
 
 
 class _Trace:
