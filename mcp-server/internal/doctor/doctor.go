@@ -81,7 +81,7 @@ func checkDebugging(ctx context.Context, list *checklist, adapters []adapter.Ins
 	chosen, err := compiledTrial(ctx, dir)
 	if err != nil {
 		list.note("%v\nSo breakpoints and variables go unchecked; to check them, install a C compiler or set CC.", err)
-		if chosen, err = ownTrial(); err != nil {
+		if chosen, err = readyMadeTrial(); err != nil {
 			list.fail(err.Error(), "install a C compiler, so that there is a program to debug")
 			return
 		}

@@ -92,21 +92,26 @@ func verifyStop(ctx context.Context, seen debugger.Observation) error {
 	return seen.Session.Script(ctx, debugger.AnyStop, "moment", nil, nil)
 }
 
-// ownTrial runs this very program, the one executable that is sure to be there and that macOS lets us debug.
-func ownTrial() (trial, error) {
-	self, err := os.Executable()
-	if err != nil {
-		return trial{}, fmt.Errorf("cannot find this program's own file: %w", err)
+// readyMadeTrial runs an executable that is sure to be there. macOS lets us debug only our own.
+// Linux has one with a single thread, which is the surer test: a Go program starts threads even as it exits.
+func readyMadeTrial() (trial, error) {
+	program, arguments := "/bin/sh", []string{"-c", "exit"}
+	if runtime.GOOS != "linux" {
+		self, err := os.Executable()
+		if err != nil {
+			return trial{}, fmt.Errorf("cannot find this program's own file: %w", err)
+		}
+		program, arguments = self, []string{"--version"}
 	}
 	return trial{
-		request: sessions.StartRequest{Request: sessions.Request{File: self, Args: []string{"--version"}}, StopOnEntry: new(false)},
+		request: sessions.StartRequest{Request: sessions.Request{File: program, Args: arguments}, StopOnEntry: new(false)},
 		verify: func(_ context.Context, seen debugger.Observation) error {
 			if code := seen.Status.ExitCode; code == nil || *code != 0 {
 				return fmt.Errorf("the program did not run to its end: %s", outcome(seen.Status))
 			}
 			return nil
 		},
-		proves: "ran `debugger-mcp --version` under the debugger, to its exit",
+		proves: fmt.Sprintf("ran `%s %s` under the debugger, to its exit", filepath.Base(program), strings.Join(arguments, " ")),
 	}, nil
 }
 
