@@ -42,11 +42,20 @@ def _pace(process: lldb.SBProcess) -> None:
             credit = min(credit + (now - then) * _BYTES_PER_SECOND, _BURST_BYTES) - (total - seen)
             seen, then = total, now
             if credit < 0:
-                # Opened only for the hold, since LLDB reads on at an exit until nobody has it open.
-                with open(os.open(path, os.O_WRONLY | os.O_NOCTTY), "wb") as terminal:
-                    termios.tcflow(terminal, termios.TCOOFF)
-                    time.sleep(max(-credit / _BYTES_PER_SECOND, _SHORTEST_HOLD))
-                    termios.tcflow(terminal, termios.TCOON)
+                _hold(path, max(-credit / _BYTES_PER_SECOND, _SHORTEST_HOLD))
+
+
+def _hold(path: str, seconds: float) -> None:
+    import termios
+    # Opened only for the hold, since LLDB reads on at an exit until nobody has it open.
+    with open(os.open(path, os.O_WRONLY | os.O_NOCTTY), "wb") as terminal:
+        # Linux loses a newline that it is turning into CR LF as a hold begins. Unprocessed output only waits.
+        modes = termios.tcgetattr(terminal)
+        modes[1] &= ~termios.OPOST
+        termios.tcsetattr(terminal, termios.TCSANOW, modes)
+        termios.tcflow(terminal, termios.TCOOFF)
+        time.sleep(seconds)
+        termios.tcflow(terminal, termios.TCOON)
 
 
 def _reader() -> str:
