@@ -27,6 +27,7 @@ var CodeLLDB = &Profile{
 	Describe:       describeCodeLLDB,
 	Refresh:        "_adapterSettings",
 	CommandRequest: func(text string) (string, string) { return text, "_command" },
+	Interactive:    lldbInteractive.MatchString,
 }
 
 func configureCodeLLDB(launch Launch) (map[string]any, error) {

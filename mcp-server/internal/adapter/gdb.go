@@ -36,6 +36,7 @@ var GDB = &Profile{
 	Expression:     unchanged,
 	Describe:       describeGDB,
 	CommandRequest: func(text string) (string, string) { return text, "repl" },
+	Interactive:    gdbInteractive.MatchString,
 	Hooks: Hooks{
 		Instead: `use add_logpoint, a breakpoint with a condition, or gdb's own "watch -l EXPR" in debugger_executeLldbCommand; ` +
 			`or start again with adapter="codelldb" or "lldb-dap"`,
@@ -60,9 +61,8 @@ var GDB = &Profile{
 			err = askGDB(ask, "undeclared", frameID, &names)
 			return names, err
 		},
-		Elements:    indexedElements,
-		Registers:   generalRegisters,
-		Interactive: gdbInteractive.MatchString,
+		Elements:  indexedElements,
+		Registers: generalRegisters,
 	},
 }
 

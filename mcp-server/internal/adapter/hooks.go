@@ -58,8 +58,6 @@ type Hooks struct {
 	Assign func(ask Ask, frameID int, statement string) error
 	// Registers picks the general ones from all that the adapter lists.
 	Registers func([]dap.Variable) []dap.Variable
-	// Interactive recognises a raw command that would read from a terminal, or end the debugger.
-	Interactive func(command string) bool
 }
 
 const insteadOfRecording = "use add_logpoint, a breakpoint with a condition, or evaluate_expression"

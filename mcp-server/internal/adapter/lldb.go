@@ -68,11 +68,8 @@ func TrimError(message string) string {
 	return strings.TrimSpace(errorPrefixes.ReplaceAllString(message, ""))
 }
 
-var interactive = regexp.MustCompile(`^\s*(sc(r(i(pt?)?)?)?|e(x(pr(ession)?)?)?|p|po|call|gui|repl|(q(uit)?|exit)( +-?\d+)?|` +
+var lldbInteractive = regexp.MustCompile(`^\s*(sc(r(i(pt?)?)?)?|e(x(pr(ession)?)?)?|p|po|call|gui|repl|(q(uit)?|exit)( +-?\d+)?|` +
 	`(br\w*|wa\w*) com\w* a\w*[ \d.]*|ta\w* stop-hook add|com\w* regex \S+)\s*$`)
-
-// IsInteractive reports whether a raw command would read from LLDB's terminal, or end LLDB.
-func IsInteractive(command string) bool { return interactive.MatchString(command) }
 
 // streams lists the paths of standard input, output and error.
 func (l Launch) streams() []string {

@@ -2,7 +2,7 @@ package adapter
 
 import "testing"
 
-func TestIsInteractive(t *testing.T) {
+func TestInteractiveCommands(t *testing.T) {
 	for want, commands := range map[bool][]string{
 		true: {"script", " sc ", "expr", "expression", "p", "po", "gui", "repl", "q", "quit", "quit 1", "exit", "exit 0",
 			"breakpoint command add", "br com add 1.1 2", "watchpoint command add 1", "target stop-hook add", "command regex f"},
@@ -10,8 +10,8 @@ func TestIsInteractive(t *testing.T) {
 			"breakpoint command add -o bt 1", "breakpoint command list 1", "target stop-hook add -o bt", "command regex f s/a/b/"},
 	} {
 		for _, command := range commands {
-			if IsInteractive(command) != want {
-				t.Errorf("IsInteractive(%q) is not %t", command, want)
+			if CodeLLDB.Interactive(command) != want || LLDBDAP.Interactive(command) != want {
+				t.Errorf("Interactive(%q) is not %t", command, want)
 			}
 		}
 	}

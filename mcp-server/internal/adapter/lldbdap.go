@@ -24,6 +24,7 @@ var LLDBDAP = &Profile{
 	Expression:          unchanged,
 	Describe:            describeLLDBDAP,
 	CommandRequest:      func(text string) (string, string) { return "`" + text, "repl" },
+	Interactive:         lldbInteractive.MatchString,
 	CommandFailed:       regexp.MustCompile(`\A(?:[ ^~˄╰─]*\n)?\s*(?:╰─ )?error: `).MatchString,
 	IgnoresCommandFrame: true,
 	Hooks: Hooks{Stopped: func(stop *dap.StoppedEventBody) {

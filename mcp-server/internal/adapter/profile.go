@@ -41,6 +41,8 @@ type Profile struct {
 
 	// CommandRequest builds the evaluate arguments that run a raw command.
 	CommandRequest func(text string) (expression, context string)
+	// Interactive recognises a raw command that would read from a terminal, or end the debugger.
+	Interactive func(command string) bool
 	// CommandFailed recognises a failure that the adapter reports as a success.
 	CommandFailed func(output string) bool
 	// IgnoresCommandFrame is set when the frame must be selected before a command.

@@ -30,10 +30,8 @@ func (s *Session) Command(ctx context.Context, selector Selector, text string) (
 			"use debugger_listStackFrames and debugger_listVariables, or debug with type \"lldb\"", s.ID, s.Profile.Name)
 	}
 	if interactive := s.Profile.Interactive; interactive != nil && interactive(text) {
-		return CommandResult{}, errors.New("that command would wait for more lines from a terminal; put all of it on one line, or use stop_debugging to quit")
-	} else if interactive == nil && adapter.IsInteractive(text) {
 		return CommandResult{}, errors.New("that command would wait for more lines from a terminal; " +
-			"put all of it on one line (`script CODE`, `expr CODE`, --one-liner), or use stop_debugging to quit")
+			"put all of it on one line, with its code after it, or use stop_debugging to quit")
 	}
 	stop, err := s.CurrentStop()
 	if err != nil {
