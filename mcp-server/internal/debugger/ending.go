@@ -2,6 +2,7 @@ package debugger
 
 import (
 	"context"
+	"fmt"
 )
 
 // OwesReport reports whether the agent has yet to hear of the session's end.
@@ -27,4 +28,12 @@ func (s *Session) End(ctx context.Context) error {
 		cancel()
 	}
 	return s.backend.End(ctx)
+}
+
+// MakeWay is End for a session that a start replaces.
+func (s *Session) MakeWay(ctx context.Context) error {
+	if err := s.End(ctx); err != nil {
+		return fmt.Errorf("cannot end session %s first: %w", s.ID, err)
+	}
+	return nil
 }

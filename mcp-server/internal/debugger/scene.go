@@ -88,6 +88,9 @@ func (s *Stop) readScene(ctx context.Context, since *frameView, renew bool) (*Sc
 	top := make(chan scriptStop, 1)
 	if s.Reason == "step" && since != nil && since.file != "" && !since.Library && since.Position == (Position{ThreadID: s.ThreadID}) {
 		answer := s.describe(ctx, 0, true, renew)
+		if answer.Renewed {
+			return s.readScene(ctx, since, false)
+		}
 		if answer.err == nil && answer.FrameKey == since.key && answer.File == since.file && answer.Line > 0 {
 			// The report of a step within a function shows no callers.
 			frame := Frame{Position: since.Position, Function: since.Function, Path: since.Path, Line: answer.Line, PC: answer.PC, id: noFrameID}

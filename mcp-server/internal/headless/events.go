@@ -73,8 +73,7 @@ func (b *backend) stopped(body dap.StoppedEventBody) {
 			return // lldb-dap sends one event for each thread that has a reason
 		}
 		event := debugger.StopEvent{Reason: body.Reason, Description: cmp.Or(body.Description, body.Text), ThreadID: body.ThreadId, Hit: body.HitBreakpointIds}
-		// A pause may catch LLDB at a breakpoint of its own, and those have negative numbers.
-		if b.pausing && (strings.Contains(event.Description, "SIGSTOP") || strings.HasPrefix(event.Description, "breakpoint -")) {
+		if b.pausing && strings.Contains(event.Description, "SIGSTOP") {
 			event.Reason = "pause"
 		}
 		if !b.profile.Scripted {

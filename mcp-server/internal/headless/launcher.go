@@ -2,9 +2,6 @@ package headless
 
 import (
 	"context"
-	"fmt"
-	"maps"
-	"runtime"
 	"sync"
 	"time"
 
@@ -56,7 +53,6 @@ func (l *Launcher) Close() {
 
 // Start returns a session at once, and launches the program in the background.
 func (l *Launcher) Start(ctx context.Context, job Job) (*debugger.Session, error) {
-	job.Plan.Env = WithPWD(job.Plan)
 	b, config, err := l.newBackend(job)
 	if err != nil {
 		return nil, err
@@ -85,8 +81,8 @@ func (l *Launcher) Start(ctx context.Context, job Job) (*debugger.Session, error
 
 func (l *Launcher) connect(ctx context.Context, job Job, plan adapter.Launch) (c *connection, err error) {
 	if job.Replaces != nil {
-		if err := job.Replaces.End(ctx); err != nil {
-			return nil, fmt.Errorf("cannot end session %s first: %w", job.Replaces.ID, err)
+		if err := job.Replaces.MakeWay(ctx); err != nil {
+			return nil, err
 		}
 	}
 	if c = l.spares.take(job.Adapter); c == nil {
@@ -96,14 +92,4 @@ func (l *Launcher) connect(ctx context.Context, job Job, plan adapter.Launch) (c
 	}
 	c.firstUse = time.Now()
 	return c, nil
-}
-
-// WithPWD names the program's folder as a shell would. Its adapter may have started in another.
-func WithPWD(plan adapter.Launch) map[string]string {
-	if plan.OnlyEnv || plan.Dir == "" || runtime.GOOS == "windows" {
-		return plan.Env
-	}
-	env := map[string]string{"PWD": plan.Dir}
-	maps.Copy(env, plan.Env)
-	return env
 }

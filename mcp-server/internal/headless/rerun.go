@@ -28,7 +28,12 @@ func handOver(ctx context.Context, job Job) *backend {
 	}
 	// A running program could exit, or act on the end of its input, before it is killed.
 	stop, err := job.Replaces.CurrentStop()
-	if err != nil || !last.isAsLaunched(stop.Number) {
+	if err != nil {
+		return nil
+	}
+	last.mu.Lock()
+	reusable := last.isReusable(stop.Number)
+	if last.mu.Unlock(); !reusable {
 		return nil
 	}
 	ctx, cancel := context.WithTimeout(ctx, exitGrace)
@@ -41,7 +46,7 @@ func handOver(ctx context.Context, job Job) *backend {
 
 	last.mu.Lock()
 	defer last.mu.Unlock()
-	if !last.at(stop.Number) || last.commanded || last.life.Err() != nil || !last.breakpoints.live {
+	if !last.isReusable(stop.Number) { // another call may have used it meanwhile
 		return nil
 	}
 	last.handedOver, last.status.State = true, debugger.Exited
@@ -50,10 +55,9 @@ func handOver(ctx context.Context, job Job) *backend {
 	return last
 }
 
-func (b *backend) isAsLaunched(stop int) bool {
-	b.mu.Lock()
-	defer b.mu.Unlock()
-	return b.at(stop) && !b.commanded
+// isReusable is called with b.mu held.
+func (b *backend) isReusable(stop int) bool {
+	return b.at(stop) && !b.commanded && b.life.Err() == nil && b.breakpoints.live
 }
 
 // sameLaunch leaves out what is set anew for each run.

@@ -70,7 +70,7 @@ func (r *record) correct(plan *adapter.Launch) {
 	plan.Args, plan.SourceMap = r.start.plan.Args, r.start.plan.SourceMap
 	if r.window == nil {
 		plan.Dir = r.start.plan.Dir
-		maps.Copy(plan.Env, headless.WithPWD(r.start.plan))
+		maps.Copy(plan.Env, r.start.plan.Env)
 	}
 }
 

@@ -70,7 +70,7 @@ func (m *Manager) restartPersons(ctx context.Context, r *record, window *editor.
 		}
 		info.Program, configuration["program"] = plan.Program, plan.Program
 	}
-	if err := r.End(ctx); err != nil {
+	if err := r.MakeWay(ctx); err != nil {
 		return nil, err
 	}
 	session, err := window.Start(ctx, info, editor.Launch{Configuration: configuration}, nil)

@@ -4,7 +4,9 @@ import (
 	"cmp"
 	"context"
 	"fmt"
+	"maps"
 	"reflect"
+	"runtime"
 	"slices"
 
 	"github.com/debugger-mcp/debugger-mcp/mcp-server/internal/adapter"
@@ -117,8 +119,8 @@ func (m *Manager) run(ctx context.Context, s *start, window *editor.Window, id s
 	if replaced != nil && window == nil && !s.job.Builds() {
 		last = replaced.Session // the launcher may keep its adapter
 	} else if replaced != nil {
-		if err := replaced.End(ctx); err != nil {
-			return nil, fmt.Errorf("cannot end session %s first: %w", replaced.ID, err)
+		if err := replaced.MakeWay(ctx); err != nil {
+			return nil, err
 		}
 	}
 	if s.job.Builds() {
@@ -149,7 +151,18 @@ func (m *Manager) prepare(ctx context.Context, s *start, window *editor.Window) 
 	if window != nil {
 		return installed, nil
 	}
+	s.plan.Env = withPWD(s.plan)
 	return adapter.FindFor(s.plan.Program, s.request.Adapter, m.Adapter)
+}
+
+// withPWD names the program's folder as a shell would. A headless adapter may have started in another.
+func withPWD(plan adapter.Launch) map[string]string {
+	if plan.OnlyEnv || plan.Dir == "" || runtime.GOOS == "windows" {
+		return plan.Env
+	}
+	env := map[string]string{"PWD": plan.Dir}
+	maps.Copy(env, plan.Env)
+	return env
 }
 
 // launch starts the debugger on a prepared start. Only a headless one is given a session that it replaces.
