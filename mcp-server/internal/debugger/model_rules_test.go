@@ -4,6 +4,7 @@ import (
 	"errors"
 	"fmt"
 	"log/slog"
+	"maps"
 	"regexp"
 	"slices"
 	"strconv"
@@ -85,6 +86,34 @@ func (m *model) checkNoTemporaries() {
 	}
 }
 
+// checkWatchpoints holds the agent's list against what can stop the program.
+func (m *model) checkWatchpoints() {
+	unlisted := maps.Clone(m.watched)
+	for _, watchpoint := range m.session.Watchpoints() {
+		owner := m.session.owner(watchPurpose(watchpoint.ID))
+		if !unlisted[owner] && !m.unwatchFailed {
+			m.fail("%s is listed, and not set", owner)
+		}
+		delete(unlisted, owner)
+	}
+	for owner := range unlisted {
+		m.fail("%s is set, and not listed", owner)
+	}
+}
+
+// checkCommand allows output from wherever the program went, if the answer says that it moved.
+func (m *model) checkCommand(c *modelCall, result CommandResult, err error) {
+	statuses := m.during(c)
+	isOfAStop := slices.ContainsFunc(statuses, func(told toldStatus) bool { return told.State == Stopped && strconv.Itoa(told.Stop) == result.Output })
+	stayed := len(statuses) == 1 && statuses[0].State == Stopped
+	if err == nil && result.ResumedFrom == AnyStop && !isOfAStop {
+		m.fail("%s gives %s as if the program had stayed", c.name, result.Output)
+	}
+	if stayed && m.calm(c) && (err != nil || result.ResumedFrom != AnyStop) {
+		m.fail("%s says that it failed or moved the program, and did neither", c.name)
+	}
+}
+
 var admission = regexp.MustCompile("the program has moved;|the program stopped|internal error")
 
 func (m *model) checkFailure(c *modelCall, err error) {
@@ -93,7 +122,8 @@ func (m *model) checkFailure(c *modelCall, err error) {
 		m.fail("%s says that a live session ended", c.name)
 	}
 	expected := m.status.State == Exited || errors.Is(err, ErrNoScript) || strings.Contains(err.Error(), "has no code at")
-	if m.calm(c) && !expected {
+	m.unacknowledged = m.unacknowledged || errors.Is(err, errNoAck)
+	if m.calm(c) && !expected && (!m.unacknowledged || !errors.Is(err, errMayBeFrozen)) {
 		m.fail("%s failed for no reason", c.name)
 	}
 	// An agent that takes a failed move for one that did nothing makes it again.

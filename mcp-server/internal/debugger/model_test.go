@@ -54,6 +54,10 @@ type model struct {
 	refs     []mintedRef
 	// shownLines holds the lines of output that reports have shown as new.
 	shownLines map[string]bool
+	// unwatchFailed excuses a watchpoint that is listed and gone: the agent was told that its removal is in doubt.
+	unwatchFailed bool
+	// unacknowledged is set once a move has had no answer.
+	unacknowledged bool
 }
 
 type mintedRef struct{ number, stop int }
@@ -116,11 +120,12 @@ func playModel(t *testing.T, seed uint64, program string) {
 
 func newModel(seed uint64, program string, quit <-chan struct{}) *model {
 	s := &simulation{
-		random: rand.New(rand.NewPCG(seed, 0)), gone: make(chan struct{}), temporaries: map[string]*temporary{},
+		random: rand.New(rand.NewPCG(seed, 0)), gone: make(chan struct{}), temporaries: map[string]*temporary{}, watched: map[string]bool{},
 		status: Status{State: Running}, stops: []simulatedStop{{}}, told: []toldStatus{{Status: Status{State: Starting}}},
 	}
 	info := Info{Program: program, Shared: s.chance(0.5), Profile: adapter.ForDebugType("plain"), Watches: []string{"stop"}}
 	info.Profile.Scripted = s.chance(0.7)
+	info.Profile.CommandRequest = func(text string) (string, string) { return text, "repl" }
 	s.faultRate = []float64{0, 0, 0.01, 0.05}[s.random.IntN(4)]
 	s.session = NewEngine().NewSession(info, s)
 	s.adapter = s.newLink(quit, true)
@@ -159,8 +164,14 @@ func (m *model) act() {
 		m.call(&modelCall{name: "pause", wait: max(wait, time.Second)}, func(ctx context.Context) (Observation, error) { return session.Pause(ctx, wait) })
 	case roll < 130:
 		m.call(&modelCall{name: "wait", wait: wait}, func(ctx context.Context) (Observation, error) { return session.Wait(ctx, wait) })
-	case roll < 150:
+	case roll < 145:
 		m.read()
+	case roll < 151:
+		m.command()
+	case roll < 157:
+		m.watch()
+	case roll < 160:
+		m.unwatch()
 	case roll < 175:
 		m.expand()
 	case roll < 195 && session.Shared:
@@ -237,6 +248,36 @@ func (m *model) read() {
 	})
 }
 
+// command runs a raw one that only reads.
+func (m *model) command() {
+	c := &modelCall{name: "command"}
+	m.begin(c, func(ctx context.Context) (func(), error) {
+		result, err := m.session.Command(ctx, Selector{}, rawRead)
+		return func() { m.checkCommand(c, result, err) }, err
+	})
+}
+
+func (m *model) watch() {
+	m.begin(&modelCall{name: "watch"}, func(ctx context.Context) (func(), error) {
+		stop, err := m.session.CurrentStop()
+		if err == nil {
+			_, err = stop.Watch(ctx, Frame{}, "stop", "write", "")
+		}
+		return nil, err
+	})
+}
+
+func (m *model) unwatch() {
+	m.begin(&modelCall{name: "unwatch"}, func(ctx context.Context) (func(), error) {
+		var places []Place
+		for _, watchpoint := range Of(Window{Count: 1}, m.session.Watchpoints()) {
+			places = append(places, watchpoint.Place)
+		}
+		err := m.session.Unwatch(ctx, places)
+		return func() { m.unwatchFailed = m.unwatchFailed || err != nil }, err
+	})
+}
+
 // expand reads a reference, more often a recent one.
 func (m *model) expand() {
 	if len(m.refs) == 0 {
@@ -281,6 +322,7 @@ func (m *model) settle() {
 			m.fail("the last pause gave %s, %v, with %d turns held", observation.Status.State, err, len(m.session.turn))
 		}
 		m.checkNoTemporaries()
+		m.checkWatchpoints()
 	})
 	_ = m.session.End(ctx) // the simulation's never fails
 }

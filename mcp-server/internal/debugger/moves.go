@@ -19,6 +19,9 @@ const cleanUpLimit = 2 * time.Second
 var errNoAck = errors.New("the debugger did not acknowledge the request, and may be frozen; " +
 	"check debugger_getState, and if it stays stuck use restart_debugging")
 
+var errMayBeFrozen = errors.New("the debugger did not acknowledge the last move in time, so whether the program runs is unknown; " +
+	"call pause, and if that is not acknowledged either, restart_debugging")
+
 var errRefused = errors.New("the debugger refused to move the program")
 
 var errCore = errors.New("this is a core file: the program is dead, and cannot run or be watched. " +
@@ -139,6 +142,8 @@ func (m *mover) resume(command string, threadID int) (finished bool, err error) 
 	if err := m.send(m.ctx, from, command, threadID); err != nil && m.Status().State != Exited {
 		if errors.Is(err, errRefused) {
 			callOff()
+		} else if errors.Is(err, errNoAck) {
+			m.unacknowledged.Store(int64(from))
 		}
 		return false, err
 	}
@@ -149,4 +154,9 @@ func (m *mover) resume(command string, threadID int) (finished bool, err error) 
 	}
 	// Any later stop is the end of someone else's step.
 	return m.stop != nil && m.stop.Reason == "step" && m.stop.Number == from+1, nil
+}
+
+// mayBeFrozen reports whether the program counts as running only because it was asked to.
+func (s *Session) mayBeFrozen(status Status) bool {
+	return status.State == Running && status.Stop > 0 && s.unacknowledged.Load() == int64(status.Stop)
 }

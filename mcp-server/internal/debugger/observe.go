@@ -85,9 +85,12 @@ func (s *Session) observe(ctx context.Context, since *frameView, outputLines int
 				return Observation{}, fmt.Errorf("the program stopped (%s), but reading it failed: %w", stop.Reason, err)
 			}
 			s.dropTemporaries(ctx)
-			s.compare(scene, since)
 			observation.Scene, observation.Notes = scene, slices.Concat(scene.problems, s.rearm(ctx))
+			s.compare(scene, since) // last, as the stop counts as reported from here
 		default:
+			if s.mayBeFrozen(observation.Status) {
+				return Observation{}, errMayBeFrozen
+			}
 		}
 		observation.Output = s.lastOutput(outputLines, true)
 		if output := observation.Output; observation.Scene != nil {

@@ -57,6 +57,8 @@ type Session struct {
 	turn chan struct{}
 	// steppedFrom is the stop that the agent's last step left.
 	steppedFrom atomic.Int64
+	// unacknowledged is the stop that a move left without the adapter's answer.
+	unacknowledged atomic.Int64
 	// dropping is held while temporary breakpoints go, so that no move starts with one still set.
 	dropping chan struct{}
 
@@ -144,6 +146,8 @@ func (s *Session) reinterpret(status Status) StopEvent {
 		event.Reason, event.Description = "attach", ""
 	case s.interrupted && event.Reason == "step":
 		event.Reason = "pause" // it caught LLDB in a step of its own, or in one of a counted step's
+	case (s.interrupted || status.Move.Command == "pause") && strings.HasPrefix(event.Description, "breakpoint -"):
+		event.Reason, event.Hit = "pause", nil // it caught LLDB at a breakpoint of its own, which have negative numbers
 	}
 	return event
 }
@@ -183,6 +187,9 @@ func (s *Session) StopIn(status Status) (*Stop, error) {
 	case Starting:
 		return nil, fmt.Errorf("session %s is still starting; call wait_for_stop", s.ID)
 	default:
+		if s.mayBeFrozen(status) {
+			return nil, errMayBeFrozen
+		}
 		return nil, ErrRunning
 	}
 }

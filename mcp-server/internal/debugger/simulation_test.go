@@ -34,6 +34,7 @@ type simulation struct {
 	// unfinishedStep is set while LLDB would stop at the end of a step that was interrupted.
 	unfinishedStep bool
 	temporaries    map[string]*temporary
+	watched        map[string]bool // by owner
 	printed        int
 
 	// faultRate is the share of requests that are refused, never answered, or panic.
@@ -70,6 +71,7 @@ const (
 	simulatedExitCode = 3
 	lineWithoutCode   = 99
 	maxLatency        = 4 * time.Millisecond
+	rawRead           = "print"
 )
 
 var errSimulatedLoss = errors.New("the adapter is gone")
@@ -361,6 +363,10 @@ type scriptRequest struct {
 }
 
 func (s *simulation) Command(ctx context.Context, stop int, text string, _ *int) (string, error) {
+	if text == rawRead {
+		data, err := s.exchange(ctx, exchange{name: text, stop: stop, isCommand: true, serve: func() (any, error) { return s.now(), nil }})
+		return string(data), err
+	}
 	var request scriptRequest
 	_, encoded, _ := strings.Cut(text, " ")
 	if json.Unmarshal([]byte(encoded), &request) != nil || request.Op == "moment" {
@@ -374,7 +380,10 @@ func (s *simulation) Command(ctx context.Context, stop int, text string, _ *int)
 
 func (s *simulation) script(by *modelCall, request scriptRequest) arguments {
 	switch request.Op {
-	case "load":
+	case "load", "rearm":
+	case "watch":
+		s.note("  %s is set", request.Owner)
+		s.watched[request.Owner] = true
 	case "stop", "variables", "children", "evaluate":
 		values := []arguments{{"name": "stop", "text": strconv.Itoa(s.now()), "handle": 1}}
 		return arguments{"values": values, "watches": values, "total": 1, "debugInfo": true, "frameKey": "main"}
@@ -384,6 +393,7 @@ func (s *simulation) script(by *modelCall, request scriptRequest) arguments {
 		return arguments{"bound": request.Place.Line != lineWithoutCode}
 	case "release":
 		s.note("  %s is released, stopped=%t", request.Owner, request.Stopped)
+		maps.DeleteFunc(s.watched, func(owner string, _ bool) bool { return strings.HasPrefix(owner, request.Owner) })
 		maps.DeleteFunc(s.temporaries, func(owner string, t *temporary) bool {
 			matches := strings.HasPrefix(owner, request.Owner)
 			t.retired = t.retired || matches

@@ -61,8 +61,8 @@ func (s *Stop) Watch(ctx context.Context, frame Frame, expression, access, condi
 	if err := CheckCondition(condition); err != nil {
 		return watched, err
 	}
-	session.rearm(ctx) // frees the slots of those that have ended
-	place := Place{Function: fmt.Sprint(session.ID, " watch ", s.Number, frame.Position, expression)}
+	session.rearm(ctx)                                    // frees the slots of those that have ended
+	place := Place{Function: session.newPurpose("watch")} // its own, so that a failure cannot take an earlier one with it
 	id := session.engine.BreakpointID(place)
 	request := frame.request(arguments{"expression": expression, "access": access, "condition": condition, "owner": session.owner(watchPurpose(id))})
 	err = session.hide(ctx, s.Number, "watch", request, &watched)
@@ -143,6 +143,9 @@ func (s *Session) rearm(ctx context.Context) (notes []string) {
 	if len(s.Watchpoints()) > 0 && s.Script(ctx, AnyStop, "rearm", arguments{"owner": s.owner("watch/"), "stopped": s.Status().State == Stopped}, &answer) == nil {
 		for _, ended := range answer.Ended {
 			gone := s.takeWatchpoint(ended.Owner)
+			if gone.ID == 0 {
+				continue // the agent has removed it meanwhile
+			}
 			why := ended.Why
 			if function, returned := strings.CutSuffix(why, " returned"); returned {
 				why = shortFunctionName(function) + " returned"
