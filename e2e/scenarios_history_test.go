@@ -29,7 +29,7 @@ func watchpoints(s *script) {
 	mustSay(s.t, s.refused("add_watchpoint", args{"expression": "fourth"}), "slots")
 	mustSay(s.t, s.say("continue_execution", nil), "Old: 20, new: 30, written by deposit at "+s.at("deposit"))
 	mustSay(s.t, s.OK("continue_execution", nil), "Old: 30", "rename_owner at "+s.at("overflow"))
-	s.say("remove_breakpoint", args{"id": 3})
+	s.say("remove_breakpoint", args{"id": 2})
 	s.say("list_breakpoints", nil)
 	s.say("clear_all_breakpoints", nil)
 

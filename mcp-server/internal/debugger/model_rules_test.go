@@ -90,7 +90,7 @@ func (m *model) checkNoTemporaries() {
 func (m *model) checkWatchpoints() {
 	unlisted := maps.Clone(m.watched)
 	for _, watchpoint := range m.session.Watchpoints() {
-		owner := m.session.owner(watchPurpose(watchpoint.ID))
+		owner := m.session.owner(watchpoint.Function)
 		if !unlisted[owner] && !m.unwatchFailed {
 			m.fail("%s is listed, and not set", owner)
 		}

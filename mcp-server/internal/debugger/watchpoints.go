@@ -4,7 +4,6 @@ import (
 	"context"
 	"fmt"
 	"slices"
-	"strconv"
 	"strings"
 	"time"
 )
@@ -41,9 +40,6 @@ type Watched struct {
 	EndsWith string
 }
 
-// watchPurpose ends in a slash, so that 1 is no prefix of 10.
-func watchPurpose(id int) string { return "watch/" + strconv.Itoa(id) + "/" }
-
 // Watch stops the program when the memory that an expression names is accessed.
 func (s *Stop) Watch(ctx context.Context, frame Frame, expression, access, condition string) (watched Watched, err error) {
 	session := s.Session
@@ -62,21 +58,21 @@ func (s *Stop) Watch(ctx context.Context, frame Frame, expression, access, condi
 		return watched, err
 	}
 	session.rearm(ctx)                                    // frees the slots of those that have ended
-	place := Place{Function: session.newPurpose("watch")} // its own, so that a failure cannot take an earlier one with it
-	id := session.engine.BreakpointID(place)
-	request := frame.request(arguments{"expression": expression, "access": access, "condition": condition, "owner": session.owner(watchPurpose(id))})
+	purpose := session.newPurpose("watch")
+	request := frame.request(arguments{"expression": expression, "access": access, "condition": condition, "owner": session.owner(purpose)})
 	err = session.hide(ctx, s.Number, "watch", request, &watched)
 	if message, refused := refusal(err); refused {
 		return watched, fmt.Errorf("cannot watch %.200s: %s", expression, message)
 	} else if err != nil {
 		// LLDB may have made it all the same.
-		session.atNextStop(func(ctx context.Context) error { return session.release(ctx, watchPurpose(id)) })
+		session.atNextStop(func(ctx context.Context) error { return session.release(ctx, purpose) })
 		return watched, err
 	}
 	watched.EndsWith = shortFunctionName(watched.EndsWith)
+	place := Place{Function: purpose} // it has none in the code
 	watched.Breakpoint = Breakpoint{
 		BreakpointSpec: BreakpointSpec{Place: place, Condition: condition, Temporary: true},
-		ID:             id, Data: expression, Binding: Binding{Answered: true, Bound: true},
+		ID:             session.engine.BreakpointID(place), Data: expression, Binding: Binding{Answered: true, Bound: true},
 	}
 	if access != "write" {
 		watched.Data += " for " + access
@@ -100,16 +96,16 @@ func (s *Session) Unwatch(ctx context.Context, places []Place) error {
 		if !slices.Contains(places, watchpoint.Place) {
 			continue
 		}
-		if err := s.release(ctx, watchPurpose(watchpoint.ID)); err != nil && s.Status().State != Exited {
+		if err := s.release(ctx, watchpoint.Function); err != nil && s.Status().State != Exited {
 			return err
 		}
-		s.takeWatchpoint(s.owner(watchPurpose(watchpoint.ID)))
+		s.takeWatchpoint(s.owner(watchpoint.Function))
 	}
 	return nil
 }
 
 func (s *Session) watchpointOf(owner string) int {
-	return slices.IndexFunc(s.watchpoints, func(b Breakpoint) bool { return s.owner(watchPurpose(b.ID)) == owner })
+	return slices.IndexFunc(s.watchpoints, func(b Breakpoint) bool { return s.owner(b.Function) == owner })
 }
 
 func (s *Session) takeWatchpoint(owner string) (taken Breakpoint) {
