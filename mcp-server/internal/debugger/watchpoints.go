@@ -57,7 +57,7 @@ func (s *Stop) Watch(ctx context.Context, frame Frame, expression, access, condi
 	if err := CheckCondition(condition); err != nil {
 		return watched, err
 	}
-	session.rearm(ctx)                                    // frees the slots of those that have ended
+	session.rearm(ctx) // frees the slots of those that have ended
 	purpose := session.newPurpose("watch")
 	request := frame.request(arguments{"expression": expression, "access": access, "condition": condition, "owner": session.owner(purpose)})
 	err = session.hide(ctx, s.Number, "watch", request, &watched)
