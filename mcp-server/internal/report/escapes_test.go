@@ -48,7 +48,7 @@ func repliesWith(text string) map[string]string {
 		"threads":     w.Threads(threads, record),
 		"registers":   w.Registers(frame, []debugger.Register{{Name: "rip", Value: "0x1" + text}}),
 		"memory":      Memory(debugger.Memory{Bytes: []byte(text + strings.Repeat(" ", 16))[:16]}, 16),
-		"breakpoints": w.Breakpoint(breakpoint) + "\n" + w.Removed(breakpoint) + "\n" + Watched(debugger.Watched{Text: text, EndsWith: text}),
+		"breakpoints": w.Breakpoint(breakpoint) + "\n" + w.Removed(breakpoint) + "\n" + w.Watched(debugger.Watched{Text: text, EndsWith: text}),
 		"disassembly": w.Disassembly([]debugger.Instruction{{Function: frame.Function, Path: frame.Path}}, 1),
 		"trace":       w.Trace(investigate.Trace{TraceRequest: investigate.TraceRequest{Places: []debugger.BreakpointSpec{{}}}, Lines: []int{0}, Rows: []investigate.TraceRow{{Values: []string{text}}}, Unknown: "A" + text, After: at(nil)}, record),
 		"writes":      w.Writes(investigate.Writes{Now: text, AtMain: text, Runs: []investigate.WriteRun{{Count: 2, First: text, Last: text, Locals: "a" + text, Stack: []debugger.CodePlace{place}}}}, record),

@@ -94,10 +94,15 @@ func (w Writer) codePlace(place debugger.CodePlace) string {
 	return oneLine(text)
 }
 
+// watchedValue shows a value that a watchpoint saw.
+func (w Writer) watchedValue(watchpoint debugger.Breakpoint, value string) string {
+	expression, _, _ := strings.Cut(watchpoint.Data, " for read")
+	return w.maskedAs(expression, value)
+}
+
 // access says what a watchpoint saw, and which line did it.
 func (w Writer) access(access *debugger.Access) string {
-	expression, _, _ := strings.Cut(access.Watchpoint.Data, " for read")
-	before, after := w.maskedAs(expression, access.Old), w.maskedAs(expression, access.New)
+	before, after := w.watchedValue(access.Watchpoint, access.Old), w.watchedValue(access.Watchpoint, access.New)
 	if access.Changed {
 		return oneLine(fmt.Sprintf("Old: %s, new: %s, written by ", before, after)) + w.codePlace(access.By)
 	}
@@ -105,8 +110,9 @@ func (w Writer) access(access *debugger.Access) string {
 }
 
 // Watched confirms a new watchpoint.
-func Watched(watched debugger.Watched) string {
-	text := oneLine(fmt.Sprintf("Watchpoint %d on %s (%s at %s), now %s.", watched.ID, watched.Data, plural(watched.Size, "byte"), watched.Address, watched.Text))
+func (w Writer) Watched(watched debugger.Watched) string {
+	now := w.watchedValue(watched.Breakpoint, watched.Text)
+	text := oneLine(fmt.Sprintf("Watchpoint %d on %s (%s at %s), now %s.", watched.ID, watched.Data, plural(watched.Size, "byte"), watched.Address, now))
 	if watched.EndsWith != "" {
 		text += " It ends when " + oneLine(watched.EndsWith) + " returns."
 	}

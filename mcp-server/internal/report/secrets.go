@@ -3,6 +3,7 @@ package report
 import (
 	"fmt"
 	"regexp"
+	"slices"
 	"strconv"
 	"strings"
 	"unicode/utf8"
@@ -28,11 +29,19 @@ var (
 	// namedString is a name, then perhaps a type, a pointer or a wrapper such as Some, and then a string.
 	namedString = regexp.MustCompile(`(\w+)((?:["']\]?)?(?:(?:: [^="'\n]{1,80}?)? = |: )(?:0x[0-9a-f]+ (?:-> )?|\w+\()*)` +
 		`(?:len (\d+)\+? )?b?("(?:\\.|[^"\\\n])*"|'(?:\\.|[^'\\\n])*')(…?)`)
+	// label finds each name before a string, as "Locals: password = " has the shape of a name and a type.
+	label     = regexp.MustCompile(`(\w+)["'\]]*(?:: | = )`)
 	wordStart = regexp.MustCompile(`([a-z0-9])([A-Z])`)
 	// secretName leaves out a bare key or token, which a map and a lexer have, and names such as password_file.
 	secretName = regexp.MustCompile(`(?:^|_)(?:pass(?:word|wd|phrase)|secret|credentials?|(?:api|access|private|secret|signing)_?key|` +
 		`(?:auth|access|refresh|bearer|api|oauth)_?token)(?:_(?:str|string|value|text|buf|buffer))?\d*_?$`)
 )
+
+func namesASecret(text string) bool {
+	return slices.ContainsFunc(label.FindAllStringSubmatch(text, -1), func(match []string) bool {
+		return secretName.MatchString(strings.ToLower(wordStart.ReplaceAllString(match[1], "${1}_$2")))
+	})
+}
 
 func masked(length int) string { return fmt.Sprintf("<masked, length %d>", length) }
 
@@ -44,7 +53,7 @@ func (w Writer) Masked(text string) string {
 	text = namedString.ReplaceAllStringFunc(text, func(whole string) string {
 		part := namedString.FindStringSubmatch(whole)
 		name, between, fullLength, literal := part[1], part[2], part[3], part[4]
-		if len(literal) == len(`""`) || !secretName.MatchString(strings.ToLower(wordStart.ReplaceAllString(name, "${1}_$2"))) {
+		if len(literal) == len(`""`) || !namesASecret(name+between) {
 			return whole
 		}
 		length, err := strconv.Atoi(fullLength)

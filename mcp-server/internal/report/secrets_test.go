@@ -3,6 +3,9 @@ package report
 import (
 	"strings"
 	"testing"
+
+	"github.com/debugger-mcp/debugger-mcp/mcp-server/internal/adapter"
+	"github.com/debugger-mcp/debugger-mcp/mcp-server/internal/debugger"
 )
 
 func TestMasked(t *testing.T) {
@@ -10,6 +13,9 @@ func TestMasked(t *testing.T) {
 	aws, github := "AKIA"+strings.Repeat("Q", 16), "ghp_"+strings.Repeat("a1", 18)
 	for text, want := range map[string]string{
 		`password = "hunter2", user = "bob"`:              `password = <masked, length 7>, user = "bob"`,
+		`Locals: password = "abc", n = 1`:                 `Locals: password = <masked, length 3>, n = 1`,
+		`Watch: user->apiKey = "abc"`:                     `Watch: user->apiKey = <masked, length 3>`,
+		`Output: secret: str = "abc"`:                     `Output: secret: str = <masked, length 3>`,
 		`db_password: const char * = "a\"é" [ref 3]`:      `db_password: const char * = <masked, length 3> [ref 3]`,
 		`{apiKey = Some("abc"), id = 1}`:                  `{apiKey = Some(<masked, length 3>), id = 1}`,
 		`cfg->client_secret = len 5000 "abc"…`:            `cfg->client_secret = <masked, length 5000>`,
@@ -32,7 +38,7 @@ func TestMasked(t *testing.T) {
 		}
 	}
 	for _, text := range []string{
-		`key = "apple", token = "IDENT", next_token = "+"`, `password = ""`, `password = NULL`, `password_length = 7`,
+		`key = "apple", token = "IDENT", next_token = "+"`, `password = ""`, `name: secret::Text = "a"`, `password = NULL`, `password_length = 7`,
 		`password_file = "/etc/x"`, `secretary = "Ann"`, `pwd = "/home"`, `url = "http://host:8080/a@b"`, `task-queue-of-many-long-running-items`,
 	} {
 		if got := (Writer{}).Masked(text); got != text {
@@ -41,5 +47,19 @@ func TestMasked(t *testing.T) {
 	}
 	if got := (Writer{}).maskedAs("user->password", `"abc"`); got != "<masked, length 3>" {
 		t.Errorf("a table's cell is %s", got)
+	}
+}
+
+func TestASecretIsMaskedWhereItsReplyHidesTheName(t *testing.T) {
+	var w Writer
+	session := debugger.NewEngine().NewSession(debugger.Info{Profile: adapter.CodeLLDB}, nil)
+	crashed := debugger.Status{State: debugger.Stopped, Event: debugger.StopEvent{Description: `panic: Login { password: "hunter2" }`}}
+	for _, reply := range []string{
+		w.State(State{Session: session, Status: crashed}),
+		w.Watched(debugger.Watched{Breakpoint: debugger.Breakpoint{Data: "password for readWrite"}, Text: `"hunter2"`}),
+	} {
+		if reply = w.Masked(reply); !strings.Contains(reply, "<masked, length 7>") {
+			t.Errorf("got %s", reply)
+		}
 	}
 }

@@ -68,7 +68,8 @@ func (w Writer) State(state State) string {
 		}
 		if status.State == debugger.Stopped {
 			out.IsStopped, out.CurrentThreadID = true, &status.Event.ThreadID
-			out.StopReason, out.Description = &status.Event.Reason, status.Event.Description
+			// Once JSON has escaped a string's quotes, Masked no longer knows it.
+			out.StopReason, out.Description = &status.Event.Reason, w.Masked(status.Event.Description)
 		}
 	}
 	if frame := state.Frame; frame != nil {

@@ -5,7 +5,6 @@ import (
 	"context"
 
 	"github.com/debugger-mcp/debugger-mcp/mcp-server/internal/investigate"
-	"github.com/debugger-mcp/debugger-mcp/mcp-server/internal/report"
 )
 
 func (t *toolbox) addHistoryTools() {
@@ -38,7 +37,7 @@ func (t *toolbox) addWatchpoint(ctx context.Context, args watchArgs) (string, er
 		return "", err
 	}
 	watched, err := stop.Watch(ctx, frame, args.Expression, cmp.Or(args.Access, "write"), args.Condition)
-	return report.Watched(watched), err
+	return t.writer.Watched(watched), err
 }
 
 type traceArgs struct {
