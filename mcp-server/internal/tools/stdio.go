@@ -9,7 +9,6 @@ import (
 	"fmt"
 	"io"
 	"regexp"
-	"slices"
 	"sync"
 
 	"github.com/modelcontextprotocol/go-sdk/jsonrpc"
@@ -89,24 +88,27 @@ func (l *lineFilter) nextLine() (line []byte, err error) {
 	case len(message) == 0:
 	case !json.Valid(message):
 		l.refuse(message, message, jsonrpc.CodeParseError, "the line is not JSON; send one whole message on each line")
-	case !isJSONRPC(message):
-		l.refuse(message, message, jsonrpc.CodeInvalidRequest, "the message is not JSON-RPC 2.0; check its jsonrpc, id and method")
 	default:
-		return append(message, '\n'), err
+		return l.accepted(message), err
 	}
 	return nil, err
 }
 
-func isJSONRPC(message []byte) bool {
-	batch := []json.RawMessage{message}
-	if message[0] == '[' {
-		batch = nil
-		_ = json.Unmarshal(message, &batch) // it is valid JSON
+// accepted returns the JSON-RPC messages in a line, each on its own. The SDK disconnects at a batch
+// from protocol 2025-06-18 on, and before that never answers one that holds a notification.
+func (l *lineFilter) accepted(line []byte) (lines []byte) {
+	var batch []json.RawMessage
+	if line[0] != '[' || json.Unmarshal(line, &batch) != nil || len(batch) == 0 {
+		batch = []json.RawMessage{line}
 	}
-	return len(batch) > 0 && !slices.ContainsFunc(batch, func(one json.RawMessage) bool {
-		_, err := jsonrpc.DecodeMessage(one)
-		return err != nil
-	})
+	for _, message := range batch {
+		if _, err := jsonrpc.DecodeMessage(message); err != nil {
+			l.refuse(message, message, jsonrpc.CodeInvalidRequest, "the message is not JSON-RPC 2.0; check its jsonrpc, id and method")
+		} else {
+			lines = append(append(lines, message...), '\n')
+		}
+	}
+	return lines
 }
 
 // refuse answers a message by the id at one of its ends. MCP has no null id, so an unknown one is left out.

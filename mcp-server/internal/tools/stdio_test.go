@@ -6,8 +6,10 @@ import (
 	"io"
 	"strings"
 	"testing"
+	"testing/synctest"
 
 	"github.com/modelcontextprotocol/go-sdk/jsonrpc"
+	"github.com/modelcontextprotocol/go-sdk/mcp"
 )
 
 func TestABadMessageIsRefusedAndTheNextIsRead(t *testing.T) {
@@ -20,6 +22,8 @@ func TestABadMessageIsRefusedAndTheNextIsRead(t *testing.T) {
 		`{"jsonrpc":"2.0","id":99,"method":"ping"x}`:                         `"id":99,"error":{"code":-32700,`,
 		"\nhello":                  `"error":{"code":-32700,`,
 		`{"id":3,"method":"ping"}`: `"id":3,"error":{"code":-32600,`,
+		`[[]]`:                     `"error":{"code":-32600,`,
+		`[null]`:                   `"error":{"code":-32600,`,
 		`[]`:                       `"error":{"code":-32600,`,
 	} {
 		var out bytes.Buffer
@@ -35,5 +39,29 @@ func TestABadMessageIsRefusedAndTheNextIsRead(t *testing.T) {
 		if want := `{"jsonrpc":"2.0",` + refusal; !strings.HasPrefix(out.String(), want) {
 			t.Errorf("got  %s\nwant %s", &out, want)
 		}
+	}
+}
+
+func TestABatchIsAnsweredAndEndsNothing(t *testing.T) {
+	for _, version := range []string{"2025-03-26", "2025-06-18"} {
+		synctest.Test(t, func(t *testing.T) {
+			in, client := io.Pipe()
+			var out bytes.Buffer
+			server, err := mcp.NewServer(&mcp.Implementation{Name: "test"}, nil).Connect(t.Context(), Stdio(in, &out), nil)
+			if err != nil {
+				t.Fatal(err)
+			}
+			defer server.Close()
+			for _, line := range []string{
+				`{"jsonrpc":"2.0","id":1,"method":"initialize","params":{"protocolVersion":"` + version + `"}}`,
+				`[{"jsonrpc":"2.0","method":"notifications/initialized"}, {"jsonrpc":"2.0","id":2,"method":"ping"}]`,
+			} {
+				_, _ = io.WriteString(client, line+"\n") // a server that has gone fails the check below
+				synctest.Wait()
+			}
+			if !strings.Contains(out.String(), `"id":2,"result"`) {
+				t.Errorf("on %s the answers are %s", version, &out)
+			}
+		})
 	}
 }
