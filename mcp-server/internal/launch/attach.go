@@ -1,7 +1,6 @@
 package launch
 
 import (
-	"errors"
 	"fmt"
 	"os"
 	"regexp"
@@ -56,15 +55,4 @@ func attachRemedy(status, ptraceScope string, uid int) string {
 	default:
 		return "In a container, attaching needs `--cap-add=SYS_PTRACE`; or launch the program with start_debugging"
 	}
-}
-
-// checkOneTarget refuses a request that asks for two things at once.
-func (r Request) checkOneTarget() error {
-	switch {
-	case r.PID != 0 && r.CoreFile != "":
-		return errors.New("pid and coreFile are both given; keep one")
-	case (r.PID != 0 || r.CoreFile != "") && (len(r.Args)+len(r.Env) > 0 || r.Stdin != nil || r.StdinFile != ""):
-		return errors.New("args, env and stdin only apply to a launch; leave them out with pid or coreFile")
-	}
-	return nil
 }

@@ -36,6 +36,17 @@ type Request struct {
 	Test string
 }
 
+// checkOneTarget refuses a request that asks for two things at once.
+func (r Request) checkOneTarget() error {
+	switch {
+	case r.PID != 0 && r.CoreFile != "":
+		return errors.New("pid and coreFile are both given; keep one")
+	case (r.PID != 0 || r.CoreFile != "") && (len(r.Args)+len(r.Env) > 0 || r.Stdin != nil || r.StdinFile != ""):
+		return errors.New("args, env and stdin only apply to a launch; leave them out with pid or coreFile")
+	}
+	return nil
+}
+
 // Abs takes a relative path against the workspace.
 func Abs(workspace, path string) string {
 	if filepath.IsAbs(path) {

@@ -60,3 +60,10 @@ func asText(value any) string {
 	}
 	return fmt.Sprint(value)
 }
+
+func entriesOf(env map[string]string) (entries []string) {
+	for name, value := range env {
+		entries = append(entries, name+"="+value)
+	}
+	return entries
+}
