@@ -98,7 +98,8 @@ func FindWrites(ctx context.Context, stop *debugger.Stop, frame debugger.Frame, 
 	if err := writes.record(ctx, second, first, deadline); err != nil {
 		return Writes{}, fmt.Errorf("the second run failed: %w", err)
 	}
-	return writes, writes.render(ctx, stop, where)
+	err = writes.render(ctx, stop, where)
+	return writes, err
 }
 
 var errArrived = errors.New("the first run is at main")

@@ -25,10 +25,22 @@ func resolveProcess(request Request, workspace string) (adapter.Launch, error) {
 	if err != nil || strings.Contains(string(status), "State:\tZ") {
 		return plan, fmt.Errorf("there is no process %d; check the pid, which may have exited", request.PID)
 	}
-	if program, err := os.Readlink(fmt.Sprintf("/proc/%d/exe", request.PID)); err == nil {
+	link := fmt.Sprintf("/proc/%d/exe", request.PID)
+	if program, err := os.Readlink(link); err == nil {
 		plan.Program = program
+		if !exists(program) { // it was rebuilt or removed, and only the link still reads what runs
+			plan.Program = link
+		}
 	}
 	return plan, nil
+}
+
+// formerPath returns where a program was, for one that only its process's link still reads.
+func formerPath(program string) string {
+	if target, err := os.Readlink(program); err == nil && strings.HasPrefix(program, "/proc/") {
+		return strings.TrimSuffix(target, " (deleted)")
+	}
+	return program
 }
 
 // AttachRemedy says what keeps this system from letting a debugger attach to a process.

@@ -18,11 +18,15 @@ type cargoTarget struct {
 	SrcPath string `json:"src_path"`
 }
 
+type cargoProfile struct{ Test bool }
+
 // artifact is an executable that cargo reports.
 type artifact struct {
 	Executable   string
 	Target       cargoTarget
 	ManifestPath string `json:"manifest_path"`
+	// Profile tells a test from the binaries and examples that are built beside it.
+	Profile cargoProfile
 }
 
 // cargoBuild runs a cargo command that only builds, and returns its executables.
@@ -110,8 +114,8 @@ func findTest(ctx context.Context, artifacts []artifact, name string) (product, 
 	var all []string
 	var matches []product
 	for _, built := range artifacts {
-		if !isTestHarness(built.Executable) {
-			continue // asking a plain binary for its list would run it
+		if !built.Profile.Test || !isTestHarness(built.Executable) {
+			continue // asking any other for its list would run it
 		}
 		listing, err := tool{argv: []string{built.Executable, "--list", "--format=terse"}, answers: true}.run(ctx)
 		if err != nil {

@@ -4,7 +4,6 @@ import (
 	"context"
 	"encoding/json"
 	"errors"
-	"path/filepath"
 	"regexp"
 	"slices"
 	"strings"
@@ -39,9 +38,9 @@ func (c *cargoBlock) build(ctx context.Context, folder string) (product, error) 
 	switch {
 	case command < 0:
 		return product{}, errors.New(`the entry's cargo has no command; give it args such as ["build"]`)
-	case arguments[command] == "run":
+	case slices.Contains([]string{"run", "r"}, arguments[command]):
 		arguments[command] = "build"
-	case arguments[command] == "test" || arguments[command] == "bench":
+	case slices.Contains([]string{"test", "t", "bench"}, arguments[command]):
 		for i := command + 1; i < len(arguments); i++ {
 			if !strings.HasPrefix(arguments[i], "-") && !takesValue.MatchString(arguments[i-1]) {
 				forProgram = append([]string{arguments[i]}, forProgram...) // the tests' filter
@@ -60,7 +59,7 @@ func (c *cargoBlock) build(ctx context.Context, folder string) (product, error) 
 	artifacts = slices.DeleteFunc(artifacts, func(a artifact) bool {
 		name, kind := strings.ReplaceAll(c.Filter.Name, "-", "_"), c.Filter.Kind
 		return (name != "" && name != strings.ReplaceAll(a.Target.Name, "-", "_")) || (kind != "" && !slices.Contains(a.Target.Kind, kind)) ||
-			(testing && filepath.Base(filepath.Dir(a.Executable)) != "deps" && a.Target.Kind[0] == "bin") // the binary itself, built for its tests
+			(testing && !a.Profile.Test)
 	})
 	built, err := onlyOne(artifacts, `name one in the entry's cargo args, or in its "filter"`)
 	result := built.product()

@@ -123,7 +123,7 @@ func compileRust(ctx context.Context, b sourceBuild) (product, error) {
 	if err != nil {
 		return built, err
 	}
-	return findTest(ctx, []artifact{{Executable: built.program, Target: cargoTarget{Name: crateName(b.source)}}}, b.test)
+	return findTest(ctx, []artifact{{Executable: built.program, Target: cargoTarget{Name: crateName(b.source)}, Profile: cargoProfile{Test: true}}}, b.test)
 }
 
 var notInIdentifier = regexp.MustCompile(`\W`)

@@ -6,7 +6,6 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
-	"maps"
 	"os"
 	"path/filepath"
 	"strconv"
@@ -61,16 +60,16 @@ func (e *Entry) prepare(ctx context.Context, request Request, forEditor bool) (p
 		}
 	}()
 	label, _ := e.Configuration["preLaunchTask"].(string)
-	rest := maps.Clone(e.Configuration)
-	for _, key := range []string{"preLaunchTask", "postDebugTask", "cargo"} {
-		delete(rest, key)
-	}
+	rest := followedKeys(e.Configuration)
 	if e.Configuration["cargo"] != nil {
 		delete(rest, "program") // it can only be ${cargo:program}
 	}
 	var fields entryFields
 	if !forEditor { // checked before a build is spent on it
 		if err := e.read(rest, &fields); err != nil {
+			return plan, err
+		}
+		if err := fields.check(); err != nil {
 			return plan, err
 		}
 	}
@@ -105,7 +104,7 @@ func (e *Entry) read(value, into any) error {
 	}
 	var wrongType *json.UnmarshalTypeError
 	if err = decode(expanded, into); errors.As(err, &wrongType) {
-		return fmt.Errorf("its %s cannot be a %s; correct launch.json", strings.ToLower(wrongType.Field), wrongType.Value)
+		return fmt.Errorf("its %s cannot hold a JSON %s; correct launch.json", strings.ToLower(wrongType.Field), wrongType.Value)
 	}
 	return err
 }

@@ -5,7 +5,9 @@ import (
 	"encoding/json"
 	"errors"
 	"maps"
+	"reflect"
 	"slices"
+	"strconv"
 	"strings"
 
 	"github.com/debugger-mcp/debugger-mcp/mcp-server/internal/adapter"
@@ -23,6 +25,34 @@ func (w *words) UnmarshalJSON(data []byte) error {
 	return json.Unmarshal(data, (*[]string)(w))
 }
 
+// pairs holds NAME=value entries. They are written as an object or, for lldb-dap, as a list of such entries or of pairs.
+type pairs []string
+
+func (p *pairs) UnmarshalJSON(data []byte) error {
+	var entries []string
+	var couples [][2]string
+	var values object
+	switch {
+	case json.Unmarshal(data, &entries) == nil:
+		*p = entries
+	case json.Unmarshal(data, &couples) == nil:
+		for _, couple := range couples {
+			*p = append(*p, couple[0]+"="+couple[1])
+		}
+	default:
+		if err := json.Unmarshal(data, &values); err != nil {
+			return err
+		}
+		// Backward, a folder comes before its parent, and the first that fits a path counts.
+		for _, name := range slices.Backward(slices.Sorted(maps.Keys(values))) {
+			if values[name] != nil {
+				*p = append(*p, name+"="+asText(values[name]))
+			}
+		}
+	}
+	return nil
+}
+
 // entryFields are the keys that a headless session follows, in the spellings of the common debug types.
 type entryFields struct {
 	Request, Program, Cwd, EnvFile string
@@ -30,30 +60,68 @@ type entryFields struct {
 	Mode                       string
 	Module, BuildFlags, Python any
 	Args                       words
-	Env                        map[string]any
+	Env, SourceMap             pairs
 	Environment                []struct{ Name, Value string }
 	Stdio                      any
 	PID                        json.Number
-	SourceMap                  map[string]string
 
 	InitCommands, PreRunCommands, PostRunCommands []string
-	TargetCreateCommands, ProcessCreateCommands   []string
+
+	// With any of these, running Program here would debug something else than the entry does.
+	TargetCreateCommands, ProcessCreateCommands               []string
+	LaunchCommands, AttachCommands, CustomLaunchSetupCommands []any
+	CoreDumpPath, MiDebuggerServerAddress                     string
+	PipeTransport                                             object
 }
 
-func (f entryFields) launch(request Request, built product, folder string) (adapter.Launch, error) {
-	if f.TargetCreateCommands != nil || f.ProcessCreateCommands != nil {
-		return adapter.Launch{}, needsEditor("it creates its own target or process")
+// followedKeys leaves out what a headless session ignores, whose variables need no value.
+func followedKeys(configuration object) object {
+	followed := maps.Clone(configuration)
+	maps.DeleteFunc(followed, func(key string, _ any) bool {
+		_, found := reflect.TypeFor[entryFields]().FieldByNameFunc(func(name string) bool { return strings.EqualFold(name, key) })
+		return !found
+	})
+	return followed
+}
+
+func (f entryFields) check() error {
+	switch {
+	case f.TargetCreateCommands != nil || f.ProcessCreateCommands != nil || len(f.LaunchCommands)+len(f.AttachCommands)+len(f.CustomLaunchSetupCommands) > 0:
+		return needsEditor("it creates its own target or process")
+	case f.CoreDumpPath+f.MiDebuggerServerAddress != "" || len(f.PipeTransport) > 0:
+		return needsEditor("it has coreDumpPath, miDebuggerServerAddress or pipeTransport")
+	case f.Mode == "test" || f.Module != nil || f.BuildFlags != nil || f.Python != nil:
+		return needsEditor(`it has "mode": "test", module, buildFlags or python`)
 	}
-	if f.Mode == "test" || f.Module != nil || f.BuildFlags != nil || f.Python != nil {
-		return adapter.Launch{}, needsEditor(`it has "mode": "test", module, buildFlags or python`)
+	return nil
+}
+
+func (f entryFields) launch(request Request, built product, folder string) (plan adapter.Launch, err error) {
+	for _, pair := range f.SourceMap {
+		if _, local, _ := strings.Cut(pair, "="); local != "" && exists(Abs(folder, local)) { // entries for other machines are common
+			request.SourceMap = append(request.SourceMap, pair)
+		}
 	}
 	if f.Request == "attach" {
-		pid, _ := f.PID.Int64()
-		if pid <= 0 {
-			return adapter.Launch{}, errors.New("it attaches without a pid; find the process, and give start_debugging its pid")
-		}
-		return Resolve(Request{PID: int(pid), SourceMap: request.SourceMap}, folder)
+		plan, err = f.attach(request, folder)
+	} else {
+		plan, err = f.run(request, built, folder)
 	}
+	plan.Commands = map[string][]string{"initCommands": f.InitCommands, "preRunCommands": f.PreRunCommands, "postRunCommands": f.PostRunCommands}
+	maps.DeleteFunc(plan.Commands, func(_ string, commands []string) bool { return len(commands) == 0 })
+	return plan, err
+}
+
+func (f entryFields) attach(request Request, folder string) (adapter.Launch, error) {
+	pid, err := strconv.ParseInt(f.PID.String(), 10, 32)
+	if err != nil || pid <= 0 {
+		return adapter.Launch{}, errors.New("it attaches without a pid; find the process, and give start_debugging its pid")
+	}
+	request.PID = int(pid)
+	return Resolve(request, folder)
+}
+
+func (f entryFields) run(request Request, built product, folder string) (adapter.Launch, error) {
 	env, err := f.environment(folder)
 	if err != nil {
 		return adapter.Launch{}, err
@@ -65,11 +133,6 @@ func (f entryFields) launch(request Request, built product, folder string) (adap
 	if request.Stdin == nil {
 		request.StdinFile = cmp.Or(request.StdinFile, streams[0])
 	}
-	for _, pair := range entriesOf(f.SourceMap) {
-		if _, local, _ := strings.Cut(pair, "="); local != "" && exists(Abs(folder, local)) { // entries for other machines are common
-			request.SourceMap = append(request.SourceMap, pair)
-		}
-	}
 	request.File, request.WorkingDirectory = f.Program, f.Cwd
 	request.Args, request.Env = slices.Concat([]string(f.Args), request.Args), slices.Concat(env, request.Env)
 	if built.program != "" {
@@ -78,8 +141,6 @@ func (f entryFields) launch(request Request, built product, folder string) (adap
 	request.WorkingDirectory = cmp.Or(request.WorkingDirectory, folder)
 	plan, err := Resolve(request, folder)
 	plan.Stdout, plan.Stderr = streams[1], streams[2]
-	plan.Commands = map[string][]string{"initCommands": f.InitCommands, "preRunCommands": f.PreRunCommands, "postRunCommands": f.PostRunCommands}
-	maps.DeleteFunc(plan.Commands, func(_ string, commands []string) bool { return len(commands) == 0 })
 	return plan, err
 }
 
@@ -89,11 +150,7 @@ func (f entryFields) environment(folder string) (entries []string, err error) {
 			return nil, err
 		}
 	}
-	for name, value := range f.Env {
-		if value != nil {
-			entries = append(entries, name+"="+asText(value))
-		}
-	}
+	entries = append(entries, f.Env...)
 	for _, pair := range f.Environment {
 		entries = append(entries, pair.Name+"="+pair.Value)
 	}

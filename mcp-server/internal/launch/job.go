@@ -48,7 +48,7 @@ func NewJob(request Request, workspace string) (*Job, error) {
 		if err != nil {
 			return nil, err
 		}
-		job.Anchor = plan.Program
+		job.Anchor = formerPath(plan.Program)
 	}
 	return job, nil
 }

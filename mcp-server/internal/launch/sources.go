@@ -41,7 +41,11 @@ func (s Sources) Find(name string) (string, error) {
 	suffix := string(filepath.Separator) + filepath.Clean(name)
 	matches := s.inProgram(suffix)
 	if len(matches) == 0 {
-		matches = inFolder(s.Workspace, suffix)
+		var whole bool
+		// A match in part of the folder need not be the only one.
+		if matches, whole = inFolder(s.Workspace, suffix, maxSearched); !whole {
+			return "", fmt.Errorf("%s is not known as a source of the program, and %s has too many files to search; give its absolute path", name, s.Workspace)
+		}
 	}
 	slices.Sort(matches)
 	switch matches = slices.Compact(matches); len(matches) {
@@ -137,13 +141,13 @@ func debugInfo(program string) *dwarf.Data {
 	return data
 }
 
-func inFolder(folder, suffix string) (matches []string) {
+// inFolder gives up after limit files, and then whole is false.
+func inFolder(folder, suffix string, limit int) (matches []string, whole bool) {
 	searched := 0
 	_ = fs.WalkDir(os.DirFS(folder), ".", func(relative string, entry fs.DirEntry, err error) error {
 		path := filepath.Join(folder, relative)
 		switch searched++; {
-		case searched > maxSearched:
-			matches = nil // a match in part of the folder need not be the only one
+		case searched > limit:
 			return fs.SkipAll
 		case err != nil:
 			return nil //nolint:nilerr // an unreadable folder holds no source of the user's
@@ -154,5 +158,5 @@ func inFolder(folder, suffix string) (matches []string) {
 		}
 		return nil
 	})
-	return matches
+	return matches, searched <= limit
 }

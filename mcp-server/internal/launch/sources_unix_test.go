@@ -40,6 +40,15 @@ func TestSourcesFind(t *testing.T) {
 	}
 }
 
+func TestASearchThatGivesUpSaysSo(t *testing.T) {
+	root := tree(t, "a.c", "b.c", "c.c")
+	for limit, want := range map[int]bool{3: false, 4: true} { // the folder itself counts
+		if _, whole := inFolder(root, "/a.c", limit); whole != want {
+			t.Errorf("with a limit of %d, whole is %v", limit, whole)
+		}
+	}
+}
+
 func TestSourcesFindPrefersTheProgramsOwn(t *testing.T) {
 	root := tree(t, "a/main.c", "b/main.c")
 	must(t, os.WriteFile(root+"/b/main.c", []byte("int main(void) { return 0; }\n"), 0o600))

@@ -98,8 +98,9 @@ func (l *taskList) plan(label string) error {
 
 func (l *taskList) step(t task) (step tool, err error) {
 	var options struct {
-		Cwd string
-		Env map[string]string
+		Cwd   string
+		Env   map[string]string
+		Shell struct{ Executable string }
 	}
 	for _, layer := range []object{l.shared, t.Options} {
 		expanded, err := l.expand(layer)
@@ -110,16 +111,14 @@ func (l *taskList) step(t task) (step tool, err error) {
 	step = tool{dir: Abs(l.folder, options.Cwd), env: entriesOf(options.Env)}
 	words := []any{t.Command}
 	for _, argument := range t.Args {
-		if quoted, isObject := argument.(object); isObject {
-			argument = quoted["value"]
-		}
-		words = append(words, asText(argument))
+		text, _ := argumentOf(argument)
+		words = append(words, text)
 	}
 	switch {
 	case t.IsBackground:
 		return step, needsEditor(fmt.Sprintf("it needs the background task %q", t.Label))
 	case (t.Type == "shell" || t.Type == "cppbuild") && runtime.GOOS != "windows":
-		step.argv, err = l.inShell(words)
+		step.argv, err = l.inShell(t, options.Shell.Executable)
 		return step, err
 	case t.Type == "cargo":
 		words = append([]any{"cargo"}, words...)
@@ -130,20 +129,40 @@ func (l *taskList) step(t task) (step tool, err error) {
 	return step, cmp.Or(err, decode(expanded, &step.argv))
 }
 
-// inShell joins a command and its arguments as VS Code does, which quotes one that has a space.
-func (l *taskList) inShell(words []any) ([]string, error) {
-	line := fmt.Sprint(words[0])
-	for _, word := range words[1:] {
-		text := fmt.Sprint(word)
-		if split, _ := shellWords(text); len(split) != 1 {
+// argumentOf reads a task's argument, which is a value, or an object that also says how a shell is to get it.
+func argumentOf(argument any) (text, quoting string) {
+	if quoted, isObject := argument.(object); isObject {
+		quoting, _ = quoted["quoting"].(string)
+		return asText(quoted["value"]), cmp.Or(quoting, "strong")
+	}
+	return asText(argument), ""
+}
+
+var escapeWord = strings.NewReplacer(" ", `\ `, `"`, `\"`, "'", `\'`).Replace
+
+// inShell joins a command and its arguments as VS Code does, which quotes one that has a space, or that asks for it.
+func (l *taskList) inShell(t task, shell string) ([]string, error) {
+	if shell == "" {
+		shell = "bash"
+		if _, err := exec.LookPath(shell); err != nil {
+			shell = "sh"
+		}
+	} else if !slices.Contains([]string{"sh", "bash", "dash", "zsh"}, filepath.Base(shell)) { // another quotes differently, or runs elsewhere
+		return nil, needsEditor(fmt.Sprintf("it needs the task %q, whose shell is %s", t.Label, shell))
+	}
+	line := t.Command
+	for _, argument := range t.Args {
+		text, quoting := argumentOf(argument)
+		switch split, _ := shellWords(text); {
+		case quoting == "weak":
+			text = `"` + text + `"`
+		case quoting == "escape":
+			text = escapeWord(text)
+		case quoting != "" || len(split) != 1:
 			text = shellQuote(text)
 		}
 		line += " " + text
 	}
 	line, err := l.expandForShell(strings.TrimSpace(line))
-	shell, missing := exec.LookPath("bash")
-	if missing != nil {
-		shell = "sh"
-	}
 	return []string{shell, "-c", line}, err
 }

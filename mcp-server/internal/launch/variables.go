@@ -24,8 +24,8 @@ func (what needsEditor) Error() string {
 
 var variable = regexp.MustCompile(`\$\{([^{}]+)\}`)
 
-// editorOnly matches the rest of VS Code's variables. It leaves any other name as it is, such as a shell's ${HOME}.
-var editorOnly = regexp.MustCompile(`^(\w+:[^-=+?]|file|relativeFile|lineNumber$|columnNumber$|selectedText$|execPath$)`)
+// editorOnly matches the rest of VS Code's variables. It leaves any other name as it is, such as a shell's ${files} or ${x:1}.
+var editorOnly = regexp.MustCompile(`^(\w+:[^-=+?$\d ]|file(Basename|Dirname|Extname|WorkspaceFolder)|(file|relativeFile|relativeFileDirname|lineNumber|columnNumber|selectedText|execPath)$)`)
 
 func (v variables) lookUp(name string) (value string, known bool) {
 	if name, isEnv := strings.CutPrefix(name, "env:"); isEnv {
