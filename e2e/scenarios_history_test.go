@@ -65,7 +65,7 @@ func traces(s *script) {
 			s.t.Fatalf("row %q, want %q", row, want)
 		}
 	}
-	mustSay(s.t, s.OK("trace_execution", args{"locations": []string{s.at("add")}}), "3 hits", "i = 3", "Exited with code 0")
+	mustSay(s.t, s.OK("trace_execution", args{"locations": []string{s.at("add"), s.at("add")}}), "3 hits", "i = 3", "Exited with code 0")
 
 	// However a trace ends, its breakpoints go.
 	s.startLedger(1_000_000, "rounds")

@@ -72,6 +72,7 @@ func RunTrace(ctx context.Context, session *debugger.Session, request TraceReque
 	}
 	defer rows.remove()
 
+	request.Places = distinct(request.Places)
 	var places []map[string]any
 	for _, place := range request.Places {
 		places = append(places, place.ScriptPlace())
@@ -96,6 +97,16 @@ func RunTrace(ctx context.Context, session *debugger.Session, request TraceReque
 	trace.Lines = answer.Lines
 	trace.collect(rows)
 	return trace, nil
+}
+
+// distinct drops a place that is given again, which would count each of its hits twice.
+func distinct(places []debugger.BreakpointSpec) []debugger.BreakpointSpec {
+	seen := map[debugger.BreakpointSpec]bool{}
+	return slices.DeleteFunc(slices.Clone(places), func(place debugger.BreakpointSpec) bool {
+		again := seen[place]
+		seen[place] = true
+		return again
+	})
 }
 
 // inTheWay lists the agent's own plain breakpoints on traced places, which would end the trace at its first hit.

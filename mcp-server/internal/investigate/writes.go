@@ -129,6 +129,7 @@ func (w *Writes) record(ctx context.Context, second *debugger.Session, first fir
 		Arrived bool
 	}
 	var end debugger.Observation
+	deadline = deadline.Add(-min(endingTime, time.Until(deadline)/4))
 	// The first run may have been continued past a caught panic or a sanitizer's report, so this one is too.
 	for leg := 0; leg == 0 || goesOn(ctx, second, first, end); leg++ {
 		end, _, err = second.ContinueWith(ctx, "recordWrites", map[string]any{"goal": first.Goal, "file": file.Name(), "near": near.Name()}, &start, func() error {
@@ -139,7 +140,7 @@ func (w *Writes) record(ctx context.Context, second *debugger.Session, first fir
 				return errArrived
 			}
 			return nil
-		}, time.Until(deadline)-endingTime)
+		}, time.Until(deadline))
 		if err != nil && !errors.Is(err, errArrived) {
 			return err
 		}
@@ -176,7 +177,7 @@ func pauseOncePast(ctx context.Context, second *debugger.Session, near rowFile) 
 	}
 }
 
-// endingTime is kept back from the wait, to pause the second run and end it.
+// endingTime is the most that is kept back from the wait, to pause the second run and end it.
 const endingTime = 2 * time.Second
 
 // finalLikeness compares a second run that ended in a signal, or hangs, as the first one may have.
