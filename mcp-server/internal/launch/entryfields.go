@@ -1,0 +1,172 @@
+package launch
+
+import (
+	"cmp"
+	"encoding/json"
+	"errors"
+	"maps"
+	"reflect"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/debugger-mcp/debugger-mcp/mcp-server/internal/adapter"
+)
+
+// words is a list of arguments, which CodeLLDB also takes as one string.
+type words []string
+
+func (w *words) UnmarshalJSON(data []byte) error {
+	var line string
+	if json.Unmarshal(data, &line) == nil {
+		*w, _ = shellWords(line)
+		return nil
+	}
+	return json.Unmarshal(data, (*[]string)(w))
+}
+
+// pairs holds NAME=value entries. They are written as an object or, for lldb-dap, as a list of such entries or of pairs.
+type pairs []string
+
+func (p *pairs) UnmarshalJSON(data []byte) error {
+	var entries []string
+	var couples [][2]string
+	var values object
+	switch {
+	case json.Unmarshal(data, &entries) == nil:
+		*p = entries
+	case json.Unmarshal(data, &couples) == nil:
+		for _, couple := range couples {
+			*p = append(*p, couple[0]+"="+couple[1])
+		}
+	default:
+		if err := json.Unmarshal(data, &values); err != nil {
+			return err
+		}
+		// Backward, a folder comes before its parent, and the first that fits a path counts.
+		for _, name := range slices.Backward(slices.Sorted(maps.Keys(values))) {
+			if values[name] != nil {
+				*p = append(*p, name+"="+asText(values[name]))
+			}
+		}
+	}
+	return nil
+}
+
+// entryFields are the keys that a headless session follows, in the spellings of the common debug types.
+type entryFields struct {
+	Request, Program, Cwd, EnvFile string
+	// These belong to Go and Python, and would change what runs.
+	Mode                       string
+	Module, BuildFlags, Python any
+	Args                       words
+	Env, SourceMap             pairs
+	Environment                []struct{ Name, Value string }
+	Stdio                      any
+	PID                        json.Number
+
+	InitCommands, PreRunCommands, PostRunCommands []string
+
+	// With any of these, running Program here would debug something else than the entry does.
+	TargetCreateCommands, ProcessCreateCommands               []string
+	LaunchCommands, AttachCommands, CustomLaunchSetupCommands []any
+	CoreDumpPath, MiDebuggerServerAddress                     string
+	PipeTransport                                             object
+}
+
+// followedKeys leaves out what a headless session ignores, whose variables need no value.
+func followedKeys(configuration object) object {
+	followed := maps.Clone(configuration)
+	maps.DeleteFunc(followed, func(key string, _ any) bool {
+		_, found := reflect.TypeFor[entryFields]().FieldByNameFunc(func(name string) bool { return strings.EqualFold(name, key) })
+		return !found
+	})
+	return followed
+}
+
+func (f entryFields) check() error {
+	switch {
+	case f.TargetCreateCommands != nil || f.ProcessCreateCommands != nil || len(f.LaunchCommands)+len(f.AttachCommands)+len(f.CustomLaunchSetupCommands) > 0:
+		return needsEditor("it creates its own target or process")
+	case f.CoreDumpPath+f.MiDebuggerServerAddress != "" || len(f.PipeTransport) > 0:
+		return needsEditor("it has coreDumpPath, miDebuggerServerAddress or pipeTransport")
+	case f.Mode == "test" || f.Module != nil || f.BuildFlags != nil || f.Python != nil:
+		return needsEditor(`it has "mode": "test", module, buildFlags or python`)
+	}
+	return nil
+}
+
+func (f entryFields) launch(request Request, built product, folder string) (plan adapter.Launch, err error) {
+	for _, pair := range f.SourceMap {
+		if _, local, _ := strings.Cut(pair, "="); local != "" && exists(Abs(folder, local)) { // entries for other machines are common
+			request.SourceMap = append(request.SourceMap, pair)
+		}
+	}
+	if f.Request == "attach" {
+		plan, err = f.attach(request, folder)
+	} else {
+		plan, err = f.run(request, built, folder)
+	}
+	plan.Commands = map[string][]string{"initCommands": f.InitCommands, "preRunCommands": f.PreRunCommands, "postRunCommands": f.PostRunCommands}
+	maps.DeleteFunc(plan.Commands, func(_ string, commands []string) bool { return len(commands) == 0 })
+	return plan, err
+}
+
+func (f entryFields) attach(request Request, folder string) (adapter.Launch, error) {
+	pid, err := strconv.ParseInt(f.PID.String(), 10, 32)
+	if err != nil || pid <= 0 {
+		return adapter.Launch{}, errors.New("it attaches without a pid; find the process, and give start_debugging its pid")
+	}
+	request.PID = int(pid)
+	return Resolve(request, folder)
+}
+
+func (f entryFields) run(request Request, built product, folder string) (adapter.Launch, error) {
+	env, err := f.environment(folder)
+	if err != nil {
+		return adapter.Launch{}, err
+	}
+	if f.Program == "" && built.program == "" {
+		return adapter.Launch{}, errors.New("it has no program; add one to launch.json")
+	}
+	streams := f.streams(Abs(folder, f.Cwd))
+	if request.Stdin == nil {
+		request.StdinFile = cmp.Or(request.StdinFile, streams[0])
+	}
+	request.File, request.WorkingDirectory = f.Program, f.Cwd
+	request.Args, request.Env = slices.Concat([]string(f.Args), request.Args), slices.Concat(env, request.Env)
+	if built.program != "" {
+		request = built.into(request)
+	}
+	request.WorkingDirectory = cmp.Or(request.WorkingDirectory, folder)
+	plan, err := Resolve(request, folder)
+	plan.Stdout, plan.Stderr = streams[1], streams[2]
+	return plan, err
+}
+
+func (f entryFields) environment(folder string) (entries []string, err error) {
+	if f.EnvFile != "" {
+		if entries, err = readEnvFile(Abs(folder, f.EnvFile)); err != nil {
+			return nil, err
+		}
+	}
+	entries = append(entries, f.Env...)
+	for _, pair := range f.Environment {
+		entries = append(entries, pair.Name+"="+pair.Value)
+	}
+	return entries, nil
+}
+
+// streams reads stdio, in which a lone path is the input's, and null leaves a stream as it is.
+func (f entryFields) streams(dir string) (paths [3]string) {
+	given, isList := f.Stdio.([]any)
+	if !isList {
+		given = []any{f.Stdio}
+	}
+	for i, stream := range given[:min(len(given), len(paths))] {
+		if path, _ := stream.(string); path != "" {
+			paths[i] = Abs(dir, path)
+		}
+	}
+	return paths
+}
