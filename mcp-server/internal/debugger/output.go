@@ -115,7 +115,7 @@ type Output struct {
 	Elsewhere string
 }
 
-var terminalCodes = regexp.MustCompile("\x1b(\\[[0-9;?]*[ -/]*[@-~]|\\][^\a\x1b]*(\a|\x1b\\\\))")
+var terminalCodes = regexp.MustCompile("\x1b([()][0-9A-Za-z]|\\[[0-9;?]*[ -/]*[@-~]|\\][^\a\x1b]*(\a|\x1b\\\\))")
 
 // readable drops colour codes, and replaces what is not text.
 func readable(line []byte) string {

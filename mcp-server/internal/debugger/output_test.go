@@ -45,6 +45,7 @@ func TestOutputLines(t *testing.T) {
 		{"CRLF", "a\r\n\r\nb\r\r\n", []string{"a", "", "b"}},
 		{"a progress bar", "1%\r2%\rdone\n", []string{"1%", "2%", "done"}},
 		{"colour and title codes", "\x1b[1;31mred\x1b[0m\x1b]0;title\a\x1b[?25l\tz\n", []string{"red\tz"}},
+		{"a reset as terminfo spells it", "ok\x1b(B\x1b[m\n", []string{"ok"}},
 		{"what is not text", "a\xffb\x00c\bd\u2028é\n", []string{"a\uFFFDb\uFFFDc\uFFFDd\uFFFDé"}},
 		{"a line at the limit", long + "x\n", []string{long + "x"}},
 		{"a longer line", long + "xy\n", []string{long + "x", "y"}},

@@ -26,7 +26,9 @@ func (t *toolbox) getState(ctx context.Context, args sessionArg) (string, error)
 		return "", err
 	}
 	state := t.readState(ctx, session, err)
-	state.Notices = t.takeNotices(ctx, false)
+	if ctx.Err() == nil { // nobody reads the reply to a cancelled call
+		state.Notices = t.takeNotices(ctx, false)
+	}
 	return t.writer.State(state), nil
 }
 
