@@ -14,11 +14,11 @@ from .rendering import Rendering
 from .sources import RUST, ZIG
 from .type_names import short_name
 from .values import Value, from_number
-from .views import Key, Mapping, Pointer, Record, Sequence, Text, View, Word, Wrapper, checked_length
+from .views import Key, Mapping, Pointer, Record, Sequence, Text, View, Word, Wrapper, checked_length, storage_of
 
 _LONGEST_CHAIN = 32
 _SCAN_SECONDS = 3
-_LENGTHS = ("len", "size", "length", "count")
+_LENGTHS = ("len", "size", "length")
 
 
 def _null_error(source: str, view: Word | Record) -> ExpressionError:
@@ -62,6 +62,8 @@ def member(value: Value, name: str, source: str) -> Value:
     for _ in range(_LONGEST_CHAIN):
         if value.type.kind == POINTER and value.type.target.kind == STRUCT and value.integer():
             value = most_derived(value.pointee())
+        if value.declared is not None and value.declared.has(name):  # a derived class may have one of the same name
+            return value.declared[name]
         # Rust's holders have private fields such as `value`, which must not hide those of their content.
         if value.type.language != RUST and value.has(name):
             return value[name]
@@ -79,7 +81,7 @@ def member(value: Value, name: str, source: str) -> Value:
         if name in view.variants or (view.variants and not view.members):
             raise ExpressionError(f"{source} is {view.label or '.' + view.variant}")
     if name == "len" and isinstance(view, (Text, Sequence, Mapping)):
-        return _size(value, view.length)
+        return _size(value, _length(view))
     if value.has(name):
         return value[name]
     if name == "items" and isinstance(view, (Text, Sequence)):
@@ -87,6 +89,10 @@ def member(value: Value, name: str, source: str) -> Value:
     if isinstance(view, Word) and view.is_null:
         raise _null_error(source, view)
     raise ExpressionError(f"{short_name(value.type)} has no member {name}")
+
+
+def _length(view: Text | Sequence | Mapping) -> int:
+    return view.whole().length if isinstance(view, Text) else view.length
 
 
 def _size(value: Value, number: int) -> Value:
@@ -130,7 +136,7 @@ def element(value: Value, index: Value, source: str) -> Value:
         value, view = content_of(view.pointee)
     if isinstance(view, Text):
         unit = view.units.type.target
-        return view.units.part(_position(index, view.length) * unit.size, unit)
+        return view.units.part(_position(index, _length(view)) * unit.size, unit)
     if isinstance(view, Sequence):
         return view.items(_position(index, view.length), 1)[0]
     if isinstance(view, Mapping):
@@ -148,10 +154,8 @@ def element(value: Value, index: Value, source: str) -> Value:
 def subrange(value: Value, low: Value | None, high: Value | None, source: str) -> Value:
     """Return `value[low..high]` as an array. This is also how to see a pointer as one."""
     view = None if _is_c_pointer(value) else content_of(value, through_pointers=True)[1]
-    storage = view.units if isinstance(view, Text) else view.storage if isinstance(view, Sequence) else None
-    if value.type.kind == ARRAY and value.type.size:
-        storage = value
-    if storage is None and (high is None or value.type.kind not in (POINTER, ARRAY)):
+    storage = value if value.type.kind == ARRAY and value.type.size else storage_of(view.reaching() if isinstance(view, Text) else view)
+    if storage is None and (high is None or not (_is_c_pointer(value) or value.type.kind == ARRAY)):
         raise ExpressionError(f"cannot take a range of {source}: it needs contiguous elements and an end")
     start = _position(low, None) if low else 0
     end = _position(high, None) if high else storage.type.length
@@ -204,7 +208,7 @@ def _holder_method(value: Value, name: str, source: str) -> Value | None:
     if isinstance(view, Record) and name.startswith("is_") and name[3:].capitalize() in view.variants:
         return operators.boolean(value, view.variant == name[3:].capitalize())
     if name == "has_value" and "optional<" in value.type.name:
-        return operators.boolean(value, not operators.is_null(value))
+        return operators.boolean(value, operators.has_value(value))
     if (name == "value" and "optional<" in value.type.name) or (name == "unwrap" and getattr(view, "variants", ())):
         return unwrap(value, source)
     if name == "get" and "_ptr<" in value.type.name:
@@ -216,18 +220,18 @@ def _holder_method(value: Value, name: str, source: str) -> Value | None:
 
 def _container_method(value: Value, view: View, name: str, arguments: list[Value], source: str) -> Value | None:
     if not arguments:
-        if name in _LENGTHS:
-            return _size(value, view.length)
+        if name in _LENGTHS or (name == "count" and value.type.language == ZIG):  # a bitset's counts its ones
+            return _size(value, _length(view))
         if name in ("is_empty", "empty"):
             return operators.boolean(value, view.length == 0)
         if name in ("front", "back") and not isinstance(view, Mapping):
             if not view.length:
                 raise ExpressionError(f"{source} is empty")
-            return element(value, _size(value, 0 if name == "front" else view.length - 1), source)
+            return element(value, _size(value, 0 if name == "front" else _length(view) - 1), source)
         if name in ("c_str", "as_str") and isinstance(view, Text):
             return value
         if name in ("data", "as_ptr") and not isinstance(view, Mapping):
-            storage = view.units if isinstance(view, Text) else view.storage
+            storage = storage_of(view)
             return storage and operators.as_pointer(storage)
     if len(arguments) != 1:
         return None
@@ -237,7 +241,9 @@ def _container_method(value: Value, view: View, name: str, arguments: list[Value
     if isinstance(view, Text):
         part = operators.text_of(argument)
         test = {"contains": bytes.__contains__, "starts_with": bytes.startswith, "ends_with": bytes.endswith}.get(name)
-        return operators.boolean(value, test(operators.text_of(value), part)) if test and part is not None else None
+        if not test or part is None:
+            return None
+        return operators.boolean(value, test(operators.text_of(value, len(part) if name == "starts_with" else None), part))
     if name in ("contains", "contains_key") or (name == "count" and "multi" not in value.type.name.partition("<")[0]):
         if isinstance(view, Mapping):
             found = _look_up(view, argument) is not None
@@ -251,10 +257,11 @@ def c_function(name: str, arguments: list[Value]) -> Value | None:
     """Answer the string functions that conditions use. Calling them is slow, and libc seldom has their types."""
     if (name, len(arguments)) not in (("strlen", 1), ("strcmp", 2), ("strncmp", 3)):
         return None
-    texts = [operators.text_of(argument) for argument in arguments[:2]]
+    limit = max(_position(arguments[2], None), 0) if name == "strncmp" else None
+    texts = [operators.text_of(argument, limit) for argument in arguments[:2]]
     if None in texts:
         raise ExpressionError(f"{name} needs readable strings, not {Rendering(arguments[texts.index(None)]).text}")
     if name == "strlen":
         return _size(arguments[0], len(texts[0]))
-    first, second = (text[:_position(arguments[2], None)] if name == "strncmp" else text for text in texts)
+    first, second = texts
     return from_number(arguments[0].program, integer_type(4, True), (first > second) - (first < second))

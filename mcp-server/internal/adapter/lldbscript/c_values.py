@@ -16,7 +16,8 @@ from .type_names import base_name, short_name
 from .values import Value, from_lldb
 from .views import Pointer, Record, Sequence, Text, View, Word, array_view, checked_length
 
-_LONGEST_C_STRING = 1 << 20
+_GLANCE = 64 << 10  # bytes searched for a terminator, until an expression or a page needs more
+_LONGEST_C_STRING = 16 << 20
 
 
 def scalar(value: Value) -> View:
@@ -98,7 +99,11 @@ def most_derived(value: Value) -> Value:
     except Unreadable:
         return value
     found = program.cache["vtable", table]
-    return value.at(value.address + found[1], found[0]) if found else value
+    if not found:
+        return value
+    derived = value.at(value.address + found[1], found[0])
+    derived.declared = value
+    return derived
 
 
 def _class_of_table(program: Program, table: int) -> tuple[Type, int] | None:
@@ -119,12 +124,12 @@ def _terminator(data: bytes, unit: int) -> int:
     return position
 
 
-def c_string(first: Value, limit: int = _LONGEST_C_STRING) -> Text:
-    """Take the text from this code unit to the terminator."""
+def c_string(first: Value, capacity: int | None = None, limit: int = _GLANCE) -> Text:
+    """Take the text from this code unit to the terminator, or to the end of an array of `capacity` bytes."""
     unit, size, terminated = first.type.size, 0, False
     assert first.address is not None
     try:
-        for piece in first.program.pages(first.address, limit):
+        for piece in first.program.pages(first.address, limit if capacity is None else min(limit, capacity)):
             end = _terminator(piece, unit)
             terminated = end >= 0
             size += end if terminated else len(piece)
@@ -133,7 +138,10 @@ def c_string(first: Value, limit: int = _LONGEST_C_STRING) -> Text:
     except Unreadable:
         if not size:
             raise
-    return Text(first.part(0, array_of(first.type, size // unit)), terminated)
+    text = Text(first.part(0, array_of(first.type, size // unit)), terminated or size == capacity)
+    if not text.is_complete and size == _GLANCE:
+        text.read_on = lambda: c_string(first, capacity, _LONGEST_C_STRING)
+    return text
 
 
 def text_at(first: Value, length: int, capacity: int | None = None) -> Text:
@@ -154,7 +162,7 @@ def array(value: Value) -> View:
     if value.address is None:
         end = _terminator(value.read(), element.size)
         return Text(value.part(0, array_of(element, end // element.size)) if end >= 0 else value)
-    return Text(c_string(value.part(0, element), value.type.size).units)
+    return c_string(value.part(0, element), value.type.size)
 
 
 def record(value: Value) -> Record:

@@ -41,6 +41,7 @@ def page(value: Value, start: int, count: int) -> tuple[list[tuple[str, Value]],
     if isinstance(view, Pointer) and view.pointee is not None:
         return [("*", view.pointee)][start:start + count], 1
     if isinstance(view, Text):
+        view = view.reaching()
         total = -(-view.length // TEXT_CHUNK)
         return [_chunk(view, index) for index in range(start, min(start + count, total))], total
     if not isinstance(view, (Sequence, Mapping)):

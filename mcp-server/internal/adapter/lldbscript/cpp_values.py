@@ -144,7 +144,7 @@ def _ordered(value: Value, is_map: bool) -> View:
             yield entry
             node = program.word(node + (2 if key.precedes(entry[0]) else 3) * program.word_size)
 
-    is_ascending = ", std::less<" in value.type.name and tree.type.argument(0).kind != POINTER
+    is_ascending = tree.type.argument(3).name.startswith("std::less<") and tree.type.argument(0).kind != POINTER
     return Mapping(length, lambda start, count: [_entry(payload(node)) for node in nodes(start, count)],
                    descend if is_ascending else None)
 
@@ -168,7 +168,7 @@ def _unordered(value: Value, is_map: bool) -> View:
             yield _entry(payload(node))
 
     # std::hash of an integer is the integer.
-    hashes_to_itself = table.type.argument(0).kind == INT and ", std::hash<" in value.type.name
+    hashes_to_itself = table.type.argument(0).kind == INT and table.type.argument(5).name.startswith("std::hash<")
     return Mapping(length, lambda start, count: [_entry(payload(node)) for node in nodes(start, count)],
                    lambda key: bucket(key) if hashes_to_itself and key.integer is not None else None)
 

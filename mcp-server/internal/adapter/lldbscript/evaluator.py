@@ -3,11 +3,11 @@ from __future__ import annotations
 
 import re
 
-from . import access, native, operators
+from . import access, native, operators, syntax
 from .datatypes import ENUM, FLOAT, INT, POINTER, REFERENCE, STRUCT, Type, array_of, pointer_to
 from .decoding import content_of
 from .errors import ExpressionError
-from .primitives import BOOLEAN, CHARACTER, DOUBLE, NULL, SINGLE, WIDE_CHARACTER, integer_type, primitive_named
+from .primitives import BOOLEAN, CHARACTER, DOUBLE, NOTHING, NULL, SINGLE, WIDE_CHARACTER, integer_type, primitive_named
 from .scopes import Scope
 from .sources import C, CPP, RUST, ZIG
 from .syntax import Node
@@ -17,6 +17,7 @@ from .views import Record, Text, Word
 from .zig_errors import is_error_name
 
 _NULLS = ("NULL", "nullptr", "null", "None", "nullopt", "std::nullopt")
+_LEVELS = {RUST: syntax.RUST_LEVELS, ZIG: syntax.ZIG_LEVELS}
 _QUALIFIERS = re.compile(r"\b(const|volatile|struct|union|enum|class)\b")
 _PLAIN_C = re.compile(r"[A-Za-z_][\w:]*|\".*\"")
 
@@ -29,6 +30,9 @@ class Evaluator:
     def __init__(self, scope: Scope, timeout: float) -> None:
         self._scope, self._program, self._timeout = scope, scope.program, timeout
         self.wrote = False  # whether the program may have been changed
+
+    def parse(self, text: str) -> Node:
+        return syntax.parse(text, _LEVELS.get(self._scope.language, syntax.C_LEVELS))
 
     def value(self, node: Node) -> Value:
         return getattr(self, "_" + node.kind)(node, *node.parts)
@@ -118,7 +122,9 @@ class Evaluator:
             return access.dereference(value, operand.source)
         if symbol == "?":
             return access.unwrap(value, operand.source)
-        if symbol == "!":
+        if symbol == "!" and self._scope.language == RUST:
+            return operators.negation(value)
+        if symbol in ("!", "not"):
             return operators.boolean(value, not operators.truth(value))
         if symbol != "&":
             return operators.unary(symbol, value)
@@ -219,12 +225,10 @@ class Evaluator:
         return primitive_named(base, self._program.word_size) or self._scope.find_type(base)
 
     def _sizeof(self, node: Node, name: str, operand: Node | None) -> Value:
-        if operand is None:
-            datatype = self._type(name)
-            if datatype is None:
-                return native.run(self._scope, node.source, self._timeout)
-        else:
-            datatype = self._type_of(operand)
+        # Only a compiler can tell the type of a call or an assignment without running it.
+        datatype = self._type(name) if operand is None else None if syntax.has_effects(operand) else self._type_of(operand)
+        if datatype is None:
+            return native.run(self._scope, node.source, self._timeout)
         size = datatype.target.size if datatype.kind == REFERENCE else datatype.size
         is_literal = operand is not None and operand.kind == "string"
         return self._number(integer_type(self._program.word_size, False), size + is_literal)
@@ -249,6 +253,8 @@ class Evaluator:
         value = self._call(operand, *operand.parts, cast=f"({name})") if is_c_call else self.value(operand)
         if datatype is None and self._scope.language in (RUST, ZIG):
             raise ExpressionError(f"no type named {name.rstrip('*')}")
+        if datatype is NOTHING:
+            return Value(self._program, NOTHING)
         # Between related C++ classes a cast may move the address, which only a compiler knows.
         moves = datatype is not None and datatype.kind == value.type.kind == POINTER and all(
             end.target.kind == STRUCT for end in (datatype, value.type)) and any(
@@ -260,7 +266,7 @@ class Evaluator:
 
     def _spelled(self, node: Node, value: Value) -> str:
         is_plain = _PLAIN_C.fullmatch(node.source) and value.type is not NULL
-        return node.source if is_plain else native.spell(value, node.source)
+        return node.source if is_plain else native.spell(value, node.source, syntax.has_effects(node))
 
     def _call(self, _node: Node, callee: Node, nodes: tuple[Node, ...], cast: str = "") -> Value:
         receiver = self.value(callee.parts[0]) if callee.kind == "member" else None

@@ -39,7 +39,8 @@ def check(text: str) -> None:
 
 def evaluate(frame: lldb.SBFrame, text: str, timeout: float = DEFAULT_TIMEOUT) -> Value:
     with explained():
-        return Evaluator(Scope(frame), timeout).value(parse(text))
+        evaluator = Evaluator(Scope(frame), timeout)
+        return evaluator.value(evaluator.parse(text))
 
 
 def is_true(frame: lldb.SBFrame, text: str) -> bool:

@@ -16,10 +16,10 @@ from .expressions import DEFAULT_TIMEOUT, evaluate, explained
 from .rendering import DEFAULT_DEPTH, DEFAULT_WIDTH, Rendering, problem_text
 from .scopes import Scope
 from .sources import RUST, ZIG
-from .syntax import Node, parse
+from .syntax import Node
 from .type_names import short_name
 from .values import OPTIMIZED_OUT, Value, from_lldb
-from .views import Pointer, Sequence, Text, Word
+from .views import Pointer, Text, Word, storage_of
 
 Json = dict[str, Any]
 
@@ -139,7 +139,7 @@ def _evaluate(debugger: lldb.SBDebugger, request: Json) -> Json:
         evaluator = Evaluator(Scope(_frame(debugger, request)), max(round(deadline - time.monotonic(), 1), 0.1))
         try:
             with explained():
-                node = parse(text)
+                node = evaluator.parse(text)
                 name = next(part.source for part in node.parts if isinstance(part, Node)) if node.kind == "assign" else text
                 values.append(_describe(name, evaluator.value(node), request))
         except ExpressionError as error:
@@ -169,7 +169,7 @@ def _address_in(value: Value) -> int | None:
     if value.type.kind == POINTER and value.type.language != RUST:
         return value.integer()
     content, view = content_of(value)
-    storage = view.units if isinstance(view, Text) else view.storage if isinstance(view, Sequence) else None
+    storage = storage_of(view)
     if storage is not None:
         return storage.address
     if isinstance(view, Pointer):

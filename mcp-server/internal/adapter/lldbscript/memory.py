@@ -28,6 +28,13 @@ class Program:
         self.byte_order: Any = "big" if process.GetByteOrder() == lldb.eByteOrderBig else "little"
         self.cache: dict[Any, Any] = {}
         self._lines: dict[int, bytes] | None = None
+        self._unloads, self._unload = lldb.SBListener("unloads"), lldb.SBEvent()
+        self.target.GetBroadcaster().AddListener(self._unloads, lldb.SBTarget.eBroadcastBitModulesUnloaded)
+
+    def forget_unloaded(self) -> None:
+        """After a dlclose or an exec, other code and data may have the same addresses."""
+        while self._unloads.GetNextEvent(self._unload):
+            self.cache.clear()
 
     @contextlib.contextmanager
     def unchanging(self) -> Iterator[None]:
@@ -101,6 +108,7 @@ def program_of(process: lldb.SBProcess) -> Program:
     global _current
     if _current is None or _current.identity != process.GetUniqueID():
         _current = Program(process)
+    _current.forget_unloaded()
     return _current
 
 

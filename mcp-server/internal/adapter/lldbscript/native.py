@@ -8,6 +8,7 @@ import lldb
 
 from .datatypes import BOOL, FLOAT, NUMBERS, POINTER
 from .errors import ExpressionError
+from .operators import owns_nothing
 from .primitives import NOTHING, NULL, integer_type
 from .scopes import Scope
 from .sources import RUST, ZIG
@@ -55,15 +56,16 @@ def _cause(message: str) -> str:
     return (errors[0] if errors else message.strip().partition("\n")[0]).strip()
 
 
-def spell(value: Value, source: str) -> str:
-    """Write an evaluated operand in C, as LLDB does not know our syntax."""
+def spell(value: Value, source: str, has_effects: bool = False) -> str:
+    """Write an evaluated operand in C, as LLDB does not know our syntax, and would repeat the effects of its source."""
     datatype = value.type
     if datatype is NULL:
         return "0"
     if datatype.kind == POINTER:
         return f"(({datatype.name}){value.integer():#x})"
-    if value.address is not None and value.bit_range is None and datatype.sb is not None and "[" not in datatype.name:
-        return f"(*({datatype.name} *){value.address:#x})"
+    if value.address is not None and value.bit_range is None and datatype.sb is not None:
+        name = f"__typeof__({datatype.name})" if "[" in datatype.name else datatype.name
+        return f"(*({name} *){value.address:#x})"
     if datatype.kind == BOOL:
         return "(1 == 1)" if value.integer() else "(1 == 0)"
     if datatype.kind == FLOAT:
@@ -72,4 +74,7 @@ def spell(value: Value, source: str) -> str:
         name = datatype.name if datatype.sb is None or datatype.language not in (RUST, ZIG) \
             else integer_type(datatype.size, datatype.signed).name
         return f"(({name}){value.integer()}{'LL' if datatype.signed else 'ULL'})"
+    if has_effects and value.data and owns_nothing(datatype):
+        escaped = "".join(f"\\x{byte:02x}" for byte in value.data)
+        return f'(*({datatype.name} *)"{escaped}")'
     return source

@@ -7,15 +7,15 @@ from typing import Any
 
 import lldb
 
-from .datatypes import ARRAY, BOOL, FLOAT, FUNCTION, INTEGERS, NUMBERS, POINTER, REFERENCE, STRUCT, Type, pointer_to
-from .decoding import content_of
+from .datatypes import ARRAY, BOOL, FLOAT, FUNCTION, INT, INTEGERS, NUMBERS, POINTER, REFERENCE, STRUCT, Type, pointer_to
+from .decoding import content_of, view_of
 from .errors import ExpressionError
 from .escaping import decode
 from .primitives import BOOLEAN, DOUBLE, NOTHING, NULL, SINGLE, integer_type
 from .sources import C, RUST, ZIG
 from .type_names import short_name
 from .values import Value, from_number
-from .views import Pointer, Record, Sequence, Text, Word
+from .views import Pointer, Record, Sequence, Text, Word, Wrapper
 
 COMPARISONS = {"==": operator.eq, "!=": operator.ne, "<": operator.lt, ">": operator.gt,
                "<=": operator.le, ">=": operator.ge}
@@ -48,7 +48,7 @@ def as_pointer(value: Value) -> Value | None:
         return None
     view = content_of(value)[1]
     if isinstance(view, Pointer):
-        return from_number(program, pointer_to(view.pointee.type if view.pointee else NOTHING, program), view.address)
+        return from_number(program, pointer_to((view.pointee.declared or view.pointee).type if view.pointee else NOTHING, program), view.address)
     return from_number(program, pointer_to(NOTHING, program), 0) if isinstance(view, Word) and view.is_null else None
 
 
@@ -66,11 +66,16 @@ def _is_optional(value: Value) -> bool:
     return value.type.name.startswith(("?", "std::optional<", "core::option::Option<"))
 
 
+def has_value(optional: Value) -> bool:
+    """An optional may hold a null pointer, and is then not empty."""
+    return isinstance(view_of(optional), Wrapper) or not is_null(optional)
+
+
 def truth(value: Value) -> bool:
     if value.type.kind == REFERENCE:
         value = value.pointee()
     if _is_optional(value):
-        return not is_null(value)
+        return has_value(value)
     value = plain(value)
     if value.type.kind in NUMBERS:
         return value.number() != 0
@@ -105,6 +110,14 @@ def unary(symbol: str, value: Value) -> Value:
         raise _mismatch(symbol, value)
     number = value.number()
     return from_number(value.program, _promoted(value), ~number if symbol == "~" else -number if symbol == "-" else number)
+
+
+def negation(value: Value) -> Value:
+    """Rust's `!`, which flips the bits of an integer."""
+    content = plain(value)
+    if content.type.kind != INT:
+        return boolean(value, not truth(value))
+    return from_number(value.program, content.type, ~content.integer())
 
 
 def binary(symbol: str, left: Value, right: Value) -> Value:
@@ -147,13 +160,16 @@ def _pointer_arithmetic(symbol: str, left: Value, right: Value) -> Value:
     raise _mismatch(symbol, left, right)
 
 
-def text_of(value: Value, limit: int = _LONGEST_COMPARED_TEXT) -> bytes | None:
-    """Return up to `limit` code units of any kind of string, as UTF-8."""
+def text_of(value: Value, limit: int | None = None) -> bytes | None:
+    """Return any kind of string as UTF-8: all of it, or its first `limit` code units."""
     view = content_of(value, through_pointers=True)[1]
     if not isinstance(view, Text):
         return None
-    unit = view.units.type.target.size
-    data = view.units.read(0, min(view.length, limit) * unit)
+    view = view.whole() if limit is None else view.reaching(limit)
+    length, unit = view.length if limit is None else min(view.length, limit), view.units.type.target.size
+    if length > _LONGEST_COMPARED_TEXT:
+        raise ExpressionError(f"a string of {view.length} characters is too long to search or compare; take a range of it")
+    data = view.units.read(0, length * unit)
     return data if unit == 1 else decode(data, unit, value.program.byte_order).encode()
 
 
@@ -176,7 +192,7 @@ def _comparable(symbol: str, left: Value, right: Value) -> tuple[Any, Any]:
             return _as_written(left, right), _as_written(right, left)
         return common.wrap(left.integer()), common.wrap(right.integer())
     if _is_literal(left) or _is_literal(right) or STRUCT in (left.type.kind, right.type.kind):
-        limit = min((v.type.size + 1 for v in (left, right) if _is_literal(v)), default=_LONGEST_COMPARED_TEXT)
+        limit = min((v.type.size + 1 for v in (left, right) if _is_literal(v)), default=None)
         texts = text_of(left, limit), text_of(right, limit)
         if None not in texts:
             return texts
@@ -242,12 +258,16 @@ def convert(value: Value, datatype: Type) -> Value | None:
 
 def assign(place: Value, value: Value) -> Value:
     """Write a value and return the place that now holds it."""
-    if place.type.kind in (STRUCT, REFERENCE) and place.type.name != value.type.name:
+    if value.type is NULL and place.type.kind != POINTER and plain(place).type.kind != POINTER:
+        raise ExpressionError(f"cannot make {short_name(place.type)} empty; only a pointer can be set to null")
+    # A Rust reference or box reads as its content, so that is where anything but another pointer goes.
+    is_borrowed = place.type.kind == POINTER and place.type.language == RUST and value.type.kind != POINTER and value.type is not NULL
+    if is_borrowed or place.type.kind in (STRUCT, REFERENCE) and place.type.name != value.type.name:
         place = content_of(place)[0]
     new = convert(value, place.type)
     if new is None:
         value = value if value.type.name == place.type.name else plain(value)
-        if value.type.name != place.type.name or not _owns_nothing(place):
+        if value.type.name != place.type.name or not owns_nothing(place.type):
             raise ExpressionError(f"cannot assign {short_name(value.type)} to {short_name(place.type)}")
         new = value
     if place.address is None:
@@ -261,15 +281,13 @@ def assign(place: Value, value: Value) -> Value:
     return place
 
 
-def _owns_nothing(value: Value) -> bool:
+def owns_nothing(datatype: Type) -> bool:
     """Copying the bytes of a string or a container would have its buffer freed twice."""
-    def is_flat(datatype: Type) -> bool:
-        if datatype.kind == POINTER:
-            return datatype.language in (C, ZIG)
-        if datatype.kind == ARRAY:
-            return is_flat(datatype.target)
-        return all(is_flat(field.type) for field in datatype.fields)
-    return is_flat(value.type)
+    if datatype.kind == POINTER:
+        return datatype.language in (C, ZIG)
+    if datatype.kind == ARRAY:
+        return owns_nothing(datatype.target)
+    return all(owns_nothing(field.type) for field in datatype.fields)
 
 
 def _assign_register(place: Value, new: Value) -> Value:

@@ -9,7 +9,7 @@ from .decoding import view_of
 from .errors import Corrupt, ExpressionError, Unreadable
 from .escaping import decode, quote
 from .values import OPTIMIZED_OUT, Value
-from .views import Mapping, Pointer, Record, Sequence, Text, View, Word, Wrapper
+from .views import Mapping, Pointer, Record, Sequence, Text, View, Word, Wrapper, storage_of
 
 DEFAULT_DEPTH, DEFAULT_WIDTH = 2, 120
 _BULK_BYTES = 64 * 1024
@@ -40,7 +40,7 @@ class Rendering:
     def digest(self) -> str:
         checksum = zlib.crc32(self.text.encode())
         for value, view in self._omitted[-_MOST_DIGESTED:]:
-            for holder in (value, _storage(view)):
+            for holder in (value, view.pointee if isinstance(view, Pointer) else storage_of(view)):
                 try:
                     if holder is not None:
                         checksum = zlib.crc32(holder.read(0, min(holder.type.size, _BULK_BYTES)), checksum)
@@ -152,7 +152,7 @@ class Rendering:
 
 def _runs(view: Sequence | Mapping) -> Iterator[tuple]:
     """Yield each item with the number of times that it repeats, reading no further than is asked."""
-    storage = view.storage if isinstance(view, Sequence) else None
+    storage = storage_of(view)
     if storage is not None and view.length and 0 < storage.type.target.size <= _BULK_BYTES // _SHORTEST_RUN:
         yield from _contiguous_runs(storage, view.length)
         return
@@ -186,14 +186,6 @@ def _contiguous_runs(array: Value, length: int) -> Iterator[tuple[Value, int]]:
         else:
             yield array.part(index * size, element), repeats
         index += repeats
-
-
-def _storage(view: View) -> Value | None:
-    if isinstance(view, Text):
-        return view.units
-    if isinstance(view, Pointer):
-        return view.pointee
-    return view.storage if isinstance(view, (Sequence, Mapping)) else None
 
 
 def problem_text(error: ExpressionError) -> str:

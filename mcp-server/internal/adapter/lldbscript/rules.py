@@ -1,6 +1,7 @@
 """Decides whether a breakpoint's hit stops, logs or passes: its condition, count and message."""
 from __future__ import annotations
 
+import contextlib
 import os
 import re
 from typing import Optional
@@ -85,11 +86,12 @@ def shown(frame: lldb.SBFrame, expression: str) -> str:
 
 
 def _write(line: str) -> None:
-    if _log_path:
-        descriptor = os.open(_log_path, os.O_WRONLY | os.O_NOCTTY | os.O_APPEND)
-        with open(descriptor, "w", encoding="utf-8", errors="replace") as terminal:
-            terminal.write(line + "\n")
-        return
+    # The terminal goes with the sidecar, and a session in the editor may outlive both.
+    with contextlib.suppress(OSError):
+        if _log_path:
+            with open(os.open(_log_path, os.O_WRONLY | os.O_NOCTTY | os.O_APPEND), "w", encoding="utf-8", errors="replace") as terminal:
+                terminal.write(line + "\n")
+            return
     try:
         import codelldb
         codelldb.debugger_message(line, category="logpoint")

@@ -33,9 +33,11 @@ _SIMPLE_ESCAPES = {"n": "\n", "t": "\t", "r": "\r", "a": "\a", "b": "\b", "f": "
 _INTEGER = re.compile(r"(0[xX][0-9a-fA-F_]+|0[bB][01_]+|0o[0-7_]+|\d[\d_]*)([uU]?[lL]{0,2}|[lL]{1,2}[uU]|[iu](?:\d+|size))")
 _FLOAT = re.compile(r"([\d_]*(?:\.\d*)?(?:[eE][-+]?\d+)?)_?([fFlL]?|f32|f64)")
 
-_PRECEDENCE = {operator: level for level, operators in enumerate(
-    ("||", "&&", "|", "^", "&", "== !=", "< > <= >=", "orelse", "<< >>", "+ -", "* / %", "as"), 1)
-    for operator in operators.split()}
+# The binary operators, loosest first. Only in C is `a & b == c` read as `a & (b == c)`.
+C_LEVELS = ("||", "&&", "|", "^", "&", "== !=", "< > <= >=", "orelse", "<< >>", "+ -", "* / %", "as")
+RUST_LEVELS = ("||", "&&", "== !=", "< > <= >=", "|", "^", "&", "orelse", "<< >>", "+ -", "* / %", "as")
+ZIG_LEVELS = ("||", "&&", "== !=", "< > <= >=", "| ^ & orelse", "<< >>", "+ -", "* / %", "as")
+
 _WORD_OPERATORS = {"and": "&&", "or": "||"}
 _ASSIGNMENTS = ("=", "+=", "-=", "*=", "/=", "%=", "&=", "|=", "^=", "<<=", ">>=")
 _NAMED_CASTS = ("static_cast", "reinterpret_cast", "const_cast")
@@ -46,8 +48,15 @@ _MOST_TOKENS = 2000
 
 
 @functools.lru_cache(maxsize=2048)
-def parse(text: str) -> Node:
-    return _Parser(text).whole()
+def parse(text: str, levels: tuple[str, ...] = C_LEVELS) -> Node:
+    return _Parser(text, levels).whole()
+
+
+def has_effects(part: object) -> bool:
+    """Tell whether evaluating a node may change the program."""
+    if isinstance(part, Node):
+        return part.kind in ("call", "assign", "increment") or has_effects(part.parts)
+    return isinstance(part, tuple) and any(map(has_effects, part))
 
 
 def _tokenize(text: str) -> list[Token]:
@@ -101,8 +110,9 @@ def _number(text: str) -> tuple[str, tuple]:
 
 
 class _Parser:
-    def __init__(self, text: str) -> None:
+    def __init__(self, text: str, levels: tuple[str, ...]) -> None:
         self._text, self._tokens = text, _tokenize(text)
+        self._precedence = {operator: level for level, operators in enumerate(levels, 1) for operator in operators.split()}
         self._index = self._depth = 0
 
     @property
@@ -161,17 +171,17 @@ class _Parser:
         if self._next.text == "not" and self._starts_operand(self._index + 1, also="-*&"):
             self._take()  # binds loosely, so that `not a == b` means what it says
             self._deeper()
-            operand = self._binary(max(lowest, _PRECEDENCE["|"]))
+            operand = self._binary(max(lowest, self._precedence["&&"] + 1))
             self._depth -= 1
-            left = self._node(first, "unary", "!", operand)
+            left = self._node(first, "unary", "not", operand)
         else:
             left = self._unary()
-        while _PRECEDENCE.get(operator := _WORD_OPERATORS.get(self._next.text, self._next.text), 0) >= lowest:
+        while self._precedence.get(operator := _WORD_OPERATORS.get(self._next.text, self._next.text), 0) >= lowest:
             self._take()
             if operator == "as":
                 left = self._node(first, "cast", self._rust_type(), left)
             else:
-                right = self._binary(_PRECEDENCE[operator] + 1)
+                right = self._binary(self._precedence[operator] + 1)
                 kind = "logical" if operator in ("&&", "||") else "orelse" if operator == "orelse" else "binary"
                 left = self._node(first, kind, operator, left, right)
         return left

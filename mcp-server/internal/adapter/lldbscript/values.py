@@ -18,13 +18,14 @@ _FLOAT_FORMATS = {2: "e", 4: "f", 8: "d"}
 class Value:
     """Memory is read at each use, so a value with an address is never stale."""
 
-    __slots__ = ("program", "type", "address", "data", "bit_range", "origin", "problem")
+    __slots__ = ("program", "type", "address", "data", "bit_range", "origin", "problem", "declared")
 
     def __init__(self, program: Program, datatype: Type, address: int | None = None, data: bytes = b"") -> None:
         self.program, self.type, self.address, self.data = program, datatype, address, data
         self.bit_range: tuple[int, int] | None = None  # offset and size of a bit field
         self.origin: Any = None  # the SBValue, where LLDB supplied the value
         self.problem = ""  # why there are no bytes
+        self.declared: Value | None = None  # the base class through which a C++ object was reached
 
     def read(self, offset: int = 0, size: int | None = None) -> bytes:
         if self.problem:
@@ -81,10 +82,15 @@ class Value:
             field = value.type.members.get(name)
             if field is None:
                 raise UnknownLayout(f"{value.type.name} has no member {name}")
-            if value.type.has_virtual_bases:  # their offsets are only known at run time
-                value = from_lldb(value.program, value.to_lldb().GetChildMemberWithName(name), value.type.language)
-            else:
-                value = value.field(field)
+            value = value._placed_by_lldb(field) if value.type.has_virtual_bases else value.field(field)
+        return value
+
+    def _placed_by_lldb(self, field: Field) -> Value:
+        """The offset of a virtual base is only known at run time."""
+        member = self.to_lldb().GetChildMemberWithName(field.name)
+        value = from_lldb(self.program, member, self.type.language)
+        if field.bit_size:  # LLDB gives the address of the aligned unit that holds the bits
+            value.bit_range = (field.bit_offset % field.type.bits, field.bit_size)
         return value
 
     def pointee(self) -> Value:

@@ -1,11 +1,12 @@
 """What a value means, whatever its language and layout. Decoders make views; text and expressions use them."""
 from __future__ import annotations
 
+import math
 from dataclasses import dataclass
 from typing import Callable, Iterator, Optional, Union
 
 from .datatypes import Type
-from .errors import Corrupt
+from .errors import Corrupt, ExpressionError
 from .values import Value
 
 _LARGEST_OBJECT = 1 << 44
@@ -22,10 +23,21 @@ class Word:
 class Text:
     units: Value  # an array of code units
     is_complete: bool = True  # False when no terminator was found
+    read_on: Callable[[], Text] | None = None  # searches further for one
 
     @property
     def length(self) -> int:
         return self.units.type.length
+
+    def reaching(self, length: float = math.inf) -> Text:
+        """Return the text with at least so many units, as far as it has them."""
+        return self.read_on() if self.read_on and self.length < length else self
+
+    def whole(self) -> Text:
+        text = self.reaching()
+        if not text.is_complete:
+            raise ExpressionError(f"the string does not end within {text.length} characters")
+        return text
 
 
 @dataclass
@@ -49,7 +61,6 @@ class Mapping:
     entries: Callable[[int, int], list[tuple[Value, Value]]]
     # Yields every entry that may have the key. Returns None where only a full scan can tell.
     candidates: Callable[[Key], Optional[Iterator[tuple[Value, Value]]]] | None = None
-    storage: Value | None = None
 
 
 @dataclass
@@ -76,6 +87,11 @@ class Wrapper:
 
 
 View = Union[Word, Text, Sequence, Mapping, Record, Pointer, Wrapper]
+
+
+def storage_of(view: View | None) -> Value | None:
+    """Return the array that holds the elements, if they are contiguous."""
+    return view.units if isinstance(view, Text) else view.storage if isinstance(view, Sequence) else None
 
 
 def checked_length(length: int, element_size: int = 1, capacity: int | None = None) -> int:

@@ -4,7 +4,7 @@ from __future__ import annotations
 from typing import Callable
 
 from . import c_values
-from .datatypes import ARRAY, ENUM, INT, POINTER, STRUCT, Type
+from .datatypes import ARRAY, INT, POINTER, STRUCT, Type
 from .errors import Corrupt, Unreadable
 from .hash_tables import HIGH_BIT_SET, check_shape, full_slots
 from .sources import ZIG
@@ -30,7 +30,7 @@ def decoder_for(datatype: Type) -> Callable[[Value], View] | None:
         return _optional
     if members == {"value", "tag"} and "!" in name:
         return _error_union
-    if members == {"payload", "tag"} and datatype.members["tag"].type.kind == ENUM:
+    if members == {"payload", "tag"} and datatype.members["payload"].type.name.endswith(":Payload"):
         return _tagged_union
     if name.startswith("array_list.") and "items" in members:
         return lambda value: Wrapper(value["items"])
