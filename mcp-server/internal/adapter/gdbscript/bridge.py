@@ -91,7 +91,8 @@ class Hit(gdb.Function):
 
     def __init__(self, calls: Calls, log_path: str) -> None:
         super().__init__("_debugger_mcp_hit")
-        self.calls, self.log_path, self.hits = calls, log_path, {}
+        self.calls, self.log_path = calls, log_path
+        self.hits: dict[str, int] = {}
 
     def invoke(self, encoded: gdb.Value) -> bool:
         if self.calls.depth:

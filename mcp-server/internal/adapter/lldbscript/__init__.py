@@ -35,7 +35,7 @@ def register(debugger: lldb.SBDebugger) -> None:
         debugger.HandleCommand(f"command script add --function {__name__}.run --synchronicity current {__name__}")
     # Lets a breakpoint on a real path match a binary that was built through a symlink.
     launch.set_variable(debugger, "target.source-realpath-prefixes", "/")
-    stock_formatters.repair(debugger)
+    stock_formatters.repair()
     interrupts.shield()
 
 

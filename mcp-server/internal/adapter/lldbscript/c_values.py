@@ -177,10 +177,15 @@ def record(value: Value) -> Record:
         elif not field.name.startswith("_vptr"):
             members.append((field.name, value.field(field)))
     if value.type.undescribed_bytes:
-        unknown = Value(value.program, Type(OTHER, "?", 0))
-        unknown.problem = f"{value.type.undescribed_bytes} bytes that LLDB cannot describe"
-        members.append(("…", unknown))
+        members.append(left_out(value.program, f"{value.type.undescribed_bytes} bytes that LLDB cannot describe"))
     return Record(members)
+
+
+def left_out(program: Program, what: str) -> tuple[str, Value]:
+    """Make a last member that says what a record lacks."""
+    missing = Value(program, Type(OTHER, "?", 0))
+    missing.problem = what
+    return "…", missing
 
 
 def other(value: Value) -> View:

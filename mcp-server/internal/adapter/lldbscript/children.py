@@ -12,19 +12,19 @@ TEXT_CHUNK = 200  # code units
 _KEY_WIDTH = 80
 
 
-def has_children(value: Value, is_partial: bool) -> bool:
+def has_children(value: Value, shown: Rendering) -> bool:
     try:
-        view = _listed(value)[1]
+        view = _listed(value, shown.view)[1]
     except ExpressionError:
         return False
     if isinstance(view, Record):
         return bool(view.members)
-    return view.length > 0 if isinstance(view, (Sequence, Mapping)) else is_partial
+    return view.length > 0 if isinstance(view, (Sequence, Mapping)) else shown.is_partial
 
 
-def _listed(value: Value) -> tuple[Value, View]:
+def _listed(value: Value, view: View | None = None) -> tuple[Value, View]:
     """A pointer lists what it points to."""
-    value, view = content_of(value)
+    value, view = content_of(value, view=view)
     if isinstance(view, Pointer) and view.pointee is not None:
         view.pointee.read(0, min(view.pointee.type.size, 1))
         pointee, inner = content_of(view.pointee)

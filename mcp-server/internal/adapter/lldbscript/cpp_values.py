@@ -6,13 +6,13 @@ from typing import Callable, Iterator
 
 from . import c_values
 from .cpp_nodes import Nodes, chain_nodes, list_nodes, tree_nodes
-from .datatypes import ARRAY, BOOL, CHAR, INT, POINTER, Type, pointer_to
+from .datatypes import ARRAY, INT, POINTER, Type, pointer_to
 from .errors import Corrupt, UnknownLayout
+from .primitives import BOOLEAN, CHARACTER
 from .sources import CPP
 from .values import Value
 from .views import Key, Mapping, Record, Sequence, View, Word, Wrapper, array_view, checked_length
 
-_BOOL = Type(BOOL, "bool", 1)
 _TEMPLATE = re.compile(r"(?:std|__gnu_cxx)::(?:__cxx11::|__detail::)?(\w+)<")
 _DEQUE_BLOCK_BYTES = 512
 
@@ -28,7 +28,7 @@ def _string(value: Value) -> View:
         # Clang leaves the definition to libstdc++'s own debug information, which is rarely installed.
         if "basic_string<char," not in value.type.name and "basic_string<char>" not in value.type.name:
             raise UnknownLayout(value.type.name)
-        first = value.at(program.word(value.address), Type(CHAR, "char", 1, True))
+        first = value.at(program.word(value.address), CHARACTER)
         return c_values.text_at(first, program.word(value.address + program.word_size))
     first, local = value["_M_dataplus._M_p"].pointee(), value["_M_local_buf"]
     is_local = first.address == local.address or value.address is None
@@ -59,7 +59,7 @@ def _bit_vector(start: Value, finish: Value) -> View:
     length = (finish["_M_p"].integer() - start["_M_p"].integer()) * 8 + finish["_M_offset"].integer()
 
     def bit(index: int) -> Value:
-        value = word.part(index // 8, _BOOL)
+        value = word.part(index // 8, BOOLEAN)
         value.bit_range = (index % 8, 1)
         return value
 

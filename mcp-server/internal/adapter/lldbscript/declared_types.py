@@ -9,6 +9,7 @@ import re
 
 import lldb
 
+from . import peeking
 from .datatypes import INT, POINTER, Type
 from .memory import Program
 
@@ -29,10 +30,8 @@ def declared_type(program: Program, block: lldb.SBBlock, variable: lldb.SBValue,
 
 def _names_at(program: Program, address: int) -> dict[tuple[str, int], str]:
     if ("declared names", address) not in program.cache:
-        result = lldb.SBCommandReturnObject()
-        interpreter = program.target.GetDebugger().GetCommandInterpreter()
-        interpreter.HandleCommand(f"image lookup --verbose --address {address:#x}", result, False)
-        innermost_last = reversed(_VARIABLE.findall(result.GetOutput() or ""))
+        listing = peeking.command(program.target.GetDebugger(), f"image lookup --verbose --address {address:#x}")
+        innermost_last = reversed(_VARIABLE.findall(listing))
         program.cache["declared names", address] = {(name, int(line)): kind for name, kind, line in innermost_last}
     return program.cache["declared names", address]
 

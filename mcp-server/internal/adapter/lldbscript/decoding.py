@@ -28,9 +28,9 @@ def view_of(value: Value) -> View:
         return c_values.record(value) if datatype.kind == STRUCT else _plain_decoder(datatype)(value)
 
 
-def content_of(value: Value, through_pointers: bool = False) -> tuple[Value, View]:
-    """Look through wrappers, and through the pointers that read as what they point to."""
-    view = view_of(value)
+def content_of(value: Value, through_pointers: bool = False, view: View | None = None) -> tuple[Value, View]:
+    """Look through wrappers, and through the pointers that read as what they point to. Pass the value's view if it is at hand."""
+    view = view or view_of(value)
     for _ in range(_LONGEST_CHAIN):
         if isinstance(view, Wrapper):
             value = view.content

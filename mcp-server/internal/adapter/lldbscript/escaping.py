@@ -8,6 +8,8 @@ _ESCAPES = {"\n": "\\n", "\t": "\\t", "\r": "\\r", "\\": "\\\\", "\0": "\\0"}
 
 def decode(data: bytes, unit: int, byte_order: str, is_whole: bool = True) -> str:
     """Invalid bytes become lone surrogates. Unless `is_whole`, a character cut at the end is dropped."""
+    if unit == 1 and is_whole:
+        return data.decode(errors="surrogateescape")
     if unit == 1:
         return codecs.getincrementaldecoder("utf-8")("surrogateescape").decode(data, is_whole)
     encoding = f"utf-{unit * 8}-{'le' if byte_order == 'little' else 'be'}"
@@ -29,6 +31,8 @@ def escape(character: str, quote: str) -> str:
 
 def quote(text: str, budget: int | None = None) -> tuple[str, bool]:
     """Return the literal, cut to about `budget` bytes, and whether it is whole."""
+    if text.isascii() and text.isprintable() and '"' not in text and "\\" not in text:  # nothing to escape
+        return f'"{text[:budget]}"', budget is None or len(text) <= budget
     pieces, used = [], 0
     for character in text:
         if budget is not None and used >= budget:

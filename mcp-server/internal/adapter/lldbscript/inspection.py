@@ -90,7 +90,7 @@ def _describe(name: str, value: Value, request: Json) -> Json:
         result["text"] = rendering.text
         if rendering.is_partial:
             result.update(partial=True, digest=rendering.digest())
-        if not isinstance(rendering.view, Word) and children.has_children(value, rendering.is_partial):
+        if not isinstance(rendering.view, Word) and children.has_children(value, rendering):
             result["handle"] = _handles.add(value)
         return result
 

@@ -48,7 +48,7 @@ def open_core(debugger: lldb.SBDebugger, request: dict) -> None:
 def prepare(debugger: lldb.SBDebugger, request: dict) -> None:
     """Runs before each start of the program."""
     target = debugger.GetSelectedTarget()
-    stock_formatters.repair(debugger)
+    stock_formatters.repair()
     _keep_stacks_whole(target)
     rules.begin_run(request.get("log"))
     if request.get("stdio"):

@@ -4,13 +4,13 @@ from __future__ import annotations
 import lldb
 
 from . import c_values
-from .datatypes import CHAR, POINTER, Type, array_of
+from .datatypes import POINTER, array_of
+from .primitives import CHARACTER
 from .values import Value, from_lldb
 from .views import Mapping, Record, Sequence, Text, View, Word, checked_length
 
 _MOST_CHILDREN = 10_000_000
 _MOST_MEMBERS = 256
-_CHAR = Type(CHAR, "char", 1, True)
 # The names of the types that LLDB has no formatter for. Asking it costs more than the rest of a small struct.
 _unformatted: set[str] = set()
 
@@ -36,7 +36,7 @@ def formatted_or_record(value: Value) -> View:
         return view or c_values.record(value)
     if len(summary) > 1 and summary[0] == summary[-1] == '"' and "\\" not in summary:
         data = summary[1:-1].encode(errors="replace")
-        return Text(Value(value.program, array_of(_CHAR, len(data)), None, data))
+        return Text(Value(value.program, array_of(CHARACTER, len(data)), None, data))
     if view is not None and view.members and "_ptr<" in value.type.name and view.members[0][1].type.kind == POINTER:
         return c_values.pointer(view.members[0][1])
     return Word(" ".join(summary.split()), is_null=summary == "nullptr")
@@ -51,8 +51,10 @@ def _from_children(value: Value, synthetic: lldb.SBValue) -> Sequence | Mapping 
 
     length = checked_length(synthetic.GetNumChildren(_MOST_CHILDREN), capacity=_MOST_CHILDREN - 1)
     if length and synthetic.GetChildAtIndex(0).GetName() != "[0]":
-        return Record([(synthetic.GetChildAtIndex(index).GetName() or "", child(index))
-                       for index in range(min(length, _MOST_MEMBERS))])
+        members = [(synthetic.GetChildAtIndex(index).GetName() or "", child(index)) for index in range(min(length, _MOST_MEMBERS))]
+        if length > _MOST_MEMBERS:
+            members.append(c_values.left_out(value.program, f"{length - _MOST_MEMBERS} more, which LLDB's own commands show"))
+        return Record(members)
     if not length and not (synthetic.GetSummary() or "size=0").startswith("size="):
         return Record([])
     if "map<" in value.type.name.partition("<")[0] + "<" and (not length or child(0).has("second")):

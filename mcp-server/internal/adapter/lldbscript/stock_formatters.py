@@ -14,7 +14,7 @@ from .sources import RUST
 _LONGEST_LIST = (1 << 31) - 1  # LLDB counts children in 32 bits, and a list not yet constructed holds garbage
 
 
-def repair(_debugger: lldb.SBDebugger) -> None:
+def repair() -> None:
     _repair_rust_enums()
     _repair_cpp_lists()
 

@@ -5,7 +5,7 @@ from typing import Callable, Optional
 
 import lldb
 
-from . import activations, breakpoints, expressions, rules
+from . import activations, breakpoints, expressions, peeking, rules
 from .datatypes import REFERENCE
 from .errors import ExpressionError
 from .values import Value
@@ -46,8 +46,7 @@ def _create(target: lldb.SBTarget, watch: Watch) -> None:
                                   "remove a watchpoint, or watch a smaller field")
         raise ExpressionError(f"this machine refused a hardware watchpoint ({error.GetCString()}); use trace_execution with stopWhen")
     watch.number = created.GetID()
-    target.GetDebugger().GetCommandInterpreter().HandleCommand(
-        f"watchpoint command add --python-function {__package__}.on_watch {watch.number}", lldb.SBCommandReturnObject())
+    peeking.command(target.GetDebugger(), f"watchpoint command add --python-function {__package__}.on_watch {watch.number}")
 
 
 def start(target: lldb.SBTarget, watch: Watch) -> None:
