@@ -16,6 +16,8 @@ var traps = map[string][]string{
 		"holds_null.has_value()\ttrue", "five = nullopt\terror: only a pointer", "five\t5",
 		"large_text\tlen 65536+ \"aaa…", "strlen(large_text)\t2097155", "large_text.ends_with(\"end\")\ttrue",
 		"huge.starts_with(\"aa\")\ttrue", "huge.contains(\"b\")\terror: too long",
+		"name[1]\t\"bob\"", "queued[500]\terror: not contiguous", "*(entry + 1)\terror: not contiguous", "entry->first\t8",
+		"chain\tlen 1000+ [7, …", "chain.size()\t5000", "chain[4999]\t7",
 		"sizeof(bump())\t4", "calls\t0", "(void)bump()\tvoid", "calls\t1",
 		"y_of(make())\t10", "make().sum()\t13", "calls\t3",
 		"head(grid[row++])\t1", "row\t1",

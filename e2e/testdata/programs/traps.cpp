@@ -1,10 +1,13 @@
 // Values and expressions that are easy to get wrong. traps_test.go has the right answers.
 #include <bitset>
+#include <deque>
+#include <forward_list>
 #include <map>
 #include <memory>
 #include <optional>
 #include <string>
 #include <unordered_map>
+#include <vector>
 
 struct Base { int id = 1; virtual ~Base() {} };
 struct Derived : Base { int id = 2, extra = 3; };
@@ -33,6 +36,12 @@ int main() {
     std::optional<int *> holds_null = nullptr;
     std::string large = std::string(2 << 20, 'a') + "end", huge(17 << 20, 'a');
     const char *large_text = large.c_str();
+    std::vector<std::string> names{"ann", "bob"};
+    std::deque<int> queue(1000);
+    std::forward_list<int> chain(5000, 7);
+    auto name = names.begin();
+    auto queued = queue.begin();
+    auto entry = falling.begin();
     int grid[2][2] = {{1, 2}, {3, 4}}, row = 0;
     return bits.count() + Point{}.sum(); // @mark:stop
 }

@@ -81,7 +81,7 @@ def member(value: Value, name: str, source: str) -> Value:
         if name in view.variants or (view.variants and not view.members):
             raise ExpressionError(f"{source} is {view.label or '.' + view.variant}")
     if name == "len" and isinstance(view, (Text, Sequence, Mapping)):
-        return _size(value, _length(view))
+        return _size(value, _length(content_of(value)[1]))
     if value.has(name):
         return value[name]
     if name == "items" and isinstance(view, (Text, Sequence)):
@@ -131,7 +131,8 @@ def element(value: Value, index: Value, source: str) -> Value:
         return (value if value.type.kind == ARRAY else first).part(offset, first.type)
     value, view = content_of(value)
     if isinstance(view, Pointer) and view.pointee is not None:
-        if not isinstance(view_of(view.pointee), (Sequence, Mapping, Text)):  # unique_ptr<T[]>, an iterator
+        if view.is_iterator or not isinstance(view_of(view.pointee), (Sequence, Mapping, Text)):  # or a unique_ptr<T[]>
+            operators.check_contiguous(value)
             return view.pointee.part(_position(index, None) * view.pointee.type.size, view.pointee.type)
         value, view = content_of(view.pointee)
     if isinstance(view, Text):

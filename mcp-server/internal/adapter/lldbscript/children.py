@@ -13,13 +13,15 @@ _KEY_WIDTH = 80
 
 
 def has_children(value: Value, shown: Rendering) -> bool:
+    if shown.is_partial:
+        return True
     try:
         view = _listed(value, shown.view)[1]
     except ExpressionError:
         return False
     if isinstance(view, Record):
         return bool(view.members)
-    return view.length > 0 if isinstance(view, (Sequence, Mapping)) else shown.is_partial
+    return isinstance(view, (Sequence, Mapping)) and view.length > 0
 
 
 def _listed(value: Value, view: View | None = None) -> tuple[Value, View]:

@@ -33,18 +33,21 @@ def list_nodes(program: Program, first: int, last: int, length: int) -> Nodes:
     return nodes
 
 
-def chain_nodes(program: Program, first: int, length: int | None) -> tuple[int, Nodes]:
-    """Walk a singly linked list, counting it first if its length is not known."""
-    if length is None:
-        word, node, landmark, length = LinkReader(program).word, first, 0, 0
-        while node:
-            length += 1
-            if length & (length - 1) == 0:
-                landmark = node
-            node = word(node)
-            if node == landmark:
-                raise Corrupt("its links form a cycle")
-    return length, lambda start, count: _follow(program, first, 0, start, count)
+def chain_nodes(program: Program, first: int) -> Nodes:
+    return lambda start, count: _follow(program, first, 0, start, count)
+
+
+def chain_length(program: Program, first: int, limit: float) -> int:
+    """Count the nodes of a singly linked list, up to a limit."""
+    word, node, landmark, length = LinkReader(program).word, first, 0, 0
+    while node and length < limit:
+        length += 1
+        if length & (length - 1) == 0:
+            landmark = node
+        node = word(node)
+        if node == landmark:
+            raise Corrupt("its links form a cycle")
+    return length
 
 
 def tree_nodes(program: Program, root: int, length: int) -> Nodes:

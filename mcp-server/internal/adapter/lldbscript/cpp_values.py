@@ -1,20 +1,22 @@
 """Views of libstdc++'s types, from their raw layout."""
 from __future__ import annotations
 
+import math
 import re
 from typing import Callable, Iterator
 
 from . import c_values
-from .cpp_nodes import Nodes, chain_nodes, list_nodes, tree_nodes
+from .cpp_nodes import Nodes, chain_length, chain_nodes, list_nodes, tree_nodes
 from .datatypes import ARRAY, INT, POINTER, Type, pointer_to
 from .errors import Corrupt, UnknownLayout
 from .primitives import BOOLEAN, CHARACTER
 from .sources import CPP
 from .values import Value
-from .views import Key, Mapping, Record, Sequence, View, Word, Wrapper, array_view, checked_length
+from .views import Key, Mapping, Pointer, Record, Sequence, View, Word, Wrapper, array_view, checked_length
 
 _TEMPLATE = re.compile(r"(?:std|__gnu_cxx)::(?:__cxx11::|__detail::)?(\w+)<")
 _DEQUE_BLOCK_BYTES = 512
+_FIRST_COUNT = 1000  # nodes of a forward_list, until an expression or a page needs its length
 
 
 def decoder_for(datatype: Type) -> Callable[[Value], View] | None:
@@ -122,9 +124,13 @@ def _list(value: Value) -> View:
     return _linked(length, nodes, _payload_reader(value, value.type.argument(0), 2))
 
 
-def _forward_list(value: Value) -> View:
-    length, nodes = chain_nodes(value.program, value["_M_impl._M_head._M_next"].integer(), None)
-    return _linked(length, nodes, _payload_reader(value, value.type.argument(0), 1))
+def _forward_list(value: Value, limit: float = _FIRST_COUNT) -> Sequence:
+    program, first = value.program, value["_M_impl._M_head._M_next"].integer()
+    length = chain_length(program, first, limit)
+    view = _linked(length, chain_nodes(program, first), _payload_reader(value, value.type.argument(0), 1))
+    if length == limit:
+        view.read_on = lambda: _forward_list(value, math.inf)
+    return view
 
 
 def _ordered(value: Value, is_map: bool) -> View:
@@ -152,7 +158,7 @@ def _ordered(value: Value, is_map: bool) -> View:
 def _unordered(value: Value, is_map: bool) -> View:
     table, program = value["_M_h"], value.program
     length = checked_length(table["_M_element_count"].integer(), 16)
-    _, nodes = chain_nodes(program, table["_M_before_begin._M_nxt"].integer(), length)
+    nodes = chain_nodes(program, table["_M_before_begin._M_nxt"].integer())
     payload = _payload_reader(value, table.type.argument(1), 1)
     if not is_map:
         return _linked(length, nodes, payload, is_set=True)
@@ -234,12 +240,18 @@ def _atomic(value: Value) -> View:
     return Wrapper(holder["_M_p" if holder.has("_M_p") else "_M_i"])
 
 
+def _iterator(element: Value, is_contiguous: bool) -> View:
+    if not element.address:
+        return c_values.null(CPP)
+    return Pointer(element.address, element, is_iterator=True, is_contiguous=is_contiguous)
+
+
 def _node_iterator(member: str, link_words: int) -> Callable[[Value], View]:
     def decode(value: Value) -> View:
         node = value[member].integer()
         if not node:
             return c_values.null(CPP)
-        return c_values.pointer_view(_payload_reader(value, value.type.argument(0), link_words)(node))
+        return _iterator(_payload_reader(value, value.type.argument(0), link_words)(node), False)
     return decode
 
 
@@ -249,8 +261,8 @@ _DECODERS: dict[str, Callable[[Value], View]] = {
     "forward_list": _forward_list, "pair": _pair, "tuple": _tuple, "optional": _optional, "variant": _variant,
     "unique_ptr": _unique_ptr, "shared_ptr": lambda value: _owner(value["_M_ptr"]), "weak_ptr": _weak_ptr,
     "atomic": _atomic, "reference_wrapper": lambda value: Wrapper(value["_M_data"].pointee()),
-    "__normal_iterator": lambda value: _owner(value["_M_current"]),
-    "_Deque_iterator": lambda value: _owner(value["_M_cur"]),
+    "__normal_iterator": lambda value: _iterator(value["_M_current"].pointee(), True),
+    "_Deque_iterator": lambda value: _iterator(value["_M_cur"].pointee(), False),
     **dict.fromkeys(("stack", "queue", "priority_queue"), lambda value: Wrapper(value["c"])),
     **dict.fromkeys(("map", "multimap"), lambda value: _ordered(value, True)),
     **dict.fromkeys(("set", "multiset"), lambda value: _ordered(value, False)),

@@ -8,7 +8,7 @@ from .datatypes import ARRAY, NUMBERS, POINTER, REFERENCE, STRUCT, Type
 from .errors import ExpressionError, UnknownLayout
 from .sources import RUST, ZIG
 from .values import Value
-from .views import Pointer, View, Wrapper
+from .views import Pointer, Sequence, View, Wrapper
 
 _LONGEST_CHAIN = 32
 _LIBRARIES = {RUST: rust_values.decoder_for, ZIG: zig_values.decoder_for}
@@ -39,7 +39,7 @@ def content_of(value: Value, through_pointers: bool = False, view: View | None =
         else:
             break
         view = view_of(value)
-    return value, view
+    return value, view.read_on() if isinstance(view, Sequence) and view.read_on else view
 
 
 def _plain_decoder(datatype: Type) -> Callable[[Value], View]:

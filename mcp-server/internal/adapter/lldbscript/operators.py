@@ -145,7 +145,15 @@ def binary(symbol: str, left: Value, right: Value) -> Value:
     return from_number(left.program, result, number)
 
 
+def check_contiguous(*values: Value) -> None:
+    for value in values:
+        view = view_of(value) if value.type.kind == STRUCT else None
+        if isinstance(view, Pointer) and not view.is_contiguous:
+            raise ExpressionError("this iterator cannot be moved or ordered here, as its elements are not contiguous; index the container")
+
+
 def _pointer_arithmetic(symbol: str, left: Value, right: Value) -> Value:
+    check_contiguous(left, right)
     if symbol == "+" and left.type.kind in INTEGERS:
         left, right = right, left
     pointer, program = as_pointer(left), left.program
@@ -205,6 +213,8 @@ def _comparable(symbol: str, left: Value, right: Value) -> tuple[Any, Any]:
             return _have_equal_parts(left, right), True
         if any(value.type.kind == STRUCT and value.type.language == ZIG and "!" in value.type.name for value in (left, right)):
             return False, True  # an error union that holds an error equals no payload
+    else:
+        check_contiguous(left, right)
     if None in pointers:
         raise _mismatch(symbol, left, right)
     return pointers[0].integer(), pointers[1].integer()

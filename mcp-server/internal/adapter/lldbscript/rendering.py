@@ -144,10 +144,11 @@ class Rendering:
                 text += f" <repeats {repeats}{'+' if may_go_on else ''}>"
             pieces.append(text)
             room -= len(text) + 2
-        if shown == view.length:
+        more = "+" if isinstance(view, Sequence) and view.read_on else ""
+        if shown == view.length and not more:
             return opening + ", ".join(pieces) + closing
         self._omitted.append((value, view))
-        return f"len {view.length} {opening}{', '.join(pieces + ['…'])}{closing}"
+        return f"len {view.length}{more} {opening}{', '.join(pieces + ['…'])}{closing}"
 
 
 def _runs(view: Sequence | Mapping) -> Iterator[tuple]:

@@ -46,6 +46,7 @@ class Sequence:
     items: Callable[[int, int], list[Value]]  # takes a start and a count, both within range
     storage: Value | None = None  # the array that holds the items, if they are contiguous
     is_set: bool = False
+    read_on: Callable[[], Sequence] | None = None  # counts the rest, where `length` is only how far a first count went
 
 
 @dataclass
@@ -78,6 +79,8 @@ class Pointer:
     address: int
     pointee: Value | None  # None for void
     shows_address: bool = True
+    is_iterator: bool = False
+    is_contiguous: bool = True  # whether the next element is at the next address
 
 
 @dataclass
