@@ -1,6 +1,7 @@
 package e2e
 
 import (
+	"fmt"
 	"path/filepath"
 	"strings"
 	"testing"
@@ -59,4 +60,19 @@ func TestALibraryAtTheAddressesOfAnUnloadedOne(t *testing.T) {
 	start := args{"fileFullPath": host, "args": []string{first, second}, "breakpoints": []string{s.at("run")}, "expressions": []string{"setting"}}
 	mustSay(t, s.OK("start_debugging", start), "whole = 2\n", "setting = 2\n")
 	mustSay(t, s.OK("continue_execution", nil), "real = 2.5", "setting = 2.5")
+}
+
+func TestTooManyGlobalsAreSaidToBeCut(t *testing.T) {
+	t.Parallel()
+	s := onLLDBDAP.begin(t)
+	var globals strings.Builder
+	for i := range 2001 {
+		fmt.Fprintf(&globals, "int global%d = %[1]d;\n", i)
+	}
+	s.write("globals.c", globals.String())
+	s.write("main.c", "int main(void) { return 0; }\n")
+	s.gcc(s.folder, "globals.c", "main.c", "-o", "many")
+	s.OK("start_debugging", args{"fileFullPath": "many"})
+	mustSay(t, s.OK("get_variables_values", args{"scope": "global"}), "too many symbols")
+	mustSay(t, s.OK("evaluate_expression", args{"expression": "global2000"}), "= 2000")
 }

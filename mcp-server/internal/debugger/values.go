@@ -86,6 +86,8 @@ type scriptVariables struct {
 	DebugInfo bool
 	Optimized bool
 	Omitted   int
+	// Unsearched is set when there may be more globals than Omitted counts.
+	Unsearched bool
 }
 
 func (s *Stop) variablesFrom(answer scriptVariables) Variables {
@@ -95,6 +97,8 @@ func (s *Stop) variablesFrom(answer scriptVariables) Variables {
 		variables.Note = noDebugInfo
 	case answer.Optimized:
 		variables.Note = "This code is optimised, so a value may be out of date; -O0 gives exact ones."
+	case answer.Unsearched:
+		variables.Note = "The program has too many symbols to list every global; evaluate_expression reads any by its name."
 	case answer.Omitted > 0:
 		variables.Note = fmt.Sprintf("%d more are not listed; evaluate_expression reads any by its name.", answer.Omitted)
 	}

@@ -109,6 +109,7 @@ def _variables(debugger: lldb.SBDebugger, request: Json) -> Json:
     result: Json = {"frameKey": f"{frame.GetCFA():x} {frame.GetFunctionName()}", "debugInfo": frame.GetFunction().IsValid()}
     if request.get("scope") == "global":
         variables, result["pending"] = scope.globals(), []
+        result["unsearched"] = scope.has_unsearched_symbols()
         if len(variables) > _MOST_GLOBALS:
             variables, result["omitted"] = variables[:_MOST_GLOBALS], len(variables) - _MOST_GLOBALS
     else:

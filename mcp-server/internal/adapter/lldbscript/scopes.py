@@ -191,12 +191,18 @@ class Scope:
             variable.SetPreferSyntheticValue(False)
             if (variable.GetName(), variable.GetDeclaration().GetLine()) not in own:
                 yield variable
-        module = frame.GetModule()
+        for name in self._data_symbols()[:_MOST_GLOBALS]:
+            yield from frame.GetModule().FindGlobalVariables(target, name, _MOST_NAMESAKES)
+
+    def _data_symbols(self) -> list[str]:
+        module = self.frame.GetModule()
         key = ("module globals", str(module.GetFileSpec()))
         if key not in self.program.cache:
             self.program.cache[key] = _data_symbol_names(module)
-        for name in self.program.cache[key]:
-            yield from module.FindGlobalVariables(target, name, _MOST_NAMESAKES)
+        return self.program.cache[key]
+
+    def has_unsearched_symbols(self) -> bool:
+        return len(self._data_symbols()) > _MOST_GLOBALS or self.frame.GetModule().GetNumSymbols() > _MOST_SYMBOLS
 
     def find_type(self, name: str) -> Type | None:
         key = ("type named", self.frame.GetPC(), name)
@@ -253,4 +259,4 @@ def _data_symbol_names(module: lldb.SBModule) -> list[str]:
             name = re.sub(RUST_HASH + r"|\[abi:\w+\]|\(anonymous namespace\)::", "", symbol.GetName() or "")
             if re.fullmatch(r"[A-Za-z][\w:.]*", name) and not name.startswith(("std::", "core::", "alloc::", "GCC_")):
                 names[name] = None
-    return list(names)[:_MOST_GLOBALS]
+    return list(names)
