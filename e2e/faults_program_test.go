@@ -21,11 +21,16 @@ func TestFaultsOfTheProgram(t *testing.T) {
 		if r == inEditor {
 			floods = burstsAndIsKilled
 		}
-		for _, fault := range []func(*script){forksAndExecs, isKilledAtAStop, floods} {
+		for _, fault := range []func(*script){forksAndExecs, isKilledAtAStop, exitsAsThreadsStart, floods} {
 			fault(s)
 			awaitEmpty()
 		}
 	})
+}
+
+// More often than not, LLDB misses this exit.
+func exitsAsThreadsStart(s *script) {
+	mustSay(s.t, s.OK("start_debugging", args{"fileFullPath": s.build("hasty.c"), "stopOnEntry": false}), "Exited with code 7.", "leaving")
 }
 
 func forksAndExecs(s *script) {

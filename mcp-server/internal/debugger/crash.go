@@ -83,6 +83,8 @@ func (s *Stop) MarkFatal(number int, name string) {
 // explainExit corrects the exit codes that LLDB makes up. The caller holds s.mu.
 func (s *Session) explainExit(status Status) Status {
 	switch code, fatal := status.ExitCode, s.fatal; {
+	case s.stranded != nil && status.State == Exited:
+		status.ExitCode, status.Signal, status.Lost = s.stranded.code, s.stranded.signal, ""
 	case code == nil:
 	case fatal.name != "" && status.Stop == fatal.stop && *code == fatal.number:
 		status.ExitCode, status.Signal = nil, fatal.name

@@ -2,6 +2,7 @@ package debugger
 
 import (
 	"context"
+	"errors"
 	"time"
 )
 
@@ -42,9 +43,7 @@ func (s *Session) halt(ctx, waiting context.Context) error {
 		changed, status := s.changed.Next(), s.Status()
 		turn := s.turn
 		if status.State == Running && !s.stepEndsSoon(waiting, status) {
-			// A refusal usually means that the news of a stop is on its way.
-			err := s.interrupt(ctx, status)
-			if !s.awaitRunsEnd(waiting, status) && err != nil {
+			if err := s.interruptRun(ctx, waiting, status); err != nil {
 				return err
 			}
 		}
@@ -74,9 +73,29 @@ func (s *Session) stepEndsSoon(waiting context.Context, running Status) bool {
 	if s.steppedFrom.Load() != int64(running.Stop) || running.Stop == 0 {
 		return false
 	}
-	grace, cancel := context.WithTimeout(waiting, stepGrace)
+	return s.runEndsWithin(waiting, running, stepGrace)
+}
+
+func (s *Session) runEndsWithin(waiting context.Context, running Status, limit time.Duration) bool {
+	limited, cancel := context.WithTimeout(waiting, limit)
 	defer cancel()
-	return s.awaitRunsEnd(grace, running)
+	return s.awaitRunsEnd(limited, running)
+}
+
+// pauseRetry is the time between pauses that the adapter refuses.
+const pauseRetry = 50 * time.Millisecond
+
+// interruptRun waits for the run's end. A refusal means that the news of a stop is on
+// its way, or that lldb-dap has yet to notice a resume that it has acknowledged.
+func (s *Session) interruptRun(ctx, waiting context.Context, running Status) error {
+	err := s.interrupt(ctx, running)
+	for errors.Is(err, errRefused) && !s.runEndsWithin(waiting, running, pauseRetry) && waiting.Err() == nil {
+		err = s.interrupt(ctx, running)
+	}
+	if s.awaitRunsEnd(waiting, running) {
+		return nil
+	}
+	return err
 }
 
 func (s *Session) interrupt(ctx context.Context, status Status) error {

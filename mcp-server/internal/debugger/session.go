@@ -76,6 +76,8 @@ type Session struct {
 	// interrupted is set by a pause, to end a counted step.
 	interrupted bool
 	fatal       fatalStop
+	// stranded is the program's own end, where the debugger missed that.
+	stranded *ending
 }
 
 // Activity is what others did to the session since the agent was last told.

@@ -41,7 +41,9 @@ func (b *backend) print(output protocol.Output) {
 	default:
 		if b.startID != "" && b.session.Profile.ProcessID != nil && !output.WhileStopped {
 			if pid, found := b.session.Profile.ProcessID(output.Text); found {
-				b.family = familyOf(pid, b.window.Address.PID)
+				if b.family = familyOf(pid, b.window.Address.PID); b.family != (family{}) {
+					b.session.Launched(pid)
+				}
 			}
 		}
 	}

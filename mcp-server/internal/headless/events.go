@@ -138,5 +138,6 @@ func (b *backend) started(pid int) {
 	}
 	if b.programPID = pid; b.session.Origin == debugger.Launched {
 		b.watchdog.tell(note{Adapter: b.process.cmd.Process.Pid, Program: pid})
+		b.session.Launched(pid)
 	}
 }

@@ -1,0 +1,60 @@
+package debugger
+
+import (
+	"bytes"
+	"fmt"
+	"os"
+	"strconv"
+	"strings"
+
+	"golang.org/x/sys/unix"
+)
+
+// The fields of /proc/PID/stat, counted from the one after the name. See proc_pid_stat(5).
+const (
+	statState    = 0
+	statFlags    = 6
+	statExitCode = 49
+)
+
+// killedFlag is the kernel's PF_SIGNALED.
+const killedFlag = 0x400
+
+// strandedEnding is nil unless the process is dead but for killed threads that its tracer holds.
+func strandedEnding(pid int) *ending {
+	process := fmt.Sprintf("/proc/%d", pid)
+	state, _, status := readStat(process)
+	if state != "Z" {
+		return nil
+	}
+	held := false
+	threads, _ := os.ReadDir(process + "/task") // with none, it has just gone
+	for _, thread := range threads {
+		switch state, flags, _ := readStat(process + "/task/" + thread.Name()); {
+		case state == "t" && flags&killedFlag != 0:
+			held = true
+		case state != "Z":
+			return nil
+		}
+	}
+	switch {
+	case !held:
+		return nil
+	case status.Signaled():
+		return &ending{signal: unix.SignalName(status.Signal())}
+	default:
+		return &ending{code: new(status.ExitStatus())}
+	}
+}
+
+// readStat gives no state for one that has gone.
+func readStat(folder string) (state string, flags uint64, status unix.WaitStatus) {
+	stat, _ := os.ReadFile(folder + "/stat")
+	fields := strings.Fields(string(stat[bytes.LastIndexByte(stat, ')')+1:]))
+	if len(fields) <= statExitCode {
+		return "", 0, 0
+	}
+	flags, _ = strconv.ParseUint(fields[statFlags], 10, 32)
+	code, _ := strconv.ParseUint(fields[statExitCode], 10, 32)
+	return fields[statState], flags, unix.WaitStatus(code)
+}
