@@ -37,6 +37,8 @@ type connection struct {
 	mu      sync.Mutex
 	lastID  int
 	pending map[int]func(data []byte, err error)
+	// written is closed once the newest request has been written. Each waits for the one before it.
+	written chan struct{}
 }
 
 func dial(ctx context.Context, address Address) (*connection, error) {
@@ -136,6 +138,7 @@ func responseError(response protocol.Response) error {
 
 // call sends one request, whose fields are those of all the given parts. The
 // reader calls handle with the response before it goes on to the next event.
+// The end of ctx ends only the wait: the request is sent all the same.
 func (c *connection) call(ctx context.Context, command string, handle func(data []byte) error, parts ...any) error {
 	done := make(chan error, 1)
 	c.mu.Lock()
@@ -149,7 +152,7 @@ func (c *connection) call(ctx context.Context, command string, handle func(data 
 	}
 	c.mu.Unlock()
 
-	err := c.send(ctx, append(parts, protocol.Request{Type: protocol.TypeRequest, Command: command, ID: id}))
+	err := c.send(append(parts, protocol.Request{Type: protocol.TypeRequest, Command: command, ID: id}))
 	if err == nil {
 		select {
 		case err := <-done:
@@ -166,7 +169,8 @@ func (c *connection) call(ctx context.Context, command string, handle func(data 
 	return err
 }
 
-func (c *connection) send(ctx context.Context, parts []any) error {
+// send does not wait for the write, so that a window which has stopped reading holds up no caller.
+func (c *connection) send(parts []any) error {
 	fields := map[string]json.RawMessage{}
 	for _, part := range parts {
 		data, err := json.Marshal(part)
@@ -184,13 +188,27 @@ func (c *connection) send(ctx context.Context, parts []any) error {
 	if len(data) > protocol.MaxMessageBytes {
 		return errors.New("the request is over the limit of 16 MiB for one message to VS Code; send less")
 	}
-	// The library closes the socket when a write's context ends, and one cancelled call must not do that.
-	ctx, cancel := context.WithTimeout(context.WithoutCancel(ctx), writeTimeout)
+	c.mu.Lock()
+	previous, written := c.written, make(chan struct{})
+	c.written = written
+	c.mu.Unlock()
+	go func() {
+		defer close(written)
+		if previous != nil {
+			<-previous
+		}
+		c.write(data)
+	}()
+	return nil
+}
+
+// write ends the connection if it fails, which is how the callers hear of it.
+func (c *connection) write(data []byte) {
+	ctx, cancel := context.WithTimeout(context.Background(), writeTimeout)
 	defer cancel()
 	if c.socket.Write(ctx, websocket.MessageText, data) != nil {
-		return errDisconnected
+		_ = c.socket.CloseNow()
 	}
-	return nil
 }
 
 // into returns a handler that decodes a response into result.

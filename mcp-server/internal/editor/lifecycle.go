@@ -34,6 +34,10 @@ func (w *Window) Start(ctx context.Context, info debugger.Info, launch Launch, b
 	w.mu.Unlock()
 	if err := w.connection.call(ctx, protocol.CommandStartSession, into(nil), params); err != nil {
 		w.startFailed(protocol.StartFailedEvent{StartID: b.startID, Error: err.Error()})
+		if ctx.Err() != nil {
+			// A slow window would still start it, and the session would pass for the person's.
+			_ = w.connection.call(ctx, protocol.CommandStopSession, into(nil), protocol.StopSessionParams{StartID: b.startID})
+		}
 		return nil, err
 	}
 	return b.session, nil
