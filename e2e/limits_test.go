@@ -9,6 +9,8 @@ import (
 	"testing"
 
 	"golang.org/x/sys/unix"
+
+	"github.com/debugger-mcp/debugger-mcp/e2e/harness"
 )
 
 // The caps leave room for the race detector, which also rules out RLIMIT_AS.
@@ -22,13 +24,35 @@ const (
 func (s *script) capResources() {
 	s.must(unix.Prlimit(s.Process.Pid, unix.RLIMIT_CPU, &unix.Rlimit{Cur: cpuSecondsCap, Max: cpuSecondsCap}, nil))
 	s.t.Cleanup(func() {
-		status, err := os.ReadFile(fmt.Sprintf("/proc/%d/status", s.Process.Pid))
-		s.must(err)
-		peakKiB, _ := strconv.Atoi(capture(s.t, string(status), `^VmHWM:\s+(\d+) kB`))
-		if peakKiB>>10 > memoryCapMiB {
-			s.t.Errorf("the sidecar held %d MiB, and the cap is %d", peakKiB>>10, memoryCapMiB)
+		if peakMiB, _ := usageOf(s.t, s.Process.Pid); peakMiB > memoryCapMiB {
+			s.t.Errorf("the sidecar held %d MiB, and the cap is %d", peakMiB, memoryCapMiB)
 		}
 	})
+}
+
+// capExtensionHost caps what one test adds to a window's use. Others share the window, so it is not killed.
+func capExtensionHost(t *testing.T, person *harness.Person) {
+	host := person.WindowFile().PID
+	peakBefore, cpuBefore := usageOf(t, host)
+	t.Cleanup(func() {
+		if peak, cpu := usageOf(t, host); peak-peakBefore > memoryCapMiB || cpu-cpuBefore > cpuSecondsCap {
+			t.Errorf("the extension host took %d MiB and %d s, and the caps are %d and %d", peak-peakBefore, cpu-cpuBefore, memoryCapMiB, cpuSecondsCap)
+		}
+	})
+}
+
+func usageOf(t *testing.T, pid int) (peakMiB, cpuSeconds int) {
+	number := func(file, pattern string) int {
+		text, err := os.ReadFile(fmt.Sprintf("/proc/%d/%s", pid, file))
+		if err != nil {
+			t.Fatal(err)
+		}
+		n, _ := strconv.Atoi(capture(t, string(text), pattern))
+		return n
+	}
+	const ticksPerSecond = 100
+	user, system := number("stat", `\)(?: \S+){11} (\d+)`), number("stat", `\)(?: \S+){12} (\d+)`)
+	return number("status", `^VmHWM:\s+(\d+) kB`) >> 10, (user + system) / ticksPerSecond
 }
 
 // crowded has a line for each of 1,001 breakpoints from line 4 on, and then prints 4 MB.

@@ -76,9 +76,20 @@ func TestWireBaseProtocol(t *testing.T) {
 	})
 
 	t.Run("an oversized message closes only its own connection", func(t *testing.T) {
-		client, bystander := dialWindow(t, person), dialWindow(t, person)
-		client.write(websocket.MessageText, bytes.Repeat([]byte(" "), protocol.MaxMessageBytes+1))
+		capExtensionHost(t, person)
+		client, endless, bystander := dialWindow(t, person), dialWindow(t, person), dialWindow(t, person)
+		spaces := bytes.Repeat([]byte(" "), protocol.MaxMessageBytes+1)
+		client.write(websocket.MessageText, spaces)
 		client.wantClose(websocket.StatusMessageTooBig)
+
+		// A window that waited for a message's end would hold all of this one.
+		go func() {
+			message, err := endless.conn.Writer(t.Context(), websocket.MessageText)
+			for sentMiB := 0; err == nil && sentMiB < 2*memoryCapMiB; sentMiB++ {
+				_, err = message.Write(spaces[:1<<20])
+			}
+		}()
+		endless.wantClose(websocket.StatusMessageTooBig)
 		bystander.ok("getStackTrace", nil)
 	})
 
