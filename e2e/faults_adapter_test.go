@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"strings"
 	"syscall"
 	"testing"
 
@@ -75,4 +76,40 @@ func TestFaultsOfTheAdaptersMessages(t *testing.T) {
 		s.OK("stop_debugging", nil)
 		awaitEmpty()
 	})
+}
+
+// VS Code gives the adapter a socket, which /proc cannot open, so LLDB's Python speaks in its name.
+func TestFaultsOfTheAdaptersMessagesInTheEditor(t *testing.T) {
+	temporary, awaitEmpty := ownTemporary(t)
+	s := inEditor.begin(t, temporary)
+	client := dialWindow(t, s.person) // an agent can send no command while the program runs
+	speak := func(text string) string { return fmt.Sprintf("script import os; os.write(1, b%+q)", text) }
+
+	// VS Code skips what is not framed as a message, and gives up on a message that is not JSON.
+	waited, family := s.asleep()
+	client.ok("executeLldbCommand", wireMessage{"lldb_command": speak("\x00\xffgarbage\n")})
+	garbage := "garbage\nExited with code 0" + strings.Repeat(".", 10_000)
+	framed := fmt.Sprintf("Content-Length: %d\r\n\r\n%s", len(garbage), garbage)
+	client.ask("executeLldbCommand", wireMessage{"lldb_command": speak(framed)})
+	reply := <-waited
+	mustFail(t, reply, "garbage", "not DAP", "restart_debugging")
+	if strings.Contains(reply.Text, "Exited with code 0") {
+		t.Errorf("the reply repeats the garbage: %.500s", reply.Text)
+	}
+	awaitGone(t, family)
+
+	// The rest never comes, and all that follows is taken for it.
+	s.unruly("work", "orphan", "work")
+	family = s.family()
+	half := args{"command": speak("Content-Length: 1000000\r\n\r\n{\"type\":"), "timeoutSeconds": 0.1}
+	mustSay(t, s.Fails("debugger_executeLldbCommand", half), "timed out")
+	mustSay(t, s.OK("restart_debugging", nil), s.at("work"))
+	awaitGone(t, family)
+	family = s.family()
+	s.OK("stop_debugging", nil)
+	awaitGone(t, family)
+	awaitEmpty()
+	if left := client.hello().Breakpoints; len(left) > 0 {
+		t.Errorf("breakpoints are left: %+v", left)
+	}
 }

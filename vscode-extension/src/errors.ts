@@ -109,6 +109,11 @@ export function adapterDied(cause: string): string {
   return `The debug adapter ended unexpectedly (${cause}). See the Debug Console, then start the program again.`;
 }
 
+/** A cause for adapterDied. To a parse error VS Code appends the whole message, which can hold the program's output. */
+export function brokenConnection({ message }: Error): string {
+  return message.includes('\n') ? 'it sent garbage that is not DAP' : `its connection broke: ${message}`;
+}
+
 export function noDebugger(debugType: string): string {
   return debugType === 'lldb'
     ? 'No extension in this window provides the debug type "lldb". CodeLLDB (vadimcn.vscode-lldb) must be installed and enabled.'

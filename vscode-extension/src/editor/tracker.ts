@@ -5,6 +5,7 @@ import { splitStartId } from '../debug/configuration';
 import { ConsoleRation } from '../debug/consoleRation';
 import type { SessionRegistry } from '../debug/registry';
 import type { SessionHandle } from '../debug/session';
+import { brokenConnection } from '../errors';
 
 /** Feeds the registry with every debug session in the window, of any type. */
 export function trackSessions(sessions: SessionRegistry): vscode.Disposable {
@@ -21,7 +22,7 @@ export function trackSessions(sessions: SessionRegistry): vscode.Disposable {
             ration?.apply(message);
           },
           onWillStopSession: () => tracked.end(),
-          onError: (error) => tracked.adapterGone(`its connection broke: ${error.message}`),
+          onError: (error) => tracked.adapterGone(brokenConnection(error)),
           onExit: (code) => tracked.adapterGone(code === undefined ? 'it was killed' : `exit code ${code}`),
         };
       },
