@@ -81,7 +81,12 @@ func TestFaultsOfTheAdaptersMessages(t *testing.T) {
 // VS Code gives the adapter a socket, which /proc cannot open, so LLDB's Python speaks in its name.
 func TestFaultsOfTheAdaptersMessagesInTheEditor(t *testing.T) {
 	temporary, awaitEmpty := ownTemporary(t)
-	s := inEditor.begin(t, temporary)
+	s := inEditor.begin(t)
+	// The editor's own agent is given the address, and must clean up as well as one that finds the window.
+	file := s.person.WindowFile()
+	options := harness.AgentOptions{Home: s.person.Editor.Home, Dir: s.folder, Env: []string{"DEBUGGERMCP_URL=" + file.URL + "/?token=" + file.Token}}
+	temporary(&options)
+	s.TestAgent = harness.MustStartAgent(t, options)
 	client := dialWindow(t, s.person) // an agent can send no command while the program runs
 	speak := func(text string) string { return fmt.Sprintf("script import os; os.write(1, b%+q)", text) }
 

@@ -12,6 +12,7 @@ import (
 
 // Open begins to connect to a window. A frozen one is waited for in the background, for as long as it takes.
 func Open(address Address, engine *debugger.Engine, listener Listener) *Window {
+	address.PID = address.hostPID()
 	life, hangUp := context.WithCancel(context.Background())
 	w := &Window{
 		Address: address, engine: engine, listener: listener, opened: time.Now(), hangUp: hangUp,

@@ -85,6 +85,18 @@ func LiveWindows() []Address {
 	return windows
 }
 
+// hostPID returns the pid of the window's extension host, which a bare URL leaves to its file. It is 0 if unknown.
+func (a Address) hostPID() int {
+	if a.PID == 0 {
+		for _, window := range LiveWindows() {
+			if window.URL == strings.TrimSuffix(a.URL, "/") {
+				return window.PID
+			}
+		}
+	}
+	return a.PID
+}
+
 // Choose picks the window whose folder holds path most closely, or else the only one.
 func Choose(windows []Address, path string) (Address, error) {
 	candidates, closest := windows, 0

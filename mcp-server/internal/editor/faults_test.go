@@ -33,6 +33,7 @@ type faultyWindow struct {
 
 // newFaultyWindow fails the test if a goroutine outlives it.
 func newFaultyWindow(t *testing.T) *faultyWindow {
+	t.Setenv("HOME", t.TempDir())
 	earlier := goleak.IgnoreCurrent()
 	t.Cleanup(func() { goleak.VerifyNone(t, earlier) })
 	f := &faultyWindow{t: t, sockets: make(chan *websocket.Conn, 1)}

@@ -30,6 +30,7 @@ func FuzzWindowMessages(f *testing.F) {
 	} {
 		f.Add(strings.Join(messages, "\n"))
 	}
+	f.Setenv("HOME", f.TempDir())
 	defer slog.SetDefault(slog.Default())
 	slog.SetDefault(slog.New(slog.DiscardHandler))
 	scripts := make(chan []string, 1)
