@@ -73,6 +73,7 @@ func TestTheAdapterDiesDuringACall(t *testing.T) {
 
 func TestEightSessionsRunSideBySide(t *testing.T) {
 	s := onLLDBDAP.begin(t)
+	s.capResources()
 	built, err := os.ReadFile(filepath.Join(s.folder, s.build("count.c")))
 	s.must(err)
 	start := func(n int) args {
