@@ -121,3 +121,24 @@ func isKilledAtAStop(s *script) {
 	mustSay(s.t, s.Fails("step_over", nil), "killed from outside", "restart_debugging")
 	awaitGone(s.t, family)
 }
+
+// LLDB's own halt fails, and CodeLLDB deadlocks at a change, while a hit is being decided.
+func TestFaultsOfABusyLogpoint(t *testing.T) {
+	onRoutes(t, allRoutes, func(t *testing.T, r route) {
+		s := r.begin(t)
+		s.runTo("busy.c", "begin")
+		s.OK("add_logpoint", s.line("pass", args{"logMessage": "pass {n}"}))
+		for range 8 {
+			mustSay(t, s.OK("continue_execution", args{"timeoutSeconds": 0.05}), "Still running")
+			mustSay(t, s.OK("pause", nil), "Stopped: paused")
+		}
+		s.OK("continue_execution", args{"timeoutSeconds": 0.3})
+		if r == onLLDBDAP {
+			mustSay(t, s.OK("add_breakpoint", s.line("begin", nil)), "bound")
+		} else {
+			mustSay(t, s.Fails("add_breakpoint", s.line("begin", nil)), "nothing was changed", "call pause")
+		}
+		mustSay(t, s.OK("pause", nil), "Stopped: paused")
+		s.OK("clear_all_breakpoints", nil)
+	})
+}

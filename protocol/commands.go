@@ -30,6 +30,7 @@ type ExecuteLldbCommandParams struct {
 	LldbCommand  string `json:"lldb_command"`
 	FrameID      *int   `json:"frameId,omitempty" jsonschema:"Default: the current frame, if the program is stopped."`
 	AtDisconnect string `json:"atDisconnect,omitempty" jsonschema:"An LLDB command to run in this session if this client drops. It replaces any given before."`
+	Pauses       bool   `json:"pauses,omitempty" jsonschema:"The command pauses the program, so it counts as this client's pause."`
 }
 
 // ExecuteLldbCommandResult holds LLDB's text.

@@ -44,6 +44,7 @@ export const handlers: { [Name in CommandName]: Handler<Name> } = {
       expression: params.lldb_command,
       context: '_command',
       frameId,
+      ...(params.pauses && { [dap.PAUSES]: true }),
     });
     return { result: result ?? '' };
   },

@@ -291,6 +291,10 @@ export interface ExecuteLldbCommandParams {
    * An LLDB command to run in this session if this client drops. It replaces any given before.
    */
   atDisconnect?: string;
+  /**
+   * The command pauses the program, so it counts as this client's pause.
+   */
+  pauses?: boolean;
 }
 /**
  * ExecuteLldbCommandResult holds LLDB's text.

@@ -82,6 +82,15 @@ test('SIGSTOP is a pause only right after a pause request', () => {
   assert.equal(reasonOf('signal SIGSEGV', true), 'exception');
 });
 
+test('a raw command that says it pauses counts as a pause', () => {
+  const { adapter } = stoppedSession();
+  adapter.emit('continued', { threadId: 7 });
+  adapter.request('evaluate', { expression: 'process interrupt', context: '_command', _origin: 'agent', _pauses: true })(true);
+  adapter.stop({ reason: 'exception', description: 'signal SIGSTOP' });
+  const { stopped, lastMove } = adapter.session.snapshot;
+  assert.deepEqual([stopped?.reason, lastMove?.by, lastMove?.command], ['pause', 'agent', 'pause']);
+});
+
 test('an exit is published once, with its code', () => {
   const { window, adapter, events } = stoppedSession();
   adapter.emit('exited', { exitCode: 0 });

@@ -15,6 +15,8 @@ type Backend interface {
 	Request(ctx context.Context, stop int, command string, arguments, body any) error
 	// Command runs a raw debugger command in a frame, or in none, and returns its output.
 	Command(ctx context.Context, stop int, text string, frameID *int) (string, error)
+	// Pause runs a raw command that pauses the program, so that its stop counts as a pause.
+	Pause(ctx context.Context, command string) error
 	// AtDisconnect names a raw command that cleans up, should the session outlive this sidecar.
 	AtDisconnect(command string)
 	// FlushOutput returns once Session.Print has had all that the program wrote so far.

@@ -175,6 +175,22 @@ func (s *Session) CheckSyntax(ctx context.Context, spec BreakpointSpec) error {
 	return nil
 }
 
+// CheckChangeable refuses a change to the breakpoints that would be likely to freeze the adapter for good.
+func (s *Session) CheckChangeable(ctx context.Context) error {
+	if !s.Profile.HitsBlockChanges || s.Status().State != Running ||
+		!slices.ContainsFunc(s.backend.Breakpoints(), func(b Breakpoint) bool { return !b.Rule().AlwaysStops() }) {
+		return nil
+	}
+	ctx, cancel := context.WithTimeout(ctx, cleanUpLimit)
+	defer cancel()
+	var hits struct{ Frequent bool }
+	if s.Script(ctx, AnyStop, "frequentHits", nil, &hits) != nil || !hits.Frequent || s.Status().State != Running {
+		return nil
+	}
+	return fmt.Errorf("nothing was changed: session %s keeps passing a logpoint or a conditional breakpoint, and %s freezes if breakpoints "+
+		"change meanwhile; call pause on it, repeat this call, then call continue_execution", s.ID, s.Profile.Name)
+}
+
 // ForgetHits lets a new breakpoint count from 0, whatever was on its place before.
 func (s *Session) ForgetHits(ctx context.Context, spec BreakpointSpec) {
 	if spec.HitCondition+spec.LogMessage != "" && s.Status().State != Starting {

@@ -122,9 +122,16 @@ func (m *mover) finish(since *frameView) (Observation, error) {
 }
 
 func (s *Session) send(ctx context.Context, stop int, command string, threadID int) error {
+	return acknowledged(ctx, func(ctx context.Context) error {
+		return s.backend.Request(ctx, stop, command, arguments{"threadId": threadID}, nil)
+	})
+}
+
+// acknowledged makes a request that moves the program, and words its failure.
+func acknowledged(ctx context.Context, request func(context.Context) error) error {
 	ctx, cancel := context.WithTimeoutCause(ctx, ackLimit, errNoAck)
 	defer cancel()
-	err := s.backend.Request(ctx, stop, command, arguments{"threadId": threadID}, nil)
+	err := request(ctx)
 	if message, refused := refusal(err); refused {
 		return fmt.Errorf("%w: %s; check debugger_getState", errRefused, adapter.TrimError(message))
 	}

@@ -82,23 +82,46 @@ func (s *Session) runEndsWithin(waiting context.Context, running Status, limit t
 	return s.awaitRunsEnd(limited, running)
 }
 
-// pauseRetry is the time between pauses that the adapter refuses.
-const pauseRetry = 50 * time.Millisecond
+// pauseRetry is the time between tries at a pause.
+const pauseRetry = 100 * time.Millisecond
 
-// interruptRun waits for the run's end. A refusal means that the news of a stop is on
-// its way, or that lldb-dap has yet to notice a resume that it has acknowledged.
+// interruptRun returns at the run's end, or the wait's.
 func (s *Session) interruptRun(ctx, waiting context.Context, running Status) error {
-	err := s.interrupt(ctx, running)
-	for errors.Is(err, errRefused) && !s.runEndsWithin(waiting, running, pauseRetry) && waiting.Err() == nil {
-		err = s.interrupt(ctx, running)
+	err := s.interruptByScript(ctx, waiting, running)
+	if errors.Is(err, ErrNoScript) {
+		err = s.interruptByDAP(ctx, running)
 	}
+	// A refusal usually means that the news of a stop is on its way.
 	if s.awaitRunsEnd(waiting, running) {
 		return nil
 	}
 	return err
 }
 
-func (s *Session) interrupt(ctx context.Context, status Status) error {
+// interruptByScript insists, as LLDB drops an interrupt that comes while it looks at a hit.
+func (s *Session) interruptByScript(ctx, waiting context.Context, running Status) error {
+	err := acknowledged(ctx, func(ctx context.Context) error {
+		script, err := s.loadScript(ctx)
+		if err != nil {
+			return err
+		}
+		return s.backend.Pause(ctx, script.Command("pause", nil))
+	})
+	if errors.Is(err, ErrNoScript) {
+		return err
+	}
+	defer s.cleanUp(ctx, func(ctx context.Context) error {
+		return s.Script(ctx, AnyStop, "callOffPause", arguments{"stopped": s.Status().State == Stopped}, nil)
+	})
+	for (err == nil || errors.Is(err, errRefused)) && !s.runEndsWithin(waiting, running, pauseRetry) && waiting.Err() == nil {
+		err = acknowledged(ctx, func(ctx context.Context) error {
+			return s.Script(ctx, AnyStop, "pause", arguments{"insist": true}, nil)
+		})
+	}
+	return err
+}
+
+func (s *Session) interruptByDAP(ctx context.Context, status Status) error {
 	asking, cancel := context.WithTimeout(ctx, ackLimit)
 	defer cancel()
 	var threads struct{ Threads []struct{ ID int } }

@@ -64,31 +64,3 @@ func TestAnUnacknowledgedMoveIsNotCalledRunning(t *testing.T) {
 		}
 	})
 }
-
-// lateBackend refuses pauses as lldb-dap does until it has noticed its own resume.
-type lateBackend struct {
-	Backend
-	session  *Session
-	refusals int
-}
-
-func (b *lateBackend) Request(context.Context, int, string, any, any) error {
-	if b.refusals--; b.refusals >= 0 {
-		return &AdapterError{"Process is not running."}
-	}
-	b.session.Update(Status{State: Stopped, Stop: 2})
-	return nil
-}
-
-func TestARefusedPauseIsSentAgain(t *testing.T) {
-	synctest.Test(t, func(t *testing.T) {
-		backend := &lateBackend{refusals: 2}
-		backend.session = NewEngine().NewSession(Info{}, backend)
-		backend.session.Update(Status{State: Running, Stop: 1, Event: StopEvent{ThreadID: 1}})
-		waiting, cancel := context.WithTimeout(t.Context(), time.Second)
-		defer cancel()
-		if err := backend.session.halt(t.Context(), waiting); err != nil || backend.session.Status().State != Stopped {
-			t.Errorf("it is %s, with the error %v", backend.session.Status().State, err)
-		}
-	})
-}

@@ -357,9 +357,9 @@ func (s *simulation) Request(ctx context.Context, stop int, command string, _, b
 }
 
 type scriptRequest struct {
-	Op, Owner string
-	Stopped   bool
-	Place     struct{ Line int }
+	Op, Owner       string
+	Stopped, Insist bool
+	Place           struct{ Line int }
 }
 
 func (s *simulation) Command(ctx context.Context, stop int, text string, _ *int) (string, error) {
@@ -378,9 +378,18 @@ func (s *simulation) Command(ctx context.Context, stop int, text string, _ *int)
 	return string(data), err
 }
 
+func (s *simulation) Pause(ctx context.Context, command string) error {
+	_, err := s.Command(ctx, AnyStop, command, nil)
+	return err
+}
+
 func (s *simulation) script(by *modelCall, request scriptRequest) arguments {
 	switch request.Op {
-	case "load", "rearm":
+	case "load", "rearm", "callOffPause":
+	case "pause":
+		if dropped := !request.Insist && s.chance(0.3); !dropped {
+			_ = s.pause() // LLDB ignores an interrupt at a stop
+		}
 	case "watch":
 		s.note("  %s is set", request.Owner)
 		s.watched[request.Owner] = true

@@ -130,6 +130,15 @@ func (b *backend) Command(ctx context.Context, stop int, text string, frameID *i
 	return result.Result, err
 }
 
+func (b *backend) Pause(ctx context.Context, command string) error {
+	target, err := b.target(debugger.AnyStop)
+	if err != nil {
+		return err
+	}
+	params := protocol.ExecuteLldbCommandParams{Target: target, LldbCommand: command, Pauses: true}
+	return b.call(ctx, protocol.CommandExecuteLldbCommand, into(nil), params)
+}
+
 // AtDisconnect takes effect with the next command.
 func (b *backend) AtDisconnect(command string) {
 	b.window.mu.Lock()

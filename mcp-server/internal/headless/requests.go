@@ -57,6 +57,14 @@ func (b *backend) Request(ctx context.Context, stop int, command string, argumen
 	return err
 }
 
+func (b *backend) Pause(ctx context.Context, command string) error {
+	b.mu.Lock()
+	b.pausing = b.pausing || b.status.State == debugger.Running
+	b.mu.Unlock()
+	_, err := b.Command(ctx, debugger.AnyStop, command, nil)
+	return err
+}
+
 func (b *backend) commandArguments(text string) map[string]any {
 	expression, evaluateIn := b.profile.CommandRequest(text)
 	return map[string]any{"expression": expression, "context": evaluateIn}

@@ -146,6 +146,9 @@ func (m *Manager) AddBreakpoint(ctx context.Context, id string, location Locatio
 	if old == nil && len(before) >= debugger.MaxBreakpoints {
 		return Added{}, errTooManyBreakpoints
 	}
+	if err := m.checkChangeable(ctx); err != nil {
+		return Added{}, err
+	}
 	if s.belongsInWindow(spec) {
 		if err := s.window.SetBreakpoints(ctx, []debugger.BreakpointSpec{spec}); err != nil && !s.isHeadless() {
 			return Added{}, err
@@ -173,6 +176,16 @@ func (m *Manager) AddBreakpoint(ctx context.Context, id string, location Locatio
 	}
 	missing := spec.Path != "" && len(debugger.SourceLines(spec.Path, 1, 1)) == 0
 	return Added{Breakpoint: added[0], Replaced: old != nil && old.Rule() != spec.Rule(), Missing: missing}, err
+}
+
+// checkChangeable asks every session, as a change goes to them all.
+func (m *Manager) checkChangeable(ctx context.Context) error {
+	for _, r := range m.snapshot() {
+		if err := r.CheckChangeable(ctx); err != nil {
+			return err
+		}
+	}
+	return nil
 }
 
 // changeLimit keeps one frozen adapter from holding up every other session.
@@ -214,6 +227,11 @@ func (m *Manager) remove(ctx context.Context, s scope, places []debugger.Place) 
 		return err
 	}
 	defer done()
+	if len(places) > 0 {
+		if err := m.checkChangeable(ctx); err != nil {
+			return err
+		}
+	}
 	for _, window := range m.connectedWindows() {
 		if window != s.window && !window.Address.Matched {
 			continue

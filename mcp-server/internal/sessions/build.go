@@ -108,6 +108,8 @@ func (*buildBackend) Command(context.Context, int, string, *int) (string, error)
 	return "", errBuilding
 }
 
+func (*buildBackend) Pause(context.Context, string) error { return errBuilding }
+
 func (*buildBackend) AtDisconnect(string) {}
 
 func (*buildBackend) FlushOutput() {}

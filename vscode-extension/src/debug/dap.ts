@@ -6,6 +6,8 @@ export type DapArguments = Record<string, unknown>;
 
 /** The argument that tags a request with the client that sent it. The person's requests have none. */
 export const ORIGIN = '_origin';
+/** The argument that marks a raw command as one that pauses the program. */
+export const PAUSES = '_pauses';
 export const PERSON = 'person';
 
 const STEPS = ['continue', 'next', 'stepIn', 'stepOut', 'stepBack', 'reverseContinue', 'goto', 'restartFrame'];

@@ -3,7 +3,7 @@ import { adapterDied } from '../errors';
 import type { DebuggerContinuedEvent, Focus, Session, State, Stopped } from '../protocol.gen';
 import { Signal } from '../signal';
 import type { WireEvent } from '../windowState';
-import { argumentsOf, type DapArguments, failureOf, isRawCommand, ORIGIN, resumes, senderOf } from './dap';
+import { argumentsOf, type DapArguments, failureOf, isRawCommand, ORIGIN, PAUSES, resumes, senderOf } from './dap';
 import { FocusFilter } from './focus';
 import { MoveLog } from './moves';
 import { OutputLog, piecesOf } from './output';
@@ -116,9 +116,9 @@ export class TrackedSession {
     this.onMessage.fire(message);
     if (resumes(command)) {
       this.resumeRequested(seq, command, args);
-    } else if (command === 'pause') {
+    } else if (command === 'pause' || args[PAUSES] === true) {
       this.pauseRequested = !this.stop;
-      if (this.isLive && !this.stop) this.moves.requested(seq, command, senderOf(args));
+      if (this.isLive && !this.stop) this.moves.requested(seq, 'pause', senderOf(args));
     } else if (command === 'disconnect' || command === 'terminate') {
       this.endWasRequested(seq, command, args);
     } else if (isRawCommand(command, args)) {

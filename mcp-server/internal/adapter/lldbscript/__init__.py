@@ -16,15 +16,16 @@ import lldb
 _settings = sys.dont_write_bytecode, sys.pycache_prefix
 sys.dont_write_bytecode, sys.pycache_prefix = False, os.path.join(os.path.dirname(__file__), "bytecode")
 try:
-    from . import breakpoints, crashes, inspection, instructions, interrupts, launch, pacing, replay, signals, stock_formatters, stops, threads, tracing, watchpoints
-    from .breakpoints import hit, on_hit  # noqa: F401 - conditions and callbacks name them here
-    from .watchpoints import on_watch  # noqa: F401
+    from . import breakpoints, crashes, inspection, instructions, interrupts, launch, pacing, pausing, replay, signals, stock_formatters, stops, threads, tracing, watchpoints
 finally:
     sys.dont_write_bytecode, sys.pycache_prefix = _settings
 
+# Conditions and callbacks name these.
+hit, on_hit, on_watch = map(pausing.heeding, (breakpoints.hit, breakpoints.on_hit, watchpoints.on_watch))
+
 _OPERATIONS = {**replay.OPERATIONS, **tracing.OPERATIONS, **watchpoints.OPERATIONS,
                **inspection.OPERATIONS, **breakpoints.OPERATIONS, **launch.OPERATIONS, **stops.OPERATIONS,
-               **crashes.OPERATIONS, **signals.OPERATIONS, **pacing.OPERATIONS,
+               **crashes.OPERATIONS, **signals.OPERATIONS, **pacing.OPERATIONS, **pausing.OPERATIONS,
                **threads.OPERATIONS, **instructions.OPERATIONS}
 _silence = lldb.SBFile.Create(open(os.devnull, "w"), borrow=False)
 
