@@ -21,7 +21,7 @@ func (s *SharedEditor) Use(t testing.TB) *Person {
 	if s.window != nil {
 		if err := s.window.Reset(); err != nil {
 			t.Logf("starting a new editor, as the last test left this one unusable: %v", err)
-			check(t, s.Close())
+			check(t, s.discard())
 		}
 	}
 	if s.window == nil && s.startErr == nil {
@@ -44,6 +44,13 @@ func (s *SharedEditor) start() (err error) {
 
 // Close ends the editor, if a test started it.
 func (s *SharedEditor) Close() error {
+	if s.window != nil {
+		_ = s.window.Reset() // the last test's program would outlive a killed editor
+	}
+	return s.discard()
+}
+
+func (s *SharedEditor) discard() error {
 	var err error
 	if s.editor != nil {
 		err = s.editor.Close()

@@ -33,7 +33,7 @@ func (s *Session) Command(ctx context.Context, selector Selector, text string) (
 		return CommandResult{}, errors.New("that command would wait for more lines from a terminal; " +
 			"put all of it on one line, with its code after it, or use stop_debugging to quit")
 	}
-	stop, err := s.CurrentStop()
+	stop, err := s.StopIn(s.SettledStatus(ctx))
 	if err != nil {
 		return CommandResult{}, err
 	}

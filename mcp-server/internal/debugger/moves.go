@@ -50,6 +50,7 @@ func (s *Session) move(ctx context.Context, wait time.Duration, brief bool, run 
 	}
 	defer func() { <-s.turn }()
 
+	s.SettledStatus(ctx)
 	s.mu.Lock()
 	status, view := s.status, s.agent
 	s.interrupted = false
@@ -141,12 +142,34 @@ func acknowledged(ctx context.Context, request func(context.Context) error) erro
 // resume sends one request and waits for its stop. It reports whether the
 // request ran to its own end, so that another may follow.
 func (m *mover) resume(command string, threadID int) (finished bool, err error) {
+	stepper := threadID
+	if command == "continue" {
+		stepper = 0
+	}
+	finished, err = m.resumeOnce(command, threadID, stepper)
+	for finished && m.isMidStep() {
+		finished, err = m.resumeOnce("continue", threadID, stepper) // LLDB still has the step, and stops at its end
+	}
+	return finished, err
+}
+
+func (m *mover) isMidStep() bool {
+	m.mu.Lock()
+	defer m.mu.Unlock()
+	return m.settled.number == m.stop.Number && m.settled.midStep
+}
+
+func (m *mover) resumeOnce(command string, threadID, stepper int) (finished bool, err error) {
 	from := m.stop.Number
 	callOff := m.expect(from)
-	if command != "continue" {
+	if stepper != 0 {
 		m.steppedFrom.Store(int64(from))
 	}
+	m.noteStep(stepUnderWay{from, stepper})
 	if err := m.send(m.ctx, from, command, threadID); err != nil && m.Status().State != Exited {
+		if errors.Is(err, errRefused) || errors.Is(err, ErrMovedOn) {
+			m.noteStep(stepUnderWay{})
+		}
 		if errors.Is(err, errRefused) {
 			callOff()
 		} else if errors.Is(err, errNoAck) {
@@ -157,6 +180,9 @@ func (m *mover) resume(command string, threadID int) (finished bool, err error) 
 	m.stop = nil
 	m.resumes++
 	if status, arrived := m.await(m.waiting, from); arrived && status.State == Stopped {
+		if settled := m.SettledStatus(m.ctx); settled.State == Stopped && settled.Stop == status.Stop {
+			status = settled
+		}
 		m.stop, _ = m.StopIn(status)
 	}
 	// Any later stop is the end of someone else's step.

@@ -72,7 +72,7 @@ func (s *Session) observe(ctx context.Context, since *frameView, outputLines int
 		if ctx.Err() != nil {
 			return Observation{}, context.Cause(ctx)
 		}
-		observation := Observation{Session: s, Status: s.Status()}
+		observation := Observation{Session: s, Status: s.SettledStatus(ctx)}
 		switch observation.Status.State {
 		case Exited:
 			return s.observeExit(observation)

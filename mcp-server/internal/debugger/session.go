@@ -75,7 +75,11 @@ type Session struct {
 	untold []string
 	// interrupted is set by a pause, to end a counted step.
 	interrupted bool
-	fatal       fatalStop
+	// pausedAt is the last stop that came after anyone's request to pause.
+	pausedAt int
+	fatal    fatalStop
+	step     stepUnderWay
+	settled  settledStop
 	// stranded is the program's own end, where the debugger missed that.
 	stranded *ending
 }
@@ -117,6 +121,9 @@ func (s *Session) Update(status Status) {
 	if before.State == Exited {
 		return
 	}
+	if (s.interrupted && status.Stop > before.Stop) || (status.Move != before.Move && status.Move.Command == "pause") {
+		s.pausedAt = max(status.Stop, before.Stop+1)
+	}
 	status.Event = s.reinterpret(status)
 	s.status = s.explainExit(status)
 	s.noteActivity(before, status)
@@ -141,6 +148,8 @@ func (s *Session) Update(status Status) {
 func (s *Session) reinterpret(status Status) StopEvent {
 	event := status.Event
 	switch {
+	case status.State == Stopped && status.Stop == s.settled.number && status.Stop > 0:
+		return s.settled.event
 	case status.State != Stopped || event.Reason == "pause":
 	case s.status.State == Stopped && s.status.Stop == status.Stop:
 		return s.status.Event
@@ -148,7 +157,7 @@ func (s *Session) reinterpret(status Status) StopEvent {
 		event.Reason, event.Description = "attach", ""
 	case s.interrupted && event.Reason == "step":
 		event.Reason = "pause" // it caught LLDB in a step of its own, or in one of a counted step's
-	case (s.interrupted || status.Move.Command == "pause") && strings.HasPrefix(event.Description, "breakpoint -"):
+	case s.pausedAt == status.Stop && strings.HasPrefix(event.Description, "breakpoint -"):
 		event.Reason, event.Hit = "pause", nil // it caught LLDB at a breakpoint of its own, which have negative numbers
 	}
 	return event

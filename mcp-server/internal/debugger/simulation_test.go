@@ -386,6 +386,8 @@ func (s *simulation) Pause(ctx context.Context, command string) error {
 func (s *simulation) script(by *modelCall, request scriptRequest) arguments {
 	switch request.Op {
 	case "load", "rearm", "callOffPause":
+	case "causes":
+		return arguments{"threads": []arguments{{"id": 1, "kind": "breakpoint", "hit": []int{1}}}}
 	case "pause":
 		if dropped := !request.Insist && s.chance(0.3); !dropped {
 			_ = s.pause() // LLDB ignores an interrupt at a stop

@@ -68,7 +68,7 @@ func (t *toolbox) currentStop(ctx context.Context, arg sessionArg) (*debugger.St
 	if err != nil {
 		return nil, err
 	}
-	stop, err := session.CurrentStop()
+	stop, err := session.StopIn(session.SettledStatus(ctx))
 	if err == nil {
 		stop.Seen()
 	}

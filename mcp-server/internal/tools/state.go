@@ -40,7 +40,7 @@ func (t *toolbox) readState(ctx context.Context, session *debugger.Session, prob
 	ctx, cancel := context.WithTimeoutCause(ctx, locationWait, errors.New("the location is unknown, because the debugger is busy or frozen; call again"))
 	defer cancel()
 	for {
-		state.Status, state.Frame = session.Status(), nil
+		state.Status, state.Frame = session.SettledStatus(ctx), nil
 		stop, err := session.StopIn(state.Status)
 		if err == nil {
 			var frame debugger.Frame

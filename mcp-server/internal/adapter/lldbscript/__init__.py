@@ -16,7 +16,7 @@ import lldb
 _settings = sys.dont_write_bytecode, sys.pycache_prefix
 sys.dont_write_bytecode, sys.pycache_prefix = False, os.path.join(os.path.dirname(__file__), "bytecode")
 try:
-    from . import breakpoints, crashes, inspection, instructions, interrupts, launch, pacing, pausing, replay, signals, stock_formatters, stops, threads, tracing, watchpoints
+    from . import breakpoints, causes, crashes, inspection, instructions, interrupts, launch, pacing, pausing, replay, signals, stock_formatters, stops, threads, tracing, watchpoints
 finally:
     sys.dont_write_bytecode, sys.pycache_prefix = _settings
 
@@ -26,7 +26,7 @@ hit, on_hit, on_watch = map(pausing.heeding, (breakpoints.hit, breakpoints.on_hi
 _OPERATIONS = {**replay.OPERATIONS, **tracing.OPERATIONS, **watchpoints.OPERATIONS,
                **inspection.OPERATIONS, **breakpoints.OPERATIONS, **launch.OPERATIONS, **stops.OPERATIONS,
                **crashes.OPERATIONS, **signals.OPERATIONS, **pacing.OPERATIONS, **pausing.OPERATIONS,
-               **threads.OPERATIONS, **instructions.OPERATIONS}
+               **threads.OPERATIONS, **instructions.OPERATIONS, **causes.OPERATIONS}
 _silence = lldb.SBFile.Create(open(os.devnull, "w"), borrow=False)
 
 

@@ -34,11 +34,12 @@ def hit(**rule: str) -> bool:
 
 def on_hit(frame: lldb.SBFrame, location: lldb.SBBreakpointLocation, _session: dict) -> bool:
     """LLDB's way in: the callback of every breakpoint that has an action."""
-    number = location.GetBreakpoint().GetID()
+    number, thread = location.GetBreakpoint().GetID(), frame.GetThread()
     stop = _actions[number](freshness.current(frame)) if number in _actions else True
-    if stop and number in _hidden:
-        thread = frame.GetThread()
-        _reached[thread.GetThreadID()] = (thread.GetProcess().GetStopID(), _hidden[number].label)
+    if number in _hidden:
+        rules.verdicts_now(thread)[number] = stop
+        if stop:
+            _reached[thread.GetThreadID()] = (thread.GetProcess().GetStopID(), _hidden[number].label)
     return stop
 
 

@@ -18,7 +18,8 @@ problems: list[str] = []
 _log_path: Optional[str] = None
 _process = 0
 _hits: dict[tuple, int] = {}
-_last: dict[tuple, tuple[tuple, bool]] = {}
+# LLDB keeps no verdicts. These are each thread's last, with that stop's id: of rules, hidden breakpoints and watchpoints.
+_verdicts: dict[int, tuple[int, dict[object, bool]]] = {}
 
 
 def begin_run(terminal: Optional[str]) -> None:
@@ -26,6 +27,7 @@ def begin_run(terminal: Optional[str]) -> None:
     global _log_path
     _log_path = terminal
     _hits.clear()
+    _verdicts.clear()
 
 
 def should_stop(frame: lldb.SBFrame, at: str = "", when: str = "", count: str = "", log: str = "") -> bool:
@@ -36,12 +38,26 @@ def should_stop(frame: lldb.SBFrame, at: str = "", when: str = "", count: str = 
     if process.GetUniqueID() != _process:
         _process = process.GetUniqueID()
         _hits.clear()
-        _last.clear()
+        _verdicts.clear()
     # A file is given to LLDB under each of its spellings, and more than one may bind.
-    key, moment = (at, when, count, log), (process.GetStopID(), thread.GetThreadID())
-    if key not in _last or _last[key][0] != moment:
-        _last[key] = (moment, _decide(frame, key))
-    return _last[key][1]
+    key, verdicts = (at, when, count, log), verdicts_now(thread)
+    if key not in verdicts:
+        verdicts[key] = _decide(frame, key)
+    return verdicts[key]
+
+
+def verdicts_now(thread: lldb.SBThread) -> dict[object, bool]:
+    """Return the thread's verdicts at this stop, to add to."""
+    number, moment = thread.GetThreadID(), thread.GetProcess().GetStopID()
+    if number not in _verdicts or _verdicts[number][0] != moment:
+        _verdicts[number] = (moment, {})
+    return _verdicts[number][1]
+
+
+def last_verdicts(thread: lldb.SBThread) -> dict[object, bool]:
+    """A thread that was held while another moved still stands at an earlier stop's hit, but that cannot stop the program again."""
+    moment, verdicts = _verdicts.get(thread.GetThreadID(), (0, {}))
+    return {decider: stop for decider, stop in verdicts.items() if not stop or moment == thread.GetProcess().GetStopID()}
 
 
 def hits_at(at: str) -> int:

@@ -28,7 +28,10 @@ _accesses: dict[int, tuple[int, dict]] = {}
 
 
 def on_watch(frame: lldb.SBFrame, watchpoint: lldb.SBWatchpoint, _session: dict) -> bool:
-    return any([watch.action(frame) for watch in _watches if watch.number == watchpoint.GetID() and not watch.ended_with])
+    verdicts = rules.verdicts_now(frame.GetThread())
+    stop = any([watch.action(frame) for watch in _watches if watch.number == watchpoint.GetID() and not watch.ended_with])
+    verdicts[f"watch {watchpoint.GetID()}"] = stop
+    return stop
 
 
 def _create(target: lldb.SBTarget, watch: Watch) -> None:
