@@ -79,3 +79,17 @@ func TestAStepCutShortEndsNoLaterMove(t *testing.T) {
 		s.OK("clear_all_breakpoints", nil)
 	})
 }
+
+func TestALogpointAddedToARunningProgramDoesNotStopIt(t *testing.T) {
+	onRoutes(t, allRoutes, func(t *testing.T, r route) {
+		s := r.begin(t)
+		s.crewAt("first")
+		for range 3 {
+			mustSay(t, s.OK("continue_execution", args{"timeoutSeconds": 0.05}), "Still running")
+			s.OK("add_logpoint", s.line("audit", args{"logMessage": "audit {round}"}))
+			mustSay(t, s.OK("wait_for_stop", args{"timeoutSeconds": 0.05}), "Still running")
+			mustSay(t, s.OK("pause", nil), "Stopped: paused")
+			s.OK("clear_all_breakpoints", nil)
+		}
+	})
+}

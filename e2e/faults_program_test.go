@@ -122,7 +122,7 @@ func isKilledAtAStop(s *script) {
 	awaitGone(s.t, family)
 }
 
-// LLDB's own halt fails, and CodeLLDB deadlocks at a change, while a hit is being decided.
+// LLDB's own halt fails, and a change can freeze it, while a hit is being decided.
 func TestFaultsOfABusyLogpoint(t *testing.T) {
 	onRoutes(t, allRoutes, func(t *testing.T, r route) {
 		s := r.begin(t)
@@ -133,11 +133,7 @@ func TestFaultsOfABusyLogpoint(t *testing.T) {
 			mustSay(t, s.OK("pause", nil), "Stopped: paused")
 		}
 		s.OK("continue_execution", args{"timeoutSeconds": 0.3})
-		if r == onLLDBDAP {
-			mustSay(t, s.OK("add_breakpoint", s.line("begin", nil)), "bound")
-		} else {
-			mustSay(t, s.Fails("add_breakpoint", s.line("begin", nil)), "nothing was changed", "call pause")
-		}
+		mustSay(t, s.Fails("add_breakpoint", s.line("begin", nil)), "nothing was changed", "call pause")
 		mustSay(t, s.OK("pause", nil), "Stopped: paused")
 		s.OK("clear_all_breakpoints", nil)
 	})

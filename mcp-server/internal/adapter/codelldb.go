@@ -11,14 +11,13 @@ import (
 
 // CodeLLDB is the adapter of the VS Code extension of that name.
 var CodeLLDB = &Profile{
-	Name:             "codelldb",
-	DebugType:        "lldb",
-	Scripted:         true,
-	Configuration:    configureCodeLLDB,
-	Rerun:            func(config map[string]any) []Request { return []Request{restart(config)} },
-	Breakpoint:       codeLLDBBreakpoint,
-	HitsBlockChanges: true,
-	Output:           codeLLDBOutput,
+	Name:          "codelldb",
+	DebugType:     "lldb",
+	Scripted:      true,
+	Configuration: configureCodeLLDB,
+	Rerun:         func(config map[string]any) []Request { return []Request{restart(config)} },
+	Breakpoint:    codeLLDBBreakpoint,
+	Output:        codeLLDBOutput,
 	ProcessID: func(text string) (pid int, found bool) {
 		_, err := fmt.Sscanf(text, "Launched process %d", &pid)
 		return pid, err == nil

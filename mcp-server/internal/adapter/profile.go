@@ -27,8 +27,6 @@ type Profile struct {
 	Breakpoint func(Rule) (Fields, error)
 	// AttachesRules is set when the script must be given each rule after the breakpoint is set.
 	AttachesRules bool
-	// HitsBlockChanges is set when the adapter deadlocks if its breakpoints change while it is deciding a hit.
-	HitsBlockChanges bool
 	// Output says whose words an output event holds.
 	Output func(category, text string) Speaker
 	// ProcessID finds the program's pid in the adapter's console output.

@@ -175,20 +175,27 @@ func (s *Session) CheckSyntax(ctx context.Context, spec BreakpointSpec) error {
 	return nil
 }
 
-// CheckChangeable refuses a change to the breakpoints that would be likely to freeze the adapter for good.
-func (s *Session) CheckChangeable(ctx context.Context) error {
-	if !s.Profile.HitsBlockChanges || s.Status().State != Running ||
-		!slices.ContainsFunc(s.backend.Breakpoints(), func(b Breakpoint) bool { return !b.Rule().AlwaysStops() }) {
-		return nil
+// BeginChange comes before a change of breakpoints, which LLDB takes badly while the program runs:
+// it can freeze if it is deciding a hit, and stops at a breakpoint that is half set or half removed.
+func (s *Session) BeginChange(ctx context.Context) (end func(), err error) {
+	if !s.Profile.Scripted || s.Status().State != Running {
+		return func() {}, nil
 	}
 	ctx, cancel := context.WithTimeout(ctx, cleanUpLimit)
 	defer cancel()
 	var hits struct{ Frequent bool }
-	if s.Script(ctx, AnyStop, "frequentHits", nil, &hits) != nil || !hits.Frequent || s.Status().State != Running {
-		return nil
+	if slices.ContainsFunc(s.backend.Breakpoints(), func(b Breakpoint) bool { return !b.Rule().AlwaysStops() }) &&
+		s.Script(ctx, AnyStop, "frequentHits", nil, &hits) == nil && hits.Frequent && s.Status().State == Running {
+		return nil, fmt.Errorf("nothing was changed: session %s keeps passing a logpoint or a conditional breakpoint, and %s can freeze if breakpoints "+
+			"change meanwhile; call pause on it, repeat this call, then call continue_execution", s.ID, s.Profile.Name)
 	}
-	return fmt.Errorf("nothing was changed: session %s keeps passing a logpoint or a conditional breakpoint, and %s freezes if breakpoints "+
-		"change meanwhile; call pause on it, repeat this call, then call continue_execution", s.ID, s.Profile.Name)
+	end = s.holdSettling(ctx)
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	if s.status.State == Running {
+		s.changedBefore = s.status.Stop + 1
+	}
+	return end, nil
 }
 
 // ForgetHits lets a new breakpoint count from 0, whatever was on its place before.

@@ -42,6 +42,7 @@ func (e *Engine) NewSession(info Info, backend Backend) *Session {
 		backend:  backend,
 		status:   Status{State: Starting},
 		ended:    make(chan struct{}),
+		settling: make(chan struct{}, 1),
 		dropping: make(chan struct{}, 1),
 		turn:     make(chan struct{}, 1),
 	}

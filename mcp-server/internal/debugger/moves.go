@@ -70,7 +70,7 @@ func (s *Session) move(ctx context.Context, wait time.Duration, brief bool, run 
 		if status.State != Exited {
 			m.notes = []string{"The last move had not been reported as finished, so this call only waited for it."}
 		}
-		s.await(waiting, view.behind())
+		s.await(ctx, waiting, view.behind())
 		return m.finish(nil)
 	}
 	m.stop, _ = s.StopIn(status)
@@ -99,7 +99,7 @@ func (m *mover) giveWay() {
 		note = "Someone else moved the program, which cut this call short."
 	}
 	m.notes = append(m.notes, note)
-	m.await(m.waiting, m.stop.Number)
+	m.await(m.ctx, m.waiting, m.stop.Number)
 }
 
 func (s *Session) takeTurn(waiting context.Context) bool {
@@ -165,10 +165,10 @@ func (m *mover) resumeOnce(command string, threadID, stepper int) (finished bool
 	if stepper != 0 {
 		m.steppedFrom.Store(int64(from))
 	}
-	m.noteStep(stepUnderWay{from, stepper})
+	m.noteMove(lastMove{from, stepper})
 	if err := m.send(m.ctx, from, command, threadID); err != nil && m.Status().State != Exited {
 		if errors.Is(err, errRefused) || errors.Is(err, ErrMovedOn) {
-			m.noteStep(stepUnderWay{})
+			m.noteMove(lastMove{})
 		}
 		if errors.Is(err, errRefused) {
 			callOff()
@@ -179,10 +179,7 @@ func (m *mover) resumeOnce(command string, threadID, stepper int) (finished bool
 	}
 	m.stop = nil
 	m.resumes++
-	if status, arrived := m.await(m.waiting, from); arrived && status.State == Stopped {
-		if settled := m.SettledStatus(m.ctx); settled.State == Stopped && settled.Stop == status.Stop {
-			status = settled
-		}
+	if status, arrived := m.await(m.ctx, m.waiting, from); arrived && status.State == Stopped {
 		m.stop, _ = m.StopIn(status)
 	}
 	// Any later stop is the end of someone else's step.

@@ -61,6 +61,8 @@ type Session struct {
 	unacknowledged atomic.Int64
 	// dropping is held while temporary breakpoints go, so that no move starts with one still set.
 	dropping chan struct{}
+	// settling is held while a stop's cause is checked, or cannot be.
+	settling chan struct{}
 
 	scriptMu    sync.Mutex
 	scriptState scriptState
@@ -77,9 +79,11 @@ type Session struct {
 	interrupted bool
 	// pausedAt is the last stop that came after anyone's request to pause.
 	pausedAt int
-	fatal    fatalStop
-	step     stepUnderWay
-	settled  settledStop
+	// changedBefore is the stop that ends the last run during which breakpoints were changed.
+	changedBefore int
+	fatal         fatalStop
+	lastMove      lastMove
+	settled       settledStop
 	// stranded is the program's own end, where the debugger missed that.
 	stranded *ending
 }
@@ -129,6 +133,9 @@ func (s *Session) Update(status Status) {
 	s.noteActivity(before, status)
 	if status.WatchResets != before.WatchResets && len(s.watchpoints) > 0 {
 		GoGuarded(s.rearmNow)
+	}
+	if status.Stop != before.Stop && status.Stop == s.changedBefore {
+		GoGuarded(s.settleNow)
 	}
 	if status.State == Exited {
 		s.engine.forget(s, AnyStop)

@@ -16,7 +16,7 @@ func (s *Session) Wait(ctx context.Context, wait time.Duration) (Observation, er
 	}
 	waiting, cancel := context.WithTimeout(ctx, wait)
 	defer cancel()
-	if status, arrived := s.await(waiting, seen); !arrived && status.State == Stopped {
+	if status, arrived := s.await(ctx, waiting, seen); !arrived && status.State == Stopped {
 		return Observation{Session: s, Status: status, Unmoved: true}, ctx.Err()
 	}
 	return s.observe(ctx, nil, stopLines)
@@ -28,14 +28,14 @@ func (s *Session) Follow(ctx context.Context, from int, wait time.Duration) (Obs
 	waiting, cancel := context.WithTimeout(ctx, wait)
 	defer cancel()
 	s.expect(from)
-	s.await(waiting, from)
+	s.await(ctx, waiting, from)
 	return s.observe(ctx, nil, stopLines)
 }
 
 // await waits for a stop after the given one, or the exit.
-func (s *Session) await(waiting context.Context, after int) (status Status, arrived bool) {
+func (s *Session) await(ctx, waiting context.Context, after int) (status Status, arrived bool) {
 	arrived = s.changed.Until(waiting, func() bool {
-		status = s.Status()
+		status = s.SettledStatus(ctx)
 		return status.State == Exited || (status.State == Stopped && status.Stop > after)
 	})
 	return status, arrived

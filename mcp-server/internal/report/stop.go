@@ -3,6 +3,7 @@ package report
 import (
 	"fmt"
 	"path/filepath"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -128,6 +129,9 @@ var hiddenCauses = map[string]string{
 	"panic": "panic",
 }
 
+// lldbsNumbers names a breakpoint that is not listed, and would pass for the id of one that is.
+var lldbsNumbers = regexp.MustCompile(`^breakpoint -?\d`)
+
 func cause(scene *debugger.Scene) string {
 	if scene.Cause != "" {
 		return scene.Cause
@@ -155,7 +159,7 @@ func cause(scene *debugger.Scene) string {
 		return "the program replaced itself by exec; continue_execution goes on into the new one"
 	case event.Reason == "pause":
 		return "paused"
-	case event.Reason == "step" || event.Description == "":
+	case event.Reason == "step" || event.Description == "" || lldbsNumbers.MatchString(event.Description):
 		return event.Reason
 	default:
 		return strings.TrimPrefix(event.Description, "signal ")

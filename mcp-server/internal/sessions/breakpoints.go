@@ -146,9 +146,11 @@ func (m *Manager) AddBreakpoint(ctx context.Context, id string, location Locatio
 	if old == nil && len(before) >= debugger.MaxBreakpoints {
 		return Added{}, errTooManyBreakpoints
 	}
-	if err := m.checkChangeable(ctx); err != nil {
+	end, err := m.beginChange(ctx)
+	if err != nil {
 		return Added{}, err
 	}
+	defer end()
 	if s.belongsInWindow(spec) {
 		if err := s.window.SetBreakpoints(ctx, []debugger.BreakpointSpec{spec}); err != nil && !s.isHeadless() {
 			return Added{}, err
@@ -178,14 +180,23 @@ func (m *Manager) AddBreakpoint(ctx context.Context, id string, location Locatio
 	return Added{Breakpoint: added[0], Replaced: old != nil && old.Rule() != spec.Rule(), Missing: missing}, err
 }
 
-// checkChangeable asks every session, as a change goes to them all.
-func (m *Manager) checkChangeable(ctx context.Context) error {
-	for _, r := range m.snapshot() {
-		if err := r.CheckChangeable(ctx); err != nil {
-			return err
+// beginChange asks every session, as a change goes to them all.
+func (m *Manager) beginChange(ctx context.Context) (endAll func(), err error) {
+	var ends []func()
+	endAll = func() {
+		for _, end := range ends {
+			end()
 		}
 	}
-	return nil
+	for _, r := range m.snapshot() {
+		end, err := r.BeginChange(ctx)
+		if err != nil {
+			endAll()
+			return nil, err
+		}
+		ends = append(ends, end)
+	}
+	return endAll, nil
 }
 
 // changeLimit keeps one frozen adapter from holding up every other session.
@@ -228,9 +239,11 @@ func (m *Manager) remove(ctx context.Context, s scope, places []debugger.Place) 
 	}
 	defer done()
 	if len(places) > 0 {
-		if err := m.checkChangeable(ctx); err != nil {
+		end, err := m.beginChange(ctx)
+		if err != nil {
 			return err
 		}
+		defer end()
 	}
 	for _, window := range m.connectedWindows() {
 		if window != s.window && !window.Address.Matched {

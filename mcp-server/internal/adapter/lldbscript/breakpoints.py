@@ -43,6 +43,10 @@ def on_hit(frame: lldb.SBFrame, location: lldb.SBBreakpointLocation, _session: d
     return stop
 
 
+def is_hidden(breakpoint: lldb.SBBreakpoint) -> bool:
+    return breakpoint.GetID() in _hidden
+
+
 def reached(thread: lldb.SBThread) -> str:
     stop, label = _reached.get(thread.GetThreadID(), (-1, ""))
     return label if stop == thread.GetProcess().GetStopID() else ""

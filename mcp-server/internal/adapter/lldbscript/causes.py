@@ -34,7 +34,7 @@ def _at_breakpoints(thread: lldb.SBThread) -> Json:
     numbers = [thread.GetStopReasonDataAtIndex(i) for i in range(0, thread.GetStopReasonDataCount(), 2)]
     numbers = [number for number in numbers if number < 1 << 31]  # LLDB's own are negative
     there = [point for point in map(target.FindBreakpointByID, numbers) if point.IsValid()]
-    hit = [point.GetID() for point in there if _is_new(thread, point) and verdicts.get(point.GetID(), True)]
+    hit = [point.GetID() for point in there if _is_new(thread, point) and verdicts.get(point.GetID(), not breakpoints.is_hidden(point))]
     description = thread.GetStopDescription(200) or ""
     if breakpoints.reached(thread) or description.startswith("one-shot"):
         kind = "reached"
