@@ -20,9 +20,10 @@ type threadsPart struct {
 	ID int
 	// Kind is breakpoint, reached, deleted, watchpoint, stepped, other or none.
 	Kind, Description string
-	// Hit holds the breakpoints that it has newly met.
-	Hit      []int
-	Verdicts []verdict
+	Hit               []int
+	Verdicts          []verdict
+	// Held is set when it seems not to have moved since the last stop.
+	Held bool
 }
 
 type verdict struct {
@@ -83,13 +84,18 @@ func (t threadsPart) event(led circumstances, listed []Breakpoint) (event StopEv
 	}
 	switch t.Kind {
 	case "reached":
-		weight = sureCause
+		return event, sureCause
 	case "watchpoint":
 		event.Reason, weight = "data breakpoint", sureCause
 	case "other":
 		if event.Reason, weight = "exception", sureCause; strings.Contains(t.Description, "SIGSTOP") {
 			weight = possibleCause
 		}
+	}
+	if t.Held && led.stepper != 0 && led.stepper != t.ID {
+		return event, noCause
+	} else if t.Held {
+		return event, min(weight, possibleCause)
 	}
 	return event, weight
 }

@@ -36,6 +36,8 @@ func TestTheCauseOfAStop(t *testing.T) {
 		"a half-set breakpoint":              {[]threadsPart{at(7, ruled)}, circumstances{changed: true}, "step 7 []"},
 		"the person's rule after a change":   {[]threadsPart{at(7, persons)}, circumstances{changed: true}, "breakpoint 7 [3]"},
 		"a raw breakpoint after a change":    {[]threadsPart{at(7, unlisted)}, circumstances{changed: true}, "breakpoint 7 [4]"},
+		"a hit that only seems old":          {[]threadsPart{{ID: 7, Hit: []int{plain}, Held: true}}, circumstances{}, "breakpoint 7 [1]"},
+		"an old hit beside a step":           {[]threadsPart{{ID: 7, Hit: []int{plain}, Held: true}}, circumstances{stepper: 9}, "step 9 []"},
 		"a crash beside a rule that passed":  {[]threadsPart{at(7, ruled, false), {ID: 8, Kind: "other"}}, circumstances{}, "exception 8 []"},
 	} {
 		parts := stopParts{Threads: c.threads, StepperLives: c.led.stepper != 0}

@@ -22,11 +22,11 @@ _hits: set[tuple] = set()
 _earlier: set[tuple] = set()
 
 
-def _is_new(thread: lldb.SBThread, point: lldb.SBBreakpoint | lldb.SBWatchpoint) -> bool:
-    """A thread that was held while another stepped keeps its reason, but adds nothing to the count."""
-    hit = (_moment[0], thread.GetThreadID(), thread.GetStopReason(), point.GetID(), point.GetHitCount())
+def _seems_held(thread: lldb.SBThread, points: list) -> bool:
+    """A thread that was held while another stepped keeps its reason, and adds to no count. But a fork or exec resets counts."""
+    hit = (_moment[0], thread.GetThreadID(), thread.GetStopReason(), *((point.GetID(), point.GetHitCount()) for point in points))
     _hits.add(hit)
-    return hit not in _earlier
+    return hit in _earlier
 
 
 def _at_breakpoints(thread: lldb.SBThread) -> Json:
@@ -34,14 +34,14 @@ def _at_breakpoints(thread: lldb.SBThread) -> Json:
     numbers = [thread.GetStopReasonDataAtIndex(i) for i in range(0, thread.GetStopReasonDataCount(), 2)]
     numbers = [number for number in numbers if number < 1 << 31]  # LLDB's own are negative
     there = [point for point in map(target.FindBreakpointByID, numbers) if point.IsValid()]
-    hit = [point.GetID() for point in there if _is_new(thread, point) and verdicts.get(point.GetID(), not breakpoints.is_hidden(point))]
+    hit = [point.GetID() for point in there if verdicts.get(point.GetID(), not breakpoints.is_hidden(point))]
     description = thread.GetStopDescription(200) or ""
     if breakpoints.reached(thread) or description.startswith("one-shot"):
         kind = "reached"
     else:
         kind = "deleted" if not there and "deleted" in description else "breakpoint"
     decided = [dict(zip(("at", "when", "count", "log"), key), stop=stop) for key, stop in verdicts.items() if isinstance(key, tuple)]
-    return {"kind": kind, "hit": hit, "verdicts": decided}
+    return {"kind": kind, "hit": hit, "verdicts": decided, "held": _seems_held(thread, there)}
 
 
 def _met_removed_breakpoint(thread: lldb.SBThread) -> bool:
@@ -68,8 +68,8 @@ def _part_of(thread: lldb.SBThread) -> Json:
         return {"kind": "stepped"}
     if reason == lldb.eStopReasonWatchpoint:
         point = thread.GetProcess().GetTarget().FindWatchpointByID(thread.GetStopReasonDataAtIndex(0))
-        passed = point.IsValid() and (not _is_new(thread, point) or not rules.last_verdicts(thread).get(f"watch {point.GetID()}", True))
-        return {"kind": "none" if passed else "watchpoint"}
+        stops = rules.last_verdicts(thread).get(f"watch {point.GetID()}", True)
+        return {"kind": "watchpoint" if stops else "none", "held": _seems_held(thread, [point])}
     if reason == lldb.eStopReasonSignal and _met_removed_breakpoint(thread):
         return {"kind": "none"}
     return {"kind": "other"}
