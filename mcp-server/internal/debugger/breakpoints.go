@@ -8,6 +8,7 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+	"time"
 
 	"github.com/debugger-mcp/debugger-mcp/mcp-server/internal/adapter"
 )
@@ -177,25 +178,41 @@ func (s *Session) CheckSyntax(ctx context.Context, spec BreakpointSpec) error {
 
 // BeginChange comes before a change of breakpoints, which LLDB takes badly while the program runs:
 // it can freeze if it is deciding a hit, and stops at a breakpoint that is half set or half removed.
-func (s *Session) BeginChange(ctx context.Context) (end func(), err error) {
-	if !s.Profile.Scripted || s.Status().State != Running {
+func (s *Session) BeginChange(ctx context.Context, places []Place) (end func(), err error) {
+	if !s.Profile.Scripted {
 		return func() {}, nil
 	}
 	ctx, cancel := context.WithTimeout(ctx, cleanUpLimit)
 	defer cancel()
-	var hits struct{ Frequent bool }
-	if slices.ContainsFunc(s.backend.Breakpoints(), func(b Breakpoint) bool { return !b.Rule().AlwaysStops() }) &&
-		s.Script(ctx, AnyStop, "frequentHits", nil, &hits) == nil && hits.Frequent && s.Status().State == Running {
+	s.SettledStatus(ctx) // while the stop's breakpoints are still there
+	end = s.holdSettling(ctx)
+	if s.keepsPassingHits(ctx) {
+		end()
 		return nil, fmt.Errorf("nothing was changed: session %s keeps passing a logpoint or a conditional breakpoint, and %s can freeze if breakpoints "+
 			"change meanwhile; call pause on it, repeat this call, then call continue_execution", s.ID, s.Profile.Name)
 	}
-	end = s.holdSettling(ctx)
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	if s.status.State == Running {
-		s.changedBefore = s.status.Stop + 1
+	if next := s.status.Stop + 1; s.status.State == Running {
+		if s.changes.before != next {
+			s.changes = runChanges{before: next}
+		}
+		s.changes.places = slices.Concat(s.changes.places, places)
 	}
 	return end, nil
+}
+
+// firstHits is the time in which a run that has just begun shows whether its hits are frequent.
+const firstHits = 50 * time.Millisecond
+
+func (s *Session) keepsPassingHits(ctx context.Context) bool {
+	status := s.Status()
+	if status.State != Running || !slices.ContainsFunc(s.backend.Breakpoints(), func(b Breakpoint) bool { return !b.Rule().AlwaysStops() }) ||
+		s.runEndsWithin(ctx, status, firstHits) {
+		return false
+	}
+	var hits struct{ Frequent bool }
+	return s.Script(ctx, AnyStop, "frequentHits", nil, &hits) == nil && hits.Frequent && s.Status().State == Running
 }
 
 // ForgetHits lets a new breakpoint count from 0, whatever was on its place before.

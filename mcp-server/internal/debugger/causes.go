@@ -1,6 +1,7 @@
 package debugger
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 
@@ -14,11 +15,13 @@ import (
 type stopParts struct {
 	Threads               []threadsPart
 	StepperLives, MidStep bool
+	// HeededPause is set when the script stopped the program because a pause was asked for.
+	HeededPause bool
 }
 
 type threadsPart struct {
 	ID int
-	// Kind is breakpoint, reached, deleted, watchpoint, stepped, other or none.
+	// Kind is breakpoint, reached, deleted, watchpoint, stepped, removedTrap, other or none.
 	Kind, Description string
 	Hit               []int
 	Verdicts          []verdict
@@ -36,8 +39,9 @@ type circumstances struct {
 	// stepper is the thread that the agent stepped. continued is set when no one stepped any.
 	stepper   int
 	continued bool
-	// LLDB applies no rule to a hit that meets a pause, or a change of breakpoints.
-	paused, changed bool
+	// LLDB applies no rule to a hit that meets a pause, or a change of its breakpoint.
+	paused  bool
+	changed []Place
 }
 
 // How surely a thread stopped the program.
@@ -48,15 +52,12 @@ const (
 )
 
 // cause prefers the adapter's own choice among the threads that stopped the program.
-// If none did, it was the pause, or else the end of a step.
 func (p stopParts) cause(told StopEvent, led circumstances, listed []Breakpoint) StopEvent {
-	event, best := StopEvent{Reason: "step", ThreadID: told.ThreadID}, noCause
-	if p.StepperLives {
-		event.ThreadID = led.stepper
-	}
+	led.paused = led.paused || p.HeededPause
+	event, best := StopEvent{}, noCause
 	for _, thread := range p.Threads {
 		own, weight := thread.event(led, listed)
-		if thread.Kind == "deleted" && !led.changed && thread.ID == told.ThreadID && (led.stepper == 0 || led.stepper == thread.ID) {
+		if thread.Kind == "deleted" && led.changed == nil && thread.ID == told.ThreadID && (led.stepper == 0 || led.stepper == thread.ID) {
 			own.Hit, weight = told.Hit, possibleCause // it may have gone since the stop
 		}
 		if weight == noCause || weight < best || (weight == best && thread.ID != told.ThreadID) {
@@ -69,10 +70,29 @@ func (p stopParts) cause(told StopEvent, led circumstances, listed []Breakpoint)
 			}
 		}
 	}
-	if led.paused && best < sureCause {
+	switch {
+	case led.paused && best < sureCause:
 		return StopEvent{Reason: "pause", ThreadID: told.ThreadID}
+	case best != noCause:
+		return event
+	case p.StepperLives:
+		return StopEvent{Reason: "step", ThreadID: led.stepper}
+	case told.Reason == "step" || led.changed != nil || p.first("stepped") != 0 || p.first("removedTrap") != 0:
+		return StopEvent{Reason: "step", ThreadID: cmp.Or(p.first("stepped"), told.ThreadID)}
+	default:
+		// Nothing explains it away. A breakpoint that has gone or been disabled since leaves no trace.
+		return StopEvent{Reason: told.Reason, Description: told.Description, ThreadID: told.ThreadID}
 	}
-	return event
+}
+
+// first returns a thread of that kind, or 0.
+func (p stopParts) first(kind string) int {
+	for _, thread := range p.Threads {
+		if thread.Kind == kind {
+			return thread.ID
+		}
+	}
+	return 0
 }
 
 func (t threadsPart) event(led circumstances, listed []Breakpoint) (event StopEvent, weight int) {
@@ -105,10 +125,15 @@ func (t threadsPart) weigh(hit int, led circumstances, listed []Breakpoint) int 
 	if at < 0 {
 		return sureCause
 	}
-	switch rule := listed[at].Rule(); {
-	case rule.AlwaysStops() || slices.Contains(t.Verdicts, verdict{rule, true}):
+	rule := listed[at].Rule()
+	saidStop := func(v verdict) bool {
+		v.At = rule.At // an edit of the source moves a breakpoint, and the script keeps the old place
+		return v == verdict{rule, true}
+	}
+	switch {
+	case rule.AlwaysStops() || slices.ContainsFunc(t.Verdicts, saidStop):
 		return sureCause
-	case led.paused || (led.changed && !listed[at].Persons) || slices.Contains(t.Verdicts, verdict{rule, false}):
+	case led.paused || (slices.Contains(led.changed, listed[at].Place) && !listed[at].Persons) || slices.Contains(t.Verdicts, verdict{rule, false}):
 		return noCause
 	default:
 		return possibleCause // the adapter decides the person's rules, and does not say how

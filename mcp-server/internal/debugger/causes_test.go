@@ -23,6 +23,9 @@ func TestTheCauseOfAStop(t *testing.T) {
 		}
 		return part
 	}
+	changed := circumstances{changed: []Place{listed[ruled-1].Place}}
+	moved := at(7, ruled, true)
+	moved.Verdicts[0].At = "a.c:1"
 	for name, c := range map[string]struct {
 		threads []threadsPart
 		led     circumstances
@@ -33,11 +36,14 @@ func TestTheCauseOfAStop(t *testing.T) {
 		"a step beside a rule that passed":   {[]threadsPart{at(7, ruled, false)}, circumstances{stepper: 9}, "step 9 []"},
 		"a pause at an undecided hit":        {[]threadsPart{at(7, ruled)}, circumstances{paused: true}, "pause 7 []"},
 		"a pause overtaken by a real hit":    {[]threadsPart{at(7, ruled, true)}, circumstances{paused: true}, "breakpoint 7 [2]"},
-		"a half-set breakpoint":              {[]threadsPart{at(7, ruled)}, circumstances{changed: true}, "step 7 []"},
-		"the person's rule after a change":   {[]threadsPart{at(7, persons)}, circumstances{changed: true}, "breakpoint 7 [3]"},
-		"a raw breakpoint after a change":    {[]threadsPart{at(7, unlisted)}, circumstances{changed: true}, "breakpoint 7 [4]"},
+		"a half-set breakpoint":              {[]threadsPart{at(7, ruled)}, changed, "step 7 []"},
+		"the person's rule after a change":   {[]threadsPart{at(7, persons)}, changed, "breakpoint 7 [3]"},
+		"a raw breakpoint after a change":    {[]threadsPart{at(7, unlisted)}, changed, "breakpoint 7 [4]"},
 		"a hit that only seems old":          {[]threadsPart{{ID: 7, Hit: []int{plain}, Held: true}}, circumstances{}, "breakpoint 7 [1]"},
 		"an old hit beside a step":           {[]threadsPart{{ID: 7, Hit: []int{plain}, Held: true}}, circumstances{stepper: 9}, "step 9 []"},
+		"a hit whose line has moved":         {[]threadsPart{moved}, changed, "breakpoint 7 [2]"},
+		"a breakpoint that left no trace":    {[]threadsPart{at(7, ruled, false)}, circumstances{}, "breakpoint 7 []"},
+		"the end of someone else's step":     {[]threadsPart{at(7, ruled, false), {ID: 8, Kind: "stepped"}}, circumstances{}, "step 8 []"},
 		"a crash beside a rule that passed":  {[]threadsPart{at(7, ruled, false), {ID: 8, Kind: "other"}}, circumstances{}, "exception 8 []"},
 	} {
 		parts := stopParts{Threads: c.threads, StepperLives: c.led.stepper != 0}
@@ -74,7 +80,7 @@ func TestAChangeDoesNotLeaveARunningProgramStopped(t *testing.T) {
 			backend.session = session
 			move := Move{Number: 1, Command: persons, ByPerson: true}
 			session.Update(Status{State: Running, Stop: 1, Move: move})
-			end, err := session.BeginChange(t.Context())
+			end, err := session.BeginChange(t.Context(), []Place{{Function: "main"}})
 			if err != nil {
 				t.Fatal(err)
 			}

@@ -162,11 +162,8 @@ func (m *mover) isMidStep() bool {
 func (m *mover) resumeOnce(command string, threadID, stepper int) (finished bool, err error) {
 	from := m.stop.Number
 	callOff := m.expect(from)
-	if stepper != 0 {
-		m.steppedFrom.Store(int64(from))
-	}
 	m.noteMove(lastMove{from, stepper})
-	if err := m.send(m.ctx, from, command, threadID); err != nil && m.Status().State != Exited {
+	if err := m.sendBetweenChanges(from, command, threadID); err != nil && m.Status().State != Exited {
 		if errors.Is(err, errRefused) || errors.Is(err, ErrMovedOn) {
 			m.noteMove(lastMove{})
 		}
@@ -184,6 +181,14 @@ func (m *mover) resumeOnce(command string, threadID, stepper int) (finished bool
 	}
 	// Any later stop is the end of someone else's step.
 	return m.stop != nil && m.stop.Reason == "step" && m.stop.Number == from+1, nil
+}
+
+// sendBetweenChanges lets an overlapping change of breakpoints finish first, as it is safe only at a stop.
+func (m *mover) sendBetweenChanges(from int, command string, threadID int) error {
+	limited, cancel := context.WithTimeout(m.ctx, cleanUpLimit)
+	defer cancel()
+	defer m.holdSettling(limited)()
+	return m.send(m.ctx, from, command, threadID)
 }
 
 // mayBeFrozen reports whether the program counts as running only because it was asked to.

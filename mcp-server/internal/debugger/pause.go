@@ -70,10 +70,7 @@ const stepGrace = 300 * time.Millisecond
 
 // stepEndsSoon lets a step end by itself, since a pause that meets its stop can freeze lldb-dap.
 func (s *Session) stepEndsSoon(waiting context.Context, running Status) bool {
-	if s.steppedFrom.Load() != int64(running.Stop) || running.Stop == 0 {
-		return false
-	}
-	return s.runEndsWithin(waiting, running, stepGrace)
+	return s.isStepping(running) && s.runEndsWithin(waiting, running, stepGrace)
 }
 
 func (s *Session) runEndsWithin(waiting context.Context, running Status, limit time.Duration) bool {
@@ -87,6 +84,9 @@ const pauseRetry = 100 * time.Millisecond
 
 // interruptRun returns at the run's end, or the wait's.
 func (s *Session) interruptRun(ctx, waiting context.Context, running Status) error {
+	s.mu.Lock()
+	s.pausedAt = running.Stop + 1
+	s.mu.Unlock()
 	err := s.interruptByScript(ctx, waiting, running)
 	if errors.Is(err, ErrNoScript) {
 		err = s.interruptByDAP(ctx, running)

@@ -55,13 +55,11 @@ type Session struct {
 	ended   chan struct{}
 	// turn is held through a move and its report, so that overlapping moves queue.
 	turn chan struct{}
-	// steppedFrom is the stop that the agent's last step left.
-	steppedFrom atomic.Int64
 	// unacknowledged is the stop that a move left without the adapter's answer.
 	unacknowledged atomic.Int64
 	// dropping is held while temporary breakpoints go, so that no move starts with one still set.
 	dropping chan struct{}
-	// settling is held while a stop's cause is checked, or cannot be.
+	// settling is held while a stop's cause is checked, a move is sent, or breakpoints change.
 	settling chan struct{}
 
 	scriptMu    sync.Mutex
@@ -79,11 +77,10 @@ type Session struct {
 	interrupted bool
 	// pausedAt is the last stop that came after anyone's request to pause.
 	pausedAt int
-	// changedBefore is the stop that ends the last run during which breakpoints were changed.
-	changedBefore int
-	fatal         fatalStop
-	lastMove      lastMove
-	settled       settledStop
+	changes  runChanges
+	fatal    fatalStop
+	lastMove lastMove
+	settled  settledStop
 	// stranded is the program's own end, where the debugger missed that.
 	stranded *ending
 }
@@ -134,7 +131,7 @@ func (s *Session) Update(status Status) {
 	if status.WatchResets != before.WatchResets && len(s.watchpoints) > 0 {
 		GoGuarded(s.rearmNow)
 	}
-	if status.Stop != before.Stop && status.Stop == s.changedBefore {
+	if status.Stop != before.Stop && status.Stop == s.changes.before {
 		GoGuarded(s.settleNow)
 	}
 	if status.State == Exited {

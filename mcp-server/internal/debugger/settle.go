@@ -8,7 +8,7 @@ import (
 	"strings"
 )
 
-// A stop is settled once, before anything is said of it or done from it: its cause
+// A stop is settled once, before it is reported or left: its cause
 // is checked, and a stop that has none may be passed over.
 
 // settledStop is a stop whose cause has been checked.
@@ -17,6 +17,12 @@ type settledStop struct {
 	event  StopEvent
 	// midStep is set when nothing stopped the program but LLDB itself, before the agent's step was over.
 	midStep bool
+}
+
+// runChanges are the places whose breakpoints were changed during the run that ends at a stop.
+type runChanges struct {
+	before int
+	places []Place
 }
 
 // lastMove is the agent's. Its stepper is the thread that it stepped, or 0.
@@ -28,7 +34,14 @@ func (s *Session) noteMove(move lastMove) {
 	s.lastMove = move
 }
 
-// holdSettling keeps every other call from settling a stop, until it is released. It gives up with ctx.
+// isStepping reports whether the run is a step of the agent's.
+func (s *Session) isStepping(running Status) bool {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	return s.lastMove.stepper != 0 && s.lastMove.from == running.Stop
+}
+
+// holdSettling keeps other calls from settling or leaving a stop, until it is released. It gives up with ctx.
 func (s *Session) holdSettling(ctx context.Context) (release func()) {
 	select {
 	case s.settling <- struct{}{}:
@@ -46,7 +59,10 @@ func (s *Session) unsettled() (status Status, led circumstances, inDoubt bool) {
 	if status.State != Stopped || !s.Profile.Scripted || s.Origin == CoreFile {
 		return status, led, false
 	}
-	led = circumstances{paused: s.pausedAt == status.Stop, changed: s.changedBefore == status.Stop}
+	led = circumstances{paused: s.pausedAt == status.Stop}
+	if s.changes.before == status.Stop {
+		led.changed = s.changes.places
+	}
 	ours := s.lastMove.from > 0 && s.lastMove.from == status.Stop-1
 	if ours {
 		led.stepper = s.lastMove.stepper
@@ -97,9 +113,9 @@ func (s *Session) settle(ctx context.Context) {
 	event := parts.cause(status.Event, led, s.Breakpoints())
 	slog.Debug("settled a stop", "session", s.ID, "told", status.Event, "parts", parts, "cause", event)
 	switch {
-	case event.Reason == "step" && led.changed && led.continued:
+	case event.Reason == "step" && led.changed != nil && (parts.MidStep || (led.continued && parts.first("stepped") == 0)):
 		// The hit came before its breakpoint had its rule, or after it was removed.
-		s.noteMove(lastMove{from: status.Stop})
+		s.noteMove(lastMove{status.Stop, led.stepper})
 		if s.send(ctx, status.Stop, "continue", status.Event.ThreadID) == nil {
 			return
 		}

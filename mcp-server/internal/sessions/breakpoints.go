@@ -146,7 +146,7 @@ func (m *Manager) AddBreakpoint(ctx context.Context, id string, location Locatio
 	if old == nil && len(before) >= debugger.MaxBreakpoints {
 		return Added{}, errTooManyBreakpoints
 	}
-	end, err := m.beginChange(ctx)
+	end, err := m.beginChange(ctx, []debugger.Place{spec.Place})
 	if err != nil {
 		return Added{}, err
 	}
@@ -181,7 +181,7 @@ func (m *Manager) AddBreakpoint(ctx context.Context, id string, location Locatio
 }
 
 // beginChange asks every session, as a change goes to them all.
-func (m *Manager) beginChange(ctx context.Context) (endAll func(), err error) {
+func (m *Manager) beginChange(ctx context.Context, places []debugger.Place) (endAll func(), err error) {
 	var ends []func()
 	endAll = func() {
 		for _, end := range ends {
@@ -189,7 +189,7 @@ func (m *Manager) beginChange(ctx context.Context) (endAll func(), err error) {
 		}
 	}
 	for _, r := range m.snapshot() {
-		end, err := r.BeginChange(ctx)
+		end, err := r.BeginChange(ctx, places)
 		if err != nil {
 			endAll()
 			return nil, err
@@ -239,7 +239,7 @@ func (m *Manager) remove(ctx context.Context, s scope, places []debugger.Place) 
 	}
 	defer done()
 	if len(places) > 0 {
-		end, err := m.beginChange(ctx)
+		end, err := m.beginChange(ctx, places)
 		if err != nil {
 			return err
 		}

@@ -136,10 +136,12 @@ func (t *toolbox) takeNotices(ctx context.Context, locate bool) (notices []strin
 			continue
 		}
 		var now *debugger.Frame
-		if stop, err := session.CurrentStop(); err == nil && locate {
+		if locate {
 			ctx, cancel := context.WithTimeout(ctx, locationWait)
-			if frame, err := stop.Frame(ctx, debugger.Selector{}); err == nil {
-				now = &frame
+			if stop, err := session.StopIn(session.SettledStatus(ctx)); err == nil {
+				if frame, err := stop.Frame(ctx, debugger.Selector{}); err == nil {
+					now = &frame
+				}
 			}
 			cancel()
 		}

@@ -9,12 +9,13 @@ from typing import Any
 
 import lldb
 
-from . import breakpoints, rules, signals
+from . import breakpoints, pausing, peeking, rules, signals
 
 Json = dict[str, Any]
 
 _SI_KERNEL = 0x80
-_QUIET = (lldb.eStopReasonNone, lldb.eStopReasonInvalid, lldb.eStopReasonTrace, lldb.eStopReasonThreadExiting)
+_QUIET = (lldb.eStopReasonNone, lldb.eStopReasonInvalid, lldb.eStopReasonTrace, lldb.eStopReasonThreadExiting,
+          lldb.eStopReasonFork, lldb.eStopReasonVFork, lldb.eStopReasonVForkDone)
 
 # The hits that threads stood at, at the last stop that was asked about and at the one before.
 _moment = (0, 0)
@@ -38,26 +39,31 @@ def _at_breakpoints(thread: lldb.SBThread) -> Json:
     description = thread.GetStopDescription(200) or ""
     if breakpoints.reached(thread) or description.startswith("one-shot"):
         kind = "reached"
+    elif not all(verdicts.values()) and "Completed plan" in _plans(thread):
+        kind = "stepped"
+    elif not there and "deleted" in description:
+        kind = "removedTrap" if description.startswith("breakpoint -") else "deleted"
     else:
-        kind = "deleted" if not there and "deleted" in description else "breakpoint"
+        kind = "breakpoint"
     decided = [dict(zip(("at", "when", "count", "log"), key), stop=stop) for key, stop in verdicts.items() if isinstance(key, tuple)]
     return {"kind": kind, "hit": hit, "verdicts": decided, "held": _seems_held(thread, there)}
 
 
 def _met_removed_breakpoint(thread: lldb.SBThread) -> bool:
     """Whether a SIGTRAP came from an int3 that is not in the program. LLDB has then put the thread back before it."""
-    process, frame = thread.GetProcess(), thread.GetFrameAtIndex(0)
+    process = thread.GetProcess()
     target, number = process.GetTarget(), signals.number_of(thread)
     if signals.name_of(process, number) != "SIGTRAP" or not target.GetTriple().startswith("x86_64"):
         return False
     if signals.origin(thread, number).get("code") != _SI_KERNEL:
         return False
-    before = process.ReadMemory(frame.GetPC() - 2, 2, lldb.SBError())
+    pc = peeking.register(thread.GetFrameAtIndex(0), "pc")  # the frame's own may be stale
+    before = process.ReadMemory(pc - 2, 2, lldb.SBError())
     if before and before[1] != 0xCC and before != b"\xcd\x03":
         return True
     # Those bytes may also end a longer instruction.
-    return any(not one.GetMnemonic(target).startswith("int") for one in frame.GetSymbol().GetInstructions(target)
-               if one.GetAddress().GetLoadAddress(target) + one.GetByteSize() == frame.GetPC())
+    return any(not one.GetMnemonic(target).startswith("int") for one in target.ResolveLoadAddress(pc).GetSymbol().GetInstructions(target)
+               if one.GetAddress().GetLoadAddress(target) + one.GetByteSize() == pc)
 
 
 def _part_of(thread: lldb.SBThread) -> Json:
@@ -71,6 +77,8 @@ def _part_of(thread: lldb.SBThread) -> Json:
         stops = rules.last_verdicts(thread).get(f"watch {point.GetID()}", True)
         return {"kind": "watchpoint" if stops else "none", "held": _seems_held(thread, [point])}
     if reason == lldb.eStopReasonSignal and _met_removed_breakpoint(thread):
+        return {"kind": "removedTrap"}
+    if reason == lldb.eStopReasonSignal and not thread.GetProcess().GetUnixSignals().GetShouldStop(signals.number_of(thread)):
         return {"kind": "none"}
     return {"kind": "other"}
 
@@ -81,8 +89,12 @@ def _command(thread: lldb.SBThread, text: str) -> str:
     return result.GetOutput() or ""
 
 
+def _plans(thread: lldb.SBThread) -> str:
+    return _command(thread, f"thread plan list {thread.GetIndexID()}")
+
+
 def _is_stepping(thread: lldb.SBThread) -> bool:
-    plans = _command(thread, f"thread plan list {thread.GetIndexID()}")
+    plans = _plans(thread)
     return "Completed plan" not in plans and "Element 1:" in plans.split("Discarded plan")[0]
 
 
@@ -95,7 +107,8 @@ def causes(debugger: lldb.SBDebugger, request: Json) -> Json:
     stepper = process.GetThreadByID(request["stepper"])
     threads = [{"id": thread.GetThreadID(), "description": thread.GetStopDescription(200) or "", **_part_of(thread)}
                for thread in process if thread.GetStopReason() not in _QUIET]
-    return {"threads": threads, "stepperLives": stepper.IsValid(), "midStep": stepper.IsValid() and _is_stepping(stepper)}
+    heeded = any(pausing.OWNER in rules.last_verdicts(process.GetThreadByID(thread["id"])) for thread in threads)
+    return {"threads": threads, "heededPause": heeded, "stepperLives": stepper.IsValid(), "midStep": stepper.IsValid() and _is_stepping(stepper)}
 
 
 def abandon_step(debugger: lldb.SBDebugger, request: Json) -> Json:

@@ -12,13 +12,13 @@ from typing import Any, Callable
 
 import lldb
 
-from . import breakpoints
+from . import breakpoints, rules
 
-# Hits are frequent if this many came within this time.
+# Hits are frequent if this many were passed over within this time.
 _FREQUENT_HITS, _FREQUENT_SECONDS = 5, 2.0
 # A sidecar that has gone cannot call its pause off.
 _WISH_SECONDS = 2.0
-_OWNER = "pause"
+OWNER = "pause"
 
 _recent: collections.deque[float] = collections.deque(maxlen=_FREQUENT_HITS)
 _wished_until = 0.0
@@ -30,10 +30,12 @@ def heeding(decide: Callable[..., bool]) -> Callable[..., bool]:
     def callback(*given: Any, **named: Any) -> bool:
         global _wished_until
         stop, now = decide(*given, **named), time.monotonic()
-        _recent.append(now)
+        if not stop:
+            _recent.append(now)
         if now < _wished_until and named.get("log"):
             _shadow_logpoint(lldb.frame)
-        elif stop := stop or now < _wished_until:
+        elif now < _wished_until:
+            rules.verdicts_now((given[0] if given else lldb.frame).GetThread())[OWNER] = stop = True
             _wished_until = 0.0
         return stop
     return callback
@@ -43,7 +45,7 @@ def _shadow_logpoint(frame: lldb.SBFrame) -> None:
     """CodeLLDB never stops at a logpoint, so a breakpoint of ours heeds the wish at the next pass."""
     target = frame.GetThread().GetProcess().GetTarget()
     with breakpoints.unannounced(target):
-        breakpoints.keep(target.BreakpointCreateByAddress(frame.GetPC()), _OWNER, "", lambda _frame: False)
+        breakpoints.keep(target.BreakpointCreateByAddress(frame.GetPC()), OWNER, "", lambda _frame: False)
 
 
 def _hits_are_frequent() -> bool:
@@ -62,7 +64,7 @@ def pause(debugger: lldb.SBDebugger, request: dict) -> dict:
 def call_off(debugger: lldb.SBDebugger, request: dict) -> dict:
     global _wished_until
     _wished_until = 0.0
-    return breakpoints.release(debugger, {**request, "owner": _OWNER})
+    return breakpoints.release(debugger, {**request, "owner": OWNER})
 
 
 def frequent_hits(_debugger: lldb.SBDebugger, _request: dict) -> dict:
