@@ -33,7 +33,8 @@ class Program:
 
     def forget_unloaded(self) -> None:
         """After a dlclose or an exec, other code and data may have the same addresses."""
-        while self._unloads.GetNextEvent(self._unload):
+        # With no event waiting, GetNextEvent alone would sleep for the kernel's timer slack.
+        while self._unloads.PeekAtNextEvent(self._unload) and self._unloads.GetNextEvent(self._unload):
             self.cache.clear()
 
     @contextlib.contextmanager
