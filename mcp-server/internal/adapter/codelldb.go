@@ -7,6 +7,8 @@ import (
 	"strings"
 
 	"github.com/google/go-dap"
+
+	"github.com/debugger-mcp/debugger-mcp/mcp-server/internal/indebugger"
 )
 
 // CodeLLDB is the adapter of the VS Code extension of that name.
@@ -37,37 +39,28 @@ func configureCodeLLDB(launch Launch) (map[string]any, error) {
 		return nil, err
 	}
 	config["terminal"], config["relativePathBase"] = "console", launch.Dir
-	script, _ := LLDBScript() // configureLLDB has it already
+	script, _ := indebugger.LLDBScript() // configureLLDB has it already
 	if launch.Output == "" && launch.Core == "" && launch.PID == 0 {
 		theirs, _ := config["postRunCommands"].([]string)
-		config["postRunCommands"] = append([]string{script.Command("pace", nil)}, theirs...)
+		config["postRunCommands"] = append([]string{script.Command(indebugger.Pace.With(indebugger.Nothing{}))}, theirs...)
 	}
 	if launch.Core != "" {
-		config["targetCreateCommands"] = []string{script.Command("openCore", map[string]any{"program": launch.Program, "core": launch.Core})}
+		config["targetCreateCommands"] = []string{script.Command(indebugger.OpenCore.With(indebugger.OpenCoreRequest{Program: launch.Program, Core: launch.Core}))}
 		config["processCreateCommands"] = []string{}
 	}
 	return config, nil
 }
 
-// codeLLDBBreakpoint writes the rule as a condition that imports the script by
-// itself, since the person may start a session with it that no sidecar prepares.
 func codeLLDBBreakpoint(rule Rule) (Fields, error) {
 	if rule.AlwaysStops() {
 		return Fields{}, nil
 	}
-	script, err := LLDBScript()
+	script, err := indebugger.LLDBScript()
 	if err != nil {
 		return Fields{}, err
 	}
-	var arguments []string
-	for _, field := range [][2]string{{"when", rule.Condition}, {"count", rule.HitCondition}, {"log", rule.LogMessage}, {"at", rule.At}} {
-		if field[1] != "" {
-			arguments = append(arguments, field[0]+"="+pythonString(field[1]))
-		}
-	}
 	return Fields{
-		Condition: fmt.Sprintf(`/py (lambda agent: agent.hit(%s))(__import__("sys").modules.get("%s") or [__import__("site").addsitedir(%s), __import__("%[2]s")][1])`,
-			strings.Join(arguments, ", "), script.name, pythonString(script.dir)),
+		Condition: script.Condition(rule),
 		// Only so that the editor draws a logpoint: the condition logs. A {placeholder} could abort the adapter.
 		LogMessage: strings.NewReplacer("{", "‹", "}", "›").Replace(rule.LogMessage),
 	}, nil

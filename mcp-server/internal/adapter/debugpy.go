@@ -13,6 +13,8 @@ import (
 	"strings"
 
 	"github.com/google/go-dap"
+
+	"github.com/debugger-mcp/debugger-mcp/mcp-server/internal/indebugger"
 )
 
 // Debugpy debugs Python. It is found as a package's folder, which any interpreter can run,
@@ -167,7 +169,7 @@ func debugpyBreakpoint(rule Rule) (Fields, error) {
 		test = rule.HitCondition
 	}
 	fields.Condition = fmt.Sprintf(`(%s) and __import__("sys").__dict__.setdefault("_debugger_mcp_hits", {}).setdefault(%s, __import__("itertools").count(1)).__next__()%s`,
-		cmp.Or(rule.Condition, "True"), pythonString(rule.At), test)
+		cmp.Or(rule.Condition, "True"), indebugger.PythonString(rule.At), test)
 	return fields, nil
 }
 

@@ -171,6 +171,11 @@ func identify(path string) *Profile {
 	return nil
 }
 
+func isFile(path string) bool {
+	info, err := os.Stat(path)
+	return err == nil && info.Mode().IsRegular()
+}
+
 func isExecutable(path string) bool {
 	_, err := exec.LookPath(path)
 	return err == nil

@@ -1,7 +1,6 @@
 package adapter
 
 import (
-	_ "embed"
 	"encoding/json"
 	"errors"
 	"fmt"
@@ -13,10 +12,9 @@ import (
 	"strings"
 
 	"github.com/google/go-dap"
-)
 
-//go:embed gdbscript/bridge.py
-var gdbScript []byte
+	"github.com/debugger-mcp/debugger-mcp/mcp-server/internal/indebugger"
+)
 
 // GDB is the DAP server that gdb has had since version 14.
 var GDB = &Profile{
@@ -90,13 +88,13 @@ func invokeGDB(path string, launch Launch) (Invocation, error) {
 	// gdb starts the program through $SHELL, and quotes too little. Ours ignores what gdb gives it.
 	shell, script := filepath.Join(launch.Scratch, "start"), filepath.Join(launch.Scratch, "bridge.py")
 	start := "#!" + posixShell + "\nexec " + shellWords(append([]string{launch.Program}, launch.Args...)...) + launch.redirections() + "\n"
-	err := errors.Join(os.WriteFile(shell, []byte(start), 0o700), os.WriteFile(script, gdbScript, 0o600)) //nolint:gosec // gdb runs it
+	err := errors.Join(os.WriteFile(shell, []byte(start), 0o700), os.WriteFile(script, indebugger.GDBScript, 0o600)) //nolint:gosec // gdb runs it
 	command := []string{path, "--quiet", "--nx", "--interpreter=dap"}
 	if isFile(launch.Program) {
 		command = append(command, "--se="+launch.Program)
 		err = errors.Join(err, os.Symlink(launch.Program, gdbProgram(launch)))
 	}
-	install := fmt.Sprintf(`python import runpy; runpy.run_path(%s)["install"](%s)`, pythonString(script), pythonString(launch.Output))
+	install := fmt.Sprintf(`python import runpy; runpy.run_path(%s)["install"](%s)`, indebugger.PythonString(script), indebugger.PythonString(launch.Output))
 	return Invocation{Command: append(command, "-iex", "set debuginfod enabled off", "-ex", install), Env: []string{"SHELL=" + shell}}, err
 }
 

@@ -5,22 +5,25 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+
+	"github.com/debugger-mcp/debugger-mcp/mcp-server/internal/indebugger"
 )
 
 // configureLLDB builds what the launch arguments of both LLDB adapters share.
 func configureLLDB(launch Launch, stdio []string) (map[string]any, error) {
-	script, err := LLDBScript()
+	script, err := indebugger.LLDBScript()
 	if err != nil {
 		return nil, err
 	}
-	setUp := []string{script.Load(), script.Command("configure", map[string]any{"dir": launch.Dir, "sourceMap": launch.SourceMap, "onlyEnv": launch.OnlyEnv})}
+	settings := indebugger.ConfigureRequest{Dir: launch.Dir, SourceMap: launch.SourceMap, OnlyEnv: launch.OnlyEnv}
+	setUp := []string{script.Load(), script.Command(indebugger.Configure.With(settings))}
 	switch {
 	case launch.Core != "":
 		return map[string]any{"request": "attach", "program": launch.Program, "initCommands": setUp}, nil
 	case launch.PID != 0:
 		config := map[string]any{
 			"request": "attach", "pid": launch.PID, "stopOnEntry": launch.StopAtMain, "initCommands": setUp,
-			"preRunCommands": []string{script.Command("prepare", map[string]any{"log": launch.Output, "breakOnThrow": launch.BreakOnThrow})},
+			"preRunCommands": []string{script.Command(indebugger.Prepare.With(indebugger.PrepareRequest{Log: launch.Output, BreakOnThrow: launch.BreakOnThrow}))},
 		}
 		if isFile(launch.Program) {
 			config["program"] = launch.Program
@@ -34,9 +37,9 @@ func configureLLDB(launch Launch, stdio []string) (map[string]any, error) {
 		"args":         append([]string{}, launch.Args...),
 		"env":          launch.Env,
 		"initCommands": setUp,
-		"preRunCommands": []string{script.Command("prepare", map[string]any{
-			"stdio": stdio, "main": launch.Main, "log": launch.Output, "stopAtMain": launch.StopAtMain, "breakOnThrow": launch.BreakOnThrow,
-		})},
+		"preRunCommands": []string{script.Command(indebugger.Prepare.With(indebugger.PrepareRequest{
+			Stdio: stdio, Main: launch.Main, Log: launch.Output, StopAtMain: launch.StopAtMain, BreakOnThrow: launch.BreakOnThrow,
+		}))},
 	}, launch), nil
 }
 
@@ -88,11 +91,11 @@ func withOwnCommands(config map[string]any, launch Launch) map[string]any {
 // StopAtMain makes a CodeLLDB configuration of the person's stop at the program's own
 // main, where its stopOnEntry would stop in the loader. All else in it stays.
 func StopAtMain(config map[string]any) error {
-	script, err := LLDBScript()
+	script, err := indebugger.LLDBScript()
 	if err != nil {
 		return err
 	}
 	theirs, _ := config["preRunCommands"].([]any)
-	config["stopOnEntry"], config["preRunCommands"] = false, append(slices.Clone(theirs), script.Load(), script.Command("stopAtMain", nil))
+	config["stopOnEntry"], config["preRunCommands"] = false, append(slices.Clone(theirs), script.Load(), script.Command(indebugger.StopAtMain.With(indebugger.Nothing{})))
 	return nil
 }

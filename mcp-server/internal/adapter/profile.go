@@ -7,6 +7,8 @@ import (
 	"slices"
 
 	"github.com/google/go-dap"
+
+	"github.com/debugger-mcp/debugger-mcp/mcp-server/internal/indebugger"
 )
 
 // Profile describes one adapter's dialect of DAP. A nil function means that
@@ -83,17 +85,7 @@ type Launch struct {
 }
 
 // Rule is what a breakpoint does when it is reached. The zero Rule always stops.
-type Rule struct {
-	// At names the place, under which hits are counted.
-	At        string `json:"at,omitempty"`
-	Condition string `json:"when,omitempty"`
-	// HitCondition is N, >=N or %N.
-	HitCondition string `json:"count,omitempty"`
-	LogMessage   string `json:"log,omitempty"`
-}
-
-// AlwaysStops reports whether the rule is that of a plain breakpoint.
-func (r Rule) AlwaysStops() bool { return r == Rule{At: r.At} }
+type Rule = indebugger.Rule
 
 // Fields are the optional fields of a DAP breakpoint.
 type Fields struct{ Condition, HitCondition, LogMessage string }

@@ -5,6 +5,8 @@ import (
 	"fmt"
 	"strings"
 	"testing"
+
+	"github.com/debugger-mcp/debugger-mcp/mcp-server/internal/indebugger"
 )
 
 var oddTexts = []string{"", "`1+1`", `$(id) ${env:HOME} \$x`, `"a" 'b' \`, "* ~", "two\nlines\r", "\x00\a\x1b\x7f\u0085\u2028\U0001F600", "100% {a % 2} %d {", "\xff"}
@@ -15,13 +17,13 @@ func FuzzScriptCommand(f *testing.F) {
 		f.Add(text)
 	}
 	f.Fuzz(func(t *testing.T, text string) {
-		command := (&Script{name: "ours"}).Command("evaluate", map[string]any{"text": text})
-		var request struct{ Op, Text string }
-		err := json.Unmarshal([]byte(strings.TrimPrefix(command, "ours ")), &request)
-		if err != nil || request.Op != "evaluate" || request.Text != string([]rune(text)) {
+		command := new(indebugger.Script).Command(indebugger.Address.With(indebugger.AddressRequest{Expression: text}))
+		var request struct{ Op, Expression string }
+		err := json.Unmarshal([]byte(command), &request)
+		if err != nil || request.Op != "address" || request.Expression != string([]rune(text)) {
 			t.Errorf("%q arrives as %+v, %v", text, request, err)
 		}
-		for _, spelled := range []string{command, pythonString(text)} {
+		for _, spelled := range []string{command, indebugger.PythonString(text)} {
 			if strings.ContainsAny(spelled, "`$\n\r\x00") {
 				t.Errorf("%q is spelled %q", text, spelled)
 			}

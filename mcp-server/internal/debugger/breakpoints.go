@@ -11,6 +11,7 @@ import (
 	"time"
 
 	"github.com/debugger-mcp/debugger-mcp/mcp-server/internal/adapter"
+	"github.com/debugger-mcp/debugger-mcp/mcp-server/internal/indebugger"
 )
 
 // MaxBreakpoints is the most that an agent may have.
@@ -169,7 +170,7 @@ func (s *Session) CheckSyntax(ctx context.Context, spec BreakpointSpec) error {
 	if state := s.Status().State; spec.Condition == "" || state == Exited || state == Starting {
 		return nil
 	}
-	var failure adapter.ScriptFailure
+	var failure indebugger.Failure
 	if err := s.Script(ctx, AnyStop, "check", arguments{"expressions": []string{spec.Condition}}, nil); errors.As(err, &failure) {
 		return errCondition(spec.Condition, string(failure))
 	}

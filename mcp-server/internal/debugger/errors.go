@@ -4,7 +4,7 @@ import (
 	"errors"
 	"fmt"
 
-	"github.com/debugger-mcp/debugger-mcp/mcp-server/internal/adapter"
+	"github.com/debugger-mcp/debugger-mcp/mcp-server/internal/indebugger"
 )
 
 // Failures that backends and the engine share. Each names its cause and the next step.
@@ -34,7 +34,7 @@ func refusal(err error) (message string, refused bool) {
 	if errors.As(err, &adapterErr) {
 		return adapterErr.Message, true
 	}
-	var failure adapter.ScriptFailure
+	var failure indebugger.Failure
 	refused = errors.As(err, &failure)
 	return string(failure), refused
 }

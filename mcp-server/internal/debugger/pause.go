@@ -4,6 +4,8 @@ import (
 	"context"
 	"errors"
 	"time"
+
+	"github.com/debugger-mcp/debugger-mcp/mcp-server/internal/indebugger"
 )
 
 // Pause interrupts the program. It does not queue, since it is what ends another call's wait.
@@ -105,7 +107,7 @@ func (s *Session) interruptByScript(ctx, waiting context.Context, running Status
 		if err != nil {
 			return err
 		}
-		return s.backend.Pause(ctx, script.Command("pause", nil))
+		return s.backend.Pause(ctx, script.Command(indebugger.Call{Operation: "pause", Request: struct{}{}}))
 	})
 	if errors.Is(err, ErrNoScript) {
 		return err

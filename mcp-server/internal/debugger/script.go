@@ -8,7 +8,7 @@ import (
 	"log/slog"
 	"maps"
 
-	"github.com/debugger-mcp/debugger-mcp/mcp-server/internal/adapter"
+	"github.com/debugger-mcp/debugger-mcp/mcp-server/internal/indebugger"
 )
 
 // ErrNoScript means that the LLDB script cannot run in this session, so plain DAP must do.
@@ -30,11 +30,11 @@ const (
 
 // loadScript returns the script once it is in the debugger. In the person's
 // session that happens before the first read, which also repairs Rust's formatters.
-func (s *Session) loadScript(ctx context.Context) (*adapter.Script, error) {
+func (s *Session) loadScript(ctx context.Context) (*indebugger.Script, error) {
 	if !s.Profile.Scripted || s.Status().InspectOnly {
 		return nil, s.errNoScript()
 	}
-	script, err := adapter.LLDBScript()
+	script, err := indebugger.LLDBScript()
 	s.scriptMu.Lock()
 	state := s.scriptState
 	s.scriptMu.Unlock()
@@ -42,8 +42,8 @@ func (s *Session) loadScript(ctx context.Context) (*adapter.Script, error) {
 		// Overlapping calls may both load it, which is harmless; a lock here could outwait a call.
 		if _, err = s.backend.Command(ctx, AnyStop, script.Load(), nil); err == nil {
 			var output string
-			if output, err = s.backend.Command(ctx, AnyStop, script.Command("moment", nil), nil); err == nil {
-				err = adapter.DecodeAnswer(output, nil)
+			if output, err = s.backend.Command(ctx, AnyStop, script.Command(indebugger.Call{Operation: "moment", Request: struct{}{}}), nil); err == nil {
+				err = indebugger.DecodeAnswer(output, nil)
 			}
 		}
 		if _, refused := refusal(err); err != nil && !refused {
@@ -70,7 +70,10 @@ func (s *Session) Script(ctx context.Context, stop int, operation string, reques
 	if err != nil {
 		return err
 	}
-	output, err := s.backend.Command(ctx, stop, script.Command(operation, request), nil)
+	if request == nil {
+		request = arguments{}
+	}
+	output, err := s.backend.Command(ctx, stop, script.Command(indebugger.Call{Operation: operation, Request: request}), nil)
 	// A backend lets a command leave the stop, as a raw one may. Ours never does so itself.
 	if status := s.Status(); stop != AnyStop && (status.State != Stopped || status.Stop != stop) {
 		return ErrMovedOn
@@ -78,7 +81,7 @@ func (s *Session) Script(ctx context.Context, stop int, operation string, reques
 	if err != nil {
 		return err
 	}
-	return adapter.DecodeAnswer(output, answer)
+	return indebugger.DecodeAnswer(output, answer)
 }
 
 // Script is Session.Script at this stop.

@@ -5,6 +5,8 @@ import (
 	"errors"
 	"fmt"
 	"log/slog"
+
+	"github.com/debugger-mcp/debugger-mcp/mcp-server/internal/indebugger"
 )
 
 // Hidden breakpoints are set by the script, inside LLDB. Neither the adapter nor
@@ -24,7 +26,7 @@ func (s *Session) hide(ctx context.Context, stop int, operation string, request 
 	if err != nil {
 		return err
 	}
-	s.backend.AtDisconnect(script.Command("release", arguments{"owner": s.owner("")}))
+	s.backend.AtDisconnect(script.Command(indebugger.Release.With(indebugger.OwnerRequest{Owner: s.owner("")})))
 	return s.Script(ctx, stop, operation, request, answer)
 }
 

@@ -4,7 +4,6 @@ import (
 	"context"
 	"fmt"
 	"slices"
-	"strings"
 	"time"
 )
 
@@ -135,16 +134,18 @@ func (s *Session) identify(access *Access) *Access {
 
 // rearm puts back the watchpoints that the adapter deleted, and tells of those that have ended.
 func (s *Session) rearm(ctx context.Context) (notes []string) {
-	var answer struct{ Ended []struct{ Owner, Why string } }
+	var answer struct {
+		Ended []struct{ Owner, Returned string }
+	}
 	if len(s.Watchpoints()) > 0 && s.Script(ctx, AnyStop, "rearm", arguments{"owner": s.owner("watch/"), "stopped": s.Status().State == Stopped}, &answer) == nil {
 		for _, ended := range answer.Ended {
 			gone := s.takeWatchpoint(ended.Owner)
 			if gone.ID == 0 {
 				continue // the agent has removed it meanwhile
 			}
-			why := ended.Why
-			if function, returned := strings.CutSuffix(why, " returned"); returned {
-				why = shortFunctionName(function) + " returned"
+			why := "the person's data breakpoints took its place"
+			if ended.Returned != "" {
+				why = shortFunctionName(ended.Returned) + " returned"
 			}
 			notes = append(notes, fmt.Sprintf("Watchpoint %d on %s has ended: %s.", gone.ID, gone.Data, why))
 		}

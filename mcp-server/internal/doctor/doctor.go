@@ -10,6 +10,7 @@ import (
 	"strings"
 
 	"github.com/debugger-mcp/debugger-mcp/mcp-server/internal/adapter"
+	"github.com/debugger-mcp/debugger-mcp/mcp-server/internal/indebugger"
 	"github.com/debugger-mcp/debugger-mcp/mcp-server/internal/sessions"
 )
 
@@ -74,7 +75,7 @@ func checkDebugging(ctx context.Context, list *checklist, adapters []adapter.Ins
 		return
 	}
 	defer os.RemoveAll(dir)
-	if _, err := adapter.LLDBScript(); err != nil {
+	if _, err := indebugger.LLDBScript(); err != nil {
 		list.fail(err.Error(), "make ~/.debugger-mcp writable")
 		return
 	}

@@ -8,8 +8,8 @@ import (
 	"slices"
 	"time"
 
-	"github.com/debugger-mcp/debugger-mcp/mcp-server/internal/adapter"
 	"github.com/debugger-mcp/debugger-mcp/mcp-server/internal/debugger"
+	"github.com/debugger-mcp/debugger-mcp/mcp-server/internal/indebugger"
 )
 
 const maxTraceHits = 100_000
@@ -89,7 +89,7 @@ func RunTrace(ctx context.Context, session *debugger.Session, request TraceReque
 		}
 		return nil
 	}, wait)
-	if failure := adapter.ScriptFailure(""); errors.As(err, &failure) && !armed {
+	if failure := indebugger.Failure(""); errors.As(err, &failure) && !armed {
 		return Trace{}, fmt.Errorf("cannot trace: %w; correct it, as the program has not moved", failure)
 	} else if err != nil {
 		return Trace{}, err

@@ -1,0 +1,52 @@
+package indebugger
+
+// These run as an adapter's launch commands. They print nothing, as the adapter would show it.
+var (
+	// Configure runs before the target exists.
+	Configure = Operation[ConfigureRequest, Nothing]{"configure"}
+	// OpenCore creates the target from a core file.
+	OpenCore = Operation[OpenCoreRequest, Nothing]{"openCore"}
+	// Prepare runs before each start of the program.
+	Prepare = Operation[PrepareRequest, Nothing]{"prepare"}
+	// StopAtMain sets the hidden breakpoint at main, in a launch that Prepare has no part in.
+	StopAtMain = Operation[Nothing, Nothing]{"stopAtMain"}
+	// Pace slows a program that prints faster than VS Code can take it.
+	Pace = Operation[Nothing, Nothing]{"pace"}
+)
+
+// Retire makes the target fit for another run, or fails if that run would differ from a new adapter's.
+var Retire = Operation[RetireRequest, Nothing]{"retire"}
+
+// ConfigureRequest holds the settings of a launch.
+type ConfigureRequest struct {
+	Dir string `json:"dir,omitempty"`
+	// SourceMap pairs a folder as it was built with the same folder here.
+	SourceMap [][2]string `json:"sourceMap,omitempty"`
+	// OnlyEnv keeps the debugger's environment from the program.
+	OnlyEnv bool `json:"onlyEnv,omitempty"`
+}
+
+// OpenCoreRequest names a core file and its executable.
+type OpenCoreRequest struct {
+	Program string `json:"program"`
+	Core    string `json:"core"`
+}
+
+// PrepareRequest describes one run.
+type PrepareRequest struct {
+	// Stdio holds the paths of standard input, output and error. An empty one stays as it is.
+	Stdio []string `json:"stdio,omitempty"`
+	// Log is the terminal that logpoints write to.
+	Log string `json:"log,omitempty"`
+	// Main is the function that StopAtMain stops in, if that is not main.
+	Main         string `json:"main,omitempty"`
+	StopAtMain   bool   `json:"stopAtMain,omitempty"`
+	BreakOnThrow bool   `json:"breakOnThrow,omitempty"`
+}
+
+// RetireRequest says what must not have changed, and since when.
+type RetireRequest struct {
+	Program string `json:"program"`
+	// Since is in seconds from the Unix epoch.
+	Since float64 `json:"since"`
+}

@@ -1,0 +1,1 @@
+"""Breakpoints, their rules, pausing, and the causes of a stop."""

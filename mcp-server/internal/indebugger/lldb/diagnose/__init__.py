@@ -1,0 +1,1 @@
+"""Crashes, panics, exceptions and locks."""

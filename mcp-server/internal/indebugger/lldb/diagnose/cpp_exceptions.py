@@ -1,0 +1,94 @@
+"""The type and message of a C++ exception, by the Itanium ABI's layout on x86-64."""
+from __future__ import annotations
+
+import re
+
+import lldb
+
+from . import core_notes
+from ..machine import peeking
+
+# Offsets from a __cxa_exception to its unwinder's tag, and to the thrown object.
+_TAG, _OBJECT = 80, 112
+_PRIMARY = {int.from_bytes(vendor + b"C++\0", "big") for vendor in (b"GNUC", b"CLNG")}
+_RETHROWN = {tag + 1 for tag in _PRIMARY}
+_MOST_MODULES, _WORDS_PER_MODULE = 32, 64
+_STORED_MESSAGE = re.compile(r"std::(runtime|logic)_error::what\(")
+_CALL_MICROSECONDS = 1_000_000
+
+
+def being_thrown(frame: lldb.SBFrame, may_call: bool) -> dict:
+    """At the start of __cxa_throw, whose arguments are the object and its type_info."""
+    return _describe(frame, peeking.register(frame, "rdi"), peeking.register(frame, "rsi"), may_call)
+
+
+def current(frame: lldb.SBFrame, may_call: bool) -> dict:
+    """The exception that std::terminate was called for. The runtime has it in a thread-local variable with no symbol."""
+    process = frame.GetThread().GetProcess()
+    thread_pointer = peeking.register(frame, "fs_base") or core_notes.thread_pointer(frame.GetThread())
+    modules = peeking.word(process, (thread_pointer or 0) + 8)
+    for block in peeking.words(process, modules, 2 * _MOST_MODULES)[2::2]:
+        for header in peeking.words(process, block, _WORDS_PER_MODULE):
+            tag = peeking.word(process, header + _TAG) if header else None
+            if tag in _RETHROWN:
+                header = (peeking.word(process, header) or 0) - _OBJECT
+            if tag in _PRIMARY or tag in _RETHROWN:
+                return _describe(frame, header + _OBJECT, peeking.word(process, header), may_call)
+    return {}
+
+
+def _describe(frame: lldb.SBFrame, thrown: int | None, type_info: int | None, may_call: bool) -> dict:
+    process = frame.GetThread().GetProcess()
+    mangled = _mangled_name(process, type_info)
+    if not thrown or not re.fullmatch(r"\w+", mangled, re.ASCII):
+        return {}
+    demangled = peeking.command(process.GetTarget().GetDebugger(), f"language cplusplus demangle _ZTS{mangled}")
+    facts = {"type": demangled.partition("typeinfo name for ")[2].strip() or mangled}
+    offset = _exception_base(process, type_info)
+    if offset is not None:
+        facts["message"] = _what(frame, thrown + offset, may_call)
+    elif mangled == "PKc":
+        facts["message"] = peeking.c_string(process, peeking.word(process, thrown))
+    elif mangled == "i":
+        facts["message"] = str(int.from_bytes(peeking.read(process, thrown, 4), "little", signed=True))
+    return facts
+
+
+def _mangled_name(process: lldb.SBProcess, type_info: int | None) -> str:
+    return (peeking.c_string(process, peeking.word(process, (type_info or 0) + 8)) or "").lstrip("*")
+
+
+def _exception_base(process: lldb.SBProcess, type_info: int, depth: int = 0) -> int | None:
+    """Where std::exception lies within a class. A virtual base is not followed."""
+    if _mangled_name(process, type_info) == "St9exception":
+        return 0
+    # A type_info has a type of its own, which says how its bases are listed.
+    kind = _mangled_name(process, peeking.word(process, (peeking.word(process, type_info) or 0) - 8))
+    bases = []
+    if "__si_class" in kind:
+        bases = [(peeking.word(process, type_info + 16), 0)]
+    elif "__vmi_class" in kind:
+        listed = peeking.words(process, type_info + 24, 2 * min((peeking.word(process, type_info + 16) or 0) >> 32, 16))
+        bases = [(base, flags >> 8) for base, flags in zip(listed[::2], listed[1::2]) if not flags & 1]
+    for base, offset in bases if depth < 16 else []:
+        within = _exception_base(process, base or 0, depth + 1)
+        if within is not None:
+            return offset + within
+    return None
+
+
+def _what(frame: lldb.SBFrame, exception: int, may_call: bool) -> str | None:
+    process = frame.GetThread().GetProcess()
+    method = peeking.word(process, (peeking.word(process, exception) or 0) + 16)  # after the two destructors
+    if _STORED_MESSAGE.match(peeking.symbol_at(process.GetTarget(), method)):
+        return peeking.c_string(process, peeking.word(process, exception + 8))
+    if not method or not may_call:
+        return None
+    options = lldb.SBExpressionOptions()
+    options.SetLanguage(lldb.eLanguageTypeC_plus_plus)
+    options.SetTimeoutInMicroSeconds(_CALL_MICROSECONDS)
+    options.SetTryAllThreads(False)
+    options.SetIgnoreBreakpoints(True)
+    options.SetSuppressPersistentResult(True)
+    result = frame.EvaluateExpression(f"((unsigned long (*)(unsigned long)){method}UL)({exception}UL)", options)
+    return peeking.c_string(process, result.GetValueAsUnsigned(0))

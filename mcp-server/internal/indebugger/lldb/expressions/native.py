@@ -1,0 +1,80 @@
+"""LLDB's own evaluator, for what needs a compiler or the program's code."""
+from __future__ import annotations
+
+import re
+import time
+
+import lldb
+
+from ..values.datatypes import BOOL, FLOAT, NUMBERS, POINTER
+from ..errors import ExpressionError
+from .operators import owns_nothing
+from ..values.primitives import NOTHING, NULL, integer_type
+from ..values.scopes import Scope
+from ..sources import RUST, ZIG
+from ..values.values import Value, from_lldb
+
+_NO_RESULT = 0x1001  # the "error" of a call that returns void
+
+
+def run(scope: Scope, text: str, timeout: float) -> Value:
+    options = lldb.SBExpressionOptions()
+    options.SetTimeoutInMicroSeconds(min(max(int(timeout * 1e6), 1000), 0xFFFFFFFF))
+    options.SetUnwindOnError(True)
+    options.SetIgnoreBreakpoints(True)
+    options.SetTryAllThreads(False)  # other threads must not move behind the reader's back
+    options.SetAutoApplyFixIts(False)
+    options.SetSuppressPersistentResult(True)
+    options.SetFetchDynamicValue(lldb.eNoDynamicValues)
+    if scope.language in (RUST, ZIG):
+        options.SetLanguage(lldb.eLanguageTypeC_plus_plus)
+    started = time.monotonic()
+    result = scope.frame.EvaluateExpression(text, options)
+    result.SetPreferSyntheticValue(False)
+    error = result.GetError()
+    if error.Success():
+        value = from_lldb(scope.program, result, scope.language)
+        if value.type.kind in NUMBERS or value.type.kind == POINTER:
+            value = from_lldb(scope.program, result, scope.language, is_result=True)
+            value.origin = None  # a copy, which cannot be assigned to
+        return value
+    if error.GetError() == _NO_RESULT:
+        return Value(scope.program, NOTHING)
+    message = error.GetCString() or "LLDB could not evaluate it"
+    # LLDB blames the interruption on whatever stopped the thread before the call.
+    if time.monotonic() - started >= timeout and "interrupted" in message:
+        raise ExpressionError(f"timed out after {timeout:g} s; the call was abandoned")
+    raise ExpressionError(_cause(message))
+
+
+def _cause(message: str) -> str:
+    if match := re.search(r"(?:interrupted(?:, reason)?|stopped): (.*)", message):
+        return f"the call failed and was abandoned: {match[1].rstrip('.')}"
+    if match := re.search(r"look up symbols:\s*(.*)", message):
+        return f"{match[1].strip()} is not compiled into the program"
+    errors = re.findall(r"error: (?:<user expression \d+>:\d+:\d+: )?(.+)", message)
+    return (errors[0] if errors else message.strip().partition("\n")[0]).strip()
+
+
+def spell(value: Value, source: str, has_effects: bool = False) -> str:
+    """Write an evaluated operand in C, as LLDB does not know our syntax, and would repeat the effects of its source."""
+    datatype = value.type
+    if datatype is NULL:
+        return "0"
+    if datatype.kind == POINTER:
+        return f"(({datatype.name}){value.integer():#x})"
+    if value.address is not None and value.bit_range is None and datatype.sb is not None:
+        name = f"__typeof__({datatype.name})" if "[" in datatype.name else datatype.name
+        return f"(*({name} *){value.address:#x})"
+    if datatype.kind == BOOL:
+        return "(1 == 1)" if value.integer() else "(1 == 0)"
+    if datatype.kind == FLOAT:
+        return f"(({datatype.name}){value.number()!r})"
+    if datatype.kind in NUMBERS:
+        name = datatype.name if datatype.sb is None or datatype.language not in (RUST, ZIG) \
+            else integer_type(datatype.size, datatype.signed).name
+        return f"(({name}){value.integer()}{'LL' if datatype.signed else 'ULL'})"
+    if has_effects and value.data and owns_nothing(datatype):
+        escaped = "".join(f"\\x{byte:02x}" for byte in value.data)
+        return f'(*({datatype.name} *)"{escaped}")'
+    return source

@@ -1,0 +1,204 @@
+"""Views of the types that all four languages share: numbers, enums, pointers, arrays and structs."""
+from __future__ import annotations
+
+import math
+import re
+import struct
+
+import lldb
+
+from .datatypes import BOOL, CHAR, ENUM, FLOAT, FUNCTION, OTHER, VOID, Type, array_of, type_of
+from ..errors import Unreadable
+from .escaping import quote_character
+from .memory import Program
+from ..sources import C, CPP, RUST, RUST_HASH, ZIG
+from .type_names import base_name, short_name
+from .values import Value, from_lldb
+from .views import Pointer, Record, Sequence, Text, View, Word, array_view, checked_length
+
+_GLANCE = 64 << 10  # bytes searched for a terminator, until an expression or a page needs more
+_LONGEST_C_STRING = 16 << 20
+
+
+def scalar(value: Value) -> View:
+    datatype, number = value.type, value.number()
+    if datatype.kind == FLOAT:
+        return Word(_float_text(number, datatype.size))
+    if datatype.kind == BOOL:
+        return Word(("false", "true")[number] if number in (0, 1) else f"{number} (not a valid bool)")
+    if datatype.kind == CHAR:
+        return Word(quote_character(number % (1 << datatype.bits), datatype.size))
+    if datatype.kind == ENUM:
+        return Word(_enum_text(datatype, number))
+    return Word(hex(number) if datatype.prefers_hex else str(number))
+
+
+def _float_text(number: float, size: int) -> str:
+    if size == 4 and math.isfinite(number) and abs(number) < 3.4e38:
+        for digits in range(1, 10):  # the fewest that read back as the same float
+            shorter = float(f"{number:.{digits}g}")
+            if abs(shorter) < 3.4e38 and struct.unpack("f", struct.pack("f", shorter))[0] == number:
+                return repr(shorter)
+    return repr(number)
+
+
+def _enum_text(datatype: Type, number: int) -> str:
+    for name, constant in datatype.enumerators.items():
+        if constant == number:
+            if datatype.language == ZIG:
+                return "." + name
+            scoped = datatype.language == RUST or datatype.sb.GetCanonicalType().IsScopedEnumerationType()
+            return f"{base_name(datatype.name)}::{name}" if scoped else name
+    flags = {constant: name for name, constant in datatype.enumerators.items() if constant}
+    if datatype.language in (C, CPP) and len(flags) > 2 and all(flag & (flag - 1) == 0 for flag in flags):
+        present = [flag for flag in flags if number & flag]
+        if present and sum(present) == number:
+            return " | ".join(flags[flag] for flag in present)
+    return str(number)
+
+
+def null(language: str) -> Word:
+    return Word({C: "NULL", CPP: "nullptr"}.get(language, "null"), is_null=True)
+
+
+def pointer(value: Value) -> View:
+    address, target = value.integer(), value.type.target
+    if address == 0:
+        return null(C if value.type.language == CPP else value.type.language)
+    if target.kind == FUNCTION:
+        return Word(function_name(value.program, address))
+    if target.kind == CHAR and target.language != RUST and value.program.is_readable(address):
+        return c_string(value.at(address, target))
+    return pointer_view(value.at(address, target))
+
+
+def pointer_view(pointee: Value, shows_address: bool = True) -> Pointer:
+    assert pointee.address is not None
+    opaque = pointee.type.kind == VOID or (pointee.type.size == 0 and pointee.type.language in (C, CPP))
+    return Pointer(pointee.address, None if opaque else most_derived(pointee), shows_address or opaque)
+
+
+def function_name(program: Program, address: int) -> str:
+    place = program.target.ResolveLoadAddress(address)
+    symbol = place.GetSymbol()
+    if not symbol.IsValid() or symbol.GetStartAddress().GetLoadAddress(program.target) != address:
+        return hex(address)
+    name = (place.GetFunction().GetName() or symbol.GetName()).replace("(anonymous namespace)::", "")
+    return re.sub(RUST_HASH + r"|\((?:[^()]|\([^()]*\))*\)( const)?$", "", name)
+
+
+def most_derived(value: Value) -> Value:
+    """Find a C++ object's real class through its virtual table."""
+    if not value.type.is_polymorphic or value.address is None:
+        return value
+    program = value.program
+    try:
+        table = program.word(value.address)
+        if ("vtable", table) not in program.cache:
+            program.cache["vtable", table] = _class_of_table(program, table)
+    except Unreadable:
+        return value
+    found = program.cache["vtable", table]
+    if not found:
+        return value
+    derived = value.at(value.address + found[1], found[0])
+    derived.declared = value
+    return derived
+
+
+def _class_of_table(program: Program, table: int) -> tuple[Type, int] | None:
+    name = program.target.ResolveLoadAddress(table - 1).GetSymbol().GetName() or ""
+    if not name.startswith("vtable for "):
+        return None
+    sbtype = program.target.FindFirstType(name[len("vtable for "):])
+    if not sbtype.IsValid() or not sbtype.GetByteSize():
+        return None
+    offset_to_top = program.read(table - 2 * program.word_size, program.word_size)
+    return type_of(program, sbtype, CPP), int.from_bytes(offset_to_top, program.byte_order, signed=True)
+
+
+def _terminator(data: bytes, unit: int) -> int:
+    position = data.find(bytes(unit))
+    while position > 0 and position % unit:
+        position = data.find(bytes(unit), position + 1)
+    return position
+
+
+def c_string(first: Value, capacity: int | None = None, limit: int = _GLANCE) -> Text:
+    """Take the text from this code unit to the terminator, or to the end of an array of `capacity` bytes."""
+    unit, size, terminated = first.type.size, 0, False
+    assert first.address is not None
+    try:
+        for piece in first.program.pages(first.address, limit if capacity is None else min(limit, capacity)):
+            end = _terminator(piece, unit)
+            terminated = end >= 0
+            size += end if terminated else len(piece)
+            if terminated:
+                break
+    except Unreadable:
+        if not size:
+            raise
+    text = Text(first.part(0, array_of(first.type, size // unit)), terminated or size == capacity)
+    if not text.is_complete and size == _GLANCE:
+        text.read_on = lambda: c_string(first, capacity, _LONGEST_C_STRING)
+    return text
+
+
+def text_at(first: Value, length: int, capacity: int | None = None) -> Text:
+    return Text(first.part(0, array_of(first.type, checked_length(length, first.type.size, capacity))))
+
+
+def items_at(first: Value, length: int, capacity: int | None = None) -> Sequence:
+    checked_length(length, first.type.size, capacity)
+    return array_view(first.part(0, array_of(first.type, length)), length)
+
+
+def array(value: Value) -> View:
+    element = value.type.target
+    if value.type.size == 0 and value.address is not None and value.type.written.endswith("[]"):
+        return Pointer(value.address, None)  # a flexible member: only the program knows its length
+    if element.kind != CHAR or element.language == RUST:
+        return array_view(value)
+    if value.address is None:
+        end = _terminator(value.read(), element.size)
+        return Text(value.part(0, array_of(element, end // element.size)) if end >= 0 else value)
+    return c_string(value.part(0, element), value.type.size)
+
+
+def record(value: Value) -> Record:
+    if value.type.has_virtual_bases:
+        return Record([(name, value[name]) for name in value.type.members if not name.startswith("_vptr")])
+    members: list[tuple[str, Value]] = []
+    for field in value.type.fields:
+        if field.is_base and field.type.name.startswith("std::") and field.type.members:
+            members.append((short_name(field.type), value.field(field)))
+        elif field.is_base or not field.name:
+            members += record(value.field(field)).members
+        elif not field.name.startswith("_vptr"):
+            members.append((field.name, value.field(field)))
+    if value.type.undescribed_bytes:
+        members.append(left_out(value.program, f"{value.type.undescribed_bytes} bytes that LLDB cannot describe"))
+    return Record(members)
+
+
+def left_out(program: Program, what: str) -> tuple[str, Value]:
+    """Make a last member that says what a record lacks."""
+    missing = Value(program, Type(OTHER, "?", 0))
+    missing.problem = what
+    return "…", missing
+
+
+def other(value: Value) -> View:
+    """Leave complex numbers, SIMD vectors and member pointers to LLDB."""
+    if value.type.kind == VOID:
+        return Word({RUST: "()", ZIG: "{}"}.get(value.type.language, "void"))
+    if value.type.kind == FUNCTION and value.address is not None:
+        return Word(function_name(value.program, value.address))
+    if value.type.name.endswith("nullptr_t"):
+        return null(CPP)
+    sbvalue: lldb.SBValue = value.to_lldb()
+    text = sbvalue.GetValue() or sbvalue.GetSummary()
+    if text:
+        return Word(" ".join(text.split()))
+    children = map(sbvalue.GetChildAtIndex, range(sbvalue.GetNumChildren(256)))
+    return Record([(child.GetName(), from_lldb(value.program, child, value.type.language)) for child in children])

@@ -1,0 +1,198 @@
+"""A value as one line of text, within a depth and a width."""
+from __future__ import annotations
+
+import zlib
+from typing import Iterable, Iterator
+
+from .datatypes import NUMBERS, POINTER
+from .decoding import view_of
+from ..errors import Corrupt, ExpressionError, Unreadable
+from .escaping import decode, quote
+from .values import OPTIMIZED_OUT, Value
+from .views import Mapping, Pointer, Record, Sequence, Text, View, Word, Wrapper, storage_of
+
+DEFAULT_DEPTH, DEFAULT_WIDTH = 2, 120
+_BULK_BYTES = 64 * 1024
+_SHORTEST_RUN = 8
+_SHORTEST_TEXT = 16
+_MOST_DIGESTED = 16
+_DEEPEST_NESTING = 48
+_BATCH = 16
+_WIDE_RECORD = 16
+_C_LIBRARY_HANDLES = {"FILE", "_IO_FILE", "__sFILE"}  # their fields mean nothing to the user
+
+
+class Rendering:
+    """The text of a value, and what that text leaves out."""
+
+    def __init__(self, value: Value, depth: int = DEFAULT_DEPTH, width: int = DEFAULT_WIDTH) -> None:
+        """Raises ExpressionError if the value itself, rather than a part of it, cannot be read."""
+        self._omitted: list[tuple[Value, View]] = []
+        self._nesting = 0
+        self._pointer_levels = max(1, depth // 2)
+        self.view = view_of(value)
+        self.text = self._spell(value, self.view, depth, width)
+
+    @property
+    def is_partial(self) -> bool:
+        return bool(self._omitted)
+
+    def digest(self) -> str:
+        checksum = zlib.crc32(self.text.encode())
+        for value, view in self._omitted[-_MOST_DIGESTED:]:
+            for holder in (value, view.pointee if isinstance(view, Pointer) else storage_of(view)):
+                try:
+                    if holder is not None:
+                        checksum = zlib.crc32(holder.read(0, min(holder.type.size, _BULK_BYTES)), checksum)
+                except ExpressionError:
+                    pass
+        return f"{checksum:08x}"
+
+    def _part(self, value: Value, depth: int, width: int) -> str:
+        self._nesting += 1
+        try:
+            view = view_of(value)
+            if self._nesting > _DEEPEST_NESTING:
+                self._omitted.append((value, view))
+                return "…"
+            return self._spell(value, view, depth, width)
+        except ExpressionError as error:
+            return problem_text(error)
+        finally:
+            self._nesting -= 1
+
+    def _spell(self, value: Value, view: View, depth: int, width: int) -> str:
+        if isinstance(view, Word):
+            return view.text
+        if isinstance(view, Wrapper):
+            return self._part(view.content, depth, width)
+        if isinstance(view, Text):
+            return self._text(value, view, width)
+        if isinstance(view, Pointer):
+            return self._pointer(value, view, depth, width)
+        if isinstance(view, Record):
+            return self._record(value, view, depth, width)
+        return self._container(value, view, depth, width)
+
+    def _text(self, value: Value, view: Text, width: int) -> str:
+        width = max(width, _SHORTEST_TEXT)
+        unit, shown = view.units.type.target.size, min(view.length, width + 4)
+        data = view.units.read(0, shown * unit)
+        literal, is_whole = quote(decode(data, unit, value.program.byte_order, shown == view.length), width)
+        if is_whole and shown == view.length and view.is_complete:
+            return literal
+        self._omitted.append((value, view))
+        return f"len {view.length}{'' if view.is_complete else '+'} {literal}…"
+
+    def _pointer(self, value: Value, view: Pointer, depth: int, width: int) -> str:
+        address = hex(view.address)
+        if view.pointee is None:
+            return address
+        if view.pointee.type.size and not value.program.is_readable(view.address):
+            return f"{address} <unreadable>"
+        if not view.shows_address:
+            return self._part(view.pointee, depth, width)
+        if self._pointer_levels <= 0 or depth <= 0 or view.pointee.type.name in _C_LIBRARY_HANDLES:
+            self._omitted.append((value, view))
+            return address
+        self._pointer_levels -= 1
+        text = self._part(view.pointee, depth, width - len(address))
+        self._pointer_levels += 1
+        return f"{address} {text}" if text[:1] in "{[(<" else f"{address} -> {text}"
+
+    def _record(self, value: Value, view: Record, depth: int, width: int) -> str:
+        if not view.members and view.label:
+            return view.label
+        opening, closing = "()" if view.is_tuple else "{}"
+        prefix = view.label + (" " if view.label and not view.is_tuple else "") + opening
+        # Some(x) is no level of nesting to a reader.
+        inner_depth = depth if view.is_tuple and view.label and len(view.members) == 1 else depth - 1
+        if len(view.members) > _WIDE_RECORD:  # its first fields would leave no room for the rest
+            inner_depth = min(inner_depth, 0)
+        elif value.type.name.startswith("pthread_"):
+            inner_depth = -1  # private to the C library
+        pieces: list[str] = []
+        room = width - len(prefix)
+        for index, (name, member) in enumerate(view.members if inner_depth >= 0 and width > 0 else ()):
+            if room <= 0 and pieces:
+                break
+            # One long member must not crowd out those after it.
+            share = room if index == len(view.members) - 1 else room * 2 // 3
+            text = self._part(member, inner_depth, share)
+            pieces.append(text if view.is_tuple else f"{name} = {text}")
+            room -= len(pieces[-1]) + 2
+        if len(pieces) < len(view.members):
+            self._omitted.append((value, view))
+            pieces.append("…")
+        return prefix + ", ".join(pieces) + closing
+
+    def _container(self, value: Value, view: Sequence | Mapping, depth: int, width: int) -> str:
+        opening, closing = "[]" if isinstance(view, Sequence) and not view.is_set else "{}"
+        pieces: list[str] = []
+        shown, room = 0, width - 2
+        for item, repeats in _runs(view) if depth > 0 else ():
+            if room <= 0 and pieces:
+                break
+            if isinstance(item, tuple):
+                key = self._part(item[0], max(depth - 1, 1), room)
+                text = f"{key}: {self._part(item[1], depth - 1, room - len(key))}"
+            else:
+                text = self._part(item, depth - 1, room)
+            shown += repeats
+            if repeats > 1:
+                may_go_on = shown < view.length and shown == _BULK_BYTES // item.type.size
+                text += f" <repeats {repeats}{'+' if may_go_on else ''}>"
+            pieces.append(text)
+            room -= len(text) + 2
+        more = "+" if isinstance(view, Sequence) and view.read_on else ""
+        if shown == view.length and not more:
+            return opening + ", ".join(pieces) + closing
+        self._omitted.append((value, view))
+        return f"len {view.length}{more} {opening}{', '.join(pieces + ['…'])}{closing}"
+
+
+def _runs(view: Sequence | Mapping) -> Iterator[tuple]:
+    """Yield each item with the number of times that it repeats, reading no further than is asked."""
+    storage = storage_of(view)
+    if storage is not None and view.length and 0 < storage.type.target.size <= _BULK_BYTES // _SHORTEST_RUN:
+        yield from _contiguous_runs(storage, view.length)
+        return
+    fetch = view.items if isinstance(view, Sequence) else view.entries
+    start, count = 0, _BATCH
+    while start < view.length:
+        batch: Iterable = fetch(start, min(count, view.length - start))
+        yield from ((item, 1) for item in batch)
+        start, count = start + count, count * 2
+
+
+def _contiguous_runs(array: Value, length: int) -> Iterator[tuple[Value, int]]:
+    element = array.type.target
+    size, limit = element.size, min(length, _BULK_BYTES // element.size)
+    data, index = b"", 0
+    while index < limit:
+        if len(data) < min(index + _SHORTEST_RUN, limit) * size:
+            data = array.read(0, min(2 * index + 8 * _SHORTEST_RUN, limit) * size)
+        pattern, repeats = data[index * size:(index + 1) * size], 1
+        if data.startswith(pattern * _SHORTEST_RUN, index * size):
+            if len(data) < limit * size:
+                data = array.read(0, limit * size)
+            step = limit
+            while step:
+                if data.startswith(pattern * step, (index + repeats) * size):
+                    repeats += step
+                else:
+                    step //= 2
+        if element.kind in NUMBERS or element.kind == POINTER:
+            yield Value(array.program, element, None, pattern), repeats
+        else:
+            yield array.part(index * size, element), repeats
+        index += repeats
+
+
+def problem_text(error: ExpressionError) -> str:
+    """Say in place of a value why there is none."""
+    if isinstance(error, Unreadable):
+        return "<unreadable>"
+    if isinstance(error, Corrupt):
+        return f"<corrupt: {error}>"
+    return OPTIMIZED_OUT if str(error) == OPTIMIZED_OUT else f"<{error}>"

@@ -1,0 +1,1 @@
+"""Repairs for faults in LLDB and its adapters."""

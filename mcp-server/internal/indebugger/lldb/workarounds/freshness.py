@@ -1,0 +1,29 @@
+"""Repairs LLDB's frames.
+
+A stackTrace request that arrives while the program runs, as VS Code's late ones do, can make LLDB
+keep the frames of a hit that did not stop, and show them as those of the next hit or stop.
+"""
+from __future__ import annotations
+
+import sys
+
+import lldb
+
+from ..machine import peeking
+
+
+def renew(frame: lldb.SBFrame) -> bool:
+    """Drop the thread's frames if its top one is not where the thread is, and say whether it did."""
+    pc = peeking.register(frame, "pc")
+    if pc is None or pc == frame.GetPC() or not frame.GetThread().GetProcess().GetTarget().ResolveLoadAddress(pc).GetSection().IsValid():
+        return False
+    # Setting the pc to what it is already is the one call that has LLDB unwind again.
+    return frame.SetPC(pc)
+
+
+def current(frame: lldb.SBFrame) -> lldb.SBFrame:
+    """Return the top frame that a breakpoint's callback should have been given."""
+    if "codelldb" not in sys.modules:  # no other adapter runs the script in the editor
+        return frame
+    thread = frame.GetThread()
+    return thread.GetFrameAtIndex(0) if renew(frame) else frame

@@ -1,0 +1,118 @@
+package indebugger
+
+import (
+	"crypto/sha256"
+	"embed"
+	"encoding/json"
+	"fmt"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"strconv"
+	"strings"
+	"sync"
+)
+
+//go:embed lldb/*.py lldb/*/*.py
+var scriptFiles embed.FS
+
+// GDBScript is the one file that runs inside gdb.
+//
+//go:embed gdb/bridge.py
+var GDBScript []byte
+
+// Script is our Python package, installed where LLDB can import it.
+type Script struct {
+	dir string
+	// name is both the package's and its command's. It holds a hash of the
+	// contents, so that sidecars of two versions can share one session.
+	name string
+}
+
+// LLDBScript installs the package on first use. It lives under the home folder
+// because a breakpoint in the editor may call it after the sidecar has gone.
+var LLDBScript = sync.OnceValues(func() (*Script, error) {
+	home, err := os.UserHomeDir()
+	if err == nil {
+		var script *Script
+		if script, err = installScript(filepath.Join(home, ".debugger-mcp", "lldb")); err == nil {
+			return script, nil
+		}
+	}
+	return nil, fmt.Errorf("cannot install the LLDB script in ~/.debugger-mcp: %w; set HOME to a folder that you can write to", err)
+})
+
+func installScript(dir string) (*Script, error) {
+	files, _ := fs.Sub(scriptFiles, "lldb")
+	hash := sha256.New()
+	_ = fs.WalkDir(files, ".", func(name string, _ fs.DirEntry, _ error) error {
+		data, _ := fs.ReadFile(files, name) // embedded files always read, and a folder adds only its name
+		fmt.Fprintf(hash, "%s %d %s", name, len(data), data)
+		return nil
+	})
+	script := &Script{dir: dir, name: fmt.Sprintf("debugger_mcp_%.4x", hash.Sum(nil))}
+	final := filepath.Join(dir, script.name)
+	if isFile(filepath.Join(final, "__init__.py")) {
+		return script, nil
+	}
+	if err := os.MkdirAll(dir, 0o700); err != nil {
+		return nil, err
+	}
+	// Written aside and renamed, as another sidecar may be doing the same.
+	draft, err := os.MkdirTemp(dir, "draft")
+	if err != nil {
+		return nil, err
+	}
+	defer os.RemoveAll(draft)
+	if err := os.CopyFS(draft, files); err != nil {
+		return nil, err
+	}
+	if err := os.Rename(draft, final); err != nil && !isFile(filepath.Join(final, "__init__.py")) {
+		return nil, err
+	}
+	return script, nil
+}
+
+func isFile(path string) bool {
+	info, err := os.Stat(path)
+	return err == nil && info.Mode().IsRegular()
+}
+
+// inert spells, as escapes that both JSON and Python read, what LLDB, CodeLLDB or VS Code would act on.
+var inert = strings.NewReplacer("`", `\u0060`, "$", `\u0024`)
+
+// PythonString spells a text as a Python literal that nothing on its way expands.
+func PythonString(text string) string {
+	return inert.Replace(strconv.Quote(strings.ToValidUTF8(text, "\uFFFD")))
+}
+
+// Load returns the command that adds the script's own command to LLDB.
+func (s *Script) Load() string {
+	return fmt.Sprintf("script import site; site.addsitedir(%s); import %s; %[2]s.register(lldb.debugger)", PythonString(s.dir), s.name)
+}
+
+// Command returns the command that makes a call.
+func (s *Script) Command(call Call) string {
+	var text strings.Builder
+	encoder := json.NewEncoder(&text)
+	encoder.SetEscapeHTML(false)
+	_ = encoder.Encode(call.Request) // requests hold only strings, numbers and lists
+	fields := strings.TrimSpace(strings.TrimPrefix(text.String(), "{"))
+	if fields != "}" {
+		fields = "," + fields
+	}
+	return s.name + " " + inert.Replace(fmt.Sprintf(`{"op":%q%s`, call.Operation, fields))
+}
+
+// Condition spells a rule as a CodeLLDB condition. That imports the script by
+// itself, since the person may start a session with it that no sidecar prepares.
+func (s *Script) Condition(rule Rule) string {
+	var arguments []string
+	for _, field := range [][2]string{{"when", rule.Condition}, {"count", rule.HitCondition}, {"log", rule.LogMessage}, {"at", rule.At}} {
+		if field[1] != "" {
+			arguments = append(arguments, field[0]+"="+PythonString(field[1]))
+		}
+	}
+	return fmt.Sprintf(`/py (lambda agent: agent.hit(%s))(__import__("sys").modules.get("%s") or [__import__("site").addsitedir(%s), __import__("%[2]s")][1])`,
+		strings.Join(arguments, ", "), s.name, PythonString(s.dir))
+}
