@@ -83,7 +83,7 @@ func TestALaterLaunchTakesTheSpareAdapter(t *testing.T) {
 	})
 }
 
-func TestARestartKeepsItsAdapterOnlyIfNobodyCouldTell(t *testing.T) {
+func TestARestartKeepsTheLaunchAndNothingElse(t *testing.T) {
 	t.Parallel()
 	onRoutes(t, headlessRoutes, func(t *testing.T, r route) {
 		s := r.begin(t)
@@ -104,15 +104,11 @@ int main(int argc, char **argv) {
 		s.program = &harness.Program{Path: "app"}
 		start := args{"fileFullPath": "again/app", "args": []string{"a b"}, "stdin": "typed\n", "breakpoints": []string{"again/main.c:8"}}
 		s.OK("start_debugging", start)
-		s.OK("restart_debugging", nil) // by now the binaries are clearly older than the adapter
 		first := s.started()
-		restarts := func(keeps bool, why string) {
+		restarts := func(why string) {
 			t.Helper()
-			before, environment := s.adapterPID(), s.environmentOf("app")
+			environment := s.environmentOf("app")
 			reply := s.OK("restart_debugging", nil)
-			if kept := s.adapterPID() == before; kept != keeps {
-				t.Errorf("%s: the adapter was kept = %t", why, kept)
-			}
 			mustSay(t, reply, "main.c:8", "2 a b typed")
 			if diff := cmp.Diff(environment, s.environmentOf("app")); diff != "" {
 				t.Errorf("%s: the environment changed:\n%s", why, diff)
@@ -121,21 +117,21 @@ int main(int argc, char **argv) {
 
 		s.OK("add_watchpoint", args{"expression": "seen"})
 		old := refAfter(t, s.OK("debugger_listStackFrames", nil), "^#0")
-		restarts(true, "with nothing changed")
-		awaitGone(t, first[1:]) // the program's child too
+		restarts("with nothing changed")
+		awaitGone(t, first) // the program's child too
 		s.Fails("debugger_listVariables", old)
 		mustSay(t, s.OK("continue_execution", args{"until": "again/main.c:9"}), "main.c:9")
 
-		restarts(true, "a second time")
+		restarts("a second time")
 		s.OK("add_watchpoint", args{"expression": "seen"})
 		mustSay(t, s.OK("continue_execution", nil), " on seen (thread") // and no breakpoint with LLDB's number for it
 
 		s.must(os.Remove(filepath.Join(dir, "libv.so")))
 		s.gcc(dir, "lib.c", "-DVERSION=2", "-shared", "-fPIC", "-o", "libv.so")
-		restarts(false, "with a library rebuilt")
+		restarts("with a library rebuilt")
 
 		s.OK("debugger_executeLldbCommand", args{"command": "breakpoint set --name version"})
-		restarts(false, "after a raw command")
+		restarts("after a raw command")
 
 		// The same start with other breakpoints leaves none of the old ones.
 		start["breakpoints"] = []string{"version"}

@@ -17,7 +17,6 @@ var CodeLLDB = &Profile{
 	DebugType:     "lldb",
 	Scripted:      true,
 	Configuration: configureCodeLLDB,
-	Rerun:         func(config map[string]any) []Request { return []Request{restart(config)} },
 	Breakpoint:    codeLLDBBreakpoint,
 	Output:        codeLLDBOutput,
 	ProcessID: func(text string) (pid int, found bool) {

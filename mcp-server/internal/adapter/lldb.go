@@ -43,11 +43,6 @@ func configureLLDB(launch Launch, stdio []string) (map[string]any, error) {
 	}, launch), nil
 }
 
-// restart always has arguments: CodeLLDB aborts without them.
-func restart(config map[string]any) Request {
-	return Request{"restart", map[string]any{"arguments": config}}
-}
-
 var frameSelection = regexp.MustCompile(`^\s*(fr?a?m?e?\s+se?l?e?c?t?|f|up|down)(\s|$)`)
 
 // SelectsFrame reports whether a raw command changes the debugger's own selected

@@ -12,7 +12,6 @@ var LLDBDAP = &Profile{
 	Name:          "lldb-dap",
 	Scripted:      true,
 	Configuration: configureLLDBDAP,
-	Rerun:         rerunLLDBDAP,
 	Breakpoint: func(rule Rule) (Fields, error) {
 		if rule.AlwaysStops() {
 			return Fields{}, nil
@@ -50,15 +49,6 @@ func configureLLDBDAP(launch Launch) (map[string]any, error) {
 	}
 	config["stdio"] = stdio
 	return config, nil
-}
-
-// rerunLLDBDAP runs the preRunCommands, which lldb-dap leaves out at a restart.
-func rerunLLDBDAP(config map[string]any) (requests []Request) {
-	commands, _ := config["preRunCommands"].([]string)
-	for _, command := range commands {
-		requests = append(requests, Request{"evaluate", map[string]any{"expression": "`" + command, "context": "repl"}})
-	}
-	return append(requests, restart(config))
 }
 
 func describeLLDBDAP(v dap.Variable) Description {

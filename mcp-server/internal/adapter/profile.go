@@ -23,8 +23,6 @@ type Profile struct {
 
 	// Configuration builds the arguments of the request that starts debugging, which its "request" names.
 	Configuration func(Launch) (map[string]any, error)
-	// Rerun lists the requests that have the adapter run its program again, given new arguments of Configuration's.
-	Rerun func(config map[string]any) []Request
 	// Breakpoint spells a rule in a DAP breakpoint's fields.
 	Breakpoint func(Rule) (Fields, error)
 	// AttachesRules is set when the script must be given each rule after the breakpoint is set.

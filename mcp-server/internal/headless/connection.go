@@ -17,7 +17,7 @@ import (
 )
 
 // connection is an adapter that has been greeted. It may be made ahead of its
-// session, as a spare, and a restart may hand it on to the next one.
+// session, as a spare.
 type connection struct {
 	installed adapter.Installed
 	process   *process
@@ -29,10 +29,7 @@ type connection struct {
 	// initialized is closed at the event of that name.
 	initialized chan struct{}
 	// owner takes the other events. It is nil in a spare.
-	owner    atomic.Pointer[backend]
-	restarts atomic.Bool
-	// firstUse is from before the adapter read any binary.
-	firstUse time.Time
+	owner atomic.Pointer[backend]
 	// attached holds the rules that the script has, by breakpoint id. Whoever is changing the breakpoints may use it.
 	attached map[int]adapter.Rule
 }
@@ -50,9 +47,8 @@ func connect(installed adapter.Installed, plan adapter.Launch, guard *watchdog) 
 	c.greeting = c.client.send("initialize", map[string]any{
 		"clientID": "debugger-mcp", "adapterID": installed.Name, "pathFormat": "path", "linesStartAt1": true, "columnsStartAt1": true,
 		"supportsVariableType": true, "supportsVariablePaging": true, "supportsMemoryReferences": true,
-	}, func(body json.RawMessage, err error) {
+	}, func(_ json.RawMessage, err error) {
 		if err == nil {
-			on(body, c.learn)
 			close(c.greeted)
 		}
 	})
@@ -66,23 +62,12 @@ func connect(installed adapter.Installed, plan adapter.Launch, guard *watchdog) 
 			switch b := c.owner.Load(); {
 			case name == "initialized":
 				initialized()
-			case name == "capabilities":
-				on(body, func(event struct{ Capabilities capabilities }) { c.learn(event.Capabilities) })
 			case b != nil:
 				b.handleEvent(name, body)
 			}
 		})
 	}()
 	return c, nil
-}
-
-// capabilities holds those that we ask about. An event leaves out the ones that have not changed.
-type capabilities struct{ SupportsRestartRequest *bool }
-
-func (c *connection) learn(told capabilities) {
-	if told.SupportsRestartRequest != nil {
-		c.restarts.Store(*told.SupportsRestartRequest)
-	}
 }
 
 // close ends the adapter, and the program if programPID is not 0.

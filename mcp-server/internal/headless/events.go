@@ -24,9 +24,6 @@ func on[Body any](raw json.RawMessage, handle func(Body)) {
 }
 
 func (b *backend) handleEvent(name string, raw json.RawMessage) {
-	if b.isOfLastRun(name) {
-		return
-	}
 	switch name {
 	case "stopped":
 		on(raw, b.stoppedRaw)

@@ -1,9 +1,7 @@
 package headless
 
 import (
-	"context"
 	"sync"
-	"time"
 
 	"github.com/debugger-mcp/debugger-mcp/mcp-server/internal/adapter"
 	"github.com/debugger-mcp/debugger-mcp/mcp-server/internal/debugger"
@@ -15,8 +13,6 @@ type Job struct {
 	Adapter     adapter.Installed
 	Plan        adapter.Launch
 	Breakpoints []debugger.BreakpointSpec
-	// Replaces is a session to end first, if not nil.
-	Replaces *debugger.Session
 }
 
 // Screen is the terminal that a program writes to.
@@ -52,16 +48,15 @@ func (l *Launcher) Close() {
 }
 
 // Start returns a session at once, and launches the program in the background.
-func (l *Launcher) Start(ctx context.Context, job Job) (*debugger.Session, error) {
+func (l *Launcher) Start(job Job) (*debugger.Session, error) {
 	b, config, err := l.newBackend(job)
 	if err != nil {
 		return nil, err
 	}
-	begin := func() error { return b.launch(config) }
-	if last := handOver(ctx, job); last != nil {
-		b.connection, b.inherited = last.connection, true
-		begin = func() error { return b.rerun(config, last) }
-	} else if b.connection, err = l.connect(ctx, job, b.plan); err != nil {
+	if b.connection = l.spares.take(job.Adapter); b.connection == nil {
+		b.connection, err = connect(job.Adapter, b.plan, l.watchdog)
+	}
+	if err != nil {
 		b.free()
 		return nil, err
 	}
@@ -74,22 +69,7 @@ func (l *Launcher) Start(ctx context.Context, job Job) (*debugger.Session, error
 	idle := l.spares.busy()
 	go func() {
 		defer idle()
-		b.live(begin)
+		b.live(config)
 	}()
 	return b.session, nil
-}
-
-func (l *Launcher) connect(ctx context.Context, job Job, plan adapter.Launch) (c *connection, err error) {
-	if job.Replaces != nil {
-		if err := job.Replaces.MakeWay(ctx); err != nil {
-			return nil, err
-		}
-	}
-	if c = l.spares.take(job.Adapter); c == nil {
-		if c, err = connect(job.Adapter, plan, l.watchdog); err != nil {
-			return nil, err
-		}
-	}
-	c.firstUse = time.Now()
-	return c, nil
 }

@@ -74,9 +74,6 @@ func (b *backend) Command(ctx context.Context, stop int, text string, frameID *i
 	arguments := b.commandArguments(text)
 	if frameID != nil {
 		arguments["frameId"] = *frameID
-		b.mu.Lock()
-		b.commanded = true // the script's commands need no frame
-		b.mu.Unlock()
 	}
 	sent, err := b.dispatch(stop, "evaluate", arguments)
 	if err != nil {

@@ -45,10 +45,6 @@ type backend struct {
 	pausing     bool
 	programPID  int
 	breakpoints breakpointTable
-	// inherited is set when the adapter ran the program before, and handedOver once it is the next run's.
-	inherited, handedOver bool
-	// commanded is set once the agent has run a raw command, which may have changed anything in the debugger.
-	commanded bool
 	// buildErrors and badConditions are the adapter's words for the next failure, and the next stop.
 	buildErrors   string
 	badConditions []string
@@ -97,10 +93,10 @@ func (b *backend) free() {
 	close(b.cleaned)
 }
 
-// live has begin start the program, and returns once the session has ended and its processes are gone.
-func (b *backend) live(begin func() error) {
+// live starts the program, and returns once the session has ended and its processes are gone.
+func (b *backend) live(config map[string]any) {
 	defer b.free()
-	err := debugger.Guard(begin)
+	err := debugger.Guard(func() error { return b.launch(config) })
 	if err == nil {
 		b.update(func(status *debugger.Status) {
 			if status.State == debugger.Starting {
@@ -118,11 +114,8 @@ func (b *backend) live(begin func() error) {
 	}
 	b.mu.Lock()
 	b.breakpoints.live = false
-	handedOver := b.handedOver
 	b.mu.Unlock()
-	if !handedOver {
-		b.shutDown(err)
-	}
+	b.shutDown(err)
 }
 
 // shutDown ends the adapter, and then the session. err is nil unless that is the cause.

@@ -14,9 +14,6 @@ var (
 	Pace = Operation[Nothing, Nothing]{"pace"}
 )
 
-// Retire makes the target fit for another run, or fails if that run would differ from a new adapter's.
-var Retire = Operation[RetireRequest, Nothing]{"retire"}
-
 // ConfigureRequest holds the settings of a launch.
 type ConfigureRequest struct {
 	Dir string `json:"dir,omitempty"`
@@ -42,11 +39,4 @@ type PrepareRequest struct {
 	Main         string `json:"main,omitempty"`
 	StopAtMain   bool   `json:"stopAtMain,omitempty"`
 	BreakOnThrow bool   `json:"breakOnThrow,omitempty"`
-}
-
-// RetireRequest says what must not have changed, and since when.
-type RetireRequest struct {
-	Program string `json:"program"`
-	// Since is in seconds from the Unix epoch.
-	Since float64 `json:"since"`
 }

@@ -62,7 +62,7 @@ func (m *Manager) finishBuild(ctx context.Context, s *start, standIn *record) (*
 		return nil, err
 	}
 	defer done()
-	r, err := m.launch(ctx, s, standIn.window, installed, standIn.ID, nil)
+	r, err := m.launch(ctx, s, standIn.window, installed, standIn.ID)
 	if err != nil {
 		return nil, err
 	}

@@ -36,7 +36,7 @@ func (m *Manager) Relauncher(original *debugger.Session) func(adapter.Launch) (*
 		}
 		plan.Stdin = stdin.Path
 		r.correct(&plan)
-		second, err := m.launcher.Start(m.life, headless.Job{
+		second, err := m.launcher.Start(headless.Job{
 			Info: debugger.Info{ID: r.ID + "'", Name: r.Name, Program: plan.Program, Dir: plan.Dir}, Adapter: installed, Plan: plan,
 		})
 		if err != nil {

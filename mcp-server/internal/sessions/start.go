@@ -115,10 +115,7 @@ func (m *Manager) run(ctx context.Context, s *start, window *editor.Window, id s
 		return nil, err
 	}
 	m.launcher.Guard()
-	var last *debugger.Session
-	if replaced != nil && window == nil && !s.job.Builds() {
-		last = replaced.Session // the launcher may keep its adapter
-	} else if replaced != nil {
+	if replaced != nil {
 		if err := replaced.MakeWay(ctx); err != nil {
 			return nil, err
 		}
@@ -126,7 +123,7 @@ func (m *Manager) run(ctx context.Context, s *start, window *editor.Window, id s
 	if s.job.Builds() {
 		return m.build(s, window, id), nil
 	}
-	r, err := m.launch(ctx, s, window, installed, id, last)
+	r, err := m.launch(ctx, s, window, installed, id)
 	if err != nil {
 		return nil, err
 	}
@@ -165,8 +162,8 @@ func withPWD(plan adapter.Launch) map[string]string {
 	return env
 }
 
-// launch starts the debugger on a prepared start. Only a headless one is given a session that it replaces.
-func (m *Manager) launch(ctx context.Context, s *start, window *editor.Window, installed adapter.Installed, id string, replaces *debugger.Session) (*record, error) {
+// launch starts the debugger on a prepared start.
+func (m *Manager) launch(ctx context.Context, s *start, window *editor.Window, installed adapter.Installed, id string) (*record, error) {
 	stdin, err := s.openStdin(window != nil)
 	if err != nil {
 		return nil, fmt.Errorf("cannot set up the program's input: %w; check the temporary folder", err)
@@ -192,8 +189,8 @@ func (m *Manager) launch(ctx context.Context, s *start, window *editor.Window, i
 
 	var session *debugger.Session
 	if window == nil {
-		session, err = m.launcher.Start(ctx, headless.Job{
-			Info: s.info(id, stdin), Adapter: installed, Plan: plan, Breakpoints: append(own, lasting...), Replaces: replaces,
+		session, err = m.launcher.Start(headless.Job{
+			Info: s.info(id, stdin), Adapter: installed, Plan: plan, Breakpoints: append(own, lasting...),
 		})
 	} else if err = window.SetBreakpoints(ctx, missingFrom(window, lasting)); err == nil {
 		session, err = startInEditor(ctx, window, s.info(id, stdin), s.job.Entry, plan, own)

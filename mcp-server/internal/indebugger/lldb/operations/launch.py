@@ -9,7 +9,7 @@ import re
 
 import lldb
 
-from ..control import landmarks, rules, stop_hook, watchpoints
+from ..control import landmarks, rules, stop_hook
 from ..workarounds import stock_formatters
 
 
@@ -58,25 +58,6 @@ def prepare(debugger: lldb.SBDebugger, request: dict) -> None:
     landmarks.set_all(debugger, request)
 
 
-def retire(debugger: lldb.SBDebugger, request: dict) -> dict:
-    """Makes the target fit for another run, or fails if that run would differ from a new adapter's."""
-    target = debugger.GetSelectedTarget()
-    if not os.path.samefile(target.GetExecutable().fullpath, request["program"]):
-        raise RuntimeError("the program has replaced itself by exec")
-    if os.name == "posix":
-        os.kill(target.GetProcess().GetProcessID(), 0)  # LLDB does not notice that a stopped program was killed
-    paths = [module.GetFileSpec().fullpath for module in target.module_iter() if module.IsFileBacked()]
-    if any(os.stat(path).st_ctime >= request["since"] for path in [request["program"], *paths]):
-        raise RuntimeError("a binary has changed")
-    watchpoints.release(debugger, {"owner": "", "stopped": True})
-    # lldb-dap would add the arguments and redirections to those of the last run.
-    last, fresh = target.GetLaunchInfo(), lldb.SBLaunchInfo([])
-    fresh.SetEnvironment(last.GetEnvironment(), False)
-    fresh.SetLaunchFlags(last.GetLaunchFlags() & ~lldb.eLaunchFlagStopAtEntry)
-    target.SetLaunchInfo(fresh)
-    return {}
-
-
 def _keep_stacks_whole(target: lldb.SBTarget) -> None:
     """Before version 21, LLDB loses the callers of a function that was split into a hot and a cold part, if it has that
     function's debug information. glibc has many, so its debug package would end the stack inside getchar or malloc.
@@ -103,4 +84,4 @@ def _redirect(target: lldb.SBTarget, paths: list) -> None:
     target.SetLaunchInfo(info)
 
 
-OPERATIONS = {"configure": configure, "openCore": open_core, "prepare": prepare, "retire": retire, "stopAtMain": landmarks.stop_at_main}
+OPERATIONS = {"configure": configure, "openCore": open_core, "prepare": prepare, "stopAtMain": landmarks.stop_at_main}
