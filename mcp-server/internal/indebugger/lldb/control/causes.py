@@ -10,7 +10,7 @@ from typing import Any
 import lldb
 
 from . import breakpoints, pausing, rules
-from ..machine import peeking, signals
+from ..machine import raw, signals
 
 Json = dict[str, Any]
 
@@ -58,7 +58,7 @@ def _met_removed_breakpoint(thread: lldb.SBThread) -> bool:
         return False
     if signals.origin(thread, number).get("code") != _SI_KERNEL:
         return False
-    pc = peeking.register(thread.GetFrameAtIndex(0), "pc")  # the frame's own may be stale
+    pc = raw.register(thread.GetFrameAtIndex(0), "pc")  # the frame's own may be stale
     before = process.ReadMemory(pc - 2, 2, lldb.SBError())
     if before and before[1] != 0xCC and before != b"\xcd\x03":
         return True

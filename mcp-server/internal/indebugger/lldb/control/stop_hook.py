@@ -4,7 +4,8 @@ from __future__ import annotations
 import lldb
 
 from ..diagnose import sanitizers
-from ..machine import peeking, signals
+from .. import commands
+from ..machine import signals
 
 _hooked: list[lldb.SBTarget] = []
 
@@ -28,4 +29,4 @@ class StopHook:
 def install(target: lldb.SBTarget) -> None:
     if target not in _hooked:  # a restart keeps the target
         _hooked.append(target)
-        peeking.command(target.GetDebugger(), f"target stop-hook add --script-class {__name__}.StopHook")
+        commands.run(target.GetDebugger(), f"target stop-hook add --script-class {__name__}.StopHook")

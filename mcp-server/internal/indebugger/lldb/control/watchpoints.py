@@ -7,7 +7,7 @@ import lldb
 
 from . import activations, breakpoints, rules
 from ..expressions import expressions
-from ..machine import peeking
+from .. import commands
 from ..values.datatypes import REFERENCE
 from ..errors import ExpressionError
 from ..values.values import Value
@@ -51,7 +51,7 @@ def _create(target: lldb.SBTarget, watch: Watch) -> None:
                                   "remove a watchpoint, or watch a smaller field")
         raise ExpressionError(f"this machine refused a hardware watchpoint ({error.GetCString()}); use trace_execution with stopWhen")
     watch.number = created.GetID()
-    peeking.command(target.GetDebugger(), f"watchpoint command add --python-function {__name__.partition('.')[0]}.on_watch {watch.number}")
+    commands.run(target.GetDebugger(), f"watchpoint command add --python-function {__name__.partition('.')[0]}.on_watch {watch.number}")
 
 
 def start(target: lldb.SBTarget, watch: Watch) -> None:

@@ -6,7 +6,8 @@ import re
 import lldb
 
 from . import core_notes
-from ..machine import peeking
+from .. import commands
+from ..machine import raw
 
 # Offsets from a __cxa_exception to its unwinder's tag, and to the thrown object.
 _TAG, _OBJECT = 80, 112
@@ -19,21 +20,21 @@ _CALL_MICROSECONDS = 1_000_000
 
 def being_thrown(frame: lldb.SBFrame, may_call: bool) -> dict:
     """At the start of __cxa_throw, whose arguments are the object and its type_info."""
-    return _describe(frame, peeking.register(frame, "rdi"), peeking.register(frame, "rsi"), may_call)
+    return _describe(frame, raw.register(frame, "rdi"), raw.register(frame, "rsi"), may_call)
 
 
 def current(frame: lldb.SBFrame, may_call: bool) -> dict:
     """The exception that std::terminate was called for. The runtime has it in a thread-local variable with no symbol."""
     process = frame.GetThread().GetProcess()
-    thread_pointer = peeking.register(frame, "fs_base") or core_notes.thread_pointer(frame.GetThread())
-    modules = peeking.word(process, (thread_pointer or 0) + 8)
-    for block in peeking.words(process, modules, 2 * _MOST_MODULES)[2::2]:
-        for header in peeking.words(process, block, _WORDS_PER_MODULE):
-            tag = peeking.word(process, header + _TAG) if header else None
+    thread_pointer = raw.register(frame, "fs_base") or core_notes.thread_pointer(frame.GetThread())
+    modules = raw.word(process, (thread_pointer or 0) + 8)
+    for block in raw.words(process, modules, 2 * _MOST_MODULES)[2::2]:
+        for header in raw.words(process, block, _WORDS_PER_MODULE):
+            tag = raw.word(process, header + _TAG) if header else None
             if tag in _RETHROWN:
-                header = (peeking.word(process, header) or 0) - _OBJECT
+                header = (raw.word(process, header) or 0) - _OBJECT
             if tag in _PRIMARY or tag in _RETHROWN:
-                return _describe(frame, header + _OBJECT, peeking.word(process, header), may_call)
+                return _describe(frame, header + _OBJECT, raw.word(process, header), may_call)
     return {}
 
 
@@ -42,20 +43,20 @@ def _describe(frame: lldb.SBFrame, thrown: int | None, type_info: int | None, ma
     mangled = _mangled_name(process, type_info)
     if not thrown or not re.fullmatch(r"\w+", mangled, re.ASCII):
         return {}
-    demangled = peeking.command(process.GetTarget().GetDebugger(), f"language cplusplus demangle _ZTS{mangled}")
+    demangled = commands.run(process.GetTarget().GetDebugger(), f"language cplusplus demangle _ZTS{mangled}")
     facts = {"type": demangled.partition("typeinfo name for ")[2].strip() or mangled}
     offset = _exception_base(process, type_info)
     if offset is not None:
         facts["message"] = _what(frame, thrown + offset, may_call)
     elif mangled == "PKc":
-        facts["message"] = peeking.c_string(process, peeking.word(process, thrown))
+        facts["message"] = raw.c_string(process, raw.word(process, thrown))
     elif mangled == "i":
-        facts["message"] = str(int.from_bytes(peeking.read(process, thrown, 4), "little", signed=True))
+        facts["message"] = str(int.from_bytes(raw.read(process, thrown, 4), "little", signed=True))
     return facts
 
 
 def _mangled_name(process: lldb.SBProcess, type_info: int | None) -> str:
-    return (peeking.c_string(process, peeking.word(process, (type_info or 0) + 8)) or "").lstrip("*")
+    return (raw.c_string(process, raw.word(process, (type_info or 0) + 8)) or "").lstrip("*")
 
 
 def _exception_base(process: lldb.SBProcess, type_info: int, depth: int = 0) -> int | None:
@@ -63,12 +64,12 @@ def _exception_base(process: lldb.SBProcess, type_info: int, depth: int = 0) -> 
     if _mangled_name(process, type_info) == "St9exception":
         return 0
     # A type_info has a type of its own, which says how its bases are listed.
-    kind = _mangled_name(process, peeking.word(process, (peeking.word(process, type_info) or 0) - 8))
+    kind = _mangled_name(process, raw.word(process, (raw.word(process, type_info) or 0) - 8))
     bases = []
     if "__si_class" in kind:
-        bases = [(peeking.word(process, type_info + 16), 0)]
+        bases = [(raw.word(process, type_info + 16), 0)]
     elif "__vmi_class" in kind:
-        listed = peeking.words(process, type_info + 24, 2 * min((peeking.word(process, type_info + 16) or 0) >> 32, 16))
+        listed = raw.words(process, type_info + 24, 2 * min((raw.word(process, type_info + 16) or 0) >> 32, 16))
         bases = [(base, flags >> 8) for base, flags in zip(listed[::2], listed[1::2]) if not flags & 1]
     for base, offset in bases if depth < 16 else []:
         within = _exception_base(process, base or 0, depth + 1)
@@ -79,9 +80,9 @@ def _exception_base(process: lldb.SBProcess, type_info: int, depth: int = 0) -> 
 
 def _what(frame: lldb.SBFrame, exception: int, may_call: bool) -> str | None:
     process = frame.GetThread().GetProcess()
-    method = peeking.word(process, (peeking.word(process, exception) or 0) + 16)  # after the two destructors
-    if _STORED_MESSAGE.match(peeking.symbol_at(process.GetTarget(), method)):
-        return peeking.c_string(process, peeking.word(process, exception + 8))
+    method = raw.word(process, (raw.word(process, exception) or 0) + 16)  # after the two destructors
+    if _STORED_MESSAGE.match(raw.symbol_at(process.GetTarget(), method)):
+        return raw.c_string(process, raw.word(process, exception + 8))
     if not method or not may_call:
         return None
     options = lldb.SBExpressionOptions()
@@ -91,4 +92,4 @@ def _what(frame: lldb.SBFrame, exception: int, may_call: bool) -> str | None:
     options.SetIgnoreBreakpoints(True)
     options.SetSuppressPersistentResult(True)
     result = frame.EvaluateExpression(f"((unsigned long (*)(unsigned long)){method}UL)({exception}UL)", options)
-    return peeking.c_string(process, result.GetValueAsUnsigned(0))
+    return raw.c_string(process, result.GetValueAsUnsigned(0))

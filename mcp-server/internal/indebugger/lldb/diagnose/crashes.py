@@ -8,7 +8,7 @@ import lldb
 from . import cpp_exceptions, faults, panics, sanitizers
 from .. import sources
 from ..control import activations, breakpoints
-from ..machine import peeking, signals
+from ..machine import raw, signals
 
 # Never the whole stack: after an overflow that takes seconds.
 _DEPTH = 32
@@ -115,8 +115,8 @@ def _abort(thread: lldb.SBThread, library: list[lldb.SBFrame], may_call: bool) -
     if "std::terminate" in functions or "__cxxabiv1::__terminate" in functions or _THROWING.search(functions):
         return {"kind": "uncaught" if _THROWING.search(functions) else "terminate", **cpp_exceptions.current(thread.GetFrameAtIndex(0), may_call)}
     # glibc keeps its last words for core files: a size, then the text.
-    record = peeking.variable(process.GetTarget(), "__abort_msg")
-    message = peeking.c_string(process, record + 4) if record else None
+    record = raw.variable(process.GetTarget(), "__abort_msg")
+    message = raw.c_string(process, record + 4) if record else None
     if "__assert_fail" in functions:
         return {"kind": "assert", "message": message}
     if message and _ALLOCATOR.search(functions):

@@ -5,7 +5,7 @@ import re
 
 import lldb
 
-from ..machine import peeking
+from ..machine import raw
 
 NULL_PAGES = 0x10000  # Linux maps nothing below this
 _RED_ZONE = 256
@@ -34,12 +34,12 @@ def divisor_is_nonzero(frame: lldb.SBFrame) -> bool:
     operand = instruction.GetOperands(target).replace(" ", "")
     memory = _MEMORY_OPERAND.fullmatch(operand)
     if not memory:
-        return bool(peeking.register(frame, operand.lstrip("%")))
+        return bool(raw.register(frame, operand.lstrip("%")))
     offset, base, index, scale = memory.groups()
     address = int(offset or "0", 0) + (instruction.GetByteSize() if base == "rip" else 0)
     for name, factor in ((base, 1), (index, int(scale or 1))):
-        address += (peeking.register(frame, name) or 0) * factor if name else 0
-    return any(peeking.read(process, address % (1 << 64), 1 << "bwlq".index(division[1])))
+        address += (raw.register(frame, name) or 0) * factor if name else 0
+    return any(raw.read(process, address % (1 << 64), 1 << "bwlq".index(division[1])))
 
 
 def null_pointers(frame: lldb.SBFrame, address: int, in_callee: bool) -> list[str]:

@@ -5,21 +5,21 @@ import re
 
 import lldb
 
-from ..machine import peeking
+from ..machine import raw
 
 
 def rust_message(frame: lldb.SBFrame) -> str | None:
     """At the start of rust_panic. Its argument is a trait object with no debug information, so its methods name its type."""
     process = frame.GetThread().GetProcess()
-    payload = peeking.words(process, peeking.register(frame, "rdi"), 3)
-    methods = " ".join(peeking.symbol_at(process.GetTarget(), method) for method in peeking.words(process, peeking.register(frame, "rsi"), 6)[3:])
+    payload = raw.words(process, raw.register(frame, "rdi"), 3)
+    methods = " ".join(raw.symbol_at(process.GetTarget(), method) for method in raw.words(process, raw.register(frame, "rsi"), 6)[3:])
     if len(payload) < 3:
         return None
     if "FormatStringPayload" in methods:
         capacity, address, length = payload
-        return peeking.text(process, address, length) if length <= capacity < 1 << 32 else None
+        return raw.text(process, address, length) if length <= capacity < 1 << 32 else None
     if re.search(r"StaticStrPayload|Payload<&str>.*::(get|take_box)", methods) and payload[1] < 1 << 32:
-        return peeking.text(process, payload[0], payload[1])
+        return raw.text(process, payload[0], payload[1])
     return None
 
 
@@ -27,4 +27,4 @@ def zig_message(frame: lldb.SBFrame) -> str | None:
     """In the frame of the default panic handler."""
     message = frame.FindVariable("msg").GetNonSyntheticValue()
     address, length = (message.GetChildMemberWithName(field).GetValueAsUnsigned(0) for field in ("ptr", "len"))
-    return peeking.text(frame.GetThread().GetProcess(), address, length)
+    return raw.text(frame.GetThread().GetProcess(), address, length)

@@ -8,7 +8,7 @@ import lldb
 
 from .. import sources
 from ..control import breakpoints
-from ..machine import peeking
+from ..machine import raw
 
 RACE = "race"
 
@@ -44,9 +44,9 @@ def finding(thread: lldb.SBThread, functions: str) -> dict:
 def _address_report(thread: lldb.SBThread) -> str | None:
     """The frame that ends the program holds a copy of the text, in pages of its own."""
     process = thread.GetProcess()
-    for address in peeking.words(process, thread.GetFrameAtIndex(0).GetSP(), _STACK_WORDS):
-        if address % _PAGE == 0 and b"ERROR: AddressSanitizer" in peeking.read(process, address, 200):
-            return peeking.c_string(process, address, _LONGEST_REPORT)
+    for address in raw.words(process, thread.GetFrameAtIndex(0).GetSP(), _STACK_WORDS):
+        if address % _PAGE == 0 and b"ERROR: AddressSanitizer" in raw.read(process, address, 200):
+            return raw.c_string(process, address, _LONGEST_REPORT)
     return None
 
 
@@ -61,7 +61,7 @@ def stop_at_race_instead(thread: lldb.SBThread) -> bool:
     while recorded.GetValueAsUnsigned(0):
         returns_to = recorded.GetValueForExpressionPath("->info.address").GetValueAsUnsigned(0)
         if sources.is_user_file(target.ResolveLoadAddress(returns_to).GetLineEntry().GetFileSpec()):
-            if returns_to not in peeking.words(thread.GetProcess(), top.GetSP(), _STACK_WORDS):
+            if returns_to not in raw.words(thread.GetProcess(), top.GetSP(), _STACK_WORDS):
                 return False
             with breakpoints.unannounced(target):
                 back = breakpoints.keep(target.BreakpointCreateByAddress(returns_to), "launch", RACE)

@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 
 import lldb
 
-from ..machine import peeking
+from ..machine import raw
 from ..errors import Unreadable
 from ..values.memory import Program, program_of
 
@@ -39,7 +39,7 @@ class _Futex(NamedTuple):
 
 
 def _register(thread: lldb.SBThread, name: str) -> int:
-    return peeking.register(thread.GetFrameAtIndex(0), name) or 0
+    return raw.register(thread.GetFrameAtIndex(0), name) or 0
 
 
 def _int32(program: Program, address: int) -> int:

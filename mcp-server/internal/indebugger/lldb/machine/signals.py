@@ -7,7 +7,7 @@ import struct
 
 import lldb
 
-from . import peeking
+from .. import commands
 from ..diagnose import core_notes
 
 # These mean a bug or a debugger, so they stop the program even if it has a handler.
@@ -49,12 +49,12 @@ def origin(thread: lldb.SBThread, number: int) -> dict:
     process = thread.GetProcess()
     if is_live(process):
         data = thread.GetSiginfo().GetData()
-        raw = data.ReadRawData(lldb.SBError(), 0, 24) if data.GetByteSize() >= 24 else None
+        record = data.ReadRawData(lldb.SBError(), 0, 24) if data.GetByteSize() >= 24 else None
     else:
-        raw = core_notes.siginfo(process)
-    if not raw or process.GetAddressByteSize() != 8:
+        record = core_notes.siginfo(process)
+    if not record or process.GetAddressByteSize() != 8:
         return {}
-    signal, code, address = struct.unpack_from("<i4xi4xQ", raw)
+    signal, code, address = struct.unpack_from("<i4xi4xQ", record)
     if signal != number:
         return {}
     if code > 0:
@@ -87,7 +87,7 @@ class Expected:
 
 def killer(debugger: lldb.SBDebugger, _request: dict) -> dict:
     """LLDB gives a fatal signal as an exit code. Only its server's last packet tells them apart: X, or W."""
-    endings = re.findall(r"read packet: \$([WX])([0-9a-f]{2})(?:;process:\w+)?#", peeking.command(debugger, "process plugin packet history"))
+    endings = re.findall(r"read packet: \$([WX])([0-9a-f]{2})(?:;process:\w+)?#", commands.run(debugger, "process plugin packet history"))
     process = debugger.GetSelectedTarget().GetProcess()
     killed = ("X", f"{process.GetExitStatus():02x}") in endings
     return {"signal": name_of(process, process.GetExitStatus()) if killed else ""}

@@ -9,7 +9,7 @@ import re
 
 import lldb
 
-from ..machine import peeking
+from .. import commands
 from .datatypes import INT, POINTER, Type
 from .memory import Program
 
@@ -30,7 +30,7 @@ def declared_type(program: Program, block: lldb.SBBlock, variable: lldb.SBValue,
 
 def _names_at(program: Program, address: int) -> dict[tuple[str, int], str]:
     if ("declared names", address) not in program.cache:
-        listing = peeking.command(program.target.GetDebugger(), f"image lookup --verbose --address {address:#x}")
+        listing = commands.run(program.target.GetDebugger(), f"image lookup --verbose --address {address:#x}")
         innermost_last = reversed(_VARIABLE.findall(listing))
         program.cache["declared names", address] = {(name, int(line)): kind for name, kind, line in innermost_last}
     return program.cache["declared names", address]

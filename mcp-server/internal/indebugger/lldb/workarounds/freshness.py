@@ -9,12 +9,12 @@ import sys
 
 import lldb
 
-from ..machine import peeking
+from ..machine import raw
 
 
 def renew(frame: lldb.SBFrame) -> bool:
     """Drop the thread's frames if its top one is not where the thread is, and say whether it did."""
-    pc = peeking.register(frame, "pc")
+    pc = raw.register(frame, "pc")
     if pc is None or pc == frame.GetPC() or not frame.GetThread().GetProcess().GetTarget().ResolveLoadAddress(pc).GetSection().IsValid():
         return False
     # Setting the pc to what it is already is the one call that has LLDB unwind again.

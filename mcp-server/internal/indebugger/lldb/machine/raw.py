@@ -61,9 +61,3 @@ def variable(target: lldb.SBTarget, symbol: str) -> int | None:
         if value:
             return value
     return None
-
-
-def command(debugger: lldb.SBDebugger, line: str) -> str:
-    result = lldb.SBCommandReturnObject()
-    debugger.GetCommandInterpreter().HandleCommand(line, result)
-    return result.GetOutput() or ""
