@@ -1,7 +1,10 @@
 package harness
 
 import (
+	"crypto/sha256"
+	"encoding/hex"
 	"os"
+	"path/filepath"
 	"runtime/debug"
 	"slices"
 	"sync"
@@ -14,13 +17,13 @@ func Sidecar() (string, error) { return sidecar() }
 var sidecar = sync.OnceValues(func() (string, error) {
 	const pkg = "./mcp-server/cmd/debugger-mcp"
 	if info, ok := debug.ReadBuildInfo(); ok && slices.Contains(info.Settings, debug.BuildSetting{Key: "-race", Value: "true"}) {
-		return goBuild(toolsPath("bin", "race", "debugger-mcp"), "-race", pkg)
+		return goBuild(builtPath("race", "debugger-mcp"), "-race", pkg)
 	}
-	return goBuild(toolsPath("bin", "debugger-mcp"), pkg)
+	return goBuild(builtPath("debugger-mcp"), pkg)
 })
 
 var terminalLauncher = sync.OnceValues(func() (string, error) {
-	return goBuild(toolsPath("bin", launcherName), "./e2e/harness/"+launcherName)
+	return goBuild(builtPath(launcherName), "./e2e/harness/"+launcherName)
 })
 
 // packedExtension holds the VSIX in memory, since another process may pack it again.
@@ -44,6 +47,13 @@ var compileExtension = sync.OnceValue(func() error {
 	defer held.Close()
 	return npmRun("compile")
 })
+
+// builtPath is a place for this checkout's programs. Several checkouts may
+// share a tools folder, and one must not run another's sidecar.
+func builtPath(parts ...string) string {
+	checkout := sha256.Sum256([]byte(RepoPath()))
+	return toolsPath("bin", hex.EncodeToString(checkout[:4]), filepath.Join(parts...))
+}
 
 func goBuild(output string, args ...string) (string, error) {
 	held, err := lock("go-build", 0)
