@@ -5,8 +5,7 @@ from typing import Iterator, NamedTuple, Optional
 
 import lldb
 
-from ..errors import ExpressionError
-from ..expressions.expressions import explained
+from ..errors import ExpressionError, isolated
 from ..values.rendering import Rendering, problem_text
 from ..values.scopes import Scope
 from ..sources import is_user_frame
@@ -77,7 +76,7 @@ def accessor(thread: lldb.SBThread, callers: int = 0) -> list[dict]:
 
 def text_of(value: Value, depth: int = 2) -> str:
     try:
-        with explained():
+        with isolated():
             return Rendering(value, depth).text
     except ExpressionError as error:
         return problem_text(error)

@@ -9,8 +9,7 @@ import lldb
 
 from ..values.datatypes import ARRAY, POINTER, REFERENCE, STRUCT
 from ..values.decoding import view_of
-from ..errors import ExpressionError
-from ..expressions.expressions import explained
+from ..errors import ExpressionError, isolated
 from ..values.memory import Program
 from ..values.scopes import Scope
 from ..sources import RUST, RUST_HASH, ZIG, language_of
@@ -69,7 +68,7 @@ def _search(variables: Iterable[tuple[str, Value]], address: int) -> str | None:
                 return name
             continue
         try:
-            with explained():
+            with isolated():
                 parts = list(_parts(name, value, address))
         except ExpressionError:
             continue
@@ -99,7 +98,7 @@ def global_name(program: Program, address: int) -> str | None:
 
 def local_name(frame: lldb.SBFrame, address: int) -> str | None:
     try:
-        with explained():
+        with isolated():
             return _search(Scope(frame).locals()[0], address)
     except ExpressionError:
         return None

@@ -10,9 +10,9 @@ import lldb
 from ..values import children
 from ..values.datatypes import ARRAY, INTEGERS, POINTER, STRUCT
 from ..values.decoding import content_of
-from ..errors import ExpressionError
+from ..errors import ExpressionError, isolated
 from ..expressions.evaluator import Evaluator
-from ..expressions.expressions import DEFAULT_TIMEOUT, evaluate, explained
+from ..expressions.expressions import DEFAULT_TIMEOUT, evaluate
 from ..values.rendering import DEFAULT_DEPTH, DEFAULT_WIDTH, Rendering, problem_text
 from ..values.scopes import Scope
 from ..sources import RUST, ZIG
@@ -81,7 +81,7 @@ def _failure(name: str, error: ExpressionError, type_name: str = "") -> Json:
 
 def _describe(name: str, value: Value, request: Json) -> Json:
     """Raises ExpressionError if the value has no text."""
-    with explained():
+    with isolated():
         result: Json = {"name": name, "type": short_name(value.type).replace("const const ", "const ")}
         if value.problem == OPTIMIZED_OUT:
             return {**result, "text": OPTIMIZED_OUT}
@@ -139,7 +139,7 @@ def _evaluate(debugger: lldb.SBDebugger, request: Json) -> Json:
         # A call invalidates frames, and all the calls share one time limit.
         evaluator = Evaluator(Scope(_frame(debugger, request)), max(round(deadline - time.monotonic(), 1), 0.1))
         try:
-            with explained():
+            with isolated():
                 node = evaluator.parse(text)
                 name = next(part.source for part in node.parts if isinstance(part, Node)) if node.kind == "assign" else text
                 values.append(_describe(name, evaluator.value(node), request))
@@ -152,14 +152,14 @@ def _evaluate(debugger: lldb.SBDebugger, request: Json) -> Json:
 def _children(debugger: lldb.SBDebugger, request: Json) -> Json:
     _stopped_process(debugger)
     start, count = max(request.get("start", 0), 0), min(max(request.get("count", 100), 0), _LARGEST_PAGE)
-    with explained():
+    with isolated():
         page, total = children.page(_handles.get(request["handle"]), start, count)
     return {"values": [_listed(name, value, request) for name, value in page], "total": total}
 
 
 def _address(debugger: lldb.SBDebugger, request: Json) -> Json:
     value = evaluate(_frame(debugger, request), request["expression"])
-    with explained():
+    with isolated():
         address = _address_in(value)
     if address is None:
         raise ExpressionError(f"{request['expression']} is neither an address nor in memory")
