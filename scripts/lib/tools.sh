@@ -6,6 +6,9 @@ CODE_SERVER_VERSION=4.114.0
 ZIG_VERSION=0.15.2
 GOLANGCI_LINT_VERSION=2.12.2
 RUFF_VERSION=0.16.9
+# The last mypy that checks for the oldest Python that a debugger may bring.
+MYPY_VERSION=1.19.1
+OLDEST_PYTHON_VERSION=3.9.23
 GDB_VERSION=17.1
 DELVE_VERSION=1.27.2
 DEBUGPY_VERSION=1.8.22
@@ -146,6 +149,10 @@ need_ruff() {
     from_conda_forge RUFF ruff "$RUFF_VERSION"
   fi
 }
+
+need_mypy() { chosen MYPY || from_conda_forge MYPY mypy "$MYPY_VERSION"; }
+
+need_oldest_python() { chosen OLDEST_PYTHON || from_conda_forge OLDEST_PYTHON python "$OLDEST_PYTHON_VERSION"; }
 
 # A distribution's gdb may be too old to speak DAP.
 need_gdb() { chosen GDB || from_conda_forge GDB gdb "$GDB_VERSION"; }

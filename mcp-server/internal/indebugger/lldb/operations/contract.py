@@ -1,0 +1,765 @@
+# Code generated from the Go types of package indebugger by scripts/generate. DO NOT EDIT.
+"""Each operation's request and answer.
+
+Import this only under TYPE_CHECKING: building these classes would slow every launch.
+"""
+from __future__ import annotations
+
+from collections.abc import Callable
+from typing import Literal, TypedDict
+
+import lldb
+
+
+class Nothing(TypedDict):
+    """Nothing is the request or answer of an operation that has none."""
+
+
+class Rule(TypedDict, total=False):
+    """Rule is what a breakpoint does when it is reached. Its JSON is also stored, as a note, with the editor's breakpoints."""
+    # At names the place, under which hits are counted.
+    at: str
+    when: str
+    # HitCondition is N, >=N or %N.
+    count: str
+    log: str
+
+
+class AttachRulesRequest(TypedDict):
+    """AttachRulesRequest holds the rules that have changed."""
+    breakpoints: list[AttachedRule]
+
+
+class _AttachedRuleRequired(TypedDict):
+    id: int
+
+
+class AttachedRule(_AttachedRuleRequired, total=False):
+    """AttachedRule is the rule of one of the adapter's breakpoints. With none, it always stops."""
+    rule: Rule
+
+
+class DescribeBreakpointsRequest(TypedDict):
+    """DescribeBreakpointsRequest names some of the adapter's breakpoints."""
+    breakpoints: list[NamedBreakpoint]
+
+
+class NamedBreakpoint(TypedDict):
+    """NamedBreakpoint is an adapter's id, with the place of its rule."""
+    id: int
+    at: str
+
+
+class DescribeBreakpointsAnswer(TypedDict):
+    """DescribeBreakpointsAnswer is in the order of the request."""
+    breakpoints: list[BreakpointDetails]
+
+
+class BreakpointDetails(TypedDict):
+    """BreakpointDetails describes a breakpoint by its first location."""
+    binary: str
+    path: str
+    line: int
+    locations: int
+    # Hits counts the passes at which its condition held.
+    hits: int
+
+
+class CheckRequest(TypedDict):
+    """CheckRequest holds the expressions to parse."""
+    expressions: list[str]
+
+
+class ForgetHitsRequest(TypedDict):
+    """ForgetHitsRequest names a place as a rule does."""
+    at: str
+
+
+class FrequentHitsAnswer(TypedDict):
+    """FrequentHitsAnswer is the answer of FrequentHits."""
+    frequent: bool
+
+
+class _PlaceRequired(TypedDict):
+    paths: list[str]
+    line: int
+    when: str
+
+
+class Place(_PlaceRequired, total=False):
+    """Place is a function, or a line of a file under each of its spellings."""
+    function: str
+
+
+class _RunToRequestRequired(TypedDict):
+    owner: str
+    place: Place
+
+
+class RunToRequest(_RunToRequestRequired, total=False):
+    """RunToRequest describes an until location."""
+    rule: Rule
+
+
+class RunToAnswer(TypedDict):
+    """RunToAnswer says whether the program has code there."""
+    bound: bool
+
+
+# AccessKind is the kind of access that a watchpoint stops at.
+AccessKind = Literal["write", "read", "readWrite"]
+
+
+class _WatchRequestRequired(TypedDict):
+    thread: int
+    frame: int
+    owner: str
+    expression: str
+    access: AccessKind
+
+
+class WatchRequest(_WatchRequestRequired, total=False):
+    """WatchRequest names memory by an expression in a frame."""
+    condition: str
+
+
+class WatchAnswer(TypedDict):
+    """WatchAnswer describes the watched memory."""
+    text: str
+    address: str
+    size: int
+    # EndsWith names the function whose local it is.
+    endsWith: str
+
+
+class _CodePlaceRequired(TypedDict):
+    function: str
+
+
+class CodePlace(_CodePlaceRequired, total=False):
+    """CodePlace is a place in the code."""
+    path: str
+    line: int
+    # Inside names the library function that did the work for this line.
+    inside: str
+
+
+class Access(TypedDict):
+    """Access is the read or write at which a watchpoint stopped."""
+    owner: str
+    changed: bool
+    old: str
+    new: str
+    by: CodePlace
+
+
+class _OwnerRequestRequired(TypedDict):
+    owner: str
+
+
+class OwnerRequest(_OwnerRequestRequired, total=False):
+    """OwnerRequest names the hidden breakpoints of every owner that begins as given."""
+    # Stopped is set when the program is known to be stopped.
+    stopped: bool
+
+
+class RearmAnswer(TypedDict):
+    """RearmAnswer lists the watchpoints that have ended."""
+    ended: list[EndedWatch]
+
+
+class _EndedWatchRequired(TypedDict):
+    owner: str
+
+
+class EndedWatch(_EndedWatchRequired, total=False):
+    """EndedWatch is a watchpoint that has ended."""
+    # Returned names the function whose return ended it. Without one, the person's took its slot.
+    returned: str
+
+
+# Landmark says what a hidden breakpoint is for.
+Landmark = Literal["entry", "until", "throw", "panic", "trace", "race", "same"]
+
+
+class CausesRequest(TypedDict):
+    """CausesRequest names the thread that was being stepped, or 0."""
+    stepper: int
+
+
+class CausesAnswer(TypedDict):
+    """CausesAnswer lists the threads that LLDB gives a reason."""
+    threads: list[ThreadReason]
+    # HeededPause is set when the script stopped the program because a pause was asked for.
+    heededPause: bool
+    # StepperLives is set when the stepped thread exists, and MidStep when its step is not over.
+    stepperLives: bool
+    midStep: bool
+
+
+# ReasonKind is what a thread met.
+ReasonKind = Literal["breakpoint", "reached", "deleted", "watchpoint", "stepped", "removedTrap", "other", "none"]
+
+
+class _ThreadReasonRequired(TypedDict):
+    id: int
+    kind: ReasonKind
+    description: str
+
+
+class ThreadReason(_ThreadReasonRequired, total=False):
+    """ThreadReason is one thread's part in a stop."""
+    reached: Landmark
+    # Hit holds the ids of the adapter's breakpoints that it stands at.
+    hit: list[int]
+    verdicts: list[Verdict]
+    # Held is set when it seems not to have moved since the last stop.
+    held: bool
+
+
+class _VerdictRequired(TypedDict):
+    stop: bool
+
+
+class Verdict(_VerdictRequired, total=False):
+    """Verdict is what a rule said at a hit."""
+    # At names the place, under which hits are counted.
+    at: str
+    when: str
+    # HitCondition is N, >=N or %N.
+    count: str
+    log: str
+
+
+class AbandonStepRequest(TypedDict):
+    """AbandonStepRequest names the thread."""
+    thread: int
+
+
+class PauseRequest(TypedDict, total=False):
+    """PauseRequest is sent again, with Insist, until the program has stopped."""
+    insist: bool
+
+
+class CallOffPauseRequest(TypedDict, total=False):
+    """CallOffPauseRequest says whether the program is known to be stopped."""
+    stopped: bool
+
+
+class MomentAnswer(TypedDict):
+    """MomentAnswer is the answer of Moment."""
+    moment: str
+
+
+class ConfigureRequest(TypedDict, total=False):
+    """ConfigureRequest holds the settings of a launch."""
+    dir: str
+    # SourceMap pairs a folder as it was built with the same folder here.
+    sourceMap: list[list[str]]
+    # OnlyEnv keeps the debugger's environment from the program.
+    onlyEnv: bool
+
+
+class OpenCoreRequest(TypedDict):
+    """OpenCoreRequest names a core file and its executable."""
+    program: str
+    core: str
+
+
+class PrepareRequest(TypedDict, total=False):
+    """PrepareRequest describes one run."""
+    # Stdio holds the paths of standard input, output and error. An empty one stays as it is.
+    stdio: list[str]
+    # Log is the terminal that logpoints write to.
+    log: str
+    # Main is the function that StopAtMain stops in, if that is not main.
+    main: str
+    stopAtMain: bool
+    breakOnThrow: bool
+
+
+class Frame(TypedDict):
+    """Frame names one frame of one thread."""
+    thread: int
+    frame: int
+
+
+class Shape(TypedDict, total=False):
+    """Shape says how much of a value is spelled out. A zero means the script's default."""
+    depth: int
+    # Width is roughly the most bytes for one value.
+    width: int
+
+
+class _ValueRequired(TypedDict):
+    name: str
+    type: str
+    text: str
+
+
+class Value(_ValueRequired, total=False):
+    """Value is one named value, as one line of text."""
+    # Handle lists its children, until the program moves.
+    handle: int
+    # Partial is set when Text leaves something out. Digest then changes with that part.
+    partial: bool
+    digest: str
+    # Error is set when Text says why there is no value.
+    error: bool
+
+
+# Scope is a kind of variable.
+Scope = Literal["local", "global"]
+
+
+class _VariablesRequestRequired(TypedDict):
+    thread: int
+    frame: int
+    scope: Scope
+
+
+class VariablesRequest(_VariablesRequestRequired, total=False):
+    """VariablesRequest names a scope of a frame."""
+    depth: int
+    # Width is roughly the most bytes for one value.
+    width: int
+
+
+class VariablesAnswer(TypedDict, total=False):
+    """VariablesAnswer is one scope of a frame."""
+    values: list[Value]
+    # Pending names the locals whose declaration has not run yet.
+    pending: list[str]
+    # Returned is the result of the function that a step has just left.
+    returned: Value
+    # FrameKey is the same for one call of a function.
+    frameKey: str
+    debugInfo: bool
+    optimized: bool
+    # Omitted counts the globals that are not listed. Unsearched is set when there may be more.
+    omitted: int
+    unsearched: bool
+
+
+class _StopRequestRequired(TypedDict):
+    thread: int
+    frame: int
+    timeout: float
+
+
+class StopRequest(_StopRequestRequired, total=False):
+    """StopRequest names the frame of a stop report."""
+    depth: int
+    # Width is roughly the most bytes for one value.
+    width: int
+    # OnlyIfUsers asks to skip a library's frame.
+    onlyIfUsers: bool
+    # Renew asks to check first that LLDB's frames are not stale.
+    renew: bool
+    # Expressions are shown at every stop. Timeout is the seconds that their calls may take.
+    expressions: list[str]
+
+
+class StopAnswer(TypedDict, total=False):
+    """StopAnswer describes one frame at a stop. With Skipped or Renewed, it holds nothing else."""
+    values: list[Value]
+    # Pending names the locals whose declaration has not run yet.
+    pending: list[str]
+    # Returned is the result of the function that a step has just left.
+    returned: Value
+    # FrameKey is the same for one call of a function.
+    frameKey: str
+    debugInfo: bool
+    optimized: bool
+    # Omitted counts the globals that are not listed. Unsearched is set when there may be more.
+    omitted: int
+    unsearched: bool
+    skipped: bool
+    # Renewed is set when LLDB had stale frames, so that all must be read again.
+    renewed: bool
+    access: Access
+    binary: str
+    file: str
+    line: int
+    pc: str
+    # Problems say which conditions had no value, since the last stop report.
+    problems: list[str]
+    watches: list[Value]
+
+
+class ChildrenRequest(TypedDict):
+    """ChildrenRequest names a page of a value's parts."""
+    handle: int
+    start: int
+    count: int
+
+
+class ChildrenAnswer(TypedDict):
+    """ChildrenAnswer is a page, with the length of the whole list."""
+    values: list[Value]
+    total: int
+
+
+class _EvaluateRequestRequired(TypedDict):
+    thread: int
+    frame: int
+    # Timeout is the seconds that all their calls may take.
+    timeout: float
+
+
+class EvaluateRequest(_EvaluateRequestRequired, total=False):
+    """EvaluateRequest holds expressions for one frame."""
+    depth: int
+    # Width is roughly the most bytes for one value.
+    width: int
+    expressions: list[str]
+
+
+class EvaluateAnswer(TypedDict):
+    """EvaluateAnswer has one value for each expression."""
+    values: list[Value]
+    # Wrote is set when one may have changed the program's memory.
+    wrote: bool
+
+
+class AddressRequest(TypedDict):
+    """AddressRequest holds an expression for one frame."""
+    thread: int
+    frame: int
+    expression: str
+
+
+class FunctionAddressRequest(TypedDict):
+    """FunctionAddressRequest names a function."""
+    name: str
+
+
+class AddressAnswer(TypedDict, total=False):
+    """AddressAnswer holds an address in hexadecimal, if there is one."""
+    address: str
+
+
+class DisassembleRequest(TypedDict):
+    """DisassembleRequest asks for Count instructions, of which up to Before precede the address."""
+    address: str
+    before: int
+    count: int
+
+
+class DisassembleAnswer(TypedDict):
+    """DisassembleAnswer is empty where nothing can be read."""
+    instructions: list[Instruction]
+
+
+class Source(TypedDict):
+    """Source is a file, as DAP spells it."""
+    path: str
+
+
+class _InstructionRequired(TypedDict):
+    address: str
+    instruction: str
+    symbol: str
+
+
+class Instruction(_InstructionRequired, total=False):
+    """Instruction is one machine instruction."""
+    location: Source
+    line: int
+
+
+class ThreadsRequest(TypedDict):
+    """ThreadsRequest says how many frames of each stack to read."""
+    depth: int
+
+
+class ThreadsAnswer(TypedDict):
+    """ThreadsAnswer holds each distinct stack once."""
+    threads: list[Thread]
+    stacks: list[list[StackFrame]]
+
+
+class _ThreadRequired(TypedDict):
+    id: int
+    name: str
+    # Stack is an index into the answer's stacks.
+    stack: int
+
+
+class Thread(_ThreadRequired, total=False):
+    """Thread is one thread of a stopped program."""
+    wait: Wait
+
+
+class _StackFrameRequired(TypedDict):
+    name: str
+    instructionPointerReference: str
+
+
+class StackFrame(_StackFrameRequired, total=False):
+    """StackFrame is one frame of a thread's stack."""
+    source: Source
+    line: int
+
+
+# WaitKind is the kind of thing that a thread is blocked on.
+WaitKind = Literal["lock", "join"]
+
+
+# Global and Local name the lock, where a variable does. Local is an expression in LocalFrame.
+_Wait_global = TypedDict("_Wait_global", {"global": "str"}, total=False)
+
+
+class _WaitRequired(TypedDict):
+    kind: WaitKind
+
+
+class Wait(_Wait_global, _WaitRequired, total=False):
+    """Wait is what a thread is blocked on."""
+    # Address is the lock's, if it is known.
+    address: int
+    local: str
+    localFrame: int
+    # Holder is the thread that holds the lock or is being joined, if it is known.
+    holder: int
+    # HolderGone is set when the process no longer has that thread.
+    holderGone: bool
+    # Timed is set when the wait ends by itself.
+    timed: bool
+
+
+class _DiagnoseRequestRequired(TypedDict):
+    thread: int
+
+
+class DiagnoseRequest(_DiagnoseRequestRequired, total=False):
+    """DiagnoseRequest names the thread that stopped."""
+    # MayCall allows a call of an exception's what().
+    mayCall: bool
+
+
+# CrashKind says what went wrong.
+CrashKind = Literal["signal", "null", "jump", "stackOverflow", "quotient", "abort", "assert", "heap", "throw", "uncaught", "terminate", "panic", "sanitizer", "named"]
+
+
+# Disposition is what the program does with a signal.
+Disposition = Literal["handled", "ignored", "default"]
+
+
+class Crash(TypedDict, total=False):
+    """Crash is what a debugger can establish about a signal, exception or panic. Kind is empty at any other stop."""
+    kind: CrashKind
+    # Signal is empty at an exception, and Disposition if it is unknown.
+    signal: str
+    number: int
+    disposition: Disposition
+    # Code is the si_code of a signal from the kernel, which then gives an Address.
+    code: int
+    address: str
+    # Sender is the process that sent any other. Raised is set if that is the program.
+    sender: int
+    raised: bool
+    # Type is an exception's, or the sanitizer's name.
+    type: str
+    message: str
+    # Null names the null pointers on the user's line that fit Address.
+    null: list[str]
+    # Report is a sanitizer's text.
+    report: str
+
+
+class KillerAnswer(TypedDict):
+    """KillerAnswer names the signal that ended the program, if one did."""
+    signal: str
+
+
+class TraceRequest(TypedDict):
+    """TraceRequest says what to record, and until when."""
+    owner: str
+    file: str
+    places: list[Place]
+    # Expressions are the columns. With none, each row has the locals.
+    expressions: list[str]
+    condition: str
+    stopWhen: str
+    maxHits: int
+    # Suspend holds the ids of the adapter's breakpoints to disable meanwhile.
+    suspend: list[int]
+
+
+class TraceAnswer(TypedDict):
+    """TraceAnswer has the line at which each place bound, or -1."""
+    lines: list[int]
+
+
+class TraceRow(TypedDict, total=False):
+    """TraceRow is one hit of a trace."""
+    # Place indexes the request's places.
+    place: int
+    thread: int
+    values: list[str]
+    # End is set on the row that stopped the program, and Unknown where stopWhen had no value.
+    end: str
+    unknown: str
+
+
+class DescribeRunRequest(TypedDict):
+    """DescribeRunRequest names memory by an expression in a frame."""
+    thread: int
+    frame: int
+    expression: str
+    # StoppedThread is the one that caused the stop.
+    stopped: int
+
+
+class DescribeRunAnswer(TypedDict):
+    """DescribeRunAnswer describes the first run."""
+    goal: Goal
+    # Bytes and Text are the memory's value now.
+    bytes: str
+    text: str
+    program: str
+    dir: str
+    args: list[str]
+    env: list[str]
+
+
+class _GoalRequired(TypedDict):
+    address: str
+    size: int
+    pc: str
+    # Base and Build are the executable's load address and its id.
+    base: str
+    build: str
+    # Fingerprint holds checksums of the stack, the locals and the globals.
+    fingerprint: list[int]
+
+
+class Goal(_GoalRequired, total=False):
+    """Goal is the first run's stop and the memory to watch, as the second run needs them. Addresses are in hexadecimal."""
+    # Home is the frame address and the function of the call whose local it is, if it is one.
+    home: list[str]
+
+
+class RecordWritesRequest(TypedDict):
+    """RecordWritesRequest is made in the second run's top frame."""
+    thread: int
+    frame: int
+    owner: str
+    goal: Goal
+    file: str
+    # Near is a file that grows at each close call.
+    near: str
+
+
+class RecordWritesAnswer(TypedDict):
+    """RecordWritesAnswer describes the second run before it moves."""
+    # Bytes is empty if the memory does not exist yet.
+    bytes: str
+    arrived: bool
+
+
+class WriteRow(TypedDict, total=False):
+    """WriteRow is a write, or with Likeness, a moment that resembles the first run's stop."""
+    bytes: str
+    # Stack has the writing line, then its callers in the user's code.
+    stack: list[CodePlace]
+    locals: str
+    likeness: int
+
+
+class LikenessRequest(TypedDict):
+    """LikenessRequest holds what to compare with."""
+    goal: Goal
+
+
+class LikenessAnswer(TypedDict):
+    """LikenessAnswer counts the leading parts of the fingerprint that match."""
+    likeness: int
+
+
+class RenderBytesRequest(TypedDict):
+    """RenderBytesRequest holds past contents, in hexadecimal, of the memory that an expression names."""
+    thread: int
+    frame: int
+    expression: str
+    bytes: list[str]
+
+
+class RenderBytesAnswer(TypedDict):
+    """RenderBytesAnswer is in the order of the request."""
+    texts: list[str]
+
+
+class Handlers(TypedDict):
+    """Handlers has the function that carries out each operation."""
+    # AttachRules gives lldb-dap's breakpoints their rules.
+    attachRules: Callable[[lldb.SBDebugger, AttachRulesRequest], Nothing]
+    # DescribeBreakpoints says what DAP does not: where each bound, and how often it logged.
+    describeBreakpoints: Callable[[lldb.SBDebugger, DescribeBreakpointsRequest], DescribeBreakpointsAnswer]
+    # Check parses expressions, and fails at the first that is wrong.
+    check: Callable[[lldb.SBDebugger, CheckRequest], Nothing]
+    # ForgetHits lets a place count its hits from 0 again.
+    forgetHits: Callable[[lldb.SBDebugger, ForgetHitsRequest], Nothing]
+    # FrequentHits tells whether the running program keeps passing breakpoints that do not stop it.
+    frequentHits: Callable[[lldb.SBDebugger, Nothing], FrequentHitsAnswer]
+    # RunTo sets the one for an until location.
+    runTo: Callable[[lldb.SBDebugger, RunToRequest], RunToAnswer]
+    # Watch sets a watchpoint.
+    watch: Callable[[lldb.SBDebugger, WatchRequest], WatchAnswer]
+    # Rearm puts back the watchpoints that the adapter deleted, and gives up those that have ended.
+    rearm: Callable[[lldb.SBDebugger, OwnerRequest], RearmAnswer]
+    # Release deletes them. While the program runs, it only disarms the breakpoints.
+    release: Callable[[lldb.SBDebugger, OwnerRequest], Nothing]
+    # Causes says what each thread has to do with the stop.
+    causes: Callable[[lldb.SBDebugger, CausesRequest], CausesAnswer]
+    # AbandonStep drops a thread's interrupted step, whose end LLDB would stop at in some later move.
+    abandonStep: Callable[[lldb.SBDebugger, AbandonStepRequest], Nothing]
+    # Pause stops the program at its next hit, or sends an interrupt that does not wait.
+    pause: Callable[[lldb.SBDebugger, PauseRequest], Nothing]
+    # CallOffPause undoes what Pause left in place.
+    callOffPause: Callable[[lldb.SBDebugger, CallOffPauseRequest], Nothing]
+    # Moment gives a text that changes whenever the program resumes, sooner than the adapter says so.
+    moment: Callable[[lldb.SBDebugger, Nothing], MomentAnswer]
+    # Select makes a frame LLDB's selected one.
+    select: Callable[[lldb.SBDebugger, Frame], Nothing]
+    # Configure runs before the target exists.
+    configure: Callable[[lldb.SBDebugger, ConfigureRequest], None]
+    # OpenCore creates the target from a core file.
+    openCore: Callable[[lldb.SBDebugger, OpenCoreRequest], None]
+    # Prepare runs before each start of the program.
+    prepare: Callable[[lldb.SBDebugger, PrepareRequest], None]
+    # StopAtMain sets the hidden breakpoint at main, in a launch that Prepare has no part in.
+    stopAtMain: Callable[[lldb.SBDebugger, Nothing], None]
+    # Pace slows a program that prints faster than VS Code can take it.
+    pace: Callable[[lldb.SBDebugger, Nothing], None]
+    # Stop gives all that a stop report shows of one frame.
+    stop: Callable[[lldb.SBDebugger, StopRequest], StopAnswer]
+    # Variables lists one scope of a frame.
+    variables: Callable[[lldb.SBDebugger, VariablesRequest], VariablesAnswer]
+    # Children lists a page of a value's parts.
+    children: Callable[[lldb.SBDebugger, ChildrenRequest], ChildrenAnswer]
+    # Evaluate gives each expression's value, or why it has none.
+    evaluate: Callable[[lldb.SBDebugger, EvaluateRequest], EvaluateAnswer]
+    # Address gives the address that an expression holds, or else its own.
+    address: Callable[[lldb.SBDebugger, AddressRequest], AddressAnswer]
+    # FunctionAddress also finds a function that has no debug information.
+    functionAddress: Callable[[lldb.SBDebugger, FunctionAddressRequest], AddressAnswer]
+    # Disassemble decodes the instructions around an address.
+    disassemble: Callable[[lldb.SBDebugger, DisassembleRequest], DisassembleAnswer]
+    # Threads gives every thread's stack, and what it waits for.
+    threads: Callable[[lldb.SBDebugger, ThreadsRequest], ThreadsAnswer]
+    # Diagnose establishes the facts of a signal, an exception, a panic or a sanitizer's report.
+    crash: Callable[[lldb.SBDebugger, DiagnoseRequest], Crash]
+    # Killer tells a fatal signal from an exit code, once the program has ended.
+    killer: Callable[[lldb.SBDebugger, Nothing], KillerAnswer]
+    # Trace sets hidden breakpoints that append a TraceRow to a file at each hit.
+    trace: Callable[[lldb.SBDebugger, TraceRequest], TraceAnswer]
+    # DescribeRun tells how the first run was launched, and how to know its stop again.
+    describeRun: Callable[[lldb.SBDebugger, DescribeRunRequest], DescribeRunAnswer]
+    # RecordWrites has the second run append a WriteRow to a file at each write, and each close call.
+    recordWrites: Callable[[lldb.SBDebugger, RecordWritesRequest], RecordWritesAnswer]
+    # Likeness compares the second run's stop with the first one's.
+    likeness: Callable[[lldb.SBDebugger, LikenessRequest], LikenessAnswer]
+    # RenderBytes turns recorded bytes into text, in the first run, which knows their type.
+    renderBytes: Callable[[lldb.SBDebugger, RenderBytesRequest], RenderBytesAnswer]
