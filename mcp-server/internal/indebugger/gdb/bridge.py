@@ -8,7 +8,8 @@ import os
 import re
 import signal
 import sys
-from typing import Any, Callable, Iterator
+from collections.abc import Iterator
+from typing import Any, Callable
 
 import gdb
 from gdb.dap.server import send_event
