@@ -6,11 +6,10 @@ import { PartingCommands } from './debug/partingCommands';
 import { SessionRegistry } from './debug/registry';
 import { Driving } from './driving';
 import type { Host } from './host';
-import type { Access, Events, Window } from './protocol.gen';
+import type { Access, Window } from './protocol.gen';
 import { type Scope, sessionScope, startScope } from './scope';
 import { Signal } from './signal';
-
-export type WireEvent = { [Name in keyof Events]: { event: Name } & Events[Name] }[keyof Events];
+import type { WireEvent } from './wireEvent';
 
 /** All that clients can know of this window, wired together. Each change comes out as an event. */
 export class WindowState {

@@ -1,6 +1,6 @@
 import { noSession, sessionEnded, unknownSession } from '../errors';
 import { Signal } from '../signal';
-import type { WireEvent } from '../windowState';
+import type { WireEvent } from '../wireEvent';
 import { type SessionHandle, TrackedSession } from './session';
 
 const ENDED_SESSIONS_KEPT = 8;

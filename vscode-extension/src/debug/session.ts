@@ -2,7 +2,7 @@ import type { DebugProtocol } from '@vscode/debugprotocol';
 import { adapterDied } from '../errors';
 import type { DebuggerContinuedEvent, Focus, Session, State, Stopped } from '../protocol.gen';
 import { Signal } from '../signal';
-import type { WireEvent } from '../windowState';
+import type { WireEvent } from '../wireEvent';
 import { argumentsOf, type DapArguments, failureOf, isRawCommand, ORIGIN, PAUSES, resumes, senderOf } from './dap';
 import { FocusFilter } from './focus';
 import { MoveLog } from './moves';

@@ -1,7 +1,8 @@
 import type { Caller } from '../commands';
 import { type Log, quote } from '../log';
 import { MAX_MESSAGE_BYTES } from '../protocol.gen';
-import type { WindowState, WireEvent } from '../windowState';
+import type { WindowState } from '../windowState';
+import type { WireEvent } from '../wireEvent';
 import { answer } from './dispatch';
 import type { PatientSocket } from './socket';
 
