@@ -13,7 +13,7 @@ export interface Caller {
   readonly id: string;
   /** Whether it sent hello, and so gets more than the base protocol. */
   readonly saidHello: boolean;
-  greet(name: string | undefined): void;
+  recordHello(name: string | undefined): void;
 }
 
 export interface Context {
@@ -36,7 +36,7 @@ export const handlers: { [Name in CommandName]: Handler<Name> } = {
     const relay = relayFor(params, context);
     const { handle, currentStop } = relay.session;
     if (handle.debugType !== 'lldb') throw errors.notLldb(handle.debugType);
-    if (params.atDisconnect) context.window.partingCommands.set(relay.session, context.caller.id, params.atDisconnect);
+    if (params.atDisconnect) context.window.disconnectCommands.set(relay.session, context.caller.id, params.atDisconnect);
     // Without a frame, `register read` claims that there is no process.
     const frameId = params.frameId ?? (currentStop === undefined ? undefined : await relay.currentFrameId());
     // Only the context `_command` returns the output. It also shows it in the person's Debug Console.
@@ -113,7 +113,7 @@ export const handlers: { [Name in CommandName]: Handler<Name> } = {
 
   hello({ protocolVersion, clientName }, { window, caller }) {
     if (protocolVersion < 1) throw errors.unsupportedVersion(protocolVersion);
-    caller.greet(clientName);
+    caller.recordHello(clientName);
     return {
       protocolVersion: Math.min(protocolVersion, PROTOCOL_VERSION),
       clientId: caller.id,

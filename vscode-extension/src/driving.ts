@@ -15,7 +15,7 @@ export class Driving {
     this.clients.set(clientId, new Set());
   }
 
-  dropped(clientId: string): void {
+  disconnected(clientId: string): void {
     this.change(() => this.clients.delete(clientId));
   }
 

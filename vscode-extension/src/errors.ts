@@ -74,7 +74,7 @@ export function replacesBreakpoints(dapCommand: string): RequestError {
 
 export const NO_REASON = 'The debug adapter refused the request and gave no reason. See the Debug Console.';
 
-/** The adapter's own words: only it knows the cause. */
+/** Passes on the adapter's message, since only the adapter knows the cause. */
 export function adapterFailed(error: unknown): RequestError {
   return new RequestError('adapter', messageOf(error) || NO_REASON);
 }
@@ -123,7 +123,7 @@ export function noDebugger(debugType: string): string {
 export const START_CANCELLED = 'The start was cancelled by stopSession. Send startSession to try again.';
 export const START_DECLINED = 'VS Code did not start the session. Look in its window for the reason, then start again.';
 
-export function adapterNeverCame(milliseconds: number): string {
+export function adapterStartTimedOut(milliseconds: number): string {
   return `The debug adapter did not start within ${milliseconds / 1000} s. Look for an error dialog in VS Code, then start again.`;
 }
 

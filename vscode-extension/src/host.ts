@@ -18,7 +18,7 @@ export interface Launcher {
   start(folder: string | undefined, configuration: Record<string, unknown>): PromiseLike<boolean>;
 }
 
-/** Outlives a reload of the window. */
+/** Storage that survives a reload of the window. */
 export interface Storage {
   get(key: string): unknown;
   update(key: string, value: unknown): unknown;

@@ -10,7 +10,7 @@ export interface Settings {
 export const SETTINGS_SECTION = 'mcpDebugger';
 const DEVELOPMENT_PORT = 8080;
 
-/** Applies the defaults. VS Code does not check settings.json, so a mistyped value takes the safe side. */
+/** Applies the defaults. VS Code does not check settings.json, so a mistyped value gets the safer choice. */
 export function resolveSettings(read: (name: keyof Settings) => unknown, isDevelopmentHost: boolean): Settings {
   const port = read('port') ?? (isDevelopmentHost ? DEVELOPMENT_PORT : 0);
   return {

@@ -1,8 +1,8 @@
 import { isDeepStrictEqual } from 'node:util';
-import { BreakpointBook } from './breakpoints/book';
+import { BreakpointStore } from './breakpoints/store';
 import { PERSON } from './debug/dap';
 import { Lifecycle } from './debug/lifecycle';
-import { PartingCommands } from './debug/partingCommands';
+import { DisconnectCommands } from './debug/disconnectCommands';
 import { SessionRegistry } from './debug/registry';
 import { Driving } from './driving';
 import type { Host } from './host';
@@ -15,14 +15,14 @@ import type { WireEvent } from './wireEvent';
 export class WindowState {
   readonly sessions = new SessionRegistry();
   readonly driving = new Driving();
-  readonly partingCommands = new PartingCommands();
-  readonly breakpoints: BreakpointBook;
+  readonly disconnectCommands = new DisconnectCommands();
+  readonly breakpoints: BreakpointStore;
   readonly lifecycle: Lifecycle;
   readonly onEvent = new Signal<[WireEvent]>();
   private window: Window = { folders: [], access: 'inspect' };
 
   constructor({ breakpointsView, launcher, storage }: Host) {
-    this.breakpoints = new BreakpointBook(breakpointsView, storage, this.sessions);
+    this.breakpoints = new BreakpointStore(breakpointsView, storage, this.sessions);
     this.lifecycle = new Lifecycle(launcher, this.sessions, this.breakpoints);
 
     this.sessions.onEvent.listen((event) => this.onEvent.fire(event));
@@ -61,12 +61,12 @@ export class WindowState {
     this.driving.connected(clientId);
   }
 
-  clientDropped(clientId: string): void {
-    this.driving.dropped(clientId);
-    this.lifecycle.clientDropped(clientId);
+  clientDisconnected(clientId: string): void {
+    this.driving.disconnected(clientId);
+    this.lifecycle.clientDisconnected(clientId);
     this.breakpoints.removeTemporary((lease) => lease.clientId === clientId);
     if (this.window.access !== 'full') return;
-    for (const session of this.sessions.all) this.partingCommands.run(session, clientId);
+    for (const session of this.sessions.all) this.disconnectCommands.run(session, clientId);
   }
 
   private release(scope: Scope): void {

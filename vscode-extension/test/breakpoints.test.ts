@@ -1,6 +1,6 @@
 import assert from 'node:assert/strict';
 import { test } from 'node:test';
-import { ANSWER_PATIENCE_MS } from '../src/breakpoints/book';
+import { ADAPTER_ANSWER_TIMEOUT_MS } from '../src/breakpoints/store';
 import { MAX_BREAKPOINTS, MAX_COMMAND_BYTES, type NewBreakpoint } from '../src/protocol.gen';
 import { sessionScope } from '../src/scope';
 import type { WindowState } from '../src/windowState';
@@ -125,7 +125,7 @@ test('an adapter is not waited for if it takes no function breakpoints, nor for 
   t.mock.timers.enable({ apis: ['setTimeout'] });
   const added = window.breakpoints.add([at(1)], 'agent');
   assert.equal(await isSettled(added), false);
-  t.mock.timers.tick(ANSWER_PATIENCE_MS);
+  t.mock.timers.tick(ADAPTER_ANSWER_TIMEOUT_MS);
   assert.equal(await isSettled(added), true);
 });
 

@@ -54,12 +54,12 @@ test("a client's last atDisconnect command runs when it drops, but not under ins
   const { client, adapter, window } = await stoppedBridge(t);
   for (const atDisconnect of ['old', 'new', undefined]) await client.ask('executeLldbCommand', { lldb_command: 'version', atDisconnect });
   adapter.requests.length = 0;
-  window.clientDropped('client-2');
+  window.clientDisconnected('client-2');
   window.configure([], 'inspect');
-  window.clientDropped('client-1');
+  window.clientDisconnected('client-1');
   assert.equal(adapter.requests.length, 0);
   window.configure([], 'full');
-  window.clientDropped('client-1');
+  window.clientDisconnected('client-1');
   assert.deepEqual(adapter.requests, [{ command: 'evaluate', args: { expression: 'new', context: '_command', _origin: 'client-1' } }]);
 });
 

@@ -67,7 +67,7 @@ async function play(seed: number): Promise<boolean> {
   adapter.stop();
 
   const request = requestFor(random);
-  const context: Context = { window, caller: { id: 'c1', saidHello: true, greet: () => undefined } };
+  const context: Context = { window, caller: { id: 'c1', saidHello: true, recordHello: () => undefined } };
   const log = new FakeLog();
   const text = await answer(Buffer.from(request), false, context, log);
   const response = JSON.parse(text) as Message;

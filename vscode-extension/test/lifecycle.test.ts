@@ -1,6 +1,6 @@
 import assert from 'node:assert/strict';
 import { test, type TestContext } from 'node:test';
-import { ADAPTER_PATIENCE_MS, STOP_PATIENCE_MS } from '../src/debug/lifecycle';
+import { ADAPTER_START_TIMEOUT_MS, STOP_TIMEOUT_MS } from '../src/debug/lifecycle';
 import type { Session } from '../src/protocol.gen';
 import type { Launch } from './fakeHost';
 import { type Bridge, FakeAdapter, type Message, startBridge, TestClient } from './fakes';
@@ -58,7 +58,7 @@ test('a start whose adapter does not come fails, and a late session is stopped',
   const { client, window, launch } = await starting(t);
   t.mock.timers.enable({ apis: ['setTimeout'] });
   const configuration = window.lifecycle.resolve(launch.configuration);
-  t.mock.timers.tick(ADAPTER_PATIENCE_MS);
+  t.mock.timers.tick(ADAPTER_START_TIMEOUT_MS);
   t.mock.timers.reset();
   assert.match(String((await client.event('startFailed')).error), /did not start within/);
   const { session } = new FakeAdapter(window, 's1', 'lldb', configuration);
@@ -98,9 +98,9 @@ test('a session that ignores Stop is told twice, and then it is a timeout', asyn
   const stop = t.mock.method(session.handle, 'stop', () => Promise.resolve());
   t.mock.timers.enable({ apis: ['setTimeout'] });
   const refused = assert.rejects(window.lifecycle.stop(session, 'client-1'), { code: 'timeout' });
-  t.mock.timers.tick(STOP_PATIENCE_MS);
+  t.mock.timers.tick(STOP_TIMEOUT_MS);
   await new Promise(setImmediate);
-  t.mock.timers.tick(STOP_PATIENCE_MS);
+  t.mock.timers.tick(STOP_TIMEOUT_MS);
   await refused;
   t.mock.timers.reset();
   assert.equal(stop.mock.callCount(), 2);

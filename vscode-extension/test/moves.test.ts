@@ -47,7 +47,7 @@ test("the disconnect and the adapter's exit after the program's own exit change 
   const { adapter, changes, now } = stoppedSession();
   adapter.emit('exited', { exitCode: 3 });
   adapter.request('disconnect')(true);
-  adapter.session.adapterGone('exit code 0');
+  adapter.session.adapterEnded('exit code 0');
   assert.deepEqual(changes, ['exited']);
   assert.deepEqual([now().exitCode, now().lastMove, now().error], [3, undefined, undefined]);
 });
@@ -78,12 +78,12 @@ test('a restart in place is no exit, unless it fails after the old process has g
 
 test("an adapter's death is an error, unless the end was asked for", () => {
   const died = stoppedSession();
-  died.adapter.session.adapterGone('exit code 101');
+  died.adapter.session.adapterEnded('exit code 101');
   assert.match(died.now().error ?? '', /ended unexpectedly \(exit code 101\)/);
 
   const stopped = stoppedSession();
   stopped.adapter.request('disconnect');
-  stopped.adapter.session.adapterGone('exit code 0');
+  stopped.adapter.session.adapterEnded('exit code 0');
   assert.deepEqual([stopped.now().state, stopped.now().error], ['exited', undefined]);
 });
 
@@ -99,7 +99,7 @@ test("an agent drives until the person's move, its drop or the session's end", a
   assert.equal(drivesAfter('next', AGENT), true);
   assert.equal(drivesAfter('next'), false);
   assert.equal(drivesAfter('evaluate', { context: '_command', expression: 'next', ...AGENT }), true);
-  window.clientDropped('agent');
+  window.clientDisconnected('agent');
   assert.equal(drivesAfter('next', AGENT), false); // It was on its way.
 
   window.clientConnected('other');

@@ -11,13 +11,13 @@ interface Sent {
   items: (ListedBreakpoint | undefined)[];
 }
 
-/** What one session's adapter made of the window's breakpoints, worked out from its DAP messages. */
+/** How one session's adapter bound the window's breakpoints, worked out from its DAP messages. */
 export class SessionBindings {
-  private readonly bindings = new Map<string, { binding: Binding; askedLine: number | undefined }>();
+  private readonly bindings = new Map<string, { binding: Binding; requestedLine: number | undefined }>();
   private readonly unanswered = new Map<number, Sent>();
   private readonly lastAnswered = new Map<string, Sent>();
   private isConfigured = false;
-  private takesFunctions = false;
+  private supportsFunctionBreakpoints = false;
 
   constructor(
     readonly session: TrackedSession,
@@ -35,14 +35,14 @@ export class SessionBindings {
   /** Whether the adapter bound this breakpoint, from where it stands now, to that line. */
   movedTo({ id, line: from }: ListedBreakpoint, line: number | undefined): boolean {
     const known = this.bindings.get(id);
-    return this.session.isLive && known !== undefined && known.askedLine === from && known.binding.line === line;
+    return this.session.isLive && known !== undefined && known.requestedLine === from && known.binding.line === line;
   }
 
   /** Whether the adapter has answered for these additions and removals, or will never be asked. */
   hasAnswered(added: ListedBreakpoint[], removed: ListedBreakpoint[]): boolean {
     if (!this.session.isLive || !this.isConfigured || this.session.handle.configuration.noDebug) return true;
     const groups = new Set([...added, ...removed].map(groupOf));
-    if (!this.takesFunctions) groups.delete(FUNCTIONS);
+    if (!this.supportsFunctionBreakpoints) groups.delete(FUNCTIONS);
     if ([...this.unanswered.values()].some(({ group }) => groups.has(group))) return false;
     const held = new Set([...groups].flatMap((group) => this.lastAnswered.get(group)?.items.map((item) => item?.id) ?? []));
     // VS Code removes one at a time, so an item that matched nothing means another request is coming.
@@ -52,13 +52,13 @@ export class SessionBindings {
 
   /** Returns whether a binding may have changed. */
   observe(message: DebugProtocol.ProtocolMessage): boolean {
-    if (message.type === 'response') return this.responded(message as DebugProtocol.Response);
-    if (message.type === 'event') return this.happened(message as DebugProtocol.Event);
-    this.requested(message as DebugProtocol.Request);
+    if (message.type === 'response') return this.handleResponse(message as DebugProtocol.Response);
+    if (message.type === 'event') return this.handleEvent(message as DebugProtocol.Event);
+    this.handleRequest(message as DebugProtocol.Request);
     return false;
   }
 
-  private requested(request: DebugProtocol.Request): void {
+  private handleRequest(request: DebugProtocol.Request): void {
     if (request.command === 'setBreakpoints') {
       const { source, breakpoints = [] } = argumentsOf(request) as Partial<DebugProtocol.SetBreakpointsArguments>;
       this.unanswered.set(request.seq, this.match(groupOf({ path: source?.path ?? '' }), breakpoints));
@@ -78,13 +78,13 @@ export class SessionBindings {
     return { group, items: requested.map((item) => candidates.get(requestOf(item))?.shift()) };
   }
 
-  private responded(response: DebugProtocol.Response): boolean {
-    if (response.command === 'initialize') this.learn(response.body as DebugProtocol.Capabilities | undefined);
+  private handleResponse(response: DebugProtocol.Response): boolean {
+    if (response.command === 'initialize') this.recordCapabilities(response.body as DebugProtocol.Capabilities | undefined);
     const sent = this.unanswered.get(response.request_seq);
     if (!sent) return false;
     this.unanswered.delete(response.request_seq);
 
-    // The request replaced the group, so one that it left out (a disabled one) is bound no more.
+    // The request replaced the group, so one that it left out (a disabled one) is no longer bound.
     for (const item of this.lastAnswered.get(sent.group)?.items ?? []) {
       if (item && this.bindings.has(item.id)) this.bind(item, { verified: false });
     }
@@ -97,41 +97,41 @@ export class SessionBindings {
     return true;
   }
 
-  private bind({ id, line: askedLine }: ListedBreakpoint, answer: DebugProtocol.Breakpoint): void {
+  private bind({ id, line: requestedLine }: ListedBreakpoint, answer: DebugProtocol.Breakpoint): void {
     const { id: adapterId, verified, line, message } = answer;
     const binding = { sessionId: this.session.handle.id, adapterId, verified, line, message, hits: this.of(id)?.hits };
-    this.bindings.set(id, { binding, askedLine });
+    this.bindings.set(id, { binding, requestedLine });
   }
 
-  private happened(event: DebugProtocol.Event): boolean {
+  private handleEvent(event: DebugProtocol.Event): boolean {
     switch (event.event) {
       case 'initialized':
         this.isConfigured = true;
         return false;
       case 'capabilities':
-        this.learn((event as DebugProtocol.CapabilitiesEvent).body.capabilities);
+        this.recordCapabilities((event as DebugProtocol.CapabilitiesEvent).body.capabilities);
         return false;
       case 'breakpoint': {
         const { reason, breakpoint } = (event as DebugProtocol.BreakpointEvent).body;
         const { id, verified, line, message } = breakpoint;
-        return this.amend([id], (old) => ({ verified: verified && reason !== 'removed', line: line ?? old.line, message }));
+        return this.updateBindings([id], (old) => ({ verified: verified && reason !== 'removed', line: line ?? old.line, message }));
       }
       case 'stopped': {
         const { reason, hitBreakpointIds = [] } = (event as DebugProtocol.StoppedEvent).body;
-        return reason !== '' && this.amend(hitBreakpointIds, ({ hits = 0 }) => ({ hits: hits + 1 }));
+        return reason !== '' && this.updateBindings(hitBreakpointIds, ({ hits = 0 }) => ({ hits: hits + 1 }));
       }
       default:
         return false;
     }
   }
 
-  private amend(adapterIds: (number | undefined)[], change: (old: Binding) => Partial<Binding>): boolean {
+  private updateBindings(adapterIds: (number | undefined)[], change: (old: Binding) => Partial<Binding>): boolean {
     const affected = [...this.bindings.values()].filter(({ binding }) => binding.adapterId !== undefined && adapterIds.includes(binding.adapterId));
     for (const known of affected) known.binding = { ...known.binding, ...change(known.binding) };
     return affected.length > 0;
   }
 
-  private learn(capabilities: DebugProtocol.Capabilities | undefined): void {
-    this.takesFunctions = capabilities?.supportsFunctionBreakpoints ?? this.takesFunctions;
+  private recordCapabilities(capabilities: DebugProtocol.Capabilities | undefined): void {
+    this.supportsFunctionBreakpoints = capabilities?.supportsFunctionBreakpoints ?? this.supportsFunctionBreakpoints;
   }
 }

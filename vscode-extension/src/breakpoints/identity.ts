@@ -15,7 +15,7 @@ export function placeOf(breakpoint: NewBreakpoint): string {
   return JSON.stringify([groupOf(breakpoint), breakpoint.line ?? breakpoint.function]);
 }
 
-/** What an adapter is told of it, within its group. */
+/** What an adapter is sent for a breakpoint, within its group. */
 export function requestOf({ line, function: name, condition, hitCondition, logMessage }: NewBreakpoint): string {
   return JSON.stringify([line ?? name, condition || '', hitCondition || '', (line !== undefined && logMessage) || '']);
 }

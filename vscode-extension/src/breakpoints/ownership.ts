@@ -5,7 +5,7 @@ import { settingsOf } from './identity';
 
 const STORAGE_KEY = 'agentBreakpoints';
 
-/** A temporary breakpoint goes when its client drops or its scope ends. */
+/** A temporary breakpoint goes when its client disconnects or its scope ends. */
 export interface Lease {
   clientId: string;
   scope: Scope;
@@ -18,23 +18,24 @@ export interface Claim {
   lease?: Lease;
 }
 
+/** The value in workspace storage. Earlier releases wrote it too, so its keys, and those of Claim, must not change. */
 interface Stored {
   claims: [string, Claim][];
   removed: string[];
 }
 
-/** Which breakpoints are agents'. VS Code keeps their ids across a reload, and this keeps the rest. */
+/** Which breakpoints are agents'. VS Code keeps their ids across a reload, and this class stores the claims. */
 export class Ownership {
   private readonly claims = new Map<string, Claim>();
-  /** From before the reload. VS Code may list its breakpoints only after activation. */
-  private readonly inherited: Map<string, Claim>;
+  /** The claims from before the reload. VS Code may list its breakpoints only after activation. */
+  private readonly storedClaims: Map<string, Claim>;
   /** A removed breakpoint can be listed again: by a late echo of its addition, or after a crash. */
   private readonly removed: Set<string>;
   private saved: string | undefined;
 
   constructor(private readonly storage: Storage) {
     const stored = storage.get(STORAGE_KEY) as Stored | undefined;
-    this.inherited = new Map(stored?.claims);
+    this.storedClaims = new Map(stored?.claims);
     this.removed = new Set(stored?.removed);
     this.saved = this.serialized();
   }
@@ -47,7 +48,7 @@ export class Ownership {
     this.claims.set(breakpoint.id, { settings: settingsOf(breakpoint), note, lease });
   }
 
-  /** The person edited or removed it. */
+  /** The person edited or removed the breakpoint, so it is no longer an agent's. */
   disown(id: string): void {
     this.claims.delete(id);
   }
@@ -59,10 +60,10 @@ export class Ownership {
     if (oldest !== undefined && this.removed.size > MAX_BREAKPOINTS) this.removed.delete(oldest);
   }
 
-  /** Takes up a claim from before the reload, and returns whether the breakpoint should be in the list. */
-  admit(breakpoint: ListedBreakpoint): boolean {
-    const claim = this.inherited.get(breakpoint.id);
-    this.inherited.delete(breakpoint.id);
+  /** Restores a claim from before the reload, and returns whether the breakpoint should be in the list. */
+  restore(breakpoint: ListedBreakpoint): boolean {
+    const claim = this.storedClaims.get(breakpoint.id);
+    this.storedClaims.delete(breakpoint.id);
     if (claim?.settings === settingsOf(breakpoint)) {
       if (claim.lease) this.markRemoved(breakpoint.id);
       else this.claims.set(breakpoint.id, claim);

@@ -24,7 +24,7 @@ const REPLACES_BREAKPOINTS = new Set([
   'setExceptionBreakpoints',
 ]);
 
-const READ_COMMAND_PREFIX = 'debugger_mcp_';
+const SCRIPT_COMMAND_PREFIX = 'debugger_mcp_';
 
 /** Who sent a request: a client's id, or the person. */
 export function senderOf(args: DapArguments): string {
@@ -37,15 +37,15 @@ export function isRawCommand(command: string, args: DapArguments): boolean {
 }
 
 /** Whether a raw command is a call of the sidecar's LLDB script, which resumes the program only to evaluate a call. */
-export function isValueRead({ expression }: DapArguments): boolean {
-  return typeof expression === 'string' && expression.startsWith(READ_COMMAND_PREFIX);
+export function isScriptCall({ expression }: DapArguments): boolean {
+  return typeof expression === 'string' && expression.startsWith(SCRIPT_COMMAND_PREFIX);
 }
 
 export function argumentsOf(request: DebugProtocol.Request): DapArguments {
   return (request.arguments ?? {}) as DapArguments;
 }
 
-/** The adapter's words for a refusal. */
+/** The adapter's error message in a failed response. */
 export function failureOf(response: DebugProtocol.Response): string {
   const error = (response.body as DebugProtocol.ErrorResponse['body'] | undefined)?.error;
   const detailed = error?.format.replace(/\{(\w+)\}/g, (whole, name: string) => error.variables?.[name] ?? whole);
@@ -56,7 +56,7 @@ export function resumes(command: string): boolean {
   return RESUMES.has(command);
 }
 
-/** Whether leaving the current stop can be this request's own doing. */
+/** Whether this request itself can make the program leave the current stop. */
 export function mayLeaveStop(command: string, args: DapArguments): boolean {
   return RESUMES.has(command) || ENDS.has(command) || isRawCommand(command, args);
 }

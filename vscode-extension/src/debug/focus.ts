@@ -14,8 +14,8 @@ export class FocusFilter {
 
   constructor(private readonly stoppedThreadId: number) {}
 
-  /** Takes frames that VS Code fetched at this stop. Only those can be chosen. */
-  learn(threadId: number, startFrame: number, frames: DebugProtocol.StackFrame[]): void {
+  /** Records frames that VS Code fetched at this stop. The person can select only those. */
+  recordFrames(threadId: number, startFrame: number, frames: DebugProtocol.StackFrame[]): void {
     frames.forEach((frame, offset) => {
       const position = startFrame + offset;
       this.positions.set(`${threadId}/${frame.id}`, position);

@@ -1,5 +1,5 @@
 import { setImmediate } from 'node:timers/promises';
-import type { BreakpointBook } from '../breakpoints/book';
+import type { BreakpointStore } from '../breakpoints/store';
 import * as errors from '../errors';
 import type { Launcher } from '../host';
 import type { StartFailedEvent, StartSessionParams } from '../protocol.gen';
@@ -10,16 +10,16 @@ import type { SessionRegistry } from './registry';
 import type { TrackedSession } from './session';
 
 /** When an adapter cannot be run, VS Code says nothing until the person has dismissed its dialog. */
-export const ADAPTER_PATIENCE_MS = 20_000;
-export const STOP_PATIENCE_MS = 5000;
+export const ADAPTER_START_TIMEOUT_MS = 20_000;
+export const STOP_TIMEOUT_MS = 5000;
 const FINISHED_STARTS_KEPT = 64;
 
 interface Start {
   readonly id: string;
   readonly clientId: string;
-  /** From `launching` on, VS Code has the final configuration and cannot be held back. */
+  /** From `launching` on, VS Code has the final configuration and the launch cannot be cancelled. */
   phase: 'preparing' | 'launching' | 'started' | 'failed';
-  clientDropped?: boolean;
+  clientDisconnected?: boolean;
 }
 
 /** Starts and stops sessions for clients. Each start ends in a session or in `onFailed`. */
@@ -32,9 +32,9 @@ export class Lifecycle {
   constructor(
     private readonly launcher: Launcher,
     private readonly sessions: SessionRegistry,
-    private readonly breakpoints: BreakpointBook,
+    private readonly breakpoints: BreakpointStore,
   ) {
-    sessions.onBegin.listen((session) => this.adopt(session));
+    sessions.onBegin.listen((session) => this.sessionBegan(session));
   }
 
   start(params: StartSessionParams, clientId: string): void {
@@ -48,7 +48,7 @@ export class Lifecycle {
     this.run(start, params).catch((error: unknown) => this.fail(start, errors.messageOf(error)));
   }
 
-  /** VS Code's last question before it launches. `undefined` makes it give up without a dialog. */
+  /** Resolves a configuration just before VS Code launches it. `undefined` cancels the launch without a dialog. */
   resolve(substituted: Configuration): Configuration | undefined {
     if (splitStartId(substituted).startId === undefined) return substituted;
     const configuration = unmask(substituted);
@@ -56,20 +56,20 @@ export class Lifecycle {
     if (!start || start.phase === 'failed') return undefined;
     if (start.phase === 'preparing') {
       start.phase = 'launching';
-      void this.finished(start).then(() => this.fail(start, errors.adapterNeverCame(ADAPTER_PATIENCE_MS)));
+      void this.waitUntilFinished(start).then(() => this.fail(start, errors.adapterStartTimedOut(ADAPTER_START_TIMEOUT_MS)));
     }
     return configuration;
   }
 
-  /** VS Code ended a session. If no adapter ever ran for it, that is the only sign. */
-  abandoned(startId: string): void {
+  /** VS Code ended a session. If no adapter ever ran for it, nothing else reports that the start failed. */
+  sessionTerminated(startId: string): void {
     const start = this.starts.get(startId);
     if (start) this.fail(start, errors.START_DECLINED);
   }
 
   async cancel(startId: string, clientId: string): Promise<void> {
     const start = this.starts.get(startId);
-    if (start?.phase === 'launching') await this.finished(start);
+    if (start?.phase === 'launching') await this.waitUntilFinished(start);
     if (start) this.fail(start, errors.START_CANCELLED);
     const session = this.sessions.all.find(({ handle }) => handle.startId === startId);
     if (session) await this.stop(session, clientId);
@@ -77,18 +77,18 @@ export class Lifecycle {
   }
 
   async stop(session: TrackedSession, clientId: string): Promise<void> {
-    // As with the button, the first press asks the program to end and the second insists.
+    // As with the Stop button, the first press asks the program to end and the second forces it.
     for (let press = 0; press < 2 && session.isLive; press++) {
       session.expectStopBy(clientId);
       // VS Code refuses only a session that it no longer has.
       session.handle.stop().then(undefined, () => session.end());
-      await session.onEnded.until(() => !session.isLive, STOP_PATIENCE_MS);
+      await session.onEnded.until(() => !session.isLive, STOP_TIMEOUT_MS);
     }
     if (session.isLive) throw errors.didNotStop(session.handle.name);
   }
 
-  clientDropped(clientId: string): void {
-    for (const start of this.starts.values()) start.clientDropped ||= start.clientId === clientId;
+  clientDisconnected(clientId: string): void {
+    for (const start of this.starts.values()) start.clientDisconnected ||= start.clientId === clientId;
   }
 
   private async run(start: Start, { configuration, folder, breakpoints = [], replaces, substitute }: StartSessionParams): Promise<void> {
@@ -97,13 +97,13 @@ export class Lifecycle {
     if (!this.launcher.hasDebugger(debugType)) throw new Error(errors.noDebugger(debugType));
     const replaced = replaces ? this.sessions.find(replaces) : undefined;
     if (replaced && isPending(start)) await this.stop(replaced, start.clientId);
-    if (isPending(start) && !start.clientDropped) await this.breakpoints.add(breakpoints, start.clientId, startScope(start.id));
+    if (isPending(start) && !start.clientDisconnected) await this.breakpoints.add(breakpoints, start.clientId, startScope(start.id));
     if (!isPending(start)) return;
     await this.launcher.start(folder, mask({ name: 'Agent', ...configuration }, start.id, substitute));
-    this.fail(start, errors.START_DECLINED); // unless its session has come
+    this.fail(start, errors.START_DECLINED); // Does nothing if the session has begun.
   }
 
-  private adopt(session: TrackedSession): void {
+  private sessionBegan(session: TrackedSession): void {
     const start = this.starts.get(session.handle.startId ?? '');
     if (start?.phase === 'failed') {
       // The client was told that there is no session. If this one will not stop, the person sees it.
@@ -121,8 +121,8 @@ export class Lifecycle {
     this.onFinished.fire();
   }
 
-  private finished(start: Start): Promise<boolean> {
-    return this.onFinished.until(() => !isPending(start), ADAPTER_PATIENCE_MS);
+  private waitUntilFinished(start: Start): Promise<boolean> {
+    return this.onFinished.until(() => !isPending(start), ADAPTER_START_TIMEOUT_MS);
   }
 
   private forgetOldStarts(): void {

@@ -1,6 +1,6 @@
 import type { Move } from '../protocol.gen';
 import { Signal } from '../signal';
-import { type DapArguments, isValueRead, senderOf } from './dap';
+import { type DapArguments, isScriptCall, senderOf } from './dap';
 
 /** Who last moved one session's program, and how. */
 export class MoveLog {
@@ -9,7 +9,7 @@ export class MoveLog {
   private count: number;
   /** The request behind the last move, and the move to go back to if the adapter refuses it. */
   private request: { seq: number; before: Move | undefined } | undefined;
-  private rawCommand: { by: string; isRead: boolean; stop: number } | undefined;
+  private rawCommand: { by: string; isScript: boolean; stop: number } | undefined;
 
   constructor(private newest: Move | undefined) {
     this.count = newest?.number ?? 0;
@@ -26,23 +26,23 @@ export class MoveLog {
     this.onDriven.fire(by);
   }
 
-  /** Its number is not used again, because clients may have seen it. */
+  /** The adapter refused a request. The move's number is not used again, because clients may have seen it. */
   refused(seq: number): void {
     if (this.request?.seq === seq) this.newest = this.request.before;
   }
 
   rawCommandSent(args: DapArguments, stop: number): void {
-    const isRead = isValueRead(args);
-    // A read that slips in behind the person's `continue` must not take the credit for it.
-    if (isRead && this.rawCommand?.isRead === false && this.rawCommand.stop === stop) return;
-    this.rawCommand = { by: senderOf(args), isRead, stop };
+    const isScript = isScriptCall(args);
+    // A script call sent just after the person's raw `continue` is not what resumed the program.
+    if (isScript && this.rawCommand?.isScript === false && this.rawCommand.stop === stop) return;
+    this.rawCommand = { by: senderOf(args), isScript, stop };
   }
 
   resumedWithoutRequest(): void {
     if (!this.rawCommand) return;
-    const { by, isRead } = this.rawCommand;
+    const { by, isScript } = this.rawCommand;
     this.request = undefined;
     this.newest = { number: ++this.count, by, command: 'evaluate' };
-    if (!isRead) this.onDriven.fire(by);
+    if (!isScript) this.onDriven.fire(by);
   }
 }

@@ -21,7 +21,7 @@ export class SessionRegistry {
     return [...this.sessions.values()];
   }
 
-  /** The session selected in the editor. VS Code selects late, so the newest live one stands in. */
+  /** The session selected in the editor. VS Code selects late, so until then it is the newest live one. */
   get active(): TrackedSession | undefined {
     const live = this.all.filter((session) => session.isLive);
     return live.find((session) => session.handle.id === this.selectedId) ?? live.at(-1);
@@ -38,7 +38,7 @@ export class SessionRegistry {
     return session;
   }
 
-  /** The same, but it must be live. */
+  /** Like `requireKnown`, but the session must be live. */
   require(id: string | undefined): TrackedSession {
     const session = this.requireKnown(id);
     if (!session.isLive) throw sessionEnded(session.handle.name);

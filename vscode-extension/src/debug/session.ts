@@ -53,7 +53,7 @@ export class TrackedSession {
   private dataBreakpointChanges: number | undefined;
   private outputInTerminal: true | undefined;
   /** The client whose stopSession is on its way. VS Code's own request cannot carry the tag. */
-  private stopper: string | undefined;
+  private stopRequestedBy: string | undefined;
   /** Someone asked for the end, so it is neither the program's own exit nor the adapter's death. */
   private endRequested = false;
   /** An unanswered restart request, during which the old process's exit is not the session's. */
@@ -115,12 +115,12 @@ export class TrackedSession {
     this.commands.set(seq, command);
     this.onMessage.fire(message);
     if (resumes(command)) {
-      this.resumeRequested(seq, command, args);
+      this.handleResumeRequest(seq, command, args);
     } else if (command === 'pause' || args[PAUSES] === true) {
       this.pauseRequested = !this.stop;
       if (this.isLive && !this.stop) this.moves.requested(seq, 'pause', senderOf(args));
     } else if (command === 'disconnect' || command === 'terminate') {
-      this.endWasRequested(seq, command, args);
+      this.handleEndRequest(seq, command, args);
     } else if (isRawCommand(command, args)) {
       this.moves.rawCommandSent(args, this.stopCount);
     } else if (command === 'stackTrace' && this.stop && !(ORIGIN in args)) {
@@ -130,12 +130,12 @@ export class TrackedSession {
 
   receivedFromAdapter(message: DebugProtocol.ProtocolMessage): void {
     if (message.type === 'request') {
-      this.adapterAsked(message as DebugProtocol.Request);
+      this.handleReverseRequest(message as DebugProtocol.Request);
       return;
     }
     this.onMessage.fire(message);
-    if (message.type === 'response') this.responded(message as DebugProtocol.Response);
-    if (message.type === 'event') this.happened(message as DebugProtocol.Event);
+    if (message.type === 'response') this.handleResponse(message as DebugProtocol.Response);
+    if (message.type === 'event') this.handleEvent(message as DebugProtocol.Event);
   }
 
   focusMoved(threadId: number, frameId: number | undefined): void {
@@ -145,13 +145,13 @@ export class TrackedSession {
     this.publish();
   }
 
-  /** Credits the disconnect or terminate that VS Code is about to send to a client. */
+  /** Attributes VS Code's next disconnect or terminate request to this client. */
   expectStopBy(clientId: string): void {
-    this.stopper = clientId;
+    this.stopRequestedBy = clientId;
   }
 
   /** The adapter's process ended, or its connection broke. */
-  adapterGone(cause: string): void {
+  adapterEnded(cause: string): void {
     this.fail(adapterDied(cause));
   }
 
@@ -168,41 +168,41 @@ export class TrackedSession {
   }
 
   // VS Code also disconnects after the program's own exit, and after its own terminate.
-  private endWasRequested(seq: number, command: string, args: DapArguments): void {
+  private handleEndRequest(seq: number, command: string, args: DapArguments): void {
     if (!this.isLive || this.endRequested) return;
     this.endRequested = true;
-    const by = ORIGIN in args ? senderOf(args) : (this.stopper ?? senderOf(args));
-    this.stopper = undefined;
+    const by = ORIGIN in args ? senderOf(args) : (this.stopRequestedBy ?? senderOf(args));
+    this.stopRequestedBy = undefined;
     this.moves.requested(seq, args.restart === true ? 'restart' : command, by);
   }
 
-  private adapterAsked({ command }: DebugProtocol.Request): void {
+  private handleReverseRequest({ command }: DebugProtocol.Request): void {
     if (command !== 'runInTerminal' || this.outputInTerminal) return;
     this.outputInTerminal = true;
     this.publish();
   }
 
-  // Adapters need not send `continued`, and ids go bad at once, so the stop ends with the request.
-  private resumeRequested(seq: number, command: string, args: DapArguments): void {
+  // Adapters need not send `continued`, and frame ids become invalid at once, so the stop ends with the request.
+  private handleResumeRequest(seq: number, command: string, args: DapArguments): void {
     if (command === 'restart') this.restart = { oldProcessExited: false };
     else if (!this.stop) return;
     if (this.stop) {
       const threadId = typeof args.threadId === 'number' ? args.threadId : this.stop.details.threadId;
       this.pendingResume = { seq, from: this.stop, event: { threadId, allThreadsContinued: args.singleThread !== true } };
     }
-    this.endRequested = false; // The program outlived a polite terminate.
+    this.endRequested = false; // The program survived a terminate request.
     this.moves.requested(seq, command, senderOf(args));
     this.enter('running');
   }
 
-  private responded(response: DebugProtocol.Response): void {
+  private handleResponse(response: DebugProtocol.Response): void {
     const { success, request_seq: seq } = response;
     const command = this.commands.get(seq) ?? response.command;
     this.commands.delete(seq);
-    const nothingToReturnTo = command === 'restart' && this.restart?.oldProcessExited;
+    const restartLostProcess = command === 'restart' && this.restart?.oldProcessExited;
     if (command === 'restart') this.restart = undefined;
-    if (!success && (STARTS.has(command) || nothingToReturnTo)) {
-      // VS Code would end it only once the person has dismissed its dialog.
+    if (!success && (STARTS.has(command) || restartLostProcess)) {
+      // VS Code would end the session only once the person has dismissed its dialog.
       this.fail(failureOf(response));
       return;
     }
@@ -219,53 +219,53 @@ export class TrackedSession {
       this.dataBreakpointChanges = (this.dataBreakpointChanges ?? 0) + 1;
       this.publish();
     } else if (command === 'stackTrace') {
-      this.learnFrames(response);
+      this.recordFrames(response);
     } else if ((command === 'launch' || command === 'attach') && success && this.state === 'starting') {
       this.enter('running');
     }
   }
 
-  private happened(event: DebugProtocol.Event): void {
+  private handleEvent(event: DebugProtocol.Event): void {
     switch (event.event) {
       case 'stopped':
-        this.stopped((event as DebugProtocol.StoppedEvent).body);
+        this.handleStopped((event as DebugProtocol.StoppedEvent).body);
         break;
       case 'continued':
-        this.continued((event as DebugProtocol.ContinuedEvent).body);
+        this.handleContinued((event as DebugProtocol.ContinuedEvent).body);
         break;
       case 'exited':
-        this.exited((event as DebugProtocol.ExitedEvent).body.exitCode);
+        this.handleExit((event as DebugProtocol.ExitedEvent).body.exitCode);
         break;
       case 'terminated':
-        this.exited(undefined);
+        this.handleExit(undefined);
         break;
       case 'output':
-        this.printed((event as DebugProtocol.OutputEvent).body);
+        this.handleOutput((event as DebugProtocol.OutputEvent).body);
         break;
     }
   }
 
-  private exited(code: number | undefined): void {
+  private handleExit(code: number | undefined): void {
     if (this.restart) {
       this.restart.oldProcessExited = true;
       return;
     }
     // For a program that it was told to kill, CodeLLDB reports the signal's number as the code.
-    const isNews = code !== undefined && code !== this.exitCode && !this.endRequested && this.error === undefined;
+    const isNewExitCode = code !== undefined && code !== this.exitCode && !this.endRequested && this.error === undefined;
     if (code !== undefined) this.confirmResume();
-    if (isNews) this.exitCode = code;
+    if (isNewExitCode) this.exitCode = code;
     if (this.isLive) this.end();
-    else if (isNews) this.publish();
+    else if (isNewExitCode) this.publish();
   }
 
-  private printed(body: DebugProtocol.OutputEvent['body']): void {
+  private handleOutput(body: DebugProtocol.OutputEvent['body']): void {
     for (const piece of piecesOf(body, this.stop !== undefined)) {
       this.output.append(piece);
       this.onEvent.fire({ event: 'output', sessionId: this.handle.id, ...piece });
     }
   }
 
-  private stopped(body: DebugProtocol.StoppedEvent['body']): void {
+  private handleStopped(body: DebugProtocol.StoppedEvent['body']): void {
     if (!this.isLive) return;
     // CodeLLDB sends a stop without a reason only to make the editor redraw.
     if (body.reason === '') {
@@ -290,8 +290,8 @@ export class TrackedSession {
     this.onEvent.fire({ event: 'debuggerStopped', ...event });
   }
 
-  // It repeats for each logpoint hit and false condition; only a change is published.
-  private continued({ threadId, allThreadsContinued = true }: DebugProtocol.ContinuedEvent['body']): void {
+  // `continued` repeats for each logpoint hit and false condition, so only a change is published.
+  private handleContinued({ threadId, allThreadsContinued = true }: DebugProtocol.ContinuedEvent['body']): void {
     if (!this.isLive) return;
     const wasStopped = this.stop !== undefined;
     if (wasStopped) this.moves.resumedWithoutRequest();
@@ -300,7 +300,7 @@ export class TrackedSession {
     else this.confirmResume({ allThreadsContinued });
   }
 
-  // debuggerContinued waits for the adapter's word, because the base protocol cannot take it back.
+  // debuggerContinued waits for the adapter's confirmation, because the base protocol cannot retract it.
   private confirmResume(reported?: Partial<DebuggerContinuedEvent>): void {
     if (!this.pendingResume) return;
     const { threadId, allThreadsContinued } = this.pendingResume.event;
@@ -318,12 +318,12 @@ export class TrackedSession {
     this.enter('stopped', from);
   }
 
-  private learnFrames(response: DebugProtocol.Response): void {
+  private recordFrames(response: DebugProtocol.Response): void {
     const request = this.stackRequests.get(response.request_seq);
     this.stackRequests.delete(response.request_seq);
     if (!request || !response.success) return;
     const body = response.body as Partial<DebugProtocol.StackTraceResponse['body']> | undefined;
-    this.stop?.focusFilter.learn(request.threadId, request.startFrame ?? 0, body?.stackFrames ?? []);
+    this.stop?.focusFilter.recordFrames(request.threadId, request.startFrame ?? 0, body?.stackFrames ?? []);
   }
 
   private enter(state: State, stop?: Stop): void {

@@ -1,5 +1,5 @@
 import * as vscode from 'vscode';
-import type { BreakpointBook } from '../breakpoints/book';
+import type { BreakpointStore } from '../breakpoints/store';
 import type { BreakpointsView, ListedBreakpoint } from '../host';
 import type { NewBreakpoint } from '../protocol.gen';
 
@@ -18,10 +18,10 @@ export const breakpointsView: BreakpointsView = {
   },
 };
 
-/** Keeps the book in step with the Breakpoints view. */
-export function trackBreakpoints(book: BreakpointBook): vscode.Disposable {
-  const subscription = vscode.debug.onDidChangeBreakpoints(() => book.viewChanged());
-  book.viewChanged();
+/** Keeps the store in sync with the Breakpoints view. */
+export function trackBreakpoints(store: BreakpointStore): vscode.Disposable {
+  const subscription = vscode.debug.onDidChangeBreakpoints(() => store.viewChanged());
+  store.viewChanged();
   return subscription;
 }
 

@@ -11,7 +11,7 @@ export function registerCommands(log: vscode.OutputChannel): vscode.Disposable {
   return vscode.Disposable.from(
     vscode.commands.registerCommand(SHOW_LOG, () => log.show()),
     vscode.commands.registerCommand(RESTRICT_TO_INSPECT, () => setAccess('inspect')),
-    // It asks first, so that a double click on "agent driving" does not undo itself.
+    // This command asks first, so that a double click on "agent driving" does not undo itself.
     vscode.commands.registerCommand(OFFER_FULL_ACCESS, async () => {
       const question = 'Let agents start and resume programs, set breakpoints and run code?';
       const choice = await vscode.window.showInformationMessage(question, RESTORE, OPEN_LOG);

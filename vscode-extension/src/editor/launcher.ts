@@ -31,7 +31,7 @@ export function resolveStarts(lifecycle: Lifecycle): vscode.Disposable {
     }),
     vscode.debug.onDidTerminateDebugSession(({ configuration }) => {
       const { startId } = splitStartId(configuration);
-      if (startId !== undefined) lifecycle.abandoned(startId);
+      if (startId !== undefined) lifecycle.sessionTerminated(startId);
     }),
   );
 }

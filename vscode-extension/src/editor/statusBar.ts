@@ -17,7 +17,7 @@ export function showStatus(endpoint: Endpoint, window: WindowState): vscode.Stat
     item.backgroundColor = isWarning ? new vscode.ThemeColor('statusBarItem.warningBackground') : undefined;
     item.show();
   };
-  // It also fires after each change of the settings, which covers access.
+  // onStatus also fires after each change of the settings, which covers access.
   endpoint.onStatus.listen((latest) => {
     status = latest;
     refresh();

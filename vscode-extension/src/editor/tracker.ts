@@ -2,7 +2,7 @@ import type { DebugProtocol } from '@vscode/debugprotocol';
 import * as vscode from 'vscode';
 import type { DapArguments } from '../debug/dap';
 import { splitStartId } from '../debug/configuration';
-import { ConsoleRation } from '../debug/consoleRation';
+import { ConsoleThrottle } from '../debug/consoleThrottle';
 import type { SessionRegistry } from '../debug/registry';
 import type { SessionHandle } from '../debug/session';
 import { brokenConnection } from '../errors';
@@ -13,17 +13,17 @@ export function trackSessions(sessions: SessionRegistry): vscode.Disposable {
     vscode.debug.registerDebugAdapterTrackerFactory('*', {
       createDebugAdapterTracker(session) {
         const tracked = sessions.begin(handleOf(session));
-        // The console of a session that the person started stays whole.
-        const ration = tracked.handle.startId === undefined ? undefined : new ConsoleRation();
+        // The console of a session that the person started is never throttled.
+        const throttle = tracked.handle.startId === undefined ? undefined : new ConsoleThrottle();
         return {
           onWillReceiveMessage: (message: DebugProtocol.ProtocolMessage) => tracked.sentToAdapter(message),
           onDidSendMessage: (message: DebugProtocol.ProtocolMessage) => {
             tracked.receivedFromAdapter(message);
-            ration?.apply(message);
+            throttle?.apply(message);
           },
           onWillStopSession: () => tracked.end(),
-          onError: (error) => tracked.adapterGone(brokenConnection(error)),
-          onExit: (code) => tracked.adapterGone(code === undefined ? 'it was killed' : `exit code ${code}`),
+          onError: (error) => tracked.adapterEnded(brokenConnection(error)),
+          onExit: (code) => tracked.adapterEnded(code === undefined ? 'it was killed' : `exit code ${code}`),
         };
       },
     }),

@@ -4,7 +4,7 @@ import { MAX_MESSAGE_BYTES } from '../protocol.gen';
 import type { WindowState } from '../windowState';
 import type { WireEvent } from '../wireEvent';
 import { answer } from './dispatch';
-import type { PatientSocket } from './socket';
+import type { GracefulSocket } from './socket';
 
 /** A client this far behind has stopped reading, and would fill the extension host's memory. */
 const MAX_UNSENT_BYTES = 2 * MAX_MESSAGE_BYTES;
@@ -18,7 +18,7 @@ export class Client implements Caller {
 
   constructor(
     readonly id: string,
-    private readonly socket: PatientSocket,
+    private readonly socket: GracefulSocket,
     window: WindowState,
     private readonly log: Log,
   ) {
@@ -29,7 +29,7 @@ export class Client implements Caller {
     socket.on('error', (error) => log.warn(`${id} broke the WebSocket protocol: ${error.message}`));
   }
 
-  greet(name: string | undefined): void {
+  recordHello(name: string | undefined): void {
     this.saidHello = true;
     if (name) this.log.info(`${this.id} is ${quote(name)}`);
   }
@@ -38,8 +38,8 @@ export class Client implements Caller {
     if (this.saidHello || BASE_EVENTS.has(event.event)) this.send(JSON.stringify({ type: 'event', ...event }));
   }
 
-  /** Ends the connection, whether or not the client agrees. */
-  dismiss(reason: string): void {
+  /** Closes the connection, by force if the client does not answer the close. */
+  disconnect(reason: string): void {
     this.socket.removeAllListeners('message');
     this.socket.closeNow(GOING_AWAY, reason);
     setTimeout(() => this.socket.terminate(), CLOSE_GRACE_MS).unref();

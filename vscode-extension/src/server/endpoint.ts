@@ -45,7 +45,7 @@ export class Endpoint {
     return this.binding && urlOf(this.binding);
   }
 
-  /** It has the token even while none is required, so that it still works once one is. */
+  /** The address has the token even while none is required, so that it still works once one is. */
   get urlWithToken(): string | undefined {
     return this.url && `${this.url}/?token=${this.token}`;
   }
@@ -56,7 +56,7 @@ export class Endpoint {
       .then(() => this.apply(config))
       .catch((error: unknown) => {
         this.turnOff(`${messageOf(error)}. Correct that, then reload the window.`);
-        this.problem(`Could not start: ${messageOf(error)}. Correct that, then reload the window.`);
+        this.reportProblem(`Could not start: ${messageOf(error)}. Correct that, then reload the window.`);
       });
     return this.queue;
   }
@@ -89,7 +89,7 @@ export class Endpoint {
       const { code } = error as NodeJS.ErrnoException;
       if (port === 0 || (code !== 'EADDRINUSE' && code !== 'EACCES')) throw error;
       const free = await this.server.listen(0, token);
-      this.problem(`Port ${port} is ${code === 'EACCES' ? 'reserved' : 'taken'}, so this window listens on port ${free}.`);
+      this.reportProblem(`Port ${port} is ${code === 'EACCES' ? 'reserved' : 'taken'}, so this window listens on port ${free}.`);
       return free;
     }
   }
@@ -106,7 +106,7 @@ export class Endpoint {
     this.onStatus.fire({ offBecause: because });
   }
 
-  private problem(message: string): void {
+  private reportProblem(message: string): void {
     this.log.warn(message);
     this.onProblem.fire(message);
   }

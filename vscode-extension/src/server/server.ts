@@ -9,11 +9,11 @@ import { Signal } from '../signal';
 import type { WindowState } from '../windowState';
 import { Client } from './client';
 import { checkHandshake, type Refusal } from './handshake';
-import { PatientSocket } from './socket';
+import { GracefulSocket } from './socket';
 
 export const LOOPBACK = '127.0.0.1';
 
-/** The WebSocket server: it admits clients and passes the window's events to each. */
+/** The WebSocket server: it accepts clients and passes the window's events to each. */
 export class BridgeServer {
   readonly onClientsChanged = new Signal();
   private readonly clients = new Set<Client>();
@@ -21,7 +21,7 @@ export class BridgeServer {
     noServer: true,
     clientTracking: false,
     maxPayload: MAX_MESSAGE_BYTES,
-    WebSocket: PatientSocket,
+    WebSocket: GracefulSocket,
   });
   private http: Server | undefined;
   private clientsSeen = 0;
@@ -48,7 +48,7 @@ export class BridgeServer {
     http.on('upgrade', (request, transport, head) => {
       const refusal = checkHandshake(request, token);
       if (refusal) this.refuse(transport, refusal);
-      else this.admit(request, transport, head);
+      else this.accept(request, transport, head);
     });
     await once(http.listen(port, LOOPBACK), 'listening');
     http.on('error', (error) => this.log.error(`Could not accept a connection: ${error.message}`));
@@ -61,7 +61,7 @@ export class BridgeServer {
     this.http?.close();
     this.http?.closeAllConnections(); // A handshake under way would be judged by the old rules.
     this.http = undefined;
-    for (const client of this.clients) client.dismiss(reason);
+    for (const client of this.clients) client.disconnect(reason);
   }
 
   private refuse(transport: Duplex, { status, reason }: Refusal): void {
@@ -78,7 +78,7 @@ export class BridgeServer {
     transport.end(`${head.join('\r\n')}\r\n\r\n${body}`, () => transport.destroy());
   }
 
-  private admit(request: IncomingMessage, transport: Duplex, head: Buffer): void {
+  private accept(request: IncomingMessage, transport: Duplex, head: Buffer): void {
     this.upgrader.handleUpgrade(request, transport, head, (socket) => {
       socket.deferEndOf(transport);
       const client = new Client(`client-${++this.clientsSeen}`, socket, this.window, this.log);
@@ -88,7 +88,7 @@ export class BridgeServer {
       this.onClientsChanged.fire();
       socket.on('close', () => {
         this.clients.delete(client);
-        this.window.clientDropped(client.id);
+        this.window.clientDisconnected(client.id);
         this.log.info(`${client.id} disconnected`);
         this.onClientsChanged.fire();
       });

@@ -5,7 +5,7 @@ import { WebSocket } from 'ws';
  * A WebSocket that answers its open requests before it closes. `echo … | websocat` sends Close right
  * behind its request, and ws would acknowledge that at once and drop the response.
  */
-export class PatientSocket extends WebSocket {
+export class GracefulSocket extends WebSocket {
   private openRequests = 0;
   private readonly deferred: (() => void)[] = [];
 
@@ -28,7 +28,7 @@ export class PatientSocket extends WebSocket {
     super.close(code, reason);
   }
 
-  /** Does the same for a client that also shuts its half of the TCP connection. */
+  /** Also answers the open requests of a client that shuts down its half of the TCP connection. */
   deferEndOf(transport: Duplex): void {
     const listeners = transport.listeners('end') as (() => void)[];
     transport.removeAllListeners('end');

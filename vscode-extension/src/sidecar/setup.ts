@@ -6,7 +6,7 @@ const TIMEOUT_MS = 30_000;
 export interface Client {
   id: string;
   label: string;
-  /** It has no configuration for a single project. */
+  /** The client has no configuration for a single project. */
   isUserOnly?: boolean;
 }
 
@@ -28,7 +28,7 @@ export interface Scope {
   folder?: string;
 }
 
-/** Resolves to what the command printed, and rejects with its complaint. */
+/** Resolves to what the command printed, and rejects with its error message. */
 export function runSetup(sidecar: string, client: Client, { folder }: Scope): Promise<string> {
   // Together, the two flags would tie every project's agent to this one folder.
   const args = ['setup', client.id, ...(folder === undefined ? ['--user'] : ['--workspace', folder])];

@@ -1,8 +1,8 @@
 import { ORIGIN } from './dap';
 import type { TrackedSession } from './session';
 
-/** The LLDB command that each client wants run in each session if it drops, to undo what only it knows of. */
-export class PartingCommands {
+/** The LLDB command to run in a session when a client disconnects, such as one that removes its hidden breakpoints. */
+export class DisconnectCommands {
   private readonly commands = new WeakMap<TrackedSession, Map<string, string>>();
 
   set(session: TrackedSession, clientId: string, command: string): void {
@@ -13,7 +13,7 @@ export class PartingCommands {
     const expression = this.commands.get(session)?.get(clientId);
     this.commands.get(session)?.delete(clientId);
     if (expression === undefined || !session.isLive) return;
-    // No one is left to hear of a failure.
+    // The client has gone, so a failure has nowhere to be reported.
     session.handle.request('evaluate', { expression, context: '_command', [ORIGIN]: clientId }).then(undefined, () => undefined);
   }
 }

@@ -10,16 +10,16 @@ import { SessionBindings } from './bindings';
 import { placeOf, settingsOf } from './identity';
 import { type Lease, Ownership } from './ownership';
 
-/** How long a change waits for the adapters. One that is busy gets the change later. */
-export const ANSWER_PATIENCE_MS = 5000;
+/** How long a change waits for the adapters. A busy adapter gets the change later. */
+export const ADAPTER_ANSWER_TIMEOUT_MS = 5000;
 /** The whole list goes in one message, and its bindings need room too. */
 const MAX_LIST_BYTES = MAX_MESSAGE_BYTES / 2;
 
 /** The window's breakpoints, with whose each is and how it bound. Clients can change only agents' ones. */
-export class BreakpointBook {
+export class BreakpointStore {
   readonly onChanged = new Signal<[BreakpointsChangedEvent]>();
   readonly onChangedByClient = new Signal<[clientId: string, scope: Scope | undefined]>();
-  private readonly onProgress = new Signal();
+  private readonly onUpdated = new Signal();
   private readonly ownership: Ownership;
   /** By session id: the live sessions, and the last that ended. */
   private readonly bindings = new Map<string, SessionBindings>();
@@ -36,7 +36,7 @@ export class BreakpointBook {
     private readonly sessions: SessionRegistry,
   ) {
     this.ownership = new Ownership(storage);
-    sessions.onBegin.listen((session) => this.follow(session));
+    sessions.onBegin.listen((session) => this.trackSession(session));
     sessions.onEnded.listen((session) => this.keepAsLastEnded(session));
   }
 
@@ -44,20 +44,20 @@ export class BreakpointBook {
     return this.published;
   }
 
-  /** With a scope they are temporary. */
+  /** Adds a client's breakpoints. With a scope they are temporary. */
   async add(wanted: NewBreakpoint[], clientId: string, scope?: Scope): Promise<void> {
     const byPlace = new Map(wanted.map((breakpoint) => [placeOf(breakpoint), breakpoint]));
-    const inTheWay = [...this.listed.values()].filter((breakpoint) => byPlace.has(placeOf(breakpoint)));
-    for (const breakpoint of inTheWay) {
+    const atSamePlace = [...this.listed.values()].filter((breakpoint) => byPlace.has(placeOf(breakpoint)));
+    for (const breakpoint of atSamePlace) {
       const claim = this.ownership.of(breakpoint.id);
       if (!claim || (scope && !claim.lease)) byPlace.delete(placeOf(breakpoint));
     }
     const added = [...byPlace.values()];
     if (added.length === 0) return;
-    const replaced = inTheWay.filter((breakpoint) => byPlace.has(placeOf(breakpoint)));
+    const replaced = atSamePlace.filter((breakpoint) => byPlace.has(placeOf(breakpoint)));
     this.checkLimits(added, replaced);
     this.onChangedByClient.fire(clientId, scope);
-    await this.answered(this.change(replaced, added, scope && { clientId, scope }), replaced);
+    await this.waitForAdapters(this.change(replaced, added, scope && { clientId, scope }), replaced);
   }
 
   async remove(ids: string[], clientId: string): Promise<void> {
@@ -65,7 +65,7 @@ export class BreakpointBook {
     const removed = [...this.listed.values()].filter(({ id }) => named.has(id) && this.ownership.of(id));
     if (removed.length === 0) return;
     this.onChangedByClient.fire(clientId, undefined);
-    await this.answered(this.change(removed, []), removed);
+    await this.waitForAdapters(this.change(removed, []), removed);
   }
 
   removeTemporary(hasEnded: (lease: Lease) => boolean): void {
@@ -76,24 +76,24 @@ export class BreakpointBook {
     if (removed.length > 0) this.change(removed, []);
   }
 
-  /** Takes in what VS Code lists now. Whatever we did not do, the person did. */
+  /** Reads VS Code's list again. Any change that this store did not make is the person's. */
   viewChanged(): void {
     if (this.isChangingView) return;
     const before = this.listed;
-    const leftovers: string[] = [];
+    const staleIds: string[] = [];
     let byPerson = false;
     this.listed = new Map();
     for (const now of this.view.list()) {
       const old = before.get(now.id);
       before.delete(now.id);
-      if (!old && !this.ownership.admit(now)) {
-        leftovers.push(now.id);
+      if (!old && !this.ownership.restore(now)) {
+        staleIds.push(now.id);
         continue;
       }
       const wasEdited = old !== undefined && settingsOf(old) !== settingsOf(now);
       if (wasEdited) this.ownership.disown(now.id);
       byPerson ||= wasEdited || (!old && !this.ownership.of(now.id));
-      this.listed.set(now.id, old ? this.atAskedPlace(now, old) : now);
+      this.listed.set(now.id, old ? this.atRequestedLine(now, old) : now);
     }
     for (const gone of before.values()) {
       this.ownership.disown(gone.id);
@@ -101,19 +101,19 @@ export class BreakpointBook {
       // VS Code itself drops data breakpoints when the last session ends.
       byPerson ||= gone.data === undefined || this.sessions.active !== undefined;
     }
-    if (leftovers.length > 0) this.changeView(() => this.view.remove(leftovers));
+    if (staleIds.length > 0) this.changeView(() => this.view.remove(staleIds));
     this.ownership.save();
     this.publish(byPerson);
   }
 
   // With any change, VS Code reports where the adapter bound a breakpoint in place of where it was set.
-  private atAskedPlace(now: ListedBreakpoint, old: ListedBreakpoint): ListedBreakpoint {
+  private atRequestedLine(now: ListedBreakpoint, old: ListedBreakpoint): ListedBreakpoint {
     if (old.path === undefined) return now;
     const isBoundLine = [...this.bindings.values()].some((bindings) => bindings.movedTo(old, now.line));
     const isUnchanged = now.line === (this.reportedLines.get(old) ?? old.line);
-    const asked = { ...now, path: old.path, line: isBoundLine || isUnchanged ? old.line : now.line };
-    this.reportedLines.set(asked, now.line);
-    return asked;
+    const requested = { ...now, path: old.path, line: isBoundLine || isUnchanged ? old.line : now.line };
+    this.reportedLines.set(requested, now.line);
+    return requested;
   }
 
   private checkLimits(added: NewBreakpoint[], replaced: ListedBreakpoint[]): void {
@@ -152,11 +152,11 @@ export class BreakpointBook {
     }
   }
 
-  private async answered(added: ListedBreakpoint[], removed: ListedBreakpoint[]): Promise<void> {
-    await this.onProgress.until(() => {
+  private async waitForAdapters(added: ListedBreakpoint[], removed: ListedBreakpoint[]): Promise<void> {
+    await this.onUpdated.until(() => {
       const stillWanted = added.filter(({ id }) => this.listed.get(id)?.enabled);
       return [...this.bindings.values()].every((bindings) => bindings.hasAnswered(stillWanted, removed));
-    }, ANSWER_PATIENCE_MS);
+    }, ADAPTER_ANSWER_TIMEOUT_MS);
   }
 
   private forget(id: string): void {
@@ -164,7 +164,7 @@ export class BreakpointBook {
     for (const bindings of this.bindings.values()) bindings.forget(id);
   }
 
-  private follow(session: TrackedSession): void {
+  private trackSession(session: TrackedSession): void {
     const bindings = new SessionBindings(session, () => [...this.listed.values()]);
     this.bindings.set(session.handle.id, bindings);
     session.onMessage.listen((message) => {
@@ -185,7 +185,7 @@ export class BreakpointBook {
       this.published = breakpoints;
       this.onChanged.fire({ breakpoints, ...(byPerson && { byPerson }) });
     }
-    this.onProgress.fire();
+    this.onUpdated.fire();
   }
 
   private describe(breakpoint: ListedBreakpoint): Breakpoint {
