@@ -46,7 +46,7 @@ func (s *Session) loadScript(ctx context.Context) (*indebugger.Script, error) {
 				err = indebugger.DecodeAnswer(output, nil)
 			}
 		}
-		if _, refused := refusal(err); err != nil && !refused {
+		if _, refused := refusal(err); err != nil && !refused && !errors.As(err, new(indebugger.Bug)) {
 			return nil, err
 		}
 		state = scriptLoaded

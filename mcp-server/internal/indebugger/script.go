@@ -3,7 +3,6 @@ package indebugger
 import (
 	"crypto/sha256"
 	"embed"
-	"encoding/json"
 	"fmt"
 	"io/fs"
 	"os"
@@ -93,15 +92,7 @@ func (s *Script) Load() string {
 
 // Command returns the command that makes a call.
 func (s *Script) Command(call Call) string {
-	var text strings.Builder
-	encoder := json.NewEncoder(&text)
-	encoder.SetEscapeHTML(false)
-	_ = encoder.Encode(call.Request) // requests hold only strings, numbers and lists
-	fields := strings.TrimSpace(strings.TrimPrefix(text.String(), "{"))
-	if fields != "}" {
-		fields = "," + fields
-	}
-	return s.name + " " + inert.Replace(fmt.Sprintf(`{"op":%q%s`, call.Operation, fields))
+	return s.name + " " + inert.Replace(call.encode())
 }
 
 // Condition spells a rule as a CodeLLDB condition. That imports the script by
