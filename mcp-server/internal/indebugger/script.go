@@ -12,7 +12,7 @@ import (
 	"sync"
 )
 
-//go:embed lldb/*.py lldb/*/*.py
+//go:embed lldb/*.py lldb/*/*.py lldb/*/*/*.py
 var scriptFiles embed.FS
 
 // GDBScript is the one file that runs inside gdb.

@@ -4,7 +4,7 @@ from __future__ import annotations
 import contextlib
 import contextvars
 import traceback
-from typing import Iterator
+from collections.abc import Iterator
 
 _MOST_TRACEBACKS = 8
 

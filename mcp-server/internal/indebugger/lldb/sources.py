@@ -1,4 +1,4 @@
-"""Whose code a frame runs, and in which language."""
+"""Whether code is the user's or a library's."""
 from __future__ import annotations
 
 import functools
@@ -6,8 +6,6 @@ import os
 import re
 
 import lldb
-
-C, CPP, RUST, ZIG = "c", "c++", "rust", "zig"
 
 # Keep in step with libraryPath in internal/debugger/frames.go.
 _LIBRARY_PATH = re.compile(
@@ -17,12 +15,10 @@ _LIBRARY_PATH = re.compile(
 # The pattern of what rustc adds to the end of a symbol.
 RUST_HASH = r"::h[0-9a-f]{16}$"
 
-_BY_EXTENSION = {"c": C, "rs": RUST, "zig": ZIG}
-
 
 @functools.lru_cache(maxsize=4096)
 def is_library_source(path: str) -> bool:
-    """Distributions record their libraries' sources by relative paths."""
+    """A relative path that leads nowhere counts too, as distributions record their libraries' sources so."""
     return not (os.path.isabs(path) or os.path.isfile(path)) or bool(_LIBRARY_PATH.search(path.replace(os.sep, "/")))
 
 
@@ -33,8 +29,3 @@ def is_user_file(file: lldb.SBFileSpec) -> bool:
 def is_user_frame(frame: lldb.SBFrame) -> bool:
     entry = frame.GetLineEntry()
     return entry.IsValid() and is_user_file(entry.GetFileSpec())
-
-
-def language_of(file: lldb.SBFileSpec) -> str:
-    """The file's name decides, because Zig's debug information claims to be C."""
-    return _BY_EXTENSION.get((file.GetFilename() or "").rpartition(".")[2], CPP)

@@ -9,6 +9,7 @@ from . import cpp_exceptions, faults, panics, sanitizers
 from .. import sources
 from ..control import activations, breakpoints
 from ..machine import raw, signals
+from ..values.registry import language_of
 
 # Never the whole stack: after an overflow that takes seconds.
 _DEPTH = 32
@@ -82,8 +83,8 @@ def _signal(thread: lldb.SBThread, number: int, library: list[lldb.SBFrame], use
 
 def _runtime_handles_faults(target: lldb.SBTarget, user: lldb.SBFrame | None) -> bool:
     """These install a handler in every program, only to print before it dies."""
-    language = sources.language_of(user.GetLineEntry().GetFileSpec()) if user else None
-    return language in (sources.RUST, sources.ZIG) or sanitizers.is_present(target) or target.FindFunctions("rust_panic").GetSize() > 0
+    by_runtime = user is not None and language_of(user.GetLineEntry().GetFileSpec()).runtime_handles_faults
+    return by_runtime or sanitizers.is_present(target) or target.FindFunctions("rust_panic").GetSize() > 0
 
 
 def _fault(thread: lldb.SBThread, facts: dict, user: lldb.SBFrame | None) -> dict:

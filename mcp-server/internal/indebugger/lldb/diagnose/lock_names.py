@@ -12,7 +12,8 @@ from ..values.decoding import view_of
 from ..errors import ExpressionError, isolated
 from ..values.memory import Program
 from ..values.scopes import Scope
-from ..sources import RUST, RUST_HASH, ZIG, language_of
+from ..sources import RUST_HASH
+from ..values.registry import language_of
 from ..values.values import Value, from_lldb
 from ..values.views import Pointer, Record, Sequence, Wrapper
 
@@ -41,7 +42,7 @@ def _parts(name: str, value: Value, address: int) -> Iterator[tuple[str, Value]]
     if isinstance(view, Wrapper):
         yield name, view.content
     elif isinstance(view, Pointer) and view.address and view.pointee is not None:
-        yield (name if value.type.language in (RUST, ZIG) else f"*{name}"), view.pointee
+        yield (name if value.type.language.dot_follows_pointers else f"*{name}"), view.pointee
     elif isinstance(view, Record):
         owner = f"{name[1:]}->" if re.match(r"\*[^*]", name) else f"({name})." if name.startswith("*") else f"{name}."
         yield from ((owner + member, part) for member, part in view.members)

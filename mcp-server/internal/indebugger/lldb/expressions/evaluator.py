@@ -3,23 +3,21 @@ from __future__ import annotations
 
 import re
 
-from . import access, native, operators, syntax
+from ..errors import ExpressionError
 from ..values.datatypes import ENUM, FLOAT, INT, POINTER, REFERENCE, STRUCT, Type, array_of, pointer_to
 from ..values.decoding import content_of
-from ..errors import ExpressionError
+from ..values.language import BUILT_IN
 from ..values.primitives import BOOLEAN, CHARACTER, DOUBLE, NOTHING, NULL, SINGLE, WIDE_CHARACTER, integer_type, primitive_named
 from ..values.scopes import Scope
-from ..sources import C, CPP, RUST, ZIG
-from .syntax import Node
 from ..values.type_names import short_name
 from ..values.values import Value, from_lldb, from_number
 from ..values.views import Record, Text, Word
-from ..values.zig_errors import is_error_name
+from . import access, assignment, comparison, methods, native, operands, operators, parser, syntax
+from .syntax import Node
 
 _NULLS = ("NULL", "nullptr", "null", "None", "nullopt", "std::nullopt")
-_LEVELS = {RUST: syntax.RUST_LEVELS, ZIG: syntax.ZIG_LEVELS}
 _QUALIFIERS = re.compile(r"\b(const|volatile|struct|union|enum|class)\b")
-_PLAIN_C = re.compile(r"[A-Za-z_][\w:]*|\".*\"")
+_PLAIN_C = re.compile(r"[A-Za-z_][\w:]*|\".*\"")  # operands that LLDB can be given as they are written
 
 
 class UnknownName(ExpressionError):
@@ -28,43 +26,79 @@ class UnknownName(ExpressionError):
 
 class Evaluator:
     def __init__(self, scope: Scope, timeout: float) -> None:
-        self._scope, self._program, self._timeout = scope, scope.program, timeout
+        self._scope, self._program, self._language, self._timeout = scope, scope.program, scope.language, timeout
         self.wrote = False  # whether the program may have been changed
 
     def parse(self, text: str) -> Node:
-        return syntax.parse(text, _LEVELS.get(self._scope.language, syntax.C_LEVELS))
+        return parser.parse(text, self._language.precedence)
 
     def value(self, node: Node) -> Value:
-        return getattr(self, "_" + node.kind)(node, *node.parts)
+        """The commonest nodes come first. The type checker fails on the last line if a kind of node is missing."""
+        if isinstance(node, syntax.Name):
+            return self._name(node.path)
+        if isinstance(node, syntax.Integer):
+            return self._integer(node)
+        if isinstance(node, syntax.Binary):
+            return self._binary(node)
+        if isinstance(node, syntax.Member):
+            return self._member(node)
+        if isinstance(node, syntax.ShortCircuit):
+            return self._short_circuit(node)
+        if isinstance(node, syntax.Index):
+            return access.element(self.value(node.base), self.value(node.subscript), node.base.source)
+        if isinstance(node, syntax.Unary):
+            return self._unary(node)
+        if isinstance(node, syntax.Call):
+            return self._call(node)
+        if isinstance(node, syntax.String):
+            return self._string(node.data)
+        if isinstance(node, syntax.Character):
+            return self._character(node.code)
+        if isinstance(node, syntax.Float):
+            return self._number(SINGLE if node.is_single else DOUBLE, node.number)
+        if isinstance(node, syntax.Slice):
+            return self._slice(node)
+        if isinstance(node, syntax.Conditional):
+            return self.value(node.then if operands.truth(self.value(node.condition)) else node.otherwise)
+        if isinstance(node, syntax.Cast):
+            return self._cast(node.type_name, node.operand)
+        if isinstance(node, syntax.Sizeof):
+            return self._sizeof(node)
+        if isinstance(node, syntax.Assignment):
+            return self._assign(node)
+        if isinstance(node, syntax.Tag):
+            raise UnknownName(f"{node.source} needs an enum to compare with or assign to")
+        return self._increment(node)
+
+    # Literals.
 
     def _number(self, datatype: Type, number: float) -> Value:
         return from_number(self._program, datatype, number)
 
-    def _integer(self, node: Node, number: int, suffix: str, is_decimal: bool) -> Value:
-        if named := re.fullmatch(r"[iu](\d+|size)", suffix) and primitive_named(suffix, self._program.word_size):
+    def _integer(self, node: syntax.Integer) -> Value:
+        """Without a suffix that names its type, a literal has the first type that holds it."""
+        number, suffix = node.number, node.suffix
+        named = primitive_named(suffix, self._program.word_size) if suffix else None
+        if named is not None:
             return self._number(named, number)
         for size in (8, 16) if "l" in suffix else (4, 8, 16):
-            for signed in (False,) if "u" in suffix else (True,) if is_decimal and size < 8 else (True, False):
+            for signed in (False,) if "u" in suffix else (True,) if node.is_decimal and size < 8 else (True, False):
                 if number < 1 << size * 8 - signed:
                     return self._number(integer_type(size, signed), number)
         raise ExpressionError(f"{node.source[:40]} is too large")
 
-    def _float(self, _node: Node, number: float, is_single: bool) -> Value:
-        return self._number(SINGLE if is_single else DOUBLE, number)
-
-    def _character(self, _node: Node, code: int) -> Value:
+    def _character(self, code: int) -> Value:
         is_byte = code < 0x80 or 0xDC80 <= code <= 0xDCFF
         return self._number(CHARACTER, code & 0xFF) if is_byte else self._number(WIDE_CHARACTER, code)
 
-    def _string(self, _node: Node, data: bytes) -> Value:
+    def _string(self, data: bytes) -> Value:
         datatype = array_of(CHARACTER, len(data))
         datatype.decoder = Text
         return Value(self._program, datatype, None, data)
 
-    def _tag(self, node: Node, _name: str) -> Value:
-        raise UnknownName(f"{node.source} needs an enum to compare with or assign to")
+    # Names, and the parts of values.
 
-    def _name(self, _node: Node, name: str) -> Value:
+    def _name(self, name: str) -> Value:
         scope = self._scope
         if name in ("true", "false"):
             return self._number(BOOLEAN, name == "true")
@@ -77,12 +111,13 @@ class Evaluator:
             or scope.function(name)
         if value is not None:
             return value
-        if name == "errno" and scope.language in (C, CPP):  # a macro over a thread's own variable
-            return native.run(scope, "*((int *(*)(void))__errno_location)()", self._timeout)
+        expansion = self._language.expand_macro(name)
+        if expansion is not None:
+            return native.run(scope, expansion, self._timeout)
         raise UnknownName(scope.explain_missing(name))
 
     def _own_member(self, name: str) -> Value | None:
-        this = self._scope.local("this") if self._scope.language == CPP else None
+        this = self._scope.local(self._language.implicit_receiver) if self._language.implicit_receiver else None
         if this is not None and this.type.kind == POINTER and name in this.type.target.members:
             return this.pointee()[name]
         return None
@@ -91,7 +126,7 @@ class Evaluator:
         register = self._scope.frame.FindRegister(name[1:])
         if not register.IsValid():
             raise ExpressionError(f"no register named {name}")
-        value = from_lldb(self._program, register, C)
+        value = from_lldb(self._program, register, BUILT_IN)
         if value.problem:
             raise ExpressionError(f"{name} was not saved in this frame")
         if value.type.size <= 8 and value.type.kind != FLOAT:
@@ -99,78 +134,85 @@ class Evaluator:
             value.type.prefers_hex = True
         return value
 
-    def _member(self, node: Node, base: Node, name: str, _operator: str) -> Value:
+    def _member(self, node: syntax.Member) -> Value:
+        base = node.base
         try:
-            return access.member(self.value(base), name, base.source)
+            return access.member(self.value(base), node.name, base.source)
         except UnknownName:
-            # Zig writes `Color.green` and `file.counter`.
-            is_path = self._scope.language == ZIG and base.kind in ("name", "member")
-            found = is_path and (self._scope.enumerator(f"{base.source}::{name}") or self._scope.global_variable(node.source))
-            if not found:
+            if not (self._language.paths_use_dots and isinstance(base, (syntax.Name, syntax.Member))):
+                raise
+            found = self._scope.enumerator(f"{base.source}::{node.name}") or self._scope.global_variable(node.source)
+            if found is None:
                 raise
             return found
 
-    def _index(self, _node: Node, base: Node, index: Node) -> Value:
-        return access.element(self.value(base), self.value(index), base.source)
+    def _slice(self, node: syntax.Slice) -> Value:
+        base = self.value(node.base)
+        low, high = (None if end is None else self.value(end) for end in (node.low, node.high))
+        return access.subrange(base, low, high, node.base.source)
 
-    def _slice(self, _node: Node, base: Node, low: Node | None, high: Node | None) -> Value:
-        return access.subrange(self.value(base), low and self.value(low), high and self.value(high), base.source)
+    # Operators.
 
-    def _unary(self, _node: Node, symbol: str, operand: Node) -> Value:
-        value = self.value(operand)
+    def _unary(self, node: syntax.Unary) -> Value:
+        symbol, value = node.symbol, self.value(node.operand)
         if symbol == "*":
-            return access.dereference(value, operand.source)
+            return access.dereference(value, node.operand.source)
+        if symbol == "&":
+            return self._address_of(value, node.operand)
         if symbol == "?":
-            return access.unwrap(value, operand.source)
-        if symbol == "!" and self._scope.language == RUST:
-            return operators.negation(value)
+            return access.unwrap(value, node.operand.source)
+        if symbol == "!" and self._language.not_flips_bits:
+            return operators.flip(value)
         if symbol in ("!", "not"):
-            return operators.boolean(value, not operators.truth(value))
-        if symbol != "&":
-            return operators.unary(symbol, value)
+            return operands.boolean(value, not operands.truth(value))
+        return operators.unary(symbol, value)
+
+    def _address_of(self, value: Value, node: Node) -> Value:
         value = value.pointee() if value.type.kind == REFERENCE else value
-        if value.address is None and self._scope.language == RUST and operand.kind in ("integer", "string"):
+        if self._language.can_borrow_literals and isinstance(node, (syntax.Integer, syntax.String)):
             return value  # m[&1]
         if value.address is None or value.bit_range is not None:
-            raise ExpressionError(f"{operand.source} has no address" + (": it is optimized out" if value.problem else ""))
+            raise ExpressionError(f"{node.source} has no address" + (": it is optimized out" if value.problem else ""))
         return self._number(pointer_to(value.type, self._program), value.address)
 
-    def _logical(self, _node: Node, symbol: str, left: Node, right: Node) -> Value:
-        result = operators.truth(self.value(left))
-        return self._number(BOOLEAN, operators.truth(self.value(right)) if result == (symbol == "&&") else result)
+    def _short_circuit(self, node: syntax.ShortCircuit) -> Value:
+        left = self.value(node.left)
+        if node.symbol == "orelse":
+            return self.value(node.right) if operands.is_null(left) else access.unwrap(left, node.left.source)
+        result = operands.truth(left)
+        return self._number(BOOLEAN, operands.truth(self.value(node.right)) if result == (node.symbol == "&&") else result)
 
-    def _orelse(self, _node: Node, _symbol: str, left: Node, right: Node) -> Value:
-        value = self.value(left)
-        return self.value(right) if operators.is_null(value) else access.unwrap(value, left.source)
-
-    def _conditional(self, _node: Node, condition: Node, then: Node, otherwise: Node) -> Value:
-        return self.value(then if operators.truth(self.value(condition)) else otherwise)
-
-    def _binary(self, node: Node, symbol: str, left: Node, right: Node) -> Value:
+    def _binary(self, node: syntax.Binary) -> Value:
+        symbol, left, right = node.symbol, node.left, node.right
         if symbol in ("==", "!="):
-            if _is_constant_shaped(left) and not _is_constant_shaped(right):
+            if _is_pattern(left) and not _is_pattern(right):
                 left, right = right, left
             return self._number(BOOLEAN, self._matches(self.value(left), right) == (symbol == "=="))
         try:
             first = self.value(left)
         except UnknownName:
             # `(name) - x` is a cast if the name turns out to be a type.
-            if left.kind != "name" or not left.source.startswith("(") or not self._type(left.parts[0]):
+            if not isinstance(left, syntax.Name) or not left.source.startswith("(") or not self._type(left.path):
                 raise
-            return self._cast(node, left.parts[0], Node("unary", (symbol, right), node.source))
+            return self._cast(left.path, syntax.Unary(node.source, symbol, right))
+        if symbol in comparison.COMPARISONS:
+            return operands.boolean(first, comparison.compare(symbol, first, self.value(right)))
         return operators.binary(symbol, first, self.value(right))
+
+    # Enumerators and variants, which are looked for in the type of the other operand.
 
     def _matches(self, value: Value, pattern: Node) -> bool:
         """Compare with an expression, which may name a variant of the value's own type: `.red`, `Some(1)`."""
-        head, arguments = pattern.parts if pattern.kind == "call" else (pattern, None)
-        name = _constant_name(head)
-        if name is not None and value.type.kind != INT or head.source.startswith("error."):
+        head, arguments = (pattern.callee, pattern.arguments) if isinstance(pattern, syntax.Call) else (pattern, None)
+        name, is_error = _constant_name(head), head.source.startswith("error.")
+        if name is not None and value.type.kind != INT or is_error:
             content, view = content_of(value)
-            if head.source.startswith("error.") and self._scope.language == ZIG:
-                if not is_error_name(self._program, name):
+            error_names = self._language.error_names(self._program) if is_error else None
+            if error_names is not None:
+                if name not in error_names:
                     raise ExpressionError(f"the program has no known {head.source}")
                 return isinstance(view, Word) and view.text == head.source
-            is_variable = head.kind == "name" and self._scope.local(head.parts[0]) is not None
+            is_variable = self._is_local(head)
             if isinstance(view, Record) and name in view.variants and not is_variable:
                 if view.variant != name or arguments is None:
                     return view.variant == name
@@ -179,33 +221,38 @@ class Evaluator:
                 return all(argument.source == "_" or self._matches(part, argument)
                            for (_, part), argument in zip(view.members, arguments))
             value = content if content.type.kind == ENUM else value
-        return operators.compare("==", value, self._beside(value, pattern))
+        return comparison.compare("==", value, self._value_beside(value, pattern))
 
-    def _beside(self, other: Value, node: Node) -> Value:
+    def _value_beside(self, other: Value, node: Node) -> Value:
         """Evaluate a node, taking an unknown name for an enumerator of the other value's type."""
         name = _constant_name(node)
         if other.type.kind != ENUM or name is None:
             return self.value(node)
-        if name in other.type.enumerators and not (node.kind == "name" and self._scope.local(node.parts[0])):
+        if name in other.type.enumerators and not self._is_local(node):
             return self._number(other.type, other.type.enumerators[name])
-        if node.kind == "tag":
+        if isinstance(node, syntax.Tag):
             raise ExpressionError(f"{short_name(other.type)} has no {node.source}")
         return self.value(node)
 
-    def _assign(self, _node: Node, symbol: str, target: Node, source: Node) -> Value:
-        place = self._place(target)
-        value = self._beside(place, source)
-        result = operators.assign(place, operators.binary(symbol, place, value) if symbol else value)
+    def _is_local(self, node: Node) -> bool:
+        return isinstance(node, syntax.Name) and self._scope.local(node.path) is not None
+
+    # Assignments.
+
+    def _assign(self, node: syntax.Assignment) -> Value:
+        place = self._place(node.target)
+        value = self._value_beside(place, node.value)
+        result = assignment.assign(place, operators.binary(node.symbol, place, value) if node.symbol else value)
         self.wrote = True
         return result
 
-    def _increment(self, _node: Node, symbol: str, target: Node, is_postfix: bool) -> Value:
-        place = self._place(target)
-        content = operators.plain(place)
-        before = operators.convert(content, content.type)
-        after = operators.assign(place, operators.binary(symbol, place, self._number(integer_type(4, True), 1)))
+    def _increment(self, node: syntax.Increment) -> Value:
+        place = self._place(node.target)
+        content = operands.plain(place)
+        before = assignment.convert(content, content.type)
+        after = assignment.assign(place, operators.binary(node.symbol, place, self._number(integer_type(4, True), 1)))
         self.wrote = True
-        return before if is_postfix and before is not None else after
+        return before if node.is_postfix and before is not None else after
 
     def _place(self, node: Node) -> Value:
         place = self.value(node)
@@ -213,29 +260,32 @@ class Evaluator:
             raise ExpressionError(f"cannot assign to {node.source}: it is not in memory")
         return place
 
+    # Types.
+
     def _type(self, name: str) -> Type | None:
         base = " ".join(_QUALIFIERS.sub("", name).split())
         if base.endswith("*"):
             target = self._type(base[:-1])
-            return target and pointer_to(target, self._program)
-        if base == "char" and self._scope.language == RUST:
-            return WIDE_CHARACTER
+            return None if target is None else pointer_to(target, self._program)
         if not re.fullmatch(r"[\w:<>,*. ]+", base):
             return None
-        return primitive_named(base, self._program.word_size) or self._scope.find_type(base)
+        return self._language.builtin_type(base) or primitive_named(base, self._program.word_size) or self._scope.find_type(base)
 
-    def _sizeof(self, node: Node, name: str, operand: Node | None) -> Value:
-        # Only a compiler can tell the type of a call or an assignment without running it.
-        datatype = self._type(name) if operand is None else None if syntax.has_effects(operand) else self._type_of(operand)
+    def _sizeof(self, node: syntax.Sizeof) -> Value:
+        operand = node.operand
+        if isinstance(operand, str):
+            datatype = self._type(operand)
+        else:  # only a compiler can tell the type of a call or an assignment without running it
+            datatype = None if syntax.has_effects(operand) else self._type_of(operand)
         if datatype is None:
             return native.run(self._scope, node.source, self._timeout)
         size = datatype.target.size if datatype.kind == REFERENCE else datatype.size
-        is_literal = operand is not None and operand.kind == "string"
-        return self._number(integer_type(self._program.word_size, False), size + is_literal)
+        terminator = 1 if isinstance(operand, syntax.String) else 0
+        return self._number(integer_type(self._program.word_size, False), size + terminator)
 
     def _type_of(self, node: Node) -> Type:
-        if node.kind == "unary" and node.parts[0] == "*":  # sizeof *p needs no valid p
-            pointer = self.value(node.parts[1])
+        if isinstance(node, syntax.Unary) and node.symbol == "*":  # sizeof *p needs no valid p
+            pointer = self.value(node.operand)
             if pointer.type.kind == POINTER:
                 return pointer.type.target
         try:
@@ -246,60 +296,77 @@ class Evaluator:
                 raise
             return datatype
 
-    def _cast(self, _node: Node, name: str, operand: Node) -> Value:
+    def _cast(self, name: str, operand: Node) -> Value:
         datatype = self._type(name)
-        # A function without debug information has no return type but the one it is cast to.
-        is_c_call = operand.kind == "call" and self._scope.language not in (RUST, ZIG)
-        value = self._call(operand, *operand.parts, cast=f"({name})") if is_c_call else self.value(operand)
-        if datatype is None and self._scope.language in (RUST, ZIG):
+        if isinstance(operand, syntax.Call) and self._language.lldb_can_compile:
+            # A function without debug information has no return type but the one it is cast to.
+            value = self._call(operand, cast=f"({name})")
+        else:
+            value = self.value(operand)
+        if datatype is None and not self._language.lldb_can_compile:
             raise ExpressionError(f"no type named {name.rstrip('*')}")
         if datatype is NOTHING:
             return Value(self._program, NOTHING)
-        # Between related C++ classes a cast may move the address, which only a compiler knows.
-        moves = datatype is not None and datatype.kind == value.type.kind == POINTER and all(
-            end.target.kind == STRUCT for end in (datatype, value.type)) and any(
-            field.is_base for end in (datatype, value.type) for field in end.target.fields)
-        converted = operators.convert(value, datatype) if datatype is not None and not moves else None
+        converted = None if datatype is None or _may_move_address(value.type, datatype) else assignment.convert(value, datatype)
         if converted is not None:
             return converted
-        return native.run(self._scope, f"({name}){self._spelled(operand, value)}", self._timeout)
+        return native.run(self._scope, f"({name}){_spelled(operand, value)}", self._timeout)
 
-    def _spelled(self, node: Node, value: Value) -> str:
-        is_plain = _PLAIN_C.fullmatch(node.source) and value.type is not NULL
-        return node.source if is_plain else native.spell(value, node.source, syntax.has_effects(node))
+    # Calls.
 
-    def _call(self, _node: Node, callee: Node, nodes: tuple[Node, ...], cast: str = "") -> Value:
-        receiver = self.value(callee.parts[0]) if callee.kind == "member" else None
-        arguments = [self.value(argument) for argument in nodes]
-        function = callee.source
-        if receiver is not None:
-            base, name, _ = callee.parts
-            answer = access.method(receiver, name, arguments, base.source)
-            if answer is not None:
-                return answer
-            if self._scope.language in (RUST, ZIG):
-                raise ExpressionError(f"cannot call {name}(): LLDB cannot run {self._scope.language.title()} methods")
-            function = self._spelled(base, receiver) + ("->" if receiver.type.kind == POINTER else ".") + name
-            if receiver.type.kind != POINTER and callee.parts[2] == "->":
-                function = native.spell(access.dereference(receiver, base.source), f"(*{base.source})") + "." + name
-        elif callee.kind == "name":
-            answer = access.c_function(callee.source, arguments)
-            if answer is not None:
-                return answer
+    def _call(self, node: syntax.Call, cast: str = "") -> Value:
+        callee, function = node.callee, node.callee.source
+        if isinstance(callee, syntax.Member):
+            receiver = self.value(callee.base)
+            arguments = [self.value(argument) for argument in node.arguments]
+            answer = methods.method(receiver, callee.name, arguments, callee.base.source)
+            if answer is None:
+                function = self._spelled_method(callee, receiver)
+        else:
+            arguments = [self.value(argument) for argument in node.arguments]
+            answer = methods.c_function(function, arguments)
+        if answer is not None:
+            return answer
         self.wrote = True
-        spelled = ", ".join(self._spelled(node, value) for node, value in zip(nodes, arguments))
+        spelled = ", ".join(map(_spelled, node.arguments, arguments))
         return native.run(self._scope, f"{cast}{function}({spelled})", self._timeout)
+
+    def _spelled_method(self, callee: syntax.Member, receiver: Value) -> str:
+        base, name = callee.base, callee.name
+        if not self._language.lldb_can_compile:
+            raise ExpressionError(f"cannot call {name}(): LLDB cannot run {self._language.name} methods")
+        if receiver.type.kind == POINTER:
+            return f"{_spelled(base, receiver)}->{name}"
+        if callee.symbol == "->":  # a smart pointer or an iterator
+            return native.spell(access.dereference(receiver, base.source), f"(*{base.source})") + "." + name
+        return f"{_spelled(base, receiver)}.{name}"
+
+
+def _spelled(node: Node, value: Value) -> str:
+    """Write a node that has been evaluated as C, for LLDB."""
+    is_plain = _PLAIN_C.fullmatch(node.source) and value.type is not NULL
+    return node.source if is_plain else native.spell(value, node.source, syntax.has_effects(node))
+
+
+def _may_move_address(source: Type, target: Type) -> bool:
+    """A cast between pointers to related classes may change the address, and only a compiler knows how."""
+    ends = (target, source)
+    return all(end.kind == POINTER and end.target.kind == STRUCT for end in ends) and any(
+        field.is_base for end in ends for field in end.target.fields)
 
 
 def _constant_name(node: Node) -> str | None:
     """Return the last word of what may be an enumerator: `RED`, `Color::Red`, `.red`, `error.NotFound`."""
-    if node.kind in ("name", "tag"):
-        return node.parts[0].rpartition("::")[2]
-    if node.kind == "member" and node.parts[0].kind == "name" and re.match(r"[A-Z]|error$", node.parts[0].source):
-        return node.parts[1]
+    if isinstance(node, syntax.Name):
+        return node.path.rpartition("::")[2]
+    if isinstance(node, syntax.Tag):
+        return node.name
+    if isinstance(node, syntax.Member) and isinstance(node.base, syntax.Name) and re.match(r"[A-Z]|error$", node.base.source):
+        return node.name
     return None
 
 
-def _is_constant_shaped(node: Node) -> bool:
-    head = node.parts[0] if node.kind == "call" else node
-    return head.kind == "tag" or head.source in ("Some", "Ok", "Err") or head.source.startswith("error.")
+def _is_pattern(node: Node) -> bool:
+    """Tell whether a node has a meaning only beside another value."""
+    head = node.callee if isinstance(node, syntax.Call) else node
+    return isinstance(head, syntax.Tag) or head.source in ("Some", "Ok", "Err") or head.source.startswith("error.")

@@ -1,15 +1,15 @@
-"""Expressions, the same on every adapter and in every language. Each failure is an ExpressionError."""
+"""What the rest of the package asks of an expression. Each failure is an ExpressionError."""
 from __future__ import annotations
 
 import lldb
 
-from . import operators
 from ..errors import ExpressionError, isolated
-from .evaluator import Evaluator
 from ..values.rendering import Rendering
 from ..values.scopes import Scope
-from .syntax import parse
 from ..values.values import OPTIMIZED_OUT, Value
+from . import operands
+from .evaluator import Evaluator
+from .parser import parse
 
 __all__ = ["DEFAULT_TIMEOUT", "ExpressionError", "check", "evaluate", "is_true", "show"]
 
@@ -17,6 +17,7 @@ DEFAULT_TIMEOUT = 5.0
 
 
 def check(text: str) -> None:
+    """Raise if the text does not parse."""
     with isolated():
         parse(text)
 
@@ -29,7 +30,7 @@ def evaluate(frame: lldb.SBFrame, text: str, timeout: float = DEFAULT_TIMEOUT) -
 
 def is_true(frame: lldb.SBFrame, text: str) -> bool:
     with isolated():
-        return operators.truth(evaluate(frame, text))
+        return operands.truth(evaluate(frame, text))
 
 
 def show(frame: lldb.SBFrame, text: str) -> str:

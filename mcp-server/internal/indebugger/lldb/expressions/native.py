@@ -6,13 +6,12 @@ import time
 
 import lldb
 
-from ..values.datatypes import BOOL, FLOAT, NUMBERS, POINTER
 from ..errors import ExpressionError
-from .operators import owns_nothing
+from ..values.datatypes import BOOL, FLOAT, NUMBERS, POINTER
 from ..values.primitives import NOTHING, NULL, integer_type
 from ..values.scopes import Scope
-from ..sources import RUST, ZIG
 from ..values.values import Value, from_lldb
+from .assignment import owns_nothing
 
 _NO_RESULT = 0x1001  # the "error" of a call that returns void
 
@@ -22,11 +21,11 @@ def run(scope: Scope, text: str, timeout: float) -> Value:
     options.SetTimeoutInMicroSeconds(min(max(int(timeout * 1e6), 1000), 0xFFFFFFFF))
     options.SetUnwindOnError(True)
     options.SetIgnoreBreakpoints(True)
-    options.SetTryAllThreads(False)  # other threads must not move behind the reader's back
+    options.SetTryAllThreads(False)  # other threads must stay where the agent saw them
     options.SetAutoApplyFixIts(False)
     options.SetSuppressPersistentResult(True)
     options.SetFetchDynamicValue(lldb.eNoDynamicValues)
-    if scope.language in (RUST, ZIG):
+    if not scope.language.lldb_can_compile:
         options.SetLanguage(lldb.eLanguageTypeC_plus_plus)
     started = time.monotonic()
     result = scope.frame.EvaluateExpression(text, options)
@@ -71,8 +70,7 @@ def spell(value: Value, source: str, has_effects: bool = False) -> str:
     if datatype.kind == FLOAT:
         return f"(({datatype.name}){value.number()!r})"
     if datatype.kind in NUMBERS:
-        name = datatype.name if datatype.sb is None or datatype.language not in (RUST, ZIG) \
-            else integer_type(datatype.size, datatype.signed).name
+        name = datatype.name if datatype.language.lldb_can_compile else integer_type(datatype.size, datatype.signed).name
         return f"(({name}){value.integer()}{'LL' if datatype.signed else 'ULL'})"
     if has_effects and value.data and owns_nothing(datatype):
         escaped = "".join(f"\\x{byte:02x}" for byte in value.data)

@@ -15,8 +15,7 @@ from ..expressions.evaluator import Evaluator
 from ..expressions.expressions import DEFAULT_TIMEOUT, evaluate
 from ..values.rendering import DEFAULT_DEPTH, DEFAULT_WIDTH, Rendering, problem_text
 from ..values.scopes import Scope
-from ..sources import RUST, ZIG
-from ..expressions.syntax import Node
+from ..expressions.syntax import Assignment
 from ..values.type_names import short_name
 from ..values.values import OPTIMIZED_OUT, Value, from_lldb
 from ..values.views import Pointer, Text, Word, storage_of
@@ -115,7 +114,7 @@ def _variables(debugger: lldb.SBDebugger, request: Json) -> Json:
     else:
         variables, result["pending"] = scope.locals()
         # Unoptimised code keeps every variable in memory, except that Zig folds its constants.
-        result["optimized"] = scope.language != ZIG and any(value.address is None and value.type.size for _, value in variables)
+        result["optimized"] = not scope.language.folds_constants and any(value.address is None and value.type.size for _, value in variables)
         returned = frame.GetThread().GetStopReturnValue()
         if returned.IsValid():
             value = from_lldb(scope.program, returned, scope.language, is_result=True)
@@ -128,7 +127,7 @@ def _variables(debugger: lldb.SBDebugger, request: Json) -> Json:
 
 def _is_returned_as_in_c(value: Value) -> bool:
     """LLDB finds a return value by C's convention, which Rust and Zig follow only for scalars."""
-    return value.type.language not in (RUST, ZIG) or value.type.kind not in (STRUCT, ARRAY)
+    return value.type.language.returns_aggregates_as_c or value.type.kind not in (STRUCT, ARRAY)
 
 
 def _evaluate(debugger: lldb.SBDebugger, request: Json) -> Json:
@@ -141,7 +140,7 @@ def _evaluate(debugger: lldb.SBDebugger, request: Json) -> Json:
         try:
             with isolated():
                 node = evaluator.parse(text)
-                name = next(part.source for part in node.parts if isinstance(part, Node)) if node.kind == "assign" else text
+                name = node.target.source if isinstance(node, Assignment) else text
                 values.append(_describe(name, evaluator.value(node), request))
         except ExpressionError as error:
             values.append(_failure(text, error))
@@ -167,7 +166,7 @@ def _address(debugger: lldb.SBDebugger, request: Json) -> Json:
 
 
 def _address_in(value: Value) -> int | None:
-    if value.type.kind == POINTER and value.type.language != RUST:
+    if value.type.kind == POINTER and not value.type.language.pointers_read_as_content:
         return value.integer()
     content, view = content_of(value)
     storage = storage_of(view)

@@ -36,7 +36,7 @@ def stop(debugger: lldb.SBDebugger, request: dict) -> dict:
 def moment(debugger: lldb.SBDebugger, _request: dict) -> dict:
     """Changes whenever the program resumes, and sooner than the adapter says so."""
     process = _process(debugger)
-    lldb_formatters.forget_types()  # it is asked after each raw command, which may have added a formatter
+    lldb_formatters.forget_types(process)  # it is asked after each raw command, which may have added a formatter
     return {"moment": f"{process.GetUniqueID()} {process.GetStopID()} {process.GetState()}"}
 
 

@@ -1,9 +1,9 @@
 """The parts of a value, a page at a time."""
 from __future__ import annotations
 
+from ..errors import ExpressionError
 from .datatypes import array_of
 from .decoding import content_of
-from ..errors import ExpressionError
 from .rendering import Rendering, problem_text
 from .values import Value
 from .views import Mapping, Pointer, Record, Sequence, Text, View
@@ -25,7 +25,7 @@ def has_children(value: Value, shown: Rendering) -> bool:
 
 
 def _listed(value: Value, view: View | None = None) -> tuple[Value, View]:
-    """A pointer lists what it points to."""
+    """Return the value whose parts are listed as this one's: for a pointer, what it points to."""
     value, view = content_of(value, view=view)
     if isinstance(view, Pointer) and view.pointee is not None:
         view.pointee.read(0, min(view.pointee.type.size, 1))
@@ -43,7 +43,7 @@ def page(value: Value, start: int, count: int) -> tuple[list[tuple[str, Value]],
     if isinstance(view, Pointer) and view.pointee is not None:
         return [("*", view.pointee)][start:start + count], 1
     if isinstance(view, Text):
-        view = view.reaching()
+        view = view.at_least()
         total = -(-view.length // TEXT_CHUNK)
         return [_chunk(view, index) for index in range(start, min(start + count, total))], total
     if not isinstance(view, (Sequence, Mapping)):

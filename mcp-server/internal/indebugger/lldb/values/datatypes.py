@@ -3,13 +3,16 @@ from __future__ import annotations
 
 import copy
 import functools
-from typing import Any, NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 import lldb
 
 from ..errors import UnknownLayout
+from .language import BUILT_IN, Language
 from .memory import Program
-from ..sources import C, CPP, RUST
+
+if TYPE_CHECKING:
+    from .views import Decoder
 
 INT, CHAR, BOOL, FLOAT, ENUM = "int", "char", "bool", "float", "enum"
 POINTER, REFERENCE, ARRAY, STRUCT = "pointer", "reference", "array", "struct"
@@ -22,7 +25,6 @@ _KINDS = {
     lldb.eTypeClassStruct: STRUCT, lldb.eTypeClassClass: STRUCT, lldb.eTypeClassUnion: STRUCT,
     lldb.eTypeClassEnumeration: ENUM, lldb.eTypeClassFunction: FUNCTION,
 }
-_CHARACTERS = ("char", "wchar_t", "char8_t", "char16_t", "char32_t")
 
 
 class Field(NamedTuple):
@@ -40,26 +42,36 @@ class Field(NamedTuple):
 class Type:
     """A type of the program, or one that an expression made up (then `sb` is None)."""
 
-    def __init__(self, kind: str, name: str, size: int, signed: bool = False, language: str = C) -> None:
+    def __init__(self, kind: str, name: str, size: int, signed: bool = False, language: Language = BUILT_IN) -> None:
         self.kind, self.size, self.signed, self.language = kind, size, signed, language
         self.name = name  # with typedefs resolved
         self.written = name  # as the program spells it
         self.bits = size * 8
-        self.sb: Any = None
-        self.program: Any = None
+        self.sb: lldb.SBType | None = None
+        self._program: Program | None = None
         self.prefers_hex = False
-        self.decoder: Any = None  # chosen by decoding.py at first use
+        self.decoder: Decoder | None = None  # chosen by decoding.py at first use
+
+    def _described(self) -> tuple[Program, lldb.SBType]:
+        if self._program is None or self.sb is None:
+            raise UnknownLayout(f"the debug information does not describe {self.name}")
+        return self._program, self.sb
+
+    @property
+    def canonical(self) -> lldb.SBType:
+        """LLDB's type, with typedefs resolved."""
+        return self._described()[1].GetCanonicalType()
 
     def _related(self, sbtype: lldb.SBType) -> Type:
-        return type_of(self.program, sbtype, self.language)
+        return type_of(self._described()[0], sbtype, self.language)
 
     @functools.cached_property
     def target(self) -> Type:
         """What a pointer or reference points to, or an array's element."""
         # The spelled type keeps typedefs such as uint8_t, but may itself be a typedef.
-        for sbtype in (self.sb, self.sb.GetCanonicalType()):
-            if sbtype.GetTypeClass() in _KINDS:
-                break
+        sbtype = self._described()[1]
+        if sbtype.GetTypeClass() not in _KINDS:
+            sbtype = self.canonical
         if self.kind == ARRAY:
             return self._related(sbtype.GetArrayElementType())
         return self._related(sbtype.GetPointeeType() if self.kind == POINTER else sbtype.GetDereferencedType())
@@ -72,7 +84,7 @@ class Type:
     def fields(self) -> list[Field]:
         if self.kind != STRUCT:
             return []
-        sbtype = self.sb.GetCanonicalType()
+        sbtype = self.canonical
         bases = map(sbtype.GetDirectBaseClassAtIndex, range(sbtype.GetNumberOfDirectBaseClasses()))
         members = map(sbtype.GetFieldAtIndex, range(sbtype.GetNumberOfFields()))
         fields = [Field(m.GetName() or "", self._related(m.GetType()), m.GetOffsetInBits(), 0, True) for m in bases]
@@ -82,13 +94,13 @@ class Type:
 
     def _member_type(self, member: lldb.SBTypeMember) -> Type:
         datatype = self._related(member.GetType())
-        if datatype.kind != ARRAY or self.language not in (C, CPP):
+        if datatype.kind != ARRAY or not self.language.has_flexible_arrays:
             return datatype
         if member.GetOffsetInBytes() >= self.size or datatype.written.endswith("[]") and member.GetOffsetInBytes():
             flexible = array_of(datatype.target, 0)
             flexible.name = flexible.written = f"{datatype.target.written}[]"
             return flexible
-        if datatype.size == 0 and datatype.target.size and self.sb.GetCanonicalType().GetTypeClass() == lldb.eTypeClassUnion:
+        if datatype.size == 0 and datatype.target.size and self.canonical.GetTypeClass() == lldb.eTypeClassUnion:
             # LLDB 20 loses the length of an array in a union from GCC. It is at most the union's.
             return array_of(datatype.target, self.size // datatype.target.size)
         return datatype
@@ -108,7 +120,7 @@ class Type:
     @functools.cached_property
     def undescribed_bytes(self) -> int:
         """The size of the gaps too large for padding. LLDB silently drops members whose types it cannot read."""
-        if self.language != CPP or self.is_polymorphic or self.has_virtual_bases:
+        if not self.language.lldb_drops_members or self.is_polymorphic or self.has_virtual_bases:
             return 0
         end, gaps = 0, []
         for field in sorted(self.fields, key=lambda field: field.bit_offset):
@@ -118,21 +130,21 @@ class Type:
 
     @functools.cached_property
     def has_virtual_bases(self) -> bool:
-        return self.language == CPP and self.sb.GetCanonicalType().GetNumberOfVirtualBaseClasses() > 0
+        return self.language.has_classes and self.canonical.GetNumberOfVirtualBaseClasses() > 0
 
     @functools.cached_property
     def is_polymorphic(self) -> bool:
-        return self.kind == STRUCT and self.language == CPP and self.sb.GetCanonicalType().IsPolymorphicClass()
+        return self.kind == STRUCT and self.language.has_classes and self.canonical.IsPolymorphicClass()
 
     @functools.cached_property
     def enumerators(self) -> dict[str, int]:
-        members = self.sb.GetCanonicalType().GetEnumMembers()
+        members = self.canonical.GetEnumMembers()
         listed = map(members.GetTypeEnumMemberAtIndex, range(members.GetSize()))
-        return {member.GetName(): self.wrap(member.GetValueAsUnsigned()) for member in listed}
+        return {member.GetName() or "": self.wrap(member.GetValueAsUnsigned()) for member in listed}
 
     @functools.cached_property
     def alignment(self) -> int:
-        if hasattr(self.sb, "GetByteAlign"):  # LLDB 19 and later
+        if self.sb is not None and hasattr(self.sb, "GetByteAlign"):  # LLDB 19 and later
             return max(self.sb.GetByteAlign(), 1)
         if self.kind == STRUCT:
             return max((field.type.alignment for field in self.fields), default=1)
@@ -140,18 +152,20 @@ class Type:
 
     def argument(self, index: int) -> Type:
         """Return a template argument."""
-        sbtype = self.sb.GetCanonicalType().GetTemplateArgumentType(index)
+        sbtype = self.canonical.GetTemplateArgumentType(index)
         if not sbtype.IsValid():
             raise UnknownLayout(f"the debug information lacks the type arguments of {self.name}")
         return self._related(sbtype)
 
     def sibling(self, name: str) -> Type:
         """Return another type of the same program, by its full name."""
-        if ("sibling", name) not in self.program.cache:
-            self.program.cache["sibling", name] = self.program.target.FindFirstType(name)
-        if not self.program.cache["sibling", name].IsValid():
+        program = self._described()[0]
+        found = program.cache(_FoundByName)
+        if name not in found:
+            found[name] = program.target.FindFirstType(name)
+        if not found[name].IsValid():
             raise UnknownLayout(f"the debug information lacks {name}")
-        return self._related(self.program.cache["sibling", name])
+        return self._related(found[name])
 
     def wrap(self, number: int) -> int:
         """Reduce a number to this integer type's range."""
@@ -163,6 +177,14 @@ class Type:
         clone.name = clone.written = name
         clone.decoder = None
         return clone
+
+
+class _FoundByName(dict[str, lldb.SBType]):
+    """LLDB's answers to a search for a type, valid or not."""
+
+
+class _Types(dict[tuple[str, Language], list[Type]]):
+    """The types met so far, by their names as written. Different types may share a name."""
 
 
 def pointer_to(target: Type, program: Program) -> Type:
@@ -178,9 +200,9 @@ def array_of(element: Type, length: int) -> Type:
     return array
 
 
-def type_of(program: Program, sbtype: lldb.SBType, language: str) -> Type:
+def type_of(program: Program, sbtype: lldb.SBType, language: Language) -> Type:
     written = sbtype.GetName() or ""
-    namesakes = program.cache.setdefault(("type", written, language), [])
+    namesakes = program.cache(_Types).setdefault((written, language), [])
     for known in namesakes:
         if known.sb == sbtype:
             return known
@@ -190,19 +212,18 @@ def type_of(program: Program, sbtype: lldb.SBType, language: str) -> Type:
     underlying = canonical.GetEnumerationIntegerType() if kind == ENUM else canonical
     signed = kind in INTEGERS and bool(underlying.GetTypeFlags() & lldb.eTypeIsSigned)
     result = Type(kind, name, canonical.GetByteSize(), signed, language)
-    result.written, result.sb, result.program = written, sbtype, program
+    result.written, result.sb, result._program = written, sbtype, program
     namesakes.append(result)
     return result
 
 
-def _builtin_kind(sbtype: lldb.SBType, name: str, language: str) -> str:
+def _builtin_kind(sbtype: lldb.SBType, name: str, language: Language) -> str:
     flags = sbtype.GetTypeFlags()
     if name == "void":
         return VOID
     if name in ("bool", "_Bool"):
         return BOOL
-    # LLDB calls the i8 of Rust and Zig "char".
-    if name in _CHARACTERS and (language in (C, CPP) or (language == RUST and name == "char32_t")):
+    if name in language.character_types:
         return CHAR
     if flags & (lldb.eTypeIsComplex | lldb.eTypeIsVector):
         return OTHER

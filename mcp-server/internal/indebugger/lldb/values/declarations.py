@@ -13,7 +13,21 @@ _END_OF_LINE = 1 << 16
 _LONGEST_DECLARATION = 200  # lines
 _MOST_ENTRIES = 20_000
 _TOKEN = re.compile(r'''//.*|/\*.*?\*/|"(?:\\.|[^"\\])*"|'(?:\\.|[^'\\])'|[][(){};]|,(?=[\s*&]*\w+\s*[=,;\[({])''')
-_HEADER = re.compile(r"\b(for|if|while|switch|catch|else)\b|=>")
+_CONTROL_KEYWORD = re.compile(r"\b(for|if|while|switch|catch|else)\b|=>")
+
+
+class _Declaration:
+    def __init__(self, end: Position) -> None:
+        self.end = end  # of its initialiser
+        self.ready_address: int | None = None  # from where the variable has its value; found on demand
+
+
+class _Declarations(dict[tuple[int, int, str], _Declaration]):
+    """By the address of the block, the line and the variable's name."""
+
+
+class _Sources(dict[str, list[str]]):
+    """The lines of each source file, by its path."""
 
 
 def is_pending(program: Program, frame: lldb.SBFrame, block: lldb.SBBlock, variable: lldb.SBValue) -> bool:
@@ -23,29 +37,30 @@ def is_pending(program: Program, frame: lldb.SBFrame, block: lldb.SBBlock, varia
         return False
     if 0 < current < line:
         return True
-    key = ("declaration", block.GetRangeStartAddress(0).GetLoadAddress(program.target), line, variable.GetName())
-    if key not in program.cache:
-        program.cache[key] = _end_of_declarator(program, here.GetFileSpec(), line, variable.GetName())
-    end = program.cache[key]
-    if current > end[0]:
+    declarations, name = program.cache(_Declarations), variable.GetName() or ""
+    key = (block.GetRangeStartAddress(0).GetLoadAddress(program.target), line, name)
+    if key not in declarations:
+        declarations[key] = _Declaration(_end_of_declarator(program, here.GetFileSpec(), line, name))
+    known = declarations[key]
+    if current > known.end[0]:
         return False
     # Within the declaring lines only the address can tell, as in the three parts of a `for`.
-    if (key, "ready") not in program.cache:
-        program.cache[key, "ready"] = _ready_address(program, block, here.GetFileSpec(), line, end)
+    if known.ready_address is None:
+        known.ready_address = _ready_address(program, block, here.GetFileSpec(), line, known.end)
     top = frame.GetThread().GetFrameAtIndex(0)
     is_caller = (frame.GetPC(), frame.GetSP()) != (top.GetPC(), top.GetSP())  # then its PC is past the call
-    return frame.GetPC() - is_caller < program.cache[key, "ready"]
+    return frame.GetPC() - is_caller < known.ready_address
 
 
 def _source_lines(program: Program, file: lldb.SBFileSpec) -> list[str]:
-    key = ("source", file.fullpath)
-    if key not in program.cache:
+    sources, path = program.cache(_Sources), file.fullpath or ""
+    if path not in sources:
         try:
-            with open(file.fullpath, encoding="latin-1") as source:  # columns count bytes
-                program.cache[key] = source.read().split("\n")
+            with open(path, encoding="latin-1") as source:  # columns count bytes
+                sources[path] = source.read().split("\n")
         except OSError:
-            program.cache[key] = []
-    return program.cache[key]
+            sources[path] = []
+    return sources[path]
 
 
 def _end_of_declarator(program: Program, file: lldb.SBFileSpec, line: int, name: str) -> Position:
@@ -55,7 +70,7 @@ def _end_of_declarator(program: Program, file: lldb.SBFileSpec, line: int, name:
     if start is None:
         return line, _END_OF_LINE
     # A Zig capture, or a structured binding, has no initialiser of its own.
-    if _HEADER.search(lines[0], 0, start.start()) and re.match(r"[\w\s,*]*[|\]]", lines[0][start.end():]):
+    if _CONTROL_KEYWORD.search(lines[0], 0, start.start()) and re.match(r"[\w\s,*]*[|\]]", lines[0][start.end():]):
         return line, _END_OF_LINE
     depth = 0
     for index, text in enumerate(lines):

@@ -33,7 +33,8 @@ def quote(text: str, budget: int | None = None) -> tuple[str, bool]:
     """Return the literal, cut to about `budget` bytes, and whether it is whole."""
     if text.isascii() and text.isprintable() and '"' not in text and "\\" not in text:  # nothing to escape
         return f'"{text[:budget]}"', budget is None or len(text) <= budget
-    pieces, used = [], 0
+    pieces: list[str] = []
+    used = 0
     for character in text:
         if budget is not None and used >= budget:
             break

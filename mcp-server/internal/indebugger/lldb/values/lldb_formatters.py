@@ -1,9 +1,10 @@
-"""Views from LLDB's formatters, for the C and C++ types that have no decoder here."""
+"""Views from LLDB's formatters, for the types that have no decoder here."""
 from __future__ import annotations
 
 import lldb
 
-from . import c_values
+from .. import state
+from . import basic_views
 from .datatypes import POINTER, array_of
 from .primitives import CHARACTER
 from .values import Value, from_lldb
@@ -11,34 +12,40 @@ from .views import Mapping, Record, Sequence, Text, View, Word, checked_length
 
 _MOST_CHILDREN = 10_000_000
 _MOST_MEMBERS = 256
-# The names of the types that LLDB has no formatter for. Asking it costs more than the rest of a small struct.
-_unformatted: set[str] = set()
 
 
-def forget_types() -> None:
-    _unformatted.clear()
+class _Unformatted(set[str]):
+    """The names of the types that LLDB has no formatter for. Asking it costs more than the rest of a small struct."""
+
+
+def forget_types(process: lldb.SBProcess) -> None:
+    """Ask LLDB again about each type, as a formatter may have been added."""
+    program = state.of_process(process).program
+    if program is not None:
+        program.cache(_Unformatted).clear()
 
 
 def formatted_or_record(value: Value) -> View:
-    if value.type.written in _unformatted and value.type.fields:
-        return c_values.record(value)
+    unformatted = value.program.cache(_Unformatted)
+    if value.type.written in unformatted and value.type.fields:
+        return basic_views.record(value)
     synthetic = value.to_lldb().GetNonSyntheticValue()  # a copy, so that the original stays raw
     synthetic.SetPreferSyntheticValue(True)
     view = _from_children(value, synthetic) if synthetic.IsSynthetic() else None
     if isinstance(view, (Sequence, Mapping)):
         return view
     summary = synthetic.GetSummary()
-    if not summary and view is None and not value.type.fields and not value.type.sb.IsTypeComplete():
+    if not summary and view is None and not value.type.fields and value.type.sb is not None and not value.type.sb.IsTypeComplete():
         return Word("<incomplete type>")
     if not summary:
         if view is None and not synthetic.GetTypeSummary().IsValid():
-            _unformatted.add(value.type.written)
-        return view or c_values.record(value)
+            unformatted.add(value.type.written)
+        return view or basic_views.record(value)
     if len(summary) > 1 and summary[0] == summary[-1] == '"' and "\\" not in summary:
         data = summary[1:-1].encode(errors="replace")
         return Text(Value(value.program, array_of(CHARACTER, len(data)), None, data))
     if view is not None and view.members and "_ptr<" in value.type.name and view.members[0][1].type.kind == POINTER:
-        return c_values.pointer(view.members[0][1])
+        return basic_views.pointer(view.members[0][1])
     return Word(" ".join(summary.split()), is_null=summary == "nullptr")
 
 
@@ -53,7 +60,7 @@ def _from_children(value: Value, synthetic: lldb.SBValue) -> Sequence | Mapping 
     if length and synthetic.GetChildAtIndex(0).GetName() != "[0]":
         members = [(synthetic.GetChildAtIndex(index).GetName() or "", child(index)) for index in range(min(length, _MOST_MEMBERS))]
         if length > _MOST_MEMBERS:
-            members.append(c_values.left_out(value.program, f"{length - _MOST_MEMBERS} more, which LLDB's own commands show"))
+            members.append(basic_views.left_out(value.program, f"{length - _MOST_MEMBERS} more, which LLDB's own commands show"))
         return Record(members)
     if not length and not (synthetic.GetSummary() or "size=0").startswith("size="):
         return Record([])

@@ -1,13 +1,18 @@
-"""Reading and writing the program's memory."""
+"""The debugged process: its memory, and the caches of what has been learnt about it."""
 from __future__ import annotations
 
 import contextlib
 import time
-from typing import Any, Iterator
+from collections.abc import Iterator
+from typing import Literal, TypeVar
 
 import lldb
 
+from .. import state
 from ..errors import ExpressionError, Unreadable
+
+ByteOrder = Literal["little", "big"]
+_Cache = TypeVar("_Cache")
 
 PAGE = 4096
 _LINE = 512  # what LLDB itself fetches for any smaller read
@@ -23,23 +28,29 @@ class Program:
     def __init__(self, process: lldb.SBProcess) -> None:
         self.process = process
         self.target = process.GetTarget()
-        self.identity = process.GetUniqueID()
         self.word_size = process.GetAddressByteSize()
-        self.byte_order: Any = "big" if process.GetByteOrder() == lldb.eByteOrderBig else "little"
-        self.cache: dict[Any, Any] = {}
+        self.byte_order: ByteOrder = "big" if process.GetByteOrder() == lldb.eByteOrderBig else "little"
+        self._caches: dict[type, object] = {}
         self._lines: dict[int, bytes] | None = None
         self._unloads, self._unload = lldb.SBListener("unloads"), lldb.SBEvent()
         self.target.GetBroadcaster().AddListener(self._unloads, lldb.SBTarget.eBroadcastBitModulesUnloaded)
 
+    def cache(self, kind: type[_Cache]) -> _Cache:
+        """Return this program's one instance of a class, made on first use. Each module declares those that it needs."""
+        cache = self._caches.get(kind)
+        if not isinstance(cache, kind):
+            cache = self._caches[kind] = kind()
+        return cache
+
     def forget_unloaded(self) -> None:
-        """After a dlclose or an exec, other code and data may have the same addresses."""
+        """Drop the caches after a dlclose or an exec, as other code and data may then have the same addresses."""
         # With no event waiting, GetNextEvent alone would sleep for the kernel's timer slack.
         while self._unloads.PeekAtNextEvent(self._unload) and self._unloads.GetNextEvent(self._unload):
-            self.cache.clear()
+            self._caches.clear()
 
     @contextlib.contextmanager
     def unchanging(self) -> Iterator[None]:
-        """Within this nothing writes memory, so many small reads can share one of LLDB's."""
+        """Let many small reads share one of LLDB's. The block must not write memory or run the program."""
         self._lines = {}
         try:
             yield
@@ -94,7 +105,7 @@ class Program:
             try:
                 data = self.read(address, piece)
             except Unreadable:
-                data = self._read_constant(address, piece)  # its section may end within the piece
+                data = self._read_constant(address, piece) or b""  # its section may end within the piece
                 if not data:
                     raise
             yield data
@@ -102,15 +113,12 @@ class Program:
             address, size = address + piece, PAGE
 
 
-_current: Program | None = None
-
-
 def program_of(process: lldb.SBProcess) -> Program:
-    global _current
-    if _current is None or _current.identity != process.GetUniqueID():
-        _current = Program(process)
-    _current.forget_unloaded()
-    return _current
+    known = state.of_process(process)
+    if known.program is None:
+        known.program = Program(process)
+    known.program.forget_unloaded()
+    return known.program
 
 
 class LinkReader:
@@ -124,7 +132,7 @@ class LinkReader:
 
     def __init__(self, program: Program) -> None:
         self._program = program
-        self._blocks: dict[int, Any] = {}
+        self._blocks: dict[int, memoryview] = {}
         self._single_reads = 0
         self._shift = program.word_size.bit_length() - 1
         self._deadline = time.monotonic() + _WALK_SECONDS

@@ -2,23 +2,24 @@
 from __future__ import annotations
 
 import zlib
-from typing import Iterable, Iterator
+from collections.abc import Iterable, Iterator
+from typing import Callable
 
+from ..errors import Corrupt, ExpressionError, Unreadable
 from .datatypes import NUMBERS, POINTER
 from .decoding import view_of
-from ..errors import Corrupt, ExpressionError, Unreadable
 from .escaping import decode, quote
 from .values import OPTIMIZED_OUT, Value
-from .views import Mapping, Pointer, Record, Sequence, Text, View, Word, Wrapper, storage_of
+from .views import Entry, Mapping, Pointer, Record, Sequence, Text, View, Word, Wrapper, storage_of
 
 DEFAULT_DEPTH, DEFAULT_WIDTH = 2, 120
-_BULK_BYTES = 64 * 1024
-_SHORTEST_RUN = 8
+_BULK_BYTES = 64 * 1024  # the most that is read of one array, to find repeats or for a digest
+_SHORTEST_RUN = 8  # equal items that are shown as one
 _SHORTEST_TEXT = 16
 _MOST_DIGESTED = 16
 _DEEPEST_NESTING = 48
 _BATCH = 16
-_WIDE_RECORD = 16
+_WIDE_RECORD = 16  # members
 _C_LIBRARY_HANDLES = {"FILE", "_IO_FILE", "__sFILE"}  # their fields mean nothing to the user
 
 
@@ -31,13 +32,14 @@ class Rendering:
         self._nesting = 0
         self._pointer_levels = max(1, depth // 2)
         self.view = view_of(value)
-        self.text = self._spell(value, self.view, depth, width)
+        self.text = self._render(value, self.view, depth, width)
 
     @property
     def is_partial(self) -> bool:
         return bool(self._omitted)
 
     def digest(self) -> str:
+        """Return a checksum that also covers what the text leaves out, so that a change there can be noticed."""
         checksum = zlib.crc32(self.text.encode())
         for value, view in self._omitted[-_MOST_DIGESTED:]:
             for holder in (value, view.pointee if isinstance(view, Pointer) else storage_of(view)):
@@ -55,13 +57,13 @@ class Rendering:
             if self._nesting > _DEEPEST_NESTING:
                 self._omitted.append((value, view))
                 return "…"
-            return self._spell(value, view, depth, width)
+            return self._render(value, view, depth, width)
         except ExpressionError as error:
             return problem_text(error)
         finally:
             self._nesting -= 1
 
-    def _spell(self, value: Value, view: View, depth: int, width: int) -> str:
+    def _render(self, value: Value, view: View, depth: int, width: int) -> str:
         if isinstance(view, Word):
             return view.text
         if isinstance(view, Wrapper):
@@ -103,7 +105,7 @@ class Rendering:
     def _record(self, value: Value, view: Record, depth: int, width: int) -> str:
         if not view.members and view.label:
             return view.label
-        opening, closing = "()" if view.is_tuple else "{}"
+        opening, closing = ("(", ")") if view.is_tuple else ("{", "}")
         prefix = view.label + (" " if view.label and not view.is_tuple else "") + opening
         # Some(x) is no level of nesting to a reader.
         inner_depth = depth if view.is_tuple and view.label and len(view.members) == 1 else depth - 1
@@ -127,7 +129,7 @@ class Rendering:
         return prefix + ", ".join(pieces) + closing
 
     def _container(self, value: Value, view: Sequence | Mapping, depth: int, width: int) -> str:
-        opening, closing = "[]" if isinstance(view, Sequence) and not view.is_set else "{}"
+        opening, closing = ("[", "]") if isinstance(view, Sequence) and not view.is_set else ("{", "}")
         pieces: list[str] = []
         shown, room = 0, width - 2
         for item, repeats in _runs(view) if depth > 0 else ():
@@ -139,29 +141,29 @@ class Rendering:
             else:
                 text = self._part(item, depth - 1, room)
             shown += repeats
-            if repeats > 1:
+            if repeats > 1 and isinstance(item, Value):
                 may_go_on = shown < view.length and shown == _BULK_BYTES // item.type.size
                 text += f" <repeats {repeats}{'+' if may_go_on else ''}>"
             pieces.append(text)
             room -= len(text) + 2
-        more = "+" if isinstance(view, Sequence) and view.read_on else ""
+        more = "+" if isinstance(view, Sequence) and view.read_rest else ""
         if shown == view.length and not more:
             return opening + ", ".join(pieces) + closing
         self._omitted.append((value, view))
         return f"len {view.length}{more} {opening}{', '.join(pieces + ['…'])}{closing}"
 
 
-def _runs(view: Sequence | Mapping) -> Iterator[tuple]:
+def _runs(view: Sequence | Mapping) -> Iterator[tuple[Value | Entry, int]]:
     """Yield each item with the number of times that it repeats, reading no further than is asked."""
     storage = storage_of(view)
     if storage is not None and view.length and 0 < storage.type.target.size <= _BULK_BYTES // _SHORTEST_RUN:
         yield from _contiguous_runs(storage, view.length)
         return
-    fetch = view.items if isinstance(view, Sequence) else view.entries
+    fetch: Callable[[int, int], Iterable[Value | Entry]] = view.items if isinstance(view, Sequence) else view.entries
     start, count = 0, _BATCH
     while start < view.length:
-        batch: Iterable = fetch(start, min(count, view.length - start))
-        yield from ((item, 1) for item in batch)
+        for item in fetch(start, min(count, view.length - start)):
+            yield item, 1
         start, count = start + count, count * 2
 
 

@@ -1,46 +1,66 @@
-"""The variables that a frame can see."""
+"""The names that a frame can see: variables, types, enumerators and functions."""
 from __future__ import annotations
 
-import functools
 import os
-import re
-from typing import Any, Iterator, NamedTuple
+from collections.abc import Iterator
+from typing import NamedTuple, Optional
 
 import lldb
 
+from ..errors import ExpressionError
+from ..sources import is_user_file
+from . import symbols
 from .datatypes import ARRAY, ENUM, Type, type_of
 from .declarations import is_pending
 from .declared_types import declared_type
-from ..errors import ExpressionError
+from .language import Language
 from .memory import program_of
-from ..sources import CPP, RUST, RUST_HASH, ZIG, is_user_file, language_of
+from .registry import language_of
 from .values import Value, from_lldb, from_number
-
-_ARTEFACT = re.compile(r"__(for_)?(range|begin|end)\d*_?$|__(func|FUNCTION|PRETTY_FUNCTION|in_chrg|vtt_parm|closure)_*$"
-                       r"|__vla_expr|__anon_|__\d+$|[.<{]|builtin\.|.*\{vtable\}")
-_MOST_NAMESAKES = 32
-_MOST_SYMBOLS = 200_000
-_MOST_GLOBALS = 2000
 
 
 class Local(NamedTuple):
     name: str
     block: lldb.SBBlock
-    index: int  # among the block's variables
+    position: int  # among the block's variables
     is_argument: bool
-    is_pending: bool
+    is_pending: bool  # its declaration has not run yet
+
+
+class _Place:
+    """What is visible at one place in the code. That never changes, and a condition asks at every hit."""
+
+    def __init__(self, language: Language) -> None:
+        self.language = language
+        self.locals: dict[str, Local] | None = None  # found on demand
+        self.local_types: dict[str, Type] = {}
+
+
+class _Places(dict[tuple[int, bool, Optional[str]], _Place]):
+    """By the PC, whether the frame is the innermost, and the function, as inlined calls share a PC."""
+
+
+class _Globals(dict[tuple[int, str], Value]):
+    """By the PC and the name."""
+
+
+class _NamedTypes(dict[tuple[int, str], Optional[Type]]):
+    """By the PC and the name."""
+
+
+class _Enums(dict[Optional[str], dict[str, Type]]):
+    """By the path of a compile unit: the enum of each enumerator in it."""
 
 
 class Scope:
     def __init__(self, frame: lldb.SBFrame) -> None:
         self.frame = frame
         self.program = program_of(frame.GetThread().GetProcess())
-        # What is visible at a place never changes, and a condition asks at every hit.
-        place = ("place", frame.GetPC(), frame.GetFrameID() == 0, frame.GetFunctionName())
-        if place not in self.program.cache:
-            self.program.cache[place] = {"language": language_of(frame.GetLineEntry().GetFileSpec())}
-        self._known: dict[Any, Any] = self.program.cache[place]
-        self.language: str = self._known["language"]
+        places, key = self.program.cache(_Places), (frame.GetPC(), frame.GetFrameID() == 0, frame.GetFunctionName())
+        if key not in places:
+            places[key] = _Place(language_of(frame.GetLineEntry().GetFileSpec()))
+        self._place = places[key]
+        self.language = self._place.language
 
     def _variables_of(self, block: lldb.SBBlock) -> lldb.SBValueList:
         return block.GetVariables(self.frame, True, True, True, lldb.eNoDynamicValues)
@@ -54,11 +74,10 @@ class Scope:
             found = []
             for index, variable in enumerate(self._variables_of(block)):
                 variable.SetPreferSyntheticValue(False)
-                name, kind = _full_name(variable), variable.GetValueType()
-                if not name or _ARTEFACT.match(name):
+                name, kind = symbols.full_name(variable), variable.GetValueType()
+                if not name or symbols.COMPILER_MADE.match(name):
                     continue
-                # Rust opens a new block after each `let`.
-                pending = (self.language != RUST and kind == lldb.eValueTypeVariableLocal
+                pending = (not self.language.block_starts_at_declaration and kind == lldb.eValueTypeVariableLocal
                            and is_pending(self.program, self.frame, block, variable))
                 is_argument = kind == lldb.eValueTypeVariableArgument
                 line = 0 if is_argument else variable.GetDeclaration().GetLine()
@@ -67,24 +86,24 @@ class Scope:
 
     def _locals(self) -> dict[str, Local]:
         """Return the innermost local of each name, unless it is pending and hides one that is not."""
-        if "locals" not in self._known:
+        if self._place.locals is None:
             named: dict[str, Local] = {}
             for local in self._declared():
                 if not local.is_pending or local.name not in named:
                     named.pop(local.name, None)
                     named[local.name] = local
-            self._known["locals"] = dict(sorted(named.items(), key=lambda item: not item[1].is_argument))
-        return self._known["locals"]
+            self._place.locals = dict(sorted(named.items(), key=lambda item: not item[1].is_argument))
+        return self._place.locals
 
     def _value_of(self, local: Local, siblings: lldb.SBValueList) -> Value:
-        variable = siblings.GetValueAtIndex(local.index)
-        key = ("type", local.name)
-        value = from_lldb(self.program, variable, self.language, self._known.get(key))
-        if key not in self._known:
-            if self.language in (RUST, ZIG):
+        variable = siblings.GetValueAtIndex(local.position)
+        known_type = self._place.local_types.get(local.name)
+        value = from_lldb(self.program, variable, self.language, known_type)
+        if known_type is None:
+            if self.language.lldb_renames_types:
                 value.type = declared_type(self.program, local.block, variable, value.type)
             if value.type.kind != ARRAY:  # the length of an array may vary
-                self._known[key] = value.type
+                self._place.local_types[local.name] = value.type
         return value
 
     def locals(self) -> tuple[list[tuple[str, Value]], list[str]]:
@@ -94,16 +113,18 @@ class Scope:
             if local.is_pending:
                 pending.append(name)
                 continue
-            if local.block is not block:
+            if siblings is None or local.block is not block:
                 block, siblings = local.block, self._variables_of(local.block)
             values.append((name, self._value_of(local, siblings)))
         return values, pending
 
     def local(self, name: str) -> Value | None:
         local = self._locals().get(name)
-        if local is not None and local.is_pending:
+        if local is None:
+            return None
+        if local.is_pending:
             raise ExpressionError(f"the declaration of {name} has not run yet")
-        return local and self._value_of(local, self._variables_of(local.block))
+        return self._value_of(local, self._variables_of(local.block))
 
     def explain_missing(self, name: str) -> str:
         """Say why a name is not visible here."""
@@ -119,122 +140,84 @@ class Scope:
         return f"no variable named {name}"
 
     def global_variable(self, name: str) -> Value | None:
-        key = ("global", self.frame.GetPC(), name)
-        if key in self.program.cache:
-            return self.program.cache[key]
-        variable = self._find_global(name.removeprefix("::"))
+        known, key = self.program.cache(_Globals), (self.frame.GetPC(), name)
+        if key in known:
+            return known[key]
+        variable = symbols.find_global(self.program, self.frame, name.removeprefix("::"))
         if variable is None:
             return None
-        value = from_lldb(self.program, variable, self._language_of(variable))
+        value = self._global_value(variable)
         if variable.GetValueType() == lldb.eValueTypeVariableThreadLocal or "TLS" in value.problem:
-            return self._in_this_thread(value)
+            address = symbols.thread_local_address(self.frame, variable)
+            return value.at(address, value.type) if address else value
         if value.address is not None:
-            self.program.cache[key] = value
+            known[key] = value
         return value
 
-    def _language_of(self, variable: lldb.SBValue) -> str:
-        file = variable.GetDeclaration().GetFileSpec()
-        return self.language if language_of(file) == CPP and self.language not in (RUST, ZIG) else language_of(file)
-
-    def _find_global(self, name: str) -> lldb.SBValue | None:
-        """Prefer this file's, then the user's. A library's private statics are not visible."""
-        here, ranked = self.frame.GetLineEntry().GetFileSpec().fullpath, []
-        function = self.frame.GetFunctionName() or ""
-        for variable in self.program.target.FindGlobalVariables(name, _MOST_NAMESAKES):
-            variable.SetPreferSyntheticValue(False)
-            full_name, file = _full_name(variable), variable.GetDeclaration().GetFileSpec()
-            if full_name != name and not full_name.endswith(("::" + name, "." + name)):
-                continue
-            is_users = is_user_file(file)
-            if is_users or "::" in name or variable.GetValueType() == lldb.eValueTypeVariableGlobal and full_name == name:
-                namespace = full_name[:-len(name)]
-                ranked.append(((is_users, function.startswith(namespace), file.fullpath == here, len(namespace)), variable))
-        if not ranked:
-            return None
-        rank, best = max(ranked, key=lambda pair: pair[0])
-        if not rank[1] and len({variable.GetName() for _, variable in ranked}) > 1:
-            raise ExpressionError(f"{name} is ambiguous: " + ", ".join(sorted({_full_name(v) for _, v in ranked})))
-        return best
-
-    def _in_this_thread(self, value: Value) -> Value:
-        """LLDB finds a thread-local's address only in an expression."""
-        options = lldb.SBExpressionOptions()
-        options.SetSuppressPersistentResult(True)
-        options.SetAllowJIT(False)
-        address = self.frame.EvaluateExpression(f"(void *)&{_full_name(value.origin)}", options).GetNonSyntheticValue().GetValueAsUnsigned()
-        return value.at(address, value.type) if address else value
+    def _global_value(self, variable: lldb.SBValue) -> Value:
+        return from_lldb(self.program, variable, language_of(variable.GetDeclaration().GetFileSpec(), self.language))
 
     def globals(self) -> list[tuple[str, Value]]:
         """Return the user's globals in this module, those of this frame's compile unit first."""
-        found: dict[tuple, tuple[str, Value]] = {}
+        found: dict[tuple[str, str, int], tuple[str, Value]] = {}
         for variable in self._global_variables():
             variable.SetPreferSyntheticValue(False)
-            name, declaration = _full_name(variable), variable.GetDeclaration()
-            identity = (name, declaration.GetFileSpec().fullpath, declaration.GetLine())
-            if name and identity not in found and not _ARTEFACT.match(name) and is_user_file(declaration.GetFileSpec()):
-                found[identity] = name, from_lldb(self.program, variable, self._language_of(variable))
-        own_file = self.frame.GetCompileUnit().GetFileSpec().fullpath
+            name, declaration = symbols.full_name(variable), variable.GetDeclaration()
+            identity = (name, declaration.GetFileSpec().fullpath or "", declaration.GetLine())
+            if name and identity not in found and not symbols.COMPILER_MADE.match(name) and is_user_file(declaration.GetFileSpec()):
+                found[identity] = name, self._global_value(variable)
+        own_file = self.frame.GetCompileUnit().GetFileSpec().fullpath or ""
 
-        def distance(key: tuple) -> tuple:
+        def distance(key: tuple[str, str, int]) -> tuple[bool, bool, str, int, str]:
             name, path, line = key
-            return path != own_file, os.path.dirname(path or "") != os.path.dirname(own_file or ""), path or "", line, name
+            return path != own_file, os.path.dirname(path) != os.path.dirname(own_file), path, line, name
 
         return [found[key] for key in sorted(found, key=distance)]
 
     def _global_variables(self) -> Iterator[lldb.SBValue]:
-        frame, target, own = self.frame, self.program.target, set()
+        frame, own = self.frame, set()
         for local in self._locals().values():  # a function's statics are listed as its locals
-            variable = self._variables_of(local.block).GetValueAtIndex(local.index)
+            variable = self._variables_of(local.block).GetValueAtIndex(local.position)
             variable.SetPreferSyntheticValue(False)
             own.add((variable.GetName(), variable.GetDeclaration().GetLine()))
         for variable in frame.GetVariables(False, False, True, True, lldb.eNoDynamicValues):
             variable.SetPreferSyntheticValue(False)
             if (variable.GetName(), variable.GetDeclaration().GetLine()) not in own:
                 yield variable
-        for name in self._data_symbols()[:_MOST_GLOBALS]:
-            yield from frame.GetModule().FindGlobalVariables(target, name, _MOST_NAMESAKES)
-
-    def _data_symbols(self) -> list[str]:
-        module = self.frame.GetModule()
-        key = ("module globals", str(module.GetFileSpec()))
-        if key not in self.program.cache:
-            self.program.cache[key] = _data_symbol_names(module)
-        return self.program.cache[key]
+        yield from symbols.module_globals(self.program, frame.GetModule())
 
     def has_unsearched_symbols(self) -> bool:
-        return len(self._data_symbols()) > _MOST_GLOBALS or self.frame.GetModule().GetNumSymbols() > _MOST_SYMBOLS
+        """Tell whether `globals` may have missed some."""
+        return symbols.has_unsearched(self.program, self.frame.GetModule())
 
     def find_type(self, name: str) -> Type | None:
-        key = ("type named", self.frame.GetPC(), name)
-        if key not in self.program.cache:
-            spellings = [name]
-            if self.language == ZIG:  # a file is a namespace
-                spellings.append(f"{self.frame.GetLineEntry().GetFileSpec().GetFilename()[:-len('.zig')]}.{name}")
-            found = (holder.FindFirstType(spelling) for holder in (self.frame.GetModule(), self.program.target)
-                     for spelling in spellings)
+        types, key = self.program.cache(_NamedTypes), (self.frame.GetPC(), name)
+        if key not in types:
+            spellings = self.language.type_spellings(name, self.frame.GetLineEntry().GetFileSpec().GetFilename() or "")
+            searches = (self.frame.GetModule().FindFirstType, self.program.target.FindFirstType)
+            found = (search(spelling) for search in searches for spelling in spellings)
             sbtype = next((sbtype for sbtype in found if sbtype.IsValid()), None)
-            self.program.cache[key] = None if sbtype is None else type_of(self.program, sbtype, self.language)
-        return self.program.cache[key]
+            types[key] = None if sbtype is None else type_of(self.program, sbtype, self.language)
+        return types[key]
 
     def enumerator(self, path: str) -> Value | None:
         owner, _, name = path.rpartition("::")
         enum = self.find_type(owner) if owner else None
         if enum is None or enum.kind != ENUM:
-            enum = None if self.language in (RUST, ZIG) else self._unit_enumerators.get(name)
+            enum = self._unit_enums().get(name) if self.language.has_unscoped_enumerators else None
             if enum is not None and owner and owner not in enum.name:
                 return None
         if enum is None or name not in enum.enumerators:
             return None
         return from_number(self.program, enum, enum.enumerators[name])
 
-    @functools.cached_property
-    def _unit_enumerators(self) -> dict[str, Type]:
+    def _unit_enums(self) -> dict[str, Type]:
         unit = self.frame.GetCompileUnit()
-        key = ("enumerators", unit.GetFileSpec().fullpath)
-        if key not in self.program.cache:
+        known, key = self.program.cache(_Enums), unit.GetFileSpec().fullpath
+        if key not in known:
             enums = (type_of(self.program, sbtype, self.language) for sbtype in unit.GetTypes(lldb.eTypeClassEnumeration))
-            self.program.cache[key] = {name: enum for enum in enums if enum.kind == ENUM for name in enum.enumerators}
-        return self.program.cache[key]
+            known[key] = {name: enum for enum in enums if enum.kind == ENUM for name in enum.enumerators}
+        return known[key]
 
     def function(self, name: str) -> Value | None:
         for context in self.program.target.FindFunctions(name):
@@ -243,20 +226,3 @@ class Scope:
                 address = function.GetStartAddress().GetLoadAddress(self.program.target)
                 return Value(self.program, type_of(self.program, function.GetType(), self.language), address)
         return None
-
-
-def _full_name(variable: lldb.SBValue) -> str:
-    name = variable.GetName() or ""
-    return re.sub(RUST_HASH, "", name).removeprefix("::") if "::" in name else name
-
-
-def _data_symbol_names(module: lldb.SBModule) -> list[str]:
-    """Name the globals of other compile units through the symbol table, which spares parsing them all."""
-    names: dict[str, None] = {}
-    for index in range(min(module.GetNumSymbols(), _MOST_SYMBOLS)):
-        symbol = module.GetSymbolAtIndex(index)
-        if symbol.GetType() == lldb.eSymbolTypeData:
-            name = re.sub(RUST_HASH + r"|\[abi:\w+\]|\(anonymous namespace\)::", "", symbol.GetName() or "")
-            if re.fullmatch(r"[A-Za-z][\w:.]*", name) and not name.startswith(("std::", "core::", "alloc::", "GCC_")):
-                names[name] = None
-    return list(names)

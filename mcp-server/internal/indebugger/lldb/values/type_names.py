@@ -3,11 +3,11 @@ from __future__ import annotations
 
 import functools
 import re
+from typing import TYPE_CHECKING
 
-from .datatypes import Type
-from ..sources import RUST, ZIG
+if TYPE_CHECKING:
+    from .datatypes import Type
 
-# LLDB renames the primitives of Rust and Zig to their C equivalents.
 _PRIMITIVES = {
     "unsigned __int128": "u128", "__int128": "i128", "unsigned long long": "u64", "long long": "i64",
     "unsigned long": "u64", "long": "i64", "unsigned int": "u32", "int": "i32", "unsigned short": "u16",
@@ -21,23 +21,7 @@ _LIBRARY_ALIAS = re.compile(r"\b_[_A-Z]|(^|::|const )(\w+_type|type|(const_)?(re
 
 
 def short_name(datatype: Type) -> str:
-    if datatype.language == RUST:
-        # LLDB rewrites only the names that it takes for templates; in the others, `char` is Rust's.
-        is_verbatim = datatype.written.startswith(("&", "(", "*")) or "$variants$" in datatype.members
-        return _rust(datatype.written.replace("char>", "char32_t>").replace("char]", "char32_t]")
-                     if is_verbatim and "unsigned" not in datatype.written else datatype.written)
-    if datatype.language == ZIG:
-        return _zig(datatype.written)
-    if datatype.name == "std::tuple<>":  # LLDB 20 drops GCC's parameter packs
-        return f"std::tuple<{', '.join(_tuple_arguments(datatype))}>"
-    # Aliases such as value_type say less than what they stand for.
-    return _cpp(datatype.name if _LIBRARY_ALIAS.search(datatype.written) else datatype.written)
-
-
-def _tuple_arguments(datatype: Type) -> list[str]:
-    if datatype.name.startswith("std::_Head_base<"):
-        return [short_name(field.type) for field in datatype.fields[:1]]
-    return [name for field in reversed(datatype.fields) for name in _tuple_arguments(field.type)]
+    return datatype.language.type_name(datatype)
 
 
 def base_name(name: str) -> str:
@@ -49,7 +33,9 @@ def base_name(name: str) -> str:
 
 
 @functools.lru_cache(maxsize=1024)
-def _cpp(name: str) -> str:
+def short_c_name(written: str, resolved: str) -> str:
+    """Shorten a name of C or C++, given with its typedefs and without."""
+    name = resolved if _LIBRARY_ALIAS.search(written) else written  # an alias such as value_type says too little
     name = re.sub(r"\b(__cxx11|__1)::|\(anonymous namespace\)::", "", name)
     while match := _DEFAULT_ARGUMENT.search(name):
         end, depth = match.end(), 1
@@ -62,27 +48,6 @@ def _cpp(name: str) -> str:
                   lambda m: _STRINGS[m[2]] + m[1] if m[2] in _STRINGS else m[0], name)
 
 
-def _native_primitives(name: str) -> str:
+def with_sized_primitives(name: str) -> str:
+    """Undo LLDB's renaming of primitives such as `u32` to their C equivalents."""
     return _PRIMITIVE.sub(lambda match: _PRIMITIVES[match[0]], name)
-
-
-@functools.lru_cache(maxsize=1024)
-def _rust(name: str) -> str:
-    name = re.sub(r", (alloc::alloc::Global|std::[\w:]+::RandomState)", "", name)
-    name = _native_primitives(re.sub(r"(\b\w+|\{\w+#\d+\})::", "", name)).replace(" >", ">").replace(" >", ">")
-    if array := re.fullmatch(r"(.*?) ?\[(\d+)\]", name):
-        return f"[{array[1]}; {array[2]}]"
-    if pointer := re.fullmatch(r"(.*?) (\*+)", name):
-        return "&" * len(pointer[2]) + pointer[1]
-    return "()" if name == "void" else name
-
-
-@functools.lru_cache(maxsize=1024)
-def _zig(name: str) -> str:
-    name = re.sub(r"array_list\.Aligned(?:Managed)?\((.*),null\)", r"ArrayList(\1)", name)
-    name = _native_primitives(re.sub(r"\b[a-z_]\w*\.(?=[A-Za-z_])", "", name))
-    if array := re.fullmatch(r"(.*?) ?((\[\d+\])+)", name):
-        return array[2] + array[1]
-    if pointer := re.fullmatch(r"(.*?) (\*+)", name):
-        return pointer[2] + pointer[1]
-    return name

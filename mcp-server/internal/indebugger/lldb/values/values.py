@@ -3,12 +3,12 @@ from __future__ import annotations
 
 import math
 import struct
-from typing import Any
 
 import lldb
 
-from .datatypes import FLOAT, POINTER, REFERENCE, VOID, Field, Type, type_of
 from ..errors import ExpressionError, UnknownLayout
+from .datatypes import FLOAT, POINTER, REFERENCE, VOID, Field, Type, type_of
+from .language import Language
 from .memory import Program
 
 OPTIMIZED_OUT = "<optimized out>"
@@ -16,14 +16,14 @@ _FLOAT_FORMATS = {2: "e", 4: "f", 8: "d"}
 
 
 class Value:
-    """Memory is read at each use, so a value with an address is never stale."""
+    """Reads memory at each use, so a value with an address is never stale."""
 
     __slots__ = ("program", "type", "address", "data", "bit_range", "origin", "problem", "declared")
 
     def __init__(self, program: Program, datatype: Type, address: int | None = None, data: bytes = b"") -> None:
         self.program, self.type, self.address, self.data = program, datatype, address, data
         self.bit_range: tuple[int, int] | None = None  # offset and size of a bit field
-        self.origin: Any = None  # the SBValue, where LLDB supplied the value
+        self.origin: lldb.SBValue | None = None  # set if LLDB supplied the value
         self.problem = ""  # why there are no bytes
         self.declared: Value | None = None  # the base class through which a C++ object was reached
 
@@ -45,18 +45,20 @@ class Value:
         number = int.from_bytes(self.read(0, (offset + size + 7) // 8), order) >> offset & (1 << size) - 1
         return number - (1 << size) if self.type.signed and number >> (size - 1) else number
 
-    def number(self) -> Any:
+    def number(self) -> float:
+        """Return an exact int, unless the type is a floating-point one."""
         if self.type.kind != FLOAT:
             return self.integer()
         data, little = self.read(), self.program.byte_order == "little"
         if len(data) in _FLOAT_FORMATS:
-            return struct.unpack(("<" if little else ">") + _FLOAT_FORMATS[len(data)], data)[0]
+            return float(struct.unpack(("<" if little else ">") + _FLOAT_FORMATS[len(data)], data)[0])
         try:
-            return float(self.to_lldb().GetValue())
-        except (TypeError, ValueError):
+            return float(self.to_lldb().GetValue() or "")
+        except ValueError:
             raise ExpressionError(f"cannot decode a {self.type.name}") from None
 
     def part(self, offset: int, datatype: Type) -> Value:
+        """Return the value of a type that starts at an offset within this one."""
         if self.address is not None:
             return Value(self.program, datatype, self.address + offset)
         part = Value(self.program, datatype, None, self.data[offset:offset + datatype.size])
@@ -64,6 +66,7 @@ class Value:
         return part
 
     def at(self, address: int, datatype: Type) -> Value:
+        """Return another value of the same program."""
         return Value(self.program, datatype, address)
 
     def field(self, field: Field) -> Value:
@@ -123,9 +126,9 @@ def _lldb_type(program: Program, datatype: Type) -> lldb.SBType:
     return program.target.GetBasicType(lldb.eBasicTypeUnsignedChar).GetArrayType(datatype.size)
 
 
-def from_number(program: Program, datatype: Type, number: Any) -> Value:
+def from_number(program: Program, datatype: Type, number: float) -> Value:
     if datatype.kind != FLOAT:
-        data = (number & (1 << datatype.size * 8) - 1).to_bytes(datatype.size, program.byte_order)
+        data = (int(number) & (1 << datatype.size * 8) - 1).to_bytes(datatype.size, program.byte_order)
         return Value(program, datatype, None, data)
     if datatype.size not in _FLOAT_FORMATS:
         raise ExpressionError(f"cannot encode a {datatype.name}")
@@ -136,14 +139,14 @@ def from_number(program: Program, datatype: Type, number: Any) -> Value:
         return Value(program, datatype, None, struct.pack(layout, math.copysign(math.inf, number)))
 
 
-def from_lldb(program: Program, sbvalue: lldb.SBValue, language: str, known_type: Type | None = None,
+def from_lldb(program: Program, sbvalue: lldb.SBValue, language: Language, known_type: Type | None = None,
               is_result: bool = False) -> Value:
-    """A result is taken by its bytes: the address that LLDB gives for it is not where it is."""
-    # First of all, as any other question would start the type's formatter.
+    """Set `is_result` for what a call or an expression gave: its bytes are copied, as LLDB gives a false address for it."""
+    # This comes first, as any other call on the value would start its type's formatter.
     sbvalue.SetPreferSyntheticValue(False)
     value = Value(program, known_type or type_of(program, sbvalue.GetType(), language))
     value.origin = sbvalue
-    if not value.type.sb.IsValid():
+    if value.type.sb is None or not value.type.sb.IsValid():
         value.problem = "LLDB cannot read its type"
     if value.problem or value.type.kind == VOID:
         return value

@@ -2,12 +2,14 @@
 from __future__ import annotations
 
 import math
+from collections.abc import Iterator
 from dataclasses import dataclass
-from typing import Callable, Iterator, Optional, Union
+from typing import Callable, Union
 
-from .datatypes import Type
 from ..errors import Corrupt, ExpressionError
 from .values import Value
+
+Entry = tuple[Value, Value]  # a key and its value
 
 _LARGEST_OBJECT = 1 << 44
 
@@ -23,18 +25,18 @@ class Word:
 class Text:
     units: Value  # an array of code units
     is_complete: bool = True  # False when no terminator was found
-    read_on: Callable[[], Text] | None = None  # searches further for one
+    read_rest: Callable[[], Text] | None = None  # searches further for one
 
     @property
     def length(self) -> int:
         return self.units.type.length
 
-    def reaching(self, length: float = math.inf) -> Text:
-        """Return the text with at least so many units, as far as it has them."""
-        return self.read_on() if self.read_on and self.length < length else self
+    def at_least(self, length: float = math.inf) -> Text:
+        """Return the text, searched for its end through at least so many code units."""
+        return self.read_rest() if self.read_rest and self.length < length else self
 
     def whole(self) -> Text:
-        text = self.reaching()
+        text = self.at_least()
         if not text.is_complete:
             raise ExpressionError(f"the string does not end within {text.length} characters")
         return text
@@ -46,7 +48,7 @@ class Sequence:
     items: Callable[[int, int], list[Value]]  # takes a start and a count, both within range
     storage: Value | None = None  # the array that holds the items, if they are contiguous
     is_set: bool = False
-    read_on: Callable[[], Sequence] | None = None  # counts the rest, where `length` is only how far a first count went
+    read_rest: Callable[[], Sequence] | None = None  # counts the rest, where `length` is only how far a first count went
 
 
 @dataclass
@@ -59,26 +61,26 @@ class Key:
 @dataclass
 class Mapping:
     length: int
-    entries: Callable[[int, int], list[tuple[Value, Value]]]
+    entries: Callable[[int, int], list[Entry]]  # takes a start and a count, both within range
     # Yields every entry that may have the key. Returns None where only a full scan can tell.
-    candidates: Callable[[Key], Optional[Iterator[tuple[Value, Value]]]] | None = None
+    candidates: Callable[[Key], Iterator[Entry] | None] | None = None
 
 
 @dataclass
 class Record:
     """A struct, a tuple, or the active variant of a sum type."""
     members: list[tuple[str, Value]]
-    label: str = ""
+    label: str = ""  # shown before the members
     is_tuple: bool = False
-    variant: str = ""
-    variants: tuple[str, ...] = ()
+    variant: str = ""  # the active one
+    variants: tuple[str, ...] = ()  # all that the type has
 
 
 @dataclass
 class Pointer:
     address: int
     pointee: Value | None  # None for void
-    shows_address: bool = True
+    shows_address: bool = True  # False for one that reads as its pointee, such as a Rust reference
     is_iterator: bool = False
     is_contiguous: bool = True  # whether the next element is at the next address
 
@@ -90,6 +92,7 @@ class Wrapper:
 
 
 View = Union[Word, Text, Sequence, Mapping, Record, Pointer, Wrapper]
+Decoder = Callable[[Value], View]
 
 
 def storage_of(view: View | None) -> Value | None:
@@ -104,7 +107,7 @@ def checked_length(length: int, element_size: int = 1, capacity: int | None = No
 
 
 def array_view(array: Value, length: int | None = None) -> Sequence:
-    element: Type = array.type.target
+    element = array.type.target
 
     def items(start: int, count: int) -> list[Value]:
         return [array.part(index * element.size, element) for index in range(start, start + count)]

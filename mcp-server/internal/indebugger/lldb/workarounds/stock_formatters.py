@@ -8,8 +8,8 @@ from lldb.formatters.cpp import gnu_libstdcpp
 
 from ..values.datatypes import type_of
 from ..values.memory import program_of
-from ..values.rust_enums import EnumLayout
-from ..sources import RUST
+from ..values.rust.enums import EnumLayout
+from ..values.rust.language import RUST
 
 _LONGEST_LIST = (1 << 31) - 1  # LLDB counts children in 32 bits, and a list not yet constructed holds garbage
 
@@ -35,7 +35,7 @@ def _repair_cpp_lists() -> None:
 
 def _repair_rust_enums() -> None:
     """rustc's take `None::<String>` for a `Some` and hang on its garbage length, and take
-    `Some(String::new())` for `None`. rust_enums.py explains what misleads them.
+    `Some(String::new())` for `None`. values/rust/enums.py explains what misleads them.
     """
     provider = getattr(sys.modules.get("lldb_providers"), "ClangEncodedEnumProvider", None)
     stock = getattr(provider, "_getCurrentVariantIndex", None)

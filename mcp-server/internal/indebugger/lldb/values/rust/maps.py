@@ -1,19 +1,17 @@
 """Views of Rust's hash tables and B-trees."""
 from __future__ import annotations
 
-from typing import Iterator
+from collections.abc import Iterator
 
-from .datatypes import INT
-from ..errors import Corrupt
-from .hash_tables import HIGH_BIT_CLEAR, check_shape, full_slots
-from .memory import LinkReader
-from .values import Value, from_number
-from .views import Key, Mapping, Record, Sequence, checked_length
+from ...errors import Corrupt
+from ..datatypes import INT
+from ..hash_tables import HIGH_BIT_CLEAR, check_shape, full_slots
+from ..memory import LinkReader
+from ..values import Value, from_number
+from ..views import Entry, Key, Mapping, Record, Sequence, checked_length
 
 _SEARCH_CHUNK = 1 << 16  # slots
 _TALLEST_TREE = 32
-
-Entry = tuple[Value, Value]
 
 
 def hash_map(table: Value) -> Mapping:
@@ -57,10 +55,11 @@ def btree_map(tree: Value, root: Record) -> Mapping:
     if not root.members or not length:
         return Mapping(0, lambda start, count: [])
     program, reference = tree.program, root.members[0][1]
-    top, height = reference["node.pointer"].pointee(), reference["height"].integer()
+    leaf = reference["node.pointer"].pointee().type
+    top, height = reference["node.pointer"].integer(), reference["height"].integer()
     if height > _TALLEST_TREE:
         raise Corrupt(f"invalid height {height}")
-    leaf, word_size = top.type, program.word_size
+    word_size = program.word_size
     key_type, value_type = tree.type.argument(0), tree.type.argument(1)
     keys, values, used = (leaf.members[name].offset for name in ("keys", "vals", "len"))
     edges = -(-leaf.size // word_size) * word_size  # an internal node is a leaf, then its edges
@@ -96,13 +95,13 @@ def btree_map(tree: Value, root: Record) -> Mapping:
                 else:
                     found.append(entry(node, index))
 
-        visit(top.address, height)
+        visit(top, height)
         if len(found) < count:
             raise Corrupt("fewer entries than its length")
         return found
 
     def descend(key: Key) -> Iterator[Entry]:
-        reader, node = LinkReader(program), top.address
+        reader, node = LinkReader(program), top
         for level in range(height, -1, -1):
             edge = 0
             for index in range(occupancy(reader, node)):

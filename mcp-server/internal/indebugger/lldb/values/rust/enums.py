@@ -9,8 +9,8 @@ things are lost or moved on the way:
 """
 from __future__ import annotations
 
-from .datatypes import STRUCT, Type
-from ..errors import Corrupt
+from ...errors import Corrupt
+from ..datatypes import STRUCT, Type
 
 VARIANTS = "$variants$"
 _CAPACITY_TYPES = ("::UsizeNoHighBit", "::raw_vec::Cap")

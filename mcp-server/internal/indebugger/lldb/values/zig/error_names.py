@@ -10,9 +10,9 @@ import re
 
 import lldb
 
-from .memory import Program
+from ..memory import Program
 
-_LANDMARKS = ("OutOfMemory", "Unexpected")
+_ALWAYS_PRESENT = ("OutOfMemory", "Unexpected")
 _SECTIONS = (".rodata", ".data.rel.ro", "__const", "__cstring", ".rdata")
 _LARGEST_SECTION = 32 << 20
 _LONGEST_NAME = 200
@@ -22,20 +22,22 @@ def error_text(program: Program, code: int, error_set: str = "") -> str:
     """`error_set` is a type name such as `error{A,B}`, against which the name is checked."""
     listed = re.match(r"error\{([^}]*)\}", error_set)
     possible = listed[1].split(",") if listed else []
-    names = _names(program)
+    names = all_of(program)
     if code <= len(names) and (not possible or names[code - 1] in possible):
         return f"error.{names[code - 1]}"
     return f"error.{possible[0]}" if len(possible) == 1 and not names else f"error #{code}"
 
 
-def is_error_name(program: Program, name: str) -> bool:
-    return name in _names(program)
+class _Table:
+    names: list[str] | None = None  # None until it has been searched for
 
 
-def _names(program: Program) -> list[str]:
-    if "zig errors" not in program.cache:
-        program.cache["zig errors"] = _find_names(program)
-    return program.cache["zig errors"]
+def all_of(program: Program) -> list[str]:
+    """Return the names in the order of their numbers, from 1, or none if the table is not found."""
+    table = program.cache(_Table)
+    if table.names is None:
+        table.names = _find_names(program)
+    return table.names
 
 
 def _constants(program: Program) -> list[tuple[int, bytes]]:
@@ -60,9 +62,9 @@ def _find_names(program: Program) -> list[str]:
                 return text[:-1].decode(errors="replace") if text.find(0) == length else ""
         return ""
 
-    landmark = _LANDMARKS[0].encode()
-    slices = [(base + match.start()).to_bytes(word, program.byte_order) + len(landmark).to_bytes(word, program.byte_order)
-              for base, data in sections for match in re.finditer(landmark + b"\0", data)]
+    known = _ALWAYS_PRESENT[0].encode()
+    slices = [(base + match.start()).to_bytes(word, program.byte_order) + len(known).to_bytes(word, program.byte_order)
+              for base, data in sections for match in re.finditer(known + b"\0", data)]
     for _, data in sections:
         for offset in (match.start() for needle in slices for match in re.finditer(re.escape(needle), data)):
             while name_at(data, offset - 2 * word):
@@ -70,6 +72,6 @@ def _find_names(program: Program) -> list[str]:
             names: list[str] = []
             while name := name_at(data, offset + len(names) * 2 * word):
                 names.append(name)
-            if data[max(offset - 2 * word, 0):offset] == bytes(2 * word) and all(name in names for name in _LANDMARKS):
+            if data[max(offset - 2 * word, 0):offset] == bytes(2 * word) and all(name in names for name in _ALWAYS_PRESENT):
                 return names
     return []

@@ -2,24 +2,24 @@
 from __future__ import annotations
 
 import re
-from typing import Callable
+from typing import Callable, Optional
 
-from . import c_values, rust_maps
-from .datatypes import FUNCTION, INT, POINTER, STRUCT, Type, type_of
-from ..errors import Corrupt, UnknownLayout
-from .rust_enums import VARIANTS, EnumLayout
-from ..sources import RUST, RUST_HASH
-from .type_names import base_name
-from .values import Value
-from .views import Mapping, Pointer, Record, Sequence, View, Word, Wrapper, checked_length
+from ...errors import Corrupt, UnknownLayout
+from ...sources import RUST_HASH
+from .. import basic_views
+from ..datatypes import FUNCTION, INT, POINTER, STRUCT, Type, type_of
+from ..type_names import base_name
+from ..values import Value
+from ..views import Decoder, Mapping, Pointer, Record, Sequence, View, Word, Wrapper, checked_length
+from . import maps
+from .enums import VARIANTS, EnumLayout
 
-_BYTE = Type(INT, "unsigned char", 1, language=RUST)
 _STANDARD = re.compile(r"(?:alloc|core|std)::(?:\w+::)*(\w+)(<.*>)?")
 _TEXT_SLICE = re.compile(r"(^&(mut )?|^\*\w+ |<)(str|[\w:]+::(Path|OsStr|CStr))([,>]|$)")
 _PRELUDE_ENUMS = ("core::option::Option<", "core::result::Result<")
 
 
-def decoder_for(datatype: Type) -> Callable[[Value], View] | None:
+def decoder_for(datatype: Type) -> Decoder | None:
     if datatype.kind == POINTER:
         return _pointer
     if datatype.kind != STRUCT:
@@ -37,9 +37,9 @@ def decoder_for(datatype: Type) -> Callable[[Value], View] | None:
 
 def _pointer(value: Value) -> View:
     if value.integer() == 0 or value.type.target.kind == FUNCTION:
-        return c_values.pointer(value)
+        return basic_views.pointer(value)
     # LLDB shows references, boxes and raw pointers alike; a variable's declared name tells them apart.
-    return c_values.pointer_view(value.pointee(), shows_address=value.type.written.startswith("*"))
+    return basic_views.pointer_view(value.pointee(), shows_address=value.type.written.startswith("*"))
 
 
 def _struct(value: Value, label: str = "") -> Record:
@@ -52,12 +52,12 @@ def _struct(value: Value, label: str = "") -> Record:
     return Record(members, label, is_tuple)
 
 
-def _enum_decoder(enum: Type) -> Callable[[Value], View]:
+def _enum_decoder(enum: Type) -> Callable[[Value], Record]:
     layout = EnumLayout(enum)
     names = tuple(base_name(payload.name) for payload in layout.payloads)
     prefix = "" if enum.name.startswith(_PRELUDE_ENUMS) else base_name(enum.name) + "::"
 
-    def decode(value: Value) -> View:
+    def decode(value: Value) -> Record:
         index = layout.active(int.from_bytes(value.read(layout.tag_offset, layout.tag_size), value.program.byte_order))
         record = _struct(value.part(0, layout.payloads[index]), prefix + names[index])
         record.variant, record.variants = names[index], names
@@ -79,8 +79,9 @@ def _innermost(value: Value) -> Value:
 def _slice(value: Value) -> View:
     first, length = value["data_ptr"].pointee(), value["length"].integer()
     if _TEXT_SLICE.search(value.type.name) and (first.type.size <= 1):
-        return c_values.text_at(first.part(0, _BYTE), length)
-    return c_values.items_at(first, length)
+        byte = Type(INT, "unsigned char", 1, language=value.type.language)
+        return basic_views.text_at(first.part(0, byte), length)
+    return basic_views.items_at(first, length)
 
 
 def _buffer(collection: Value) -> tuple[Value, int | None]:
@@ -93,14 +94,14 @@ def _buffer(collection: Value) -> tuple[Value, int | None]:
 
 def _vec(value: Value) -> View:
     first, capacity = _buffer(value)
-    return c_values.items_at(first, value["len"].integer(), capacity)
+    return basic_views.items_at(first, value["len"].integer(), capacity)
 
 
 def _string(value: Value) -> View:
     for _ in range(4):  # PathBuf holds an OsString, which holds a Buf, which holds the Vec
         if value.has("buf") and value.has("len"):
             first, capacity = _buffer(value)
-            return c_values.text_at(first, value["len"].integer(), capacity)
+            return basic_views.text_at(first, value["len"].integer(), capacity)
         if not value.type.fields:
             break
         value = value.field(value.type.fields[0])
@@ -115,7 +116,7 @@ def _deque(value: Value) -> View:
         for index in range(start, start + count)])
 
 
-def _counted(value: Value) -> View:
+def _reference_counted(value: Value) -> View:
     """Read an Rc, an Arc or a Weak."""
     pointer, program = _innermost(value["ptr"]), value.program
     is_fat = pointer.has("data_ptr")
@@ -123,25 +124,32 @@ def _counted(value: Value) -> View:
     if "::Weak<" in value.type.name.partition("<")[0] + "<":
         if box.address == (1 << program.word_size * 8) - 1 or _innermost(box["strong"]).integer() == 0:
             return Word("Weak(dropped)", is_null=True)
-        return c_values.pointer_view(box["value" if box.has("value") else "data"])  # often a way back up: keep its address
+        return basic_views.pointer_view(box["value" if box.has("value") else "data"])  # often a way back up: keep its address
     content = box["value" if box.has("value") else "data"]
     if not is_fat:
-        return c_values.pointer_view(content, shows_address=False)
+        return basic_views.pointer_view(content, shows_address=False)
     length = pointer["length"].integer()
-    return c_values.text_at(content, length) if "<str>" in pointer.type.name else c_values.items_at(content, length)
+    return basic_views.text_at(content, length) if "<str>" in pointer.type.name else basic_views.items_at(content, length)
+
+
+class _ConcreteTypes(dict[int, Optional[Type]]):
+    """The type behind a trait object, by the address of its table."""
 
 
 def _trait_object(value: Value) -> View:
     """The names of the methods in the table give away the concrete type."""
     program, address, table = value.program, value["pointer"].integer(), value["vtable"].integer()
-    if ("trait object", table) not in program.cache:
+    types = program.cache(_ConcreteTypes)
+    if table not in types:
         drop, size, _, method = (program.word(table + index * program.word_size) for index in range(4))
         match = (re.search(r"drop_in_place<(.*)>$", _symbol_name(value, drop))
                  or re.match(r"<(.*?) as ", _symbol_name(value, method)))
         sbtype = program.target.FindFirstType(match[1]) if match else None
-        is_known = sbtype is not None and sbtype.IsValid() and sbtype.GetByteSize() == size
-        program.cache["trait object", table] = type_of(program, sbtype, RUST) if is_known else None
-    concrete = program.cache["trait object", table]
+        if sbtype is not None and sbtype.IsValid() and sbtype.GetByteSize() == size:
+            types[table] = type_of(program, sbtype, value.type.language)
+        else:
+            types[table] = None
+    concrete = types[table]
     return Pointer(address, value.at(address, concrete), False) if concrete else Pointer(address, None)
 
 
@@ -156,10 +164,10 @@ def _btree(value: Value) -> Mapping:
     root = value["root"]
     if not root.has(VARIANTS):
         raise UnknownLayout(value.type.name)
-    return rust_maps.btree_map(value, _enum_decoder(root.type)(root))
+    return maps.btree_map(value, _enum_decoder(root.type)(root))
 
 
-def _holder(path: str) -> Callable[[Value], View]:
+def _holder(path: str) -> Decoder:
     return lambda value: Wrapper(value[path])
 
 
@@ -176,14 +184,14 @@ def _duration(value: Value) -> View:
     return Word(f"{value['secs'].integer()}.{nanoseconds:09}".rstrip("0").rstrip(".") + "s")
 
 
-_DECODERS: dict[str, Callable[[Value], View]] = {
+_DECODERS: dict[str, Decoder] = {
     "Vec": _vec, "VecDeque": _deque, "BinaryHeap": _holder("data"), "Duration": _duration,
-    "HashMap": lambda value: rust_maps.hash_map(value["base.table"]),
-    "HashSet": lambda value: rust_maps.keys_of(rust_maps.hash_map(value["base.map.table"])),
-    "BTreeMap": _btree, "BTreeSet": lambda value: rust_maps.keys_of(_btree(value["map"])),
+    "HashMap": lambda value: maps.hash_map(value["base.table"]),
+    "HashSet": lambda value: maps.keys_of(maps.hash_map(value["base.map.table"])),
+    "BTreeMap": _btree, "BTreeSet": lambda value: maps.keys_of(_btree(value["map"])),
     "NonZero": lambda value: Wrapper(_innermost(value)),
     **dict.fromkeys(("String", "OsString", "PathBuf"), _string),
-    **dict.fromkeys(("Rc", "Arc", "Weak"), _counted),
+    **dict.fromkeys(("Rc", "Arc", "Weak"), _reference_counted),
     **dict.fromkeys(("Cell", "RefCell", "UnsafeCell", "ManuallyDrop", "Ref", "RefMut"), _holder("value")),
     **dict.fromkeys(("Mutex", "RwLock"), _holder("data")),
     **dict.fromkeys(("NonNull", "Unique"), _holder("pointer")),

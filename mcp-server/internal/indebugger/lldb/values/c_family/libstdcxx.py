@@ -3,23 +3,23 @@ from __future__ import annotations
 
 import math
 import re
-from typing import Callable, Iterator
+from collections.abc import Iterator
+from typing import Callable
 
-from . import c_values
-from .cpp_nodes import Nodes, chain_length, chain_nodes, list_nodes, tree_nodes
-from .datatypes import ARRAY, INT, POINTER, Type, pointer_to
-from ..errors import Corrupt, UnknownLayout
-from .primitives import BOOLEAN, CHARACTER
-from ..sources import CPP
-from .values import Value
-from .views import Key, Mapping, Pointer, Record, Sequence, View, Word, Wrapper, array_view, checked_length
+from ...errors import Corrupt, UnknownLayout
+from .. import basic_views
+from ..datatypes import ARRAY, INT, POINTER, Type, pointer_to
+from ..primitives import BOOLEAN, CHARACTER
+from ..values import Value
+from ..views import Decoder, Entry, Key, Mapping, Pointer, Record, Sequence, View, Word, Wrapper, array_view, checked_length
+from .nodes import Nodes, chain_length, chain_nodes, list_nodes, tree_nodes
 
 _TEMPLATE = re.compile(r"(?:std|__gnu_cxx)::(?:__cxx11::|__detail::)?(\w+)<")
 _DEQUE_BLOCK_BYTES = 512
 _FIRST_COUNT = 1000  # nodes of a forward_list, until an expression or a page needs its length
 
 
-def decoder_for(datatype: Type) -> Callable[[Value], View] | None:
+def decoder_for(datatype: Type) -> Decoder | None:
     match = _TEMPLATE.match(datatype.name)
     return _DECODERS.get(match[1]) if match and datatype.name.endswith(">") else None
 
@@ -31,15 +31,15 @@ def _string(value: Value) -> View:
         if "basic_string<char," not in value.type.name and "basic_string<char>" not in value.type.name:
             raise UnknownLayout(value.type.name)
         first = value.at(program.word(value.address), CHARACTER)
-        return c_values.text_at(first, program.word(value.address + program.word_size))
+        return basic_views.text_at(first, program.word(value.address + program.word_size))
     first, local = value["_M_dataplus._M_p"].pointee(), value["_M_local_buf"]
     is_local = first.address == local.address or value.address is None
     capacity = None if is_local else value["_M_allocated_capacity"].integer()
-    return c_values.text_at(first, value["_M_string_length"].integer(), capacity)
+    return basic_views.text_at(first, value["_M_string_length"].integer(), capacity)
 
 
 def _string_view(value: Value) -> View:
-    return c_values.text_at(value["_M_str"].pointee(), value["_M_len"].integer())
+    return basic_views.text_at(value["_M_str"].pointee(), value["_M_len"].integer())
 
 
 def _vector(value: Value) -> View:
@@ -53,7 +53,7 @@ def _vector(value: Value) -> View:
     if rest:
         raise Corrupt("invalid bounds")
     capacity = (value["_M_impl._M_end_of_storage"].integer() - start.integer()) // first.type.size
-    return c_values.items_at(first, length, capacity)
+    return basic_views.items_at(first, length, capacity)
 
 
 def _bit_vector(start: Value, finish: Value) -> View:
@@ -76,15 +76,15 @@ def _array(value: Value) -> View:
 def _span(value: Value) -> View:
     extent = value["_M_extent"]
     if extent.has("_M_extent_value"):
-        return c_values.items_at(value["_M_ptr"].pointee(), extent["_M_extent_value"].integer())
+        return basic_views.items_at(value["_M_ptr"].pointee(), extent["_M_extent_value"].integer())
     fixed = re.search(r"(\d+)\w*>$", value.type.name)
     if not fixed:
         raise UnknownLayout(value.type.name)
-    return c_values.items_at(value["_M_ptr"].pointee(), int(fixed[1]))
+    return basic_views.items_at(value["_M_ptr"].pointee(), int(fixed[1]))
 
 
 def _initializer_list(value: Value) -> View:
-    return c_values.items_at(value["_M_array"].pointee(), value["_M_len"].integer())
+    return basic_views.items_at(value["_M_array"].pointee(), value["_M_len"].integer())
 
 
 def _deque(value: Value) -> View:
@@ -113,7 +113,7 @@ def _linked(length: int, nodes: Nodes, payload: Callable[[int], Value], is_set: 
     return Sequence(length, lambda start, count: [payload(node) for node in nodes(start, count)], is_set=is_set)
 
 
-def _entry(pair: Value) -> tuple[Value, Value]:
+def _entry(pair: Value) -> Entry:
     return pair["first"], pair["second"]
 
 
@@ -129,7 +129,7 @@ def _forward_list(value: Value, limit: float = _FIRST_COUNT) -> Sequence:
     length = chain_length(program, first, limit)
     view = _linked(length, chain_nodes(program, first), _payload_reader(value, value.type.argument(0), 1))
     if length == limit:
-        view.read_on = lambda: _forward_list(value, math.inf)
+        view.read_rest = lambda: _forward_list(value, math.inf)
     return view
 
 
@@ -141,7 +141,7 @@ def _ordered(value: Value, is_map: bool) -> View:
     if not is_map:
         return _linked(length, nodes, payload, is_set=True)
 
-    def descend(key: Key) -> Iterator[tuple[Value, Value]]:
+    def descend(key: Key) -> Iterator[Entry]:
         node = root
         for _ in range(128):  # no valid tree is deeper
             if not node:
@@ -163,7 +163,7 @@ def _unordered(value: Value, is_map: bool) -> View:
     if not is_map:
         return _linked(length, nodes, payload, is_set=True)
 
-    def bucket(key: Key) -> Iterator[tuple[Value, Value]]:
+    def bucket(key: Key) -> Iterator[Entry]:
         buckets, modulus = max(table["_M_bucket_count"].integer(), 1), 1 << program.word_size * 8
         index = (key.integer or 0) % modulus % buckets
         node = program.word(table["_M_buckets"].integer() + index * program.word_size)  # the one before the first
@@ -197,6 +197,13 @@ def _tuple_items(value: Value) -> list[Value]:
     return head + rest
 
 
+def tuple_arguments(datatype: Type) -> list[Type]:
+    """Find a tuple's type arguments in its base classes."""
+    if datatype.name.startswith("std::_Head_base<"):
+        return [field.type for field in datatype.fields[:1]]
+    return [argument for field in reversed(datatype.fields) for argument in tuple_arguments(field.type)]
+
+
 def _tuple(value: Value) -> View:
     return Record([(str(index), item) for index, item in enumerate(_tuple_items(value))], is_tuple=True)
 
@@ -216,8 +223,8 @@ def _variant(value: Value) -> View:
     return Wrapper(union.part(0, union["_M_first"].type.argument(0)))
 
 
-def _owner(pointer: Value) -> View:
-    return c_values.pointer_view(pointer.pointee()) if pointer.integer() else c_values.null(CPP)
+def _smart_pointer(pointer: Value) -> View:
+    return basic_views.pointer_view(pointer.pointee()) if pointer.integer() else basic_views.NULLPTR
 
 
 def _unique_ptr(value: Value) -> View:
@@ -225,14 +232,14 @@ def _unique_ptr(value: Value) -> View:
     # LLDB 22 confuses GCC's tuples with each other, and drops all but the first it meets.
     owned, program = value.type.argument(0), value.program
     pointer = pointer_to(owned.target if owned.kind == ARRAY else owned, program)
-    return _owner(value.part(value.type.size - program.word_size, pointer))
+    return _smart_pointer(value.part(value.type.size - program.word_size, pointer))
 
 
 def _weak_ptr(value: Value) -> View:
     counts = value["_M_refcount._M_pi"]
     if counts.integer() and counts.pointee()["_M_use_count"].integer() == 0:
         return Word("expired", is_null=True)
-    return _owner(value["_M_ptr"])
+    return _smart_pointer(value["_M_ptr"])
 
 
 def _atomic(value: Value) -> View:
@@ -242,24 +249,24 @@ def _atomic(value: Value) -> View:
 
 def _iterator(element: Value, is_contiguous: bool) -> View:
     if not element.address:
-        return c_values.null(CPP)
+        return basic_views.NULLPTR
     return Pointer(element.address, element, is_iterator=True, is_contiguous=is_contiguous)
 
 
-def _node_iterator(member: str, link_words: int) -> Callable[[Value], View]:
+def _node_iterator(member: str, link_words: int) -> Decoder:
     def decode(value: Value) -> View:
         node = value[member].integer()
         if not node:
-            return c_values.null(CPP)
+            return basic_views.NULLPTR
         return _iterator(_payload_reader(value, value.type.argument(0), link_words)(node), False)
     return decode
 
 
-_DECODERS: dict[str, Callable[[Value], View]] = {
+_DECODERS: dict[str, Decoder] = {
     "basic_string": _string, "basic_string_view": _string_view, "vector": _vector, "array": _array,
     "span": _span, "initializer_list": _initializer_list, "deque": _deque, "list": _list,
     "forward_list": _forward_list, "pair": _pair, "tuple": _tuple, "optional": _optional, "variant": _variant,
-    "unique_ptr": _unique_ptr, "shared_ptr": lambda value: _owner(value["_M_ptr"]), "weak_ptr": _weak_ptr,
+    "unique_ptr": _unique_ptr, "shared_ptr": lambda value: _smart_pointer(value["_M_ptr"]), "weak_ptr": _weak_ptr,
     "atomic": _atomic, "reference_wrapper": lambda value: Wrapper(value["_M_data"].pointee()),
     "__normal_iterator": lambda value: _iterator(value["_M_current"].pointee(), True),
     "_Deque_iterator": lambda value: _iterator(value["_M_cur"].pointee(), False),

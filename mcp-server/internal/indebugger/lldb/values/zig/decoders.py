@@ -1,24 +1,21 @@
 """Views of Zig's types."""
 from __future__ import annotations
 
-from typing import Callable
+from ...errors import Corrupt, Unreadable
+from .. import basic_views
+from ..datatypes import ARRAY, INT, POINTER, STRUCT, Type
+from ..hash_tables import HIGH_BIT_SET, check_shape, full_slots
+from ..values import Value
+from ..views import Decoder, Entry, Mapping, Pointer, Record, Text, View, Word, Wrapper, array_view
+from .error_names import error_text
 
-from . import c_values
-from .datatypes import ARRAY, INT, POINTER, STRUCT, Type
-from ..errors import Corrupt, Unreadable
-from .hash_tables import HIGH_BIT_SET, check_shape, full_slots
-from ..sources import ZIG
-from .values import Value
-from .views import Mapping, Pointer, Record, Text, View, Word, Wrapper, array_view
-from .zig_errors import error_text
-
-ERROR_TYPE = "anyerror"
+_ERROR_TYPE = "anyerror"
 _TEXT_SAMPLE = 256
 
 
-def decoder_for(datatype: Type) -> Callable[[Value], View] | None:
+def decoder_for(datatype: Type) -> Decoder | None:
     name, members = datatype.name, set(datatype.members)
-    if name == ERROR_TYPE:
+    if name == _ERROR_TYPE:
         return _error
     if datatype.kind in (ARRAY, POINTER) and _is_byte(datatype.target):
         return _bytes if datatype.kind == ARRAY else _byte_pointer
@@ -46,6 +43,7 @@ def _is_byte(datatype: Type) -> bool:
 
 
 def _reads_as_text(data: bytes) -> bool:
+    """Zig fills undefined memory with 0xAA."""
     return len(data) > 1 and all(byte >= 32 and byte != 0xAA or byte in b"\t\r\n" for byte in data)
 
 
@@ -57,24 +55,24 @@ def _bytes(value: Value) -> View:
 def _byte_pointer(value: Value) -> View:
     """Debug information does not tell [*:0]u8 from *u8, so the contents decide."""
     try:
-        text = c_values.c_string(value.pointee())
+        text = basic_views.c_string(value.pointee())
         if text.is_complete and isinstance(_bytes(text.units), Text):
             return Pointer(value.integer(), text.units)
     except Unreadable:
         pass
-    return c_values.pointer(value)
+    return basic_views.pointer(value)
 
 
 def _slice(value: Value) -> View:
     first, length = value["ptr"].pointee(), value["len"].integer()
     if first.address == 0:  # an optional slice has the type of a plain one
-        return c_values.null(ZIG)
-    return c_values.text_at(first, length) if _is_byte(first.type) else c_values.items_at(first, length)
+        return basic_views.null(value.type.language)
+    return basic_views.text_at(first, length) if _is_byte(first.type) else basic_views.items_at(first, length)
 
 
 def _optional(value: Value) -> View:
     if not value["some"].integer():
-        return c_values.null(ZIG)
+        return basic_views.null(value.type.language)
     return Wrapper(value["data"]) if value.has("data") else Word("{}")
 
 
@@ -99,7 +97,7 @@ def _tagged_union(value: Value) -> View:
 
 
 def _tuple(value: Value) -> View:
-    return Record(sorted(c_values.record(value).members, key=lambda member: member[0].zfill(8)), is_tuple=True)
+    return Record(sorted(basic_views.record(value).members, key=lambda member: member[0].zfill(8)), is_tuple=True)
 
 
 def _hash_map(value: Value) -> View:
@@ -111,10 +109,10 @@ def _hash_map(value: Value) -> View:
     header = value.at(control - header_type.size, header_type)
     slots = header["capacity"].integer()
     check_shape(length, slots)
-    arrays = [header[name].pointee() for name in ("keys", "values")]
+    keys, values = header["keys"].pointee(), header["values"].pointee()
 
-    def entries(start: int, count: int) -> list[tuple]:
-        return [tuple(first.part(slot * first.type.size, first.type) for first in arrays)
+    def entries(start: int, count: int) -> list[Entry]:
+        return [(keys.part(slot * keys.type.size, keys.type), values.part(slot * values.type.size, values.type))
                 for slot in full_slots(program, control, slots, HIGH_BIT_SET, start, count)]
 
     return Mapping(length, entries)

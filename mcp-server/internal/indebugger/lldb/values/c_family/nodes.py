@@ -3,8 +3,8 @@ from __future__ import annotations
 
 from typing import Callable
 
-from ..errors import Corrupt
-from .memory import LinkReader, Program
+from ...errors import Corrupt
+from ..memory import LinkReader, Program
 
 Nodes = Callable[[int, int], list[int]]  # the addresses of `count` nodes from index `start`
 
@@ -38,14 +38,14 @@ def chain_nodes(program: Program, first: int) -> Nodes:
 
 
 def chain_length(program: Program, first: int, limit: float) -> int:
-    """Count the nodes of a singly linked list, up to a limit."""
-    word, node, landmark, length = LinkReader(program).word, first, 0, 0
+    """Count the nodes of a singly linked list, up to a limit. A cycle comes back to the checkpoint, which moves ever more seldom."""
+    word, node, checkpoint, length = LinkReader(program).word, first, 0, 0
     while node and length < limit:
         length += 1
         if length & (length - 1) == 0:
-            landmark = node
+            checkpoint = node
         node = word(node)
-        if node == landmark:
+        if node == checkpoint:
             raise Corrupt("its links form a cycle")
     return length
 

@@ -1,29 +1,39 @@
-"""Views of the types that all four languages share: numbers, enums, pointers, arrays and structs."""
+"""Views of the types that all languages share: numbers, enums, pointers, arrays and structs."""
 from __future__ import annotations
 
 import math
 import re
 import struct
 
-import lldb
-
-from .datatypes import BOOL, CHAR, ENUM, FLOAT, FUNCTION, OTHER, VOID, Type, array_of, type_of
 from ..errors import Unreadable
+from ..sources import RUST_HASH
+from .datatypes import ARRAY, BOOL, CHAR, ENUM, FLOAT, FUNCTION, NUMBERS, OTHER, POINTER, REFERENCE, STRUCT, VOID, Type, array_of
 from .escaping import quote_character
+from .language import Language
 from .memory import Program
-from ..sources import C, CPP, RUST, RUST_HASH, ZIG
-from .type_names import base_name, short_name
+from .type_names import short_name
 from .values import Value, from_lldb
-from .views import Pointer, Record, Sequence, Text, View, Word, array_view, checked_length
+from .views import Decoder, Pointer, Record, Sequence, Text, View, Word, Wrapper, array_view, checked_length
+from .vtables import most_derived
 
-_GLANCE = 64 << 10  # bytes searched for a terminator, until an expression or a page needs more
+_FIRST_SEARCH = 64 << 10  # bytes searched for a terminator, until an expression or a page needs more
 _LONGEST_C_STRING = 16 << 20
 
+NULLPTR = Word("nullptr", is_null=True)
 
-def scalar(value: Value) -> View:
-    datatype, number = value.type, value.number()
+
+def decoder_for(datatype: Type) -> Decoder:
+    if datatype.kind in NUMBERS:
+        return _scalar
+    decoders: dict[str, Decoder] = {STRUCT: record, POINTER: pointer, REFERENCE: _reference, ARRAY: _array}
+    return decoders.get(datatype.kind, _other)
+
+
+def _scalar(value: Value) -> View:
+    datatype = value.type
     if datatype.kind == FLOAT:
-        return Word(_float_text(number, datatype.size))
+        return Word(_float_text(value.number(), datatype.size))
+    number = value.integer()
     if datatype.kind == BOOL:
         return Word(("false", "true")[number] if number in (0, 1) else f"{number} (not a valid bool)")
     if datatype.kind == CHAR:
@@ -45,37 +55,38 @@ def _float_text(number: float, size: int) -> str:
 def _enum_text(datatype: Type, number: int) -> str:
     for name, constant in datatype.enumerators.items():
         if constant == number:
-            if datatype.language == ZIG:
-                return "." + name
-            scoped = datatype.language == RUST or datatype.sb.GetCanonicalType().IsScopedEnumerationType()
-            return f"{base_name(datatype.name)}::{name}" if scoped else name
+            return datatype.language.enumerator_text(datatype, name)
     flags = {constant: name for name, constant in datatype.enumerators.items() if constant}
-    if datatype.language in (C, CPP) and len(flags) > 2 and all(flag & (flag - 1) == 0 for flag in flags):
+    if datatype.language.has_flag_enums and len(flags) > 2 and all(flag & (flag - 1) == 0 for flag in flags):
         present = [flag for flag in flags if number & flag]
         if present and sum(present) == number:
             return " | ".join(flags[flag] for flag in present)
     return str(number)
 
 
-def null(language: str) -> Word:
-    return Word({C: "NULL", CPP: "nullptr"}.get(language, "null"), is_null=True)
+def null(language: Language) -> Word:
+    return Word(language.null_text, is_null=True)
 
 
 def pointer(value: Value) -> View:
     address, target = value.integer(), value.type.target
     if address == 0:
-        return null(C if value.type.language == CPP else value.type.language)
+        return null(value.type.language)
     if target.kind == FUNCTION:
         return Word(function_name(value.program, address))
-    if target.kind == CHAR and target.language != RUST and value.program.is_readable(address):
+    if target.kind == CHAR and target.language.has_c_strings and value.program.is_readable(address):
         return c_string(value.at(address, target))
     return pointer_view(value.at(address, target))
 
 
 def pointer_view(pointee: Value, shows_address: bool = True) -> Pointer:
     assert pointee.address is not None
-    opaque = pointee.type.kind == VOID or (pointee.type.size == 0 and pointee.type.language in (C, CPP))
+    opaque = pointee.type.kind == VOID or (pointee.type.size == 0 and not pointee.type.language.has_zero_sized_types)
     return Pointer(pointee.address, None if opaque else most_derived(pointee), shows_address or opaque)
+
+
+def _reference(value: Value) -> View:
+    return Wrapper(most_derived(value.pointee()))
 
 
 def function_name(program: Program, address: int) -> str:
@@ -83,38 +94,8 @@ def function_name(program: Program, address: int) -> str:
     symbol = place.GetSymbol()
     if not symbol.IsValid() or symbol.GetStartAddress().GetLoadAddress(program.target) != address:
         return hex(address)
-    name = (place.GetFunction().GetName() or symbol.GetName()).replace("(anonymous namespace)::", "")
+    name = (place.GetFunction().GetName() or symbol.GetName() or "").replace("(anonymous namespace)::", "")
     return re.sub(RUST_HASH + r"|\((?:[^()]|\([^()]*\))*\)( const)?$", "", name)
-
-
-def most_derived(value: Value) -> Value:
-    """Find a C++ object's real class through its virtual table."""
-    if not value.type.is_polymorphic or value.address is None:
-        return value
-    program = value.program
-    try:
-        table = program.word(value.address)
-        if ("vtable", table) not in program.cache:
-            program.cache["vtable", table] = _class_of_table(program, table)
-    except Unreadable:
-        return value
-    found = program.cache["vtable", table]
-    if not found:
-        return value
-    derived = value.at(value.address + found[1], found[0])
-    derived.declared = value
-    return derived
-
-
-def _class_of_table(program: Program, table: int) -> tuple[Type, int] | None:
-    name = program.target.ResolveLoadAddress(table - 1).GetSymbol().GetName() or ""
-    if not name.startswith("vtable for "):
-        return None
-    sbtype = program.target.FindFirstType(name[len("vtable for "):])
-    if not sbtype.IsValid() or not sbtype.GetByteSize():
-        return None
-    offset_to_top = program.read(table - 2 * program.word_size, program.word_size)
-    return type_of(program, sbtype, CPP), int.from_bytes(offset_to_top, program.byte_order, signed=True)
 
 
 def _terminator(data: bytes, unit: int) -> int:
@@ -124,7 +105,7 @@ def _terminator(data: bytes, unit: int) -> int:
     return position
 
 
-def c_string(first: Value, capacity: int | None = None, limit: int = _GLANCE) -> Text:
+def c_string(first: Value, capacity: int | None = None, limit: int = _FIRST_SEARCH) -> Text:
     """Take the text from this code unit to the terminator, or to the end of an array of `capacity` bytes."""
     unit, size, terminated = first.type.size, 0, False
     assert first.address is not None
@@ -139,8 +120,8 @@ def c_string(first: Value, capacity: int | None = None, limit: int = _GLANCE) ->
         if not size:
             raise
     text = Text(first.part(0, array_of(first.type, size // unit)), terminated or size == capacity)
-    if not text.is_complete and size == _GLANCE:
-        text.read_on = lambda: c_string(first, capacity, _LONGEST_C_STRING)
+    if not text.is_complete and size == _FIRST_SEARCH:
+        text.read_rest = lambda: c_string(first, capacity, _LONGEST_C_STRING)
     return text
 
 
@@ -153,11 +134,11 @@ def items_at(first: Value, length: int, capacity: int | None = None) -> Sequence
     return array_view(first.part(0, array_of(first.type, length)), length)
 
 
-def array(value: Value) -> View:
+def _array(value: Value) -> View:
     element = value.type.target
     if value.type.size == 0 and value.address is not None and value.type.written.endswith("[]"):
         return Pointer(value.address, None)  # a flexible member: only the program knows its length
-    if element.kind != CHAR or element.language == RUST:
+    if element.kind != CHAR or not element.language.has_c_strings:
         return array_view(value)
     if value.address is None:
         end = _terminator(value.read(), element.size)
@@ -188,17 +169,17 @@ def left_out(program: Program, what: str) -> tuple[str, Value]:
     return "…", missing
 
 
-def other(value: Value) -> View:
+def _other(value: Value) -> View:
     """Leave complex numbers, SIMD vectors and member pointers to LLDB."""
     if value.type.kind == VOID:
-        return Word({RUST: "()", ZIG: "{}"}.get(value.type.language, "void"))
+        return Word(value.type.language.void_text)
     if value.type.kind == FUNCTION and value.address is not None:
         return Word(function_name(value.program, value.address))
     if value.type.name.endswith("nullptr_t"):
-        return null(CPP)
-    sbvalue: lldb.SBValue = value.to_lldb()
+        return NULLPTR
+    sbvalue = value.to_lldb()
     text = sbvalue.GetValue() or sbvalue.GetSummary()
     if text:
         return Word(" ".join(text.split()))
     children = map(sbvalue.GetChildAtIndex, range(sbvalue.GetNumChildren(256)))
-    return Record([(child.GetName(), from_lldb(value.program, child, value.type.language)) for child in children])
+    return Record([(child.GetName() or "", from_lldb(value.program, child, value.type.language)) for child in children])

@@ -1,0 +1,45 @@
+"""How C and C++ differ from the defaults."""
+from __future__ import annotations
+
+from .. import lldb_formatters
+from ..datatypes import STRUCT, Type
+from ..language import Language
+from ..type_names import base_name
+from ..views import Decoder
+from . import libstdcxx
+
+
+class _C(Language):
+    extensions: tuple[str, ...] = ("c",)
+
+    def decoder_for(self, datatype: Type) -> Decoder | None:
+        return libstdcxx.decoder_for(datatype) or (lldb_formatters.formatted_or_record if datatype.kind == STRUCT else None)
+
+    def is_optional(self, datatype: Type) -> bool:
+        return datatype.name.startswith("std::optional<")
+
+    def is_standard(self, datatype: Type) -> bool:
+        return datatype.name.startswith("std::")
+
+    def type_name(self, datatype: Type) -> str:
+        if datatype.name == "std::tuple<>":  # LLDB 20 drops GCC's parameter packs
+            return f"std::tuple<{', '.join(map(self.type_name, libstdcxx.tuple_arguments(datatype)))}>"
+        return super().type_name(datatype)
+
+    def enumerator_text(self, enum: Type, name: str) -> str:
+        return f"{base_name(enum.name)}::{name}" if enum.canonical.IsScopedEnumerationType() else name
+
+    def expand_macro(self, name: str) -> str | None:
+        return "*((int *(*)(void))__errno_location)()" if name == "errno" else None
+
+
+class _Cpp(_C):
+    name = "C++"
+    extensions = ()  # it has many, and the standard headers have none, so it gets the files that no other claims
+    has_classes = True
+    lldb_drops_members = True
+    pointers_may_own = True
+    implicit_receiver = "this"
+
+
+C, CPP = _C(), _Cpp()

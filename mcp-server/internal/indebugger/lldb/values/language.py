@@ -1,0 +1,116 @@
+"""All that differs between languages. Other modules ask a Language what it does, and never which one it is."""
+from __future__ import annotations
+
+from typing import TYPE_CHECKING
+
+from .type_names import short_c_name
+
+if TYPE_CHECKING:
+    from .datatypes import Type
+    from .memory import Program
+    from .views import Decoder
+
+# The binary operators, loosest first. `orelse` and `as` are accepted in every language.
+Precedence = tuple[str, ...]
+C_PRECEDENCE: Precedence = ("||", "&&", "|", "^", "&", "== !=", "< > <= >=", "orelse", "<< >>", "+ -", "* / %", "as")
+
+
+class Language:
+    """The defaults are C's, as LLDB presents every language as C. A language overrides what differs, and holds no state."""
+
+    name = "C"
+    extensions: tuple[str, ...] = ()  # of its source files, without the dot
+
+    # Types.
+
+    character_types: tuple[str, ...] = ("char", "wchar_t", "char8_t", "char16_t", "char32_t")  # as LLDB names them
+    has_c_strings = True  # a pointer to characters, or an array of them, is text that a zero ends
+    has_flexible_arrays = True  # a struct may end in an array of no stated length
+    has_flag_enums = True  # an enum's value may be several enumerators or-ed together
+    has_classes = False  # a struct may have virtual methods and virtual bases
+    has_zero_sized_types = False  # if not, a size of 0 means that the type is incomplete
+    lldb_drops_members = False  # LLDB silently leaves out a member whose type it cannot read
+    lldb_renames_types = False  # LLDB gives integers and pointers the names of their C equivalents
+
+    def decoder_for(self, datatype: Type) -> Decoder | None:
+        """Return how to read values of a type, or None to read them as plain numbers, pointers, arrays or structs."""
+        return None
+
+    def is_optional(self, datatype: Type) -> bool:
+        return False
+
+    def is_error_union(self, datatype: Type) -> bool:
+        """Tell whether a type reads as either its payload or an error."""
+        return False
+
+    def is_standard(self, datatype: Type) -> bool:
+        """Tell whether methods such as `unwrap` and `get` have their standard meaning on a type."""
+        return False
+
+    # Pointers.
+
+    pointers_read_as_content = False  # references and boxes are pointers to LLDB, but operators apply to what they hold
+    pointers_may_own = False  # a destructor may free what a pointer member points to
+    dot_follows_pointers = False  # one writes `p.x`, and not `p->x`
+
+    def is_raw_pointer(self, pointer: Type) -> bool:
+        """Tell whether `p[i]` steps through memory. If not, it indexes the container that p points to."""
+        return True
+
+    # Text.
+
+    null_text = "NULL"
+    void_text = "void"
+
+    def type_name(self, datatype: Type) -> str:
+        """Return a type's name as a programmer would write it."""
+        return short_c_name(datatype.written, datatype.name)
+
+    def enumerator_text(self, enum: Type, name: str) -> str:
+        return name
+
+    # Names.
+
+    includes_headers = True  # a global that a header declares is in the language of the file that includes it
+    has_unscoped_enumerators = True  # an enumerator can be named without its enum
+    block_starts_at_declaration = False  # the debug information shows a local only once it has a value
+    paths_use_dots = False  # `Color.green` names an enumerator, and `file.counter` a global
+    implicit_receiver = ""  # the variable whose members a method can name directly
+
+    def type_spellings(self, name: str, filename: str) -> list[str]:
+        """Return the names that the debug information may have for a type that is named in a source file."""
+        return [name]
+
+    def builtin_type(self, name: str) -> Type | None:
+        """Return a built-in type whose name means another in C."""
+        return None
+
+    def expand_macro(self, name: str) -> str | None:
+        """Return C for a standard name that the debug information lacks."""
+        return None
+
+    def error_names(self, program: Program) -> list[str] | None:
+        """Return what may follow `error.`, or None if the language has no such values."""
+        return None
+
+    # Expressions.
+
+    precedence = C_PRECEDENCE
+    lldb_can_compile = True  # LLDB's own evaluator knows the language's types and methods
+    converts_implicitly = True  # numbers of different types are compared in a common one, so that -1 > 1u
+    not_flips_bits = False  # `!` on an integer is C's `~`
+    can_borrow_literals = False  # `&1` is valid
+    can_dereference_sequences = False  # `*s` is valid for a string or a slice
+    content_hides_members = False  # `cell.value` is a member of the cell's content, before it is the cell's own
+    length_methods: tuple[str, ...] = ("len", "size", "length")
+    success_variants: tuple[str, ...] = ()  # those that unwrap to their one member
+
+    # Compiled code.
+
+    folds_constants = False  # even unoptimised code keeps some variables out of memory
+    returns_aggregates_as_c = True  # so LLDB, which assumes C's convention, finds a returned struct or array
+    runtime_handles_faults = False  # every program has a handler for SIGSEGV and the like, only to print before it dies
+
+
+# The language of the types that expressions make up, such as that of a literal or of `&x`.
+BUILT_IN = Language()
