@@ -8,12 +8,18 @@ import os
 import re
 import signal
 import sys
-from collections.abc import Iterator
-from typing import Any, Callable
+from collections.abc import Callable, Iterator
+from typing import TYPE_CHECKING, Any
 
 import gdb
 from gdb.dap.server import send_event
 from gdb.FrameDecorator import FrameDecorator
+
+# gdb runs this file alone, so it can import nothing else of ours.
+if TYPE_CHECKING:
+    from gdb.FrameDecorator import SymValueWrapper
+
+    from ..lldb.operations.contract import Crash, Disposition, Rule
 
 NULL_PAGE = 4096
 CRASH_DEPTH = 24
@@ -34,6 +40,7 @@ SETTINGS = (
 
 
 def dap_part(module: str, name: str) -> Any:
+    """One of the DAP server's private names, or None in a version that lacks it."""
     return getattr(sys.modules.get("gdb.dap." + module), name, None)
 
 
@@ -60,9 +67,9 @@ class Calls:
         announcer = dap_part("events", "_on_inferior_call")
         if announcer:
             gdb.events.inferior_call.disconnect(announcer)
-        gdb.events.inferior_call.connect(self.notice)
+        gdb.events.inferior_call.connect(self.on_call)
 
-    def notice(self, event: gdb.Event) -> None:
+    def on_call(self, event: gdb.Event) -> None:
         begins = isinstance(event, gdb.InferiorCallPreEvent)
         self.depth += 1 if begins else -1
         for registry, handler in self.handlers:
@@ -98,7 +105,7 @@ class Hit(gdb.Function):
     def invoke(self, encoded: gdb.Value) -> bool:
         if self.calls.depth:
             return False
-        rule = json.loads(bytes.fromhex(encoded.string()))
+        rule: Rule = json.loads(bytes.fromhex(encoded.string()))
         try:
             if "when" in rule and not gdb.parse_and_eval(rule["when"]):
                 return False
@@ -141,7 +148,7 @@ def follows_later_line(frame: gdb.Frame, place: gdb.Symtab_and_line) -> bool:
 class Declared(FrameDecorator):
     """Leaves out the locals that still hold garbage, on which a container's printer can run for ever."""
 
-    def frame_locals(self) -> list:
+    def frame_locals(self) -> list[SymValueWrapper]:
         frame = self.inferior_frame()
         return [local for local in super().frame_locals() or () if not is_undeclared(local.symbol(), frame)]
 
@@ -160,7 +167,8 @@ def undeclared() -> list[str]:
 
 
 def innermost_functions() -> str:
-    names, frame = [], gdb.newest_frame()
+    names: list[str] = []
+    frame: gdb.Frame | None = gdb.newest_frame()
     with contextlib.suppress(gdb.error):
         while frame and len(names) < CRASH_DEPTH:
             names.append(frame.name() or "")
@@ -168,13 +176,13 @@ def innermost_functions() -> str:
     return " ".join(names)
 
 
-def disposition(number: int) -> str:
+def disposition(number: int) -> Disposition:
     with open(f"/proc/{gdb.selected_inferior().pid}/status", encoding="utf-8") as status:
         masks = dict(line.split(":", 1) for line in status)
-    for field, word in (("SigCgt", "handled"), ("SigIgn", "ignored")):
-        if int(masks[field], 16) >> (number - 1) & 1:
-            return word
-    return "default"
+    bit = 1 << (number - 1)
+    if int(masks["SigCgt"], 16) & bit:
+        return "handled"
+    return "ignored" if int(masks["SigIgn"], 16) & bit else "default"
 
 
 def in_c(expression: str) -> gdb.Value:
@@ -182,21 +190,21 @@ def in_c(expression: str) -> gdb.Value:
         return gdb.parse_and_eval(expression)
 
 
-def abort_facts(functions: str) -> dict:
-    facts = {"kind": "abort"}
+def abort_facts(functions: str) -> Crash:
+    facts: Crash = {"kind": "abort"}
     if "__cxa_throw" in functions or "__cxa_rethrow" in functions:
         facts["kind"] = "uncaught"
     elif "std::terminate" in functions:
         facts["kind"] = "terminate"
     elif "__assert_fail" in functions:
         facts["kind"] = "assert"
-    with contextlib.suppress(gdb.error):  # glibc keeps its last words after their size
+    with contextlib.suppress(gdb.error):  # glibc stores the message after its size
         facts["message"] = in_c("*(char **)&__abort_msg + sizeof(int)").string(errors="replace")
     return facts
 
 
-def signal_facts(name: str) -> dict:
-    facts = {"kind": "signal", "signal": name}
+def signal_facts(name: str) -> Crash:
+    facts: Crash = {"kind": "signal", "signal": name}
     with contextlib.suppress(gdb.error, OSError):
         info = in_c("$_siginfo")
         facts["number"], code = int(info["si_signo"]), int(info["si_code"])
@@ -205,7 +213,7 @@ def signal_facts(name: str) -> dict:
             facts["raised"] = facts["sender"] == gdb.selected_inferior().pid
         elif name in ("SIGSEGV", "SIGBUS", "SIGILL"):
             address = int(info["_sifields"]["_sigfault"]["si_addr"])
-            facts.update(code=code, address=hex(address))
+            facts["code"], facts["address"] = code, hex(address)
             if name == "SIGSEGV" and code == 1 and address < NULL_PAGE:
                 facts["kind"] = "null"
         facts["disposition"] = disposition(facts["number"])
@@ -218,14 +226,15 @@ class Stops:
     """Remembers the signal of the last stop, which the server does not pass on."""
 
     def __init__(self, calls: Calls) -> None:
-        self.calls, self.signal = calls, None
-        gdb.events.stop.connect(self.notice)
+        self.calls = calls
+        self.signal: str | None = None
+        gdb.events.stop.connect(self.on_stop)
 
-    def notice(self, event: gdb.Event) -> None:
+    def on_stop(self, event: gdb.Event) -> None:
         if not self.calls.depth:
             self.signal = getattr(event, "stop_signal", None)
 
-    def crash(self) -> dict:
+    def crash(self) -> Crash:
         if self.signal:
             return signal_facts(self.signal)
         function = gdb.newest_frame().name() or ""
