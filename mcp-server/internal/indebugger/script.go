@@ -10,6 +10,7 @@ import (
 	"strconv"
 	"strings"
 	"sync"
+	"unicode"
 )
 
 //go:embed lldb/*.py lldb/*/*.py lldb/*/*/*.py
@@ -85,9 +86,17 @@ func PythonString(text string) string {
 	return inert.Replace(strconv.Quote(strings.ToValidUTF8(text, "\uFFFD")))
 }
 
+// pythonPath spells a path as a Python expression that names the same file in any locale, as paths.py does.
+func pythonPath(path string) string {
+	if !strings.ContainsFunc(path, func(r rune) bool { return r > unicode.MaxASCII }) {
+		return PythonString(path)
+	}
+	return fmt.Sprintf(`__import__("os").fsdecode(%s.encode())`, PythonString(path))
+}
+
 // Load returns the command that adds the script's own command to LLDB.
 func (s *Script) Load() string {
-	return fmt.Sprintf("script import site; site.addsitedir(%s); import %s; %[2]s.register(lldb.debugger)", PythonString(s.dir), s.name)
+	return fmt.Sprintf("script import site; site.addsitedir(%s); import %s; %[2]s.register(lldb.debugger)", pythonPath(s.dir), s.name)
 }
 
 // Command returns the command that makes a call.
@@ -105,5 +114,5 @@ func (s *Script) Condition(rule Rule) string {
 		}
 	}
 	return fmt.Sprintf(`/py (lambda agent: agent.hit(%s))(__import__("sys").modules.get("%s") or [__import__("site").addsitedir(%s), __import__("%[2]s")][1])`,
-		strings.Join(arguments, ", "), s.name, PythonString(s.dir))
+		strings.Join(arguments, ", "), s.name, pythonPath(s.dir))
 }

@@ -7,6 +7,8 @@ import re
 
 import lldb
 
+from .paths import os_path
+
 # Keep in step with libraryPath in internal/debugger/frames.go.
 _LIBRARY_PATH = re.compile(
     r"^/(usr/(include|lib|lib64|src/debug|local/include|local/lib)|rustc|rust/deps|Library/Developer)/"
@@ -19,7 +21,7 @@ RUST_HASH = r"::h[0-9a-f]{16}$"
 @functools.lru_cache(maxsize=4096)
 def is_library_source(path: str) -> bool:
     """A relative path that leads nowhere counts too, as distributions record their libraries' sources so."""
-    return not (os.path.isabs(path) or os.path.isfile(path)) or bool(_LIBRARY_PATH.search(path.replace(os.sep, "/")))
+    return not (os.path.isabs(path) or os.path.isfile(os_path(path))) or bool(_LIBRARY_PATH.search(path.replace(os.sep, "/")))
 
 
 def is_user_file(file: lldb.SBFileSpec) -> bool:

@@ -9,6 +9,7 @@ from typing import Optional
 import lldb
 
 from ..expressions import expressions
+from ..paths import os_path
 
 _PLACEHOLDER = re.compile(r"\{([^{}]+)\}")
 
@@ -105,7 +106,8 @@ def _write(line: str) -> None:
     # The terminal goes with the sidecar, and a session in the editor may outlive both.
     with contextlib.suppress(OSError):
         if _log_path:
-            with open(os.open(_log_path, os.O_WRONLY | os.O_NOCTTY | os.O_APPEND), "w", encoding="utf-8", errors="replace") as terminal:
+            descriptor = os.open(os_path(_log_path), os.O_WRONLY | os.O_NOCTTY | os.O_APPEND)
+            with open(descriptor, "w", encoding="utf-8", errors="replace") as terminal:
                 terminal.write(line + "\n")
             return
     try:

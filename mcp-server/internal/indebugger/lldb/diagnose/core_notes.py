@@ -6,6 +6,8 @@ from typing import Iterator
 
 import lldb
 
+from ..paths import os_path
+
 _PT_NOTE, _NT_PRSTATUS, _NT_SIGINFO = 4, 1, 0x53494749
 # x86-64's elf_prstatus, as far as the thread's id and its fs_base register.
 _THREAD_STATUS = struct.Struct("<32xi244xQ")
@@ -23,7 +25,7 @@ def thread_pointer(thread: lldb.SBThread) -> int | None:
 def _notes(process: lldb.SBProcess, wanted: int) -> Iterator[bytes]:
     path = process.GetCoreFile().fullpath if hasattr(process, "GetCoreFile") else None
     try:
-        with open(path or "", "rb") as core:
+        with open(os_path(path or ""), "rb") as core:
             table, entry_size, entries = struct.unpack("<32xQ14xHH", core.read(58))
             for index in range(entries):
                 core.seek(table + index * entry_size)

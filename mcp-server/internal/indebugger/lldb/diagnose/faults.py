@@ -6,6 +6,7 @@ import re
 import lldb
 
 from ..machine import raw
+from ..paths import os_path
 
 NULL_PAGES = 0x10000  # Linux maps nothing below this
 _RED_ZONE = 256
@@ -73,7 +74,7 @@ def null_pointers(frame: lldb.SBFrame, address: int, in_callee: bool) -> list[st
 def _source_line(frame: lldb.SBFrame) -> str:
     entry = frame.GetLineEntry()
     try:
-        with open(entry.GetFileSpec().fullpath or "", errors="replace") as source:
+        with open(os_path(entry.GetFileSpec().fullpath or ""), encoding="utf-8", errors="replace") as source:
             return next((text for number, text in enumerate(source, 1) if number == entry.GetLine()), "")
     except OSError:
         return ""

@@ -11,6 +11,7 @@ import lldb
 
 from ..control import landmarks, rules, stop_hook
 from ..workarounds import stock_formatters
+from ..paths import os_path
 
 
 def set_variable(debugger: lldb.SBDebugger, name: str, value: str) -> None:
@@ -25,7 +26,7 @@ def _quoted(path: str) -> str:
 def configure(debugger: lldb.SBDebugger, request: dict) -> None:
     """Runs before the target exists."""
     # LLDB looks in its own folder for a library that the program loads by a relative path.
-    os.chdir(request.get("dir") or ".")
+    os.chdir(os_path(request.get("dir") or "."))
     # Indexing each library's debug information takes most of a launch, and few are ever searched by name.
     set_variable(debugger, "target.preload-symbols", "false")
     if request.get("sourceMap"):
@@ -79,7 +80,7 @@ def _redirect(target: lldb.SBTarget, paths: list) -> None:
         info.SetWorkingDirectory(old.GetWorkingDirectory())
     for descriptor, path in enumerate(paths):
         # The person may restart the session after the sidecar has gone, and its files with it.
-        if path and (descriptor > 0 or os.path.exists(path)):
+        if path and (descriptor > 0 or os.path.exists(os_path(path))):
             info.AddOpenFileAction(descriptor, path, descriptor == 0, descriptor > 0)
     target.SetLaunchInfo(info)
 

@@ -13,11 +13,12 @@ import lldb
 
 from ..control import activations, breakpoints, rules
 from ..expressions import expressions
+from ..paths import os_path
 
 
 def append_row(path: str, row: dict) -> None:
     # Not created: once the sidecar has removed the file, nobody wants the row.
-    with contextlib.suppress(FileNotFoundError), open(os.open(path, os.O_WRONLY | os.O_APPEND), "wb", buffering=0) as file:
+    with contextlib.suppress(FileNotFoundError), open(os.open(os_path(path), os.O_WRONLY | os.O_APPEND), "wb", buffering=0) as file:
         file.write(f"{json.dumps(row)}\n".encode())
 
 

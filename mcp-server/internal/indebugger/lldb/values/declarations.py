@@ -6,6 +6,7 @@ import re
 import lldb
 
 from .memory import Program
+from ..paths import os_path
 
 Position = tuple[int, int]  # line and column
 
@@ -56,7 +57,7 @@ def _source_lines(program: Program, file: lldb.SBFileSpec) -> list[str]:
     sources, path = program.cache(_Sources), file.fullpath or ""
     if path not in sources:
         try:
-            with open(path, encoding="latin-1") as source:  # columns count bytes
+            with open(os_path(path), encoding="latin-1") as source:  # columns count bytes
                 sources[path] = source.read().split("\n")
         except OSError:
             sources[path] = []

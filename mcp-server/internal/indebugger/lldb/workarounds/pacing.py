@@ -61,7 +61,7 @@ def _hold(path: str, seconds: float) -> None:
 def _reader() -> str:
     """The folder in /proc of the thread in which LLDB reads the program's terminal."""
     for thread in glob.glob("/proc/self/task/*"):
-        with contextlib.suppress(OSError), open(f"{thread}/comm") as name:
+        with contextlib.suppress(OSError), open(f"{thread}/comm", errors="replace") as name:
             if "process.stdio" in name.read():
                 return thread
     raise FileNotFoundError("LLDB reads no terminal")
