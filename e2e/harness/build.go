@@ -66,12 +66,19 @@ func goBuild(output string, args ...string) (string, error) {
 }
 
 func npmRun(script string) error {
-	dir := RepoPath("vscode-extension")
-	if _, err := os.Stat(RepoPath("vscode-extension", "node_modules")); err != nil {
-		if _, err := run(dir, nil, "npm", "ci"); err != nil {
-			return err
-		}
+	if _, err := nodeModules(); err != nil {
+		return err
 	}
-	_, err := run(dir, nil, "npm", "run", script)
+	_, err := run(RepoPath("vscode-extension"), nil, "npm", "run", script)
 	return err
+}
+
+// nodeModules returns the folder of the extension's npm packages, and installs them if it is missing.
+func nodeModules() (string, error) {
+	dir := RepoPath("vscode-extension", "node_modules")
+	if _, err := os.Stat(dir); err == nil {
+		return dir, nil
+	}
+	_, err := run(filepath.Dir(dir), nil, "npm", "ci")
+	return dir, err
 }

@@ -26,6 +26,7 @@ type Install int
 const (
 	VSIX            Install = iota // packed and installed, as a user has it
 	DevelopmentHost                // from its folder, as under F5
+	ReleasedVSIX                   // that of [ReleaseCommit], until [Editor.Upgrade]
 )
 
 // EditorOptions says how VS Code is set up.
@@ -42,13 +43,15 @@ type Editor struct {
 	Home     string // give it to an Agent that should find these windows
 	Password string // for a person's own browser
 
-	options     EditorOptions
-	settings    Settings
-	root        string
-	server      *server
-	browser     context.Context
-	stopBrowser func()
-	windows     []*Window
+	options  EditorOptions
+	settings Settings
+	root     string
+	// env and codeServer are what runs code-server on this editor's folders.
+	env, codeServer []string
+	server          *server
+	browser         context.Context
+	stopBrowser     func()
+	windows         []*Window
 }
 
 // StartEditor builds the extension and starts VS Code, with no window yet.
@@ -101,7 +104,8 @@ func (e *Editor) start(ctx context.Context) error {
 	if linkBuiltIns(codeServer, e.path("built-in")) {
 		command = append(command, "--builtin-extensions-dir", e.path("built-in"))
 	}
-	if err := e.installExtension(env, command); err != nil {
+	e.env, e.codeServer = env, slices.Clone(command)
+	if err := e.installExtension(); err != nil {
 		return err
 	}
 	command = append(command, "--auth", "password", "--bind-addr", "127.0.0.1:0", "--disable-telemetry", "--disable-update-check")
@@ -145,22 +149,32 @@ func (e *Editor) createFiles() error {
 	return e.SetSettings(e.options.Settings)
 }
 
-func (e *Editor) installExtension(env, codeServer []string) error {
+func (e *Editor) installExtension() error {
 	switch e.options.Install {
 	case DevelopmentHost:
 		return compileExtension()
+	case ReleasedVSIX:
+		return e.installVSIX(releasedExtension)
 	default:
-		packed, err := packedExtension()
-		if err != nil {
-			return err
-		}
-		file := e.path("extension.vsix")
-		if err := writeFile(file, packed, 0o600); err != nil {
-			return err
-		}
-		_, err = run(e.root, env, codeServer[0], slices.Concat(codeServer[1:], []string{"--install-extension", file})...)
+		return e.installVSIX(packedExtension)
+	}
+}
+
+// Upgrade installs this checkout's extension over the released one. A window runs it after [Window.Reload].
+func (e *Editor) Upgrade() error { return e.installVSIX(packedExtension) }
+
+func (e *Editor) installVSIX(pack func() ([]byte, error)) error {
+	packed, err := pack()
+	if err != nil {
 		return err
 	}
+	file := e.path("extension.vsix")
+	if err := writeFile(file, packed, 0o600); err != nil {
+		return err
+	}
+	// Without --force, VS Code may keep an installed extension that has the same version number.
+	_, err = run(e.root, e.env, e.codeServer[0], slices.Concat(e.codeServer[1:], []string{"--install-extension", file, "--force"})...)
+	return err
 }
 
 // ServerLog returns what code-server has printed so far.
