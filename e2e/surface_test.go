@@ -42,7 +42,7 @@ func (s surface) breaks(earlier surface) (problems []string) {
 			continue
 		}
 		if now.kind != old.kind {
-			problems = append(problems, fmt.Sprintf("%s was %s, and is %s", name, old.kind, now.kind))
+			problems = append(problems, fmt.Sprintf("%s changed from (%s) to (%s)", name, old.kind, now.kind))
 		}
 		for _, problem := range now.breaks(old, isOutput(name)) {
 			problems = append(problems, name+": "+problem)
@@ -58,7 +58,7 @@ func (p surfacePart) breaks(earlier surfacePart, output bool) (problems []string
 		case !found:
 			problems = append(problems, name+" is gone")
 		case now.kind != old.kind:
-			problems = append(problems, fmt.Sprintf("%s was %s, and is %s", name, old.kind, now.kind))
+			problems = append(problems, fmt.Sprintf("%s changed from (%s) to (%s)", name, old.kind, now.kind))
 		case now.required && !old.required:
 			problems = append(problems, name+" has become required")
 		case output && old.required && !now.required:
@@ -147,9 +147,9 @@ func TestWhatBreaksASurface(t *testing.T) {
 		{"tool a { x!: string }", "tool a { x: string }", ""},
 		{"wire output A { x: string }", "wire output A { x: string; y!: string }", ""},
 		{"tool a", "tool b", "tool a is gone"},
-		{"setting a: string", "setting a: integer", "setting a was string, and is integer"},
+		{"setting a: string", "setting a: integer", "setting a changed from (string) to (integer)"},
 		{"tool a { x: string }", "tool a", "tool a: x is gone"},
-		{"tool a { x: string }", "tool a { x: integer }", "tool a: x was string, and is integer"},
+		{"tool a { x: string }", "tool a { x: integer }", "tool a: x changed from (string) to (integer)"},
 		{"tool a { x: string }", "tool a { x!: string }", "tool a: x has become required"},
 		{"tool a", "tool a { x!: string }", "tool a: x is new, and required"},
 		{"wire output A { x!: string }", "wire output A { x: string }", "wire output A: x is no longer always sent"},

@@ -6,6 +6,8 @@
 //   - An [Editor] is real VS Code (code-server) in headless Chromium, and each
 //     [Window] of it is driven with the keyboard and the mouse.
 //
+// A [Release] is the last released version, built from the history.
+//
 // These return errors. [Person], [TestAgent] and the Must functions wrap them
 // to fail a test instead, and to clean up after it:
 //

@@ -11,6 +11,7 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
+	"strings"
 	"testing"
 )
 
@@ -173,7 +174,11 @@ func (e *Editor) installVSIX(pack func() ([]byte, error)) error {
 		return err
 	}
 	// Without --force, VS Code may keep an installed extension that has the same version number.
-	_, err = run(e.root, e.env, e.codeServer[0], slices.Concat(e.codeServer[1:], []string{"--install-extension", file, "--force"})...)
+	output, err := run(e.root, e.env, e.codeServer[0], slices.Concat(e.codeServer[1:], []string{"--install-extension", file, "--force"})...)
+	// A test of an upgrade would pass on the old extension too.
+	if err == nil && !strings.Contains(output, "successfully installed") {
+		return fmt.Errorf("the extension was not installed: %s", output)
+	}
 	return err
 }
 
