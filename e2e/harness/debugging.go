@@ -21,6 +21,12 @@ func LLDB(program string) Launch {
 	return Launch{"name": "Harness", "type": "lldb", "request": "launch", "program": program, "cwd": "${workspaceFolder}", "terminal": "console"}
 }
 
+// CppDbg launches a program in a session with the debug type of Microsoft's C/C++
+// extension. That extension is not installed: the given adapter, such as lldb-dap, serves the type.
+func CppDbg(adapter, program string) Launch {
+	return Launch{"name": "Harness", "type": "cppdbg", "request": "launch", "program": program, "adapter": adapter}
+}
+
 // Node launches a script under VS Code's own JavaScript debugger.
 func Node(script string) Launch {
 	return Launch{"name": "Harness", "type": "node", "request": "launch", "program": script}

@@ -12,5 +12,8 @@ exports.activate = (context) => {
       // Without --port the adapter speaks DAP on stdin and stdout.
       createDebugAdapterDescriptor: () => new vscode.DebugAdapterExecutable(process.env.CODELLDB),
     }),
+    vscode.debug.registerDebugAdapterDescriptorFactory('cppdbg', {
+      createDebugAdapterDescriptor: ({ configuration }) => new vscode.DebugAdapterExecutable(configuration.adapter),
+    }),
   );
 };
