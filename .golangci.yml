@@ -71,6 +71,7 @@ linters:
           <<: *layer
           files: ["**/mcp-server/internal/editor/*.go", "!$test"]
           allow:
+            - github.com/debugger-mcp/debugger-mcp/mcp-server/internal/home
             - github.com/debugger-mcp/debugger-mcp/mcp-server/internal/debugger
             - github.com/debugger-mcp/debugger-mcp/mcp-server/internal/adapter
             - github.com/debugger-mcp/debugger-mcp/protocol
@@ -83,10 +84,13 @@ linters:
         adapter:
           <<: *layer
           files: ["**/mcp-server/internal/adapter/*.go", "!$test"]
+          allow:
+            - github.com/debugger-mcp/debugger-mcp/mcp-server/internal/home
         launch:
           <<: *layer
           files: ["**/mcp-server/internal/launch/*.go", "!$test"]
           allow:
+            - github.com/debugger-mcp/debugger-mcp/mcp-server/internal/home
             - github.com/debugger-mcp/debugger-mcp/mcp-server/internal/adapter
         setup:
           <<: *layer

@@ -11,6 +11,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/debugger-mcp/debugger-mcp/mcp-server/internal/home"
 	"github.com/debugger-mcp/debugger-mcp/mcp-server/internal/sessions"
 	"github.com/debugger-mcp/debugger-mcp/mcp-server/internal/setup"
 )
@@ -39,8 +40,8 @@ func setupCommand(config *sessions.Config) *cobra.Command {
 			request.Client, request.Workspace, request.PinWorkspace = args[0], config.Workspace, cmd.Flags().Changed("workspace")
 			var errs [3]error
 			request.Executable, errs[0] = os.Executable()
-			request.Folders.Home, errs[1] = os.UserHomeDir()
-			request.Folders.Config, errs[2] = os.UserConfigDir()
+			request.Folders.Home, errs[1] = home.Dir()
+			request.Folders.Config, errs[2] = home.ConfigDir()
 			if err := errors.Join(errs[:]...); err != nil {
 				return err
 			}

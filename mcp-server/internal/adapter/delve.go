@@ -10,6 +10,8 @@ import (
 	"strings"
 
 	"github.com/google/go-dap"
+
+	"github.com/debugger-mcp/debugger-mcp/mcp-server/internal/home"
 )
 
 // Delve debugs Go, and builds a source file or package first.
@@ -71,8 +73,8 @@ func goBinaries(string) (paths []string) {
 	for _, root := range filepath.SplitList(os.Getenv("GOPATH")) {
 		dirs = append(dirs, filepath.Join(root, "bin"))
 	}
-	if home, err := os.UserHomeDir(); err == nil {
-		dirs = append(dirs, filepath.Join(home, "go", "bin"))
+	if homeDir, err := home.Dir(); err == nil {
+		dirs = append(dirs, filepath.Join(homeDir, "go", "bin"))
 	}
 	return entriesOf(absolute(append(pathFolders(), dirs...)), "dlv")
 }

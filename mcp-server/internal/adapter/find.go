@@ -14,6 +14,8 @@ import (
 	"strconv"
 	"strings"
 	"time"
+
+	"github.com/debugger-mcp/debugger-mcp/mcp-server/internal/home"
 )
 
 // Installed is an adapter on this machine.
@@ -214,12 +216,12 @@ func versionOf(path string) []int {
 }
 
 func extensionFolders() (dirs []string) {
-	home, err := os.UserHomeDir()
+	homeDir, err := home.Dir()
 	if err != nil {
 		return nil
 	}
 	for _, editor := range editorHomes {
-		dirs = append(dirs, filepath.Join(home, editor, "extensions"))
+		dirs = append(dirs, filepath.Join(homeDir, editor, "extensions"))
 	}
 	return dirs
 }
@@ -254,7 +256,7 @@ func onPath() []string {
 // inTemporaryFolder looks where some users unpack the extension. Anyone can create that folder.
 func inTemporaryFolder() []string {
 	dir := filepath.Join(os.TempDir(), "codelldb-extract")
-	if info, err := os.Lstat(dir); err != nil || !info.IsDir() || !onlyUserWrites(info) {
+	if info, err := os.Lstat(dir); err != nil || !info.IsDir() || !home.OnlyUserWrites(info) {
 		return nil
 	}
 	return []string{codeLLDBIn(filepath.Join(dir, "extension"))}

@@ -9,6 +9,8 @@ import (
 	"strings"
 	"syscall"
 	"testing"
+
+	"github.com/debugger-mcp/debugger-mcp/mcp-server/internal/home"
 )
 
 const unpacked = "tmp/codelldb-extract/extension/adapter/codelldb"
@@ -114,7 +116,7 @@ func TestFindTrustsOnlyAPrivateTemporaryFolder(t *testing.T) {
 	info, err := os.Stat(folder)
 	must(t, err)
 	info.Sys().(*syscall.Stat_t).Uid++
-	if onlyUserWrites(info) {
+	if home.OnlyUserWrites(info) {
 		t.Error("another user's folder is trusted")
 	}
 

@@ -13,6 +13,7 @@ import (
 	"strings"
 
 	"github.com/debugger-mcp/debugger-mcp/mcp-server/internal/debugger"
+	"github.com/debugger-mcp/debugger-mcp/mcp-server/internal/home"
 	"github.com/debugger-mcp/debugger-mcp/protocol"
 )
 
@@ -59,12 +60,12 @@ func ParseAddress(text string) (Address, error) {
 
 // LiveWindows lists the windows whose process is alive.
 func LiveWindows() []Address {
-	home, err := os.UserHomeDir()
+	dataDir, err := home.DataDir()
 	if err != nil {
 		slog.Warn("cannot look for VS Code windows", "error", err)
 		return nil
 	}
-	dir := filepath.Join(home, ".debugger-mcp", "windows")
+	dir := filepath.Join(dataDir, "windows")
 	entries, _ := os.ReadDir(dir) // the folder appears with the first window
 	var windows []Address
 	for _, entry := range entries {

@@ -5,12 +5,15 @@ import (
 	"embed"
 	"fmt"
 	"io/fs"
+	"log/slog"
 	"os"
 	"path/filepath"
 	"strconv"
 	"strings"
 	"sync"
 	"unicode"
+
+	"github.com/debugger-mcp/debugger-mcp/mcp-server/internal/home"
 )
 
 //go:embed lldb/*.py lldb/*/*.py lldb/*/*/*.py
@@ -29,18 +32,29 @@ type Script struct {
 	name string
 }
 
-// LLDBScript installs the package on first use. It lives under the home folder
+// LLDBScript installs the package on first use. It lives under the home folder, where that can be written,
 // because a breakpoint in the editor may call it after the sidecar has gone.
 var LLDBScript = sync.OnceValues(func() (*Script, error) {
-	home, err := os.UserHomeDir()
-	if err == nil {
-		var script *Script
-		if script, err = installScript(filepath.Join(home, ".debugger-mcp", "lldb")); err == nil {
-			return script, nil
-		}
+	script, homeErr := installIn(home.DataDir)
+	if homeErr == nil {
+		return script, nil
 	}
-	return nil, fmt.Errorf("cannot install the LLDB script in ~/.debugger-mcp: %w; set HOME to a folder that you can write to", err)
+	script, tempErr := installIn(home.TempDataDir)
+	if tempErr != nil {
+		return nil, fmt.Errorf("cannot install the LLDB script in ~/.debugger-mcp (%w) or in the temporary folder (%w); "+
+			"set HOME to a folder that you can write to", homeErr, tempErr)
+	}
+	slog.Info("the LLDB script is in the temporary folder", "dir", script.dir, "cause", homeErr)
+	return script, nil
 })
+
+func installIn(dataDir func() (string, error)) (*Script, error) {
+	dir, err := dataDir()
+	if err != nil {
+		return nil, err
+	}
+	return installScript(filepath.Join(dir, "lldb"))
+}
 
 func installScript(dir string) (*Script, error) {
 	files, _ := fs.Sub(scriptFiles, "lldb")

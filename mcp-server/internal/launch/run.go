@@ -5,11 +5,12 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"os"
 	"os/exec"
 	"path/filepath"
 	"strings"
 	"time"
+
+	"github.com/debugger-mcp/debugger-mcp/mcp-server/internal/home"
 )
 
 // A tool is one run of a compiler or a task.
@@ -38,7 +39,7 @@ func (t tool) run(ctx context.Context) ([]byte, error) {
 	cmd := exec.CommandContext(ctx, t.argv[0], t.argv[1:]...)
 	var answer bytes.Buffer
 	var messages firstAndLast
-	cmd.Dir, cmd.Env, cmd.Stdout, cmd.Stderr = t.dir, append(os.Environ(), t.env...), &messages, &messages
+	cmd.Dir, cmd.Env, cmd.Stdout, cmd.Stderr = t.dir, append(home.Environ(), t.env...), &messages, &messages
 	if t.answers {
 		cmd.Stdout = &answer
 	}

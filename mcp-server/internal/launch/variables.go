@@ -6,6 +6,8 @@ import (
 	"path/filepath"
 	"regexp"
 	"strings"
+
+	"github.com/debugger-mcp/debugger-mcp/mcp-server/internal/home"
 )
 
 // variables gives values to VS Code's ${variables}, as far as that needs no editor.
@@ -31,10 +33,10 @@ func (v variables) lookUp(name string) (value string, known bool) {
 	if name, isEnv := strings.CutPrefix(name, "env:"); isEnv {
 		return os.Getenv(name), true
 	}
-	home, _ := os.UserHomeDir()
+	homeDir, _ := home.Dir()
 	values := map[string]string{
 		"workspaceFolder": v.folder, "workspaceRoot": v.folder, "cwd": v.folder, "workspaceFolder:" + filepath.Base(v.folder): v.folder,
-		"workspaceFolderBasename": filepath.Base(v.folder), "userHome": home, "pathSeparator": string(filepath.Separator), "/": string(filepath.Separator),
+		"workspaceFolderBasename": filepath.Base(v.folder), "userHome": homeDir, "pathSeparator": string(filepath.Separator), "/": string(filepath.Separator),
 	}
 	if v.file != "" {
 		relative, _ := filepath.Rel(v.folder, v.file)
