@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import contextlib
 import json
+import locale
 import os
 import re
 import signal
@@ -274,7 +275,18 @@ def break_on_rust_panic() -> None:
             return
 
 
+def use_utf8() -> None:
+    """With no locale, gdb takes text for ASCII, and its server fails at any other name or path."""
+    if gdb.host_charset() not in ("ANSI_X3.4-1968", "US-ASCII", "ASCII"):
+        return
+    with contextlib.suppress(locale.Error):  # without it, gdb only escapes more of a string
+        locale.setlocale(locale.LC_CTYPE, "C.UTF-8")
+    with contextlib.suppress(gdb.error):  # a gdb that was built without iconv
+        gdb.execute("set charset UTF-8", to_string=True)
+
+
 def install(log_path: str) -> None:
+    use_utf8()
     for setting in SETTINGS:
         with contextlib.suppress(gdb.error):  # older versions lack some
             gdb.execute(setting, to_string=True)
