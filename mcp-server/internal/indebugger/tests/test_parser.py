@@ -19,7 +19,7 @@ PIECES = [*(operator for level in LEVELS for operator in level), *"()[]{}.,?:!~=
 def shape(part):
     """Return a tree as plain tuples, each led by its node's kind in place of the source text."""
     if hasattr(part, "source"):
-        return (type(part).__name__, *map(shape, part[1:]))
+        return (type(part).__name__, *(shape(child) for name, child in vars(part).items() if name != "source"))
     return tuple(map(shape, part)) if isinstance(part, tuple) else part
 
 

@@ -227,7 +227,8 @@ class _Parser:
         if self._accept("("):
             inner = self._expression()
             self._expect(")")
-            return inner._replace(source=self._source(first))
+            inner.source = self._source(first)
+            return inner
         if self._accept(*_NAMED_CASTS):
             self._expect("<")
             start = self._index

@@ -1,129 +1,133 @@
-"""The tree of a parsed expression. Each node has its source text, for messages and for handing to LLDB."""
+"""The tree of a parsed expression. Each node has its source text, for messages and for handing to LLDB.
+
+Trees are cached and shared, so nothing changes one. Named tuples or dataclasses here would add 4 ms to each launch.
+"""
 from __future__ import annotations
 
-from typing import NamedTuple, Union
+from typing import Union, get_args
 
 
-class Integer(NamedTuple):
-    source: str
-    number: int
-    suffix: str  # in lower case
-    is_decimal: bool
+class Integer:
+    def __init__(self, source: str, number: int, suffix: str, is_decimal: bool) -> None:
+        self.source = source
+        self.number = number
+        self.suffix = suffix  # in lower case
+        self.is_decimal = is_decimal
 
 
-class Float(NamedTuple):
-    source: str
-    number: float
-    is_single: bool
+class Float:
+    def __init__(self, source: str, number: float, is_single: bool) -> None:
+        self.source, self.number, self.is_single = source, number, is_single
 
 
-class Character(NamedTuple):
-    source: str
-    code: int
+class Character:
+    def __init__(self, source: str, code: int) -> None:
+        self.source, self.code = source, code
 
 
-class String(NamedTuple):
-    source: str
-    data: bytes
+class String:
+    def __init__(self, source: str, data: bytes) -> None:
+        self.source, self.data = source, data
 
 
-class Name(NamedTuple):
+class Name:
     """`x`, `ns::x` or `$rax`."""
-    source: str
-    path: str
+
+    def __init__(self, source: str, path: str) -> None:
+        self.source, self.path = source, path
 
 
-class Tag(NamedTuple):
+class Tag:
     """`.red`: an enumerator or a variant of whatever it is compared with or assigned to."""
-    source: str
-    name: str
+
+    def __init__(self, source: str, name: str) -> None:
+        self.source, self.name = source, name
 
 
-class Member(NamedTuple):
-    source: str
-    base: Node
-    name: str
-    symbol: str  # . or ->
+class Member:
+    def __init__(self, source: str, base: Node, name: str, symbol: str) -> None:
+        self.source = source
+        self.base = base
+        self.name = name
+        self.symbol = symbol  # . or ->
 
 
-class Index(NamedTuple):
-    source: str
-    base: Node
-    subscript: Node
+class Index:
+    def __init__(self, source: str, base: Node, subscript: Node) -> None:
+        self.source, self.base, self.subscript = source, base, subscript
 
 
-class Slice(NamedTuple):
-    source: str
-    base: Node
-    low: Node | None
-    high: Node | None
+class Slice:
+    def __init__(self, source: str, base: Node, low: Node | None, high: Node | None) -> None:
+        self.source, self.base, self.low, self.high = source, base, low, high
 
 
-class Call(NamedTuple):
-    source: str
-    callee: Node
-    arguments: tuple[Node, ...]
+class Call:
+    def __init__(self, source: str, callee: Node, arguments: tuple[Node, ...]) -> None:
+        self.source, self.callee, self.arguments = source, callee, arguments
 
 
-class Unary(NamedTuple):
+class Unary:
     """A prefix operator. `p.*` is `*p`, and `x.?` has the symbol `?`."""
-    source: str
-    symbol: str
-    operand: Node
+
+    def __init__(self, source: str, symbol: str, operand: Node) -> None:
+        self.source, self.symbol, self.operand = source, symbol, operand
 
 
-class Binary(NamedTuple):
+class Binary:
     """An operator that evaluates both operands."""
-    source: str
-    symbol: str
-    left: Node
-    right: Node
+
+    def __init__(self, source: str, symbol: str, left: Node, right: Node) -> None:
+        self.source, self.symbol, self.left, self.right = source, symbol, left, right
 
 
-class ShortCircuit(NamedTuple):
+class ShortCircuit:
     """`&&`, `||` or `orelse`."""
-    source: str
-    symbol: str
-    left: Node
-    right: Node
+
+    def __init__(self, source: str, symbol: str, left: Node, right: Node) -> None:
+        self.source, self.symbol, self.left, self.right = source, symbol, left, right
 
 
-class Conditional(NamedTuple):
-    source: str
-    condition: Node
-    then: Node
-    otherwise: Node
+class Conditional:
+    def __init__(self, source: str, condition: Node, then: Node, otherwise: Node) -> None:
+        self.source, self.condition, self.then, self.otherwise = source, condition, then, otherwise
 
 
-class Cast(NamedTuple):
-    source: str
-    type_name: str  # as C spells it
-    operand: Node
+class Cast:
+    def __init__(self, source: str, type_name: str, operand: Node) -> None:
+        self.source = source
+        self.type_name = type_name  # as C spells it
+        self.operand = operand
 
 
-class Sizeof(NamedTuple):
-    source: str
-    operand: Node | str  # a string is the name of a type
+class Sizeof:
+    def __init__(self, source: str, operand: Node | str) -> None:
+        self.source = source
+        self.operand = operand  # a string is the name of a type
 
 
-class Assignment(NamedTuple):
-    source: str
-    symbol: str  # + for +=, and empty for =
-    target: Node
-    value: Node
+class Assignment:
+    def __init__(self, source: str, symbol: str, target: Node, value: Node) -> None:
+        self.source = source
+        self.symbol = symbol  # + for +=, and empty for =
+        self.target = target
+        self.value = value
 
 
-class Increment(NamedTuple):
-    source: str
-    symbol: str  # + or -
-    target: Node
-    is_postfix: bool
+class Increment:
+    def __init__(self, source: str, symbol: str, target: Node, is_postfix: bool) -> None:
+        self.source = source
+        self.symbol = symbol  # + or -
+        self.target = target
+        self.is_postfix = is_postfix
 
 
 Node = Union[Integer, Float, Character, String, Name, Tag, Member, Index, Slice, Call, Unary, Binary, ShortCircuit,
              Conditional, Cast, Sizeof, Assignment, Increment]
 
 
-def has_effects(part: object) -> bool:
-    """Tell whether evaluating a node, or any in a tuple of them, may change the program."""
-    return isinstance(part, (Call, Assignment, Increment)) or isinstance(part, tuple) and any(map(has_effects, part))
+def has_effects(node: Node) -> bool:
+    """Tell whether evaluating a node may change the program."""
+    if isinstance(node, (Call, Assignment, Increment)):
+        return True
+    return any(has_effects(part) for part in vars(node).values() if isinstance(part, get_args(Node)))

@@ -1,9 +1,11 @@
-"""What a value means, whatever its language and layout. Decoders make views; text and expressions use them."""
+"""What a value means, whatever its language and layout. Decoders make views; text and expressions use them.
+
+They are plain classes because dataclasses are slow to import, which each launch would pay for.
+"""
 from __future__ import annotations
 
 import math
 from collections.abc import Iterator
-from dataclasses import dataclass
 from typing import Callable, Union
 
 from ..errors import Corrupt, ExpressionError
@@ -14,18 +16,18 @@ Entry = tuple[Value, Value]  # a key and its value
 _LARGEST_OBJECT = 1 << 44
 
 
-@dataclass
 class Word:
     """A value with no parts: a number, an enumerator, an empty optional."""
-    text: str
-    is_null: bool = False
+
+    def __init__(self, text: str, is_null: bool = False) -> None:
+        self.text, self.is_null = text, is_null
 
 
-@dataclass
 class Text:
-    units: Value  # an array of code units
-    is_complete: bool = True  # False when no terminator was found
-    read_rest: Callable[[], Text] | None = None  # searches further for one
+    def __init__(self, units: Value, is_complete: bool = True, read_rest: Callable[[], Text] | None = None) -> None:
+        self.units = units  # an array of code units
+        self.is_complete = is_complete  # False when no terminator was found
+        self.read_rest = read_rest  # searches further for one
 
     @property
     def length(self) -> int:
@@ -42,53 +44,60 @@ class Text:
         return text
 
 
-@dataclass
 class Sequence:
-    length: int
-    items: Callable[[int, int], list[Value]]  # takes a start and a count, both within range
-    storage: Value | None = None  # the array that holds the items, if they are contiguous
-    is_set: bool = False
-    read_rest: Callable[[], Sequence] | None = None  # counts the rest, where `length` is only how far a first count went
+    def __init__(self, length: int, items: Callable[[int, int], list[Value]], storage: Value | None = None,
+                 is_set: bool = False, read_rest: Callable[[], Sequence] | None = None) -> None:
+        self.length = length
+        self.items = items  # takes a start and a count, both within range
+        self.storage = storage  # the array that holds the items, if they are contiguous
+        self.is_set = is_set
+        self.read_rest = read_rest  # counts the rest, where `length` is only how far a first count went
 
 
-@dataclass
 class Key:
     """What a map is searched for."""
-    precedes: Callable[[Value], bool]  # whether it sorts before a stored key
-    integer: int | None
+
+    def __init__(self, precedes: Callable[[Value], bool], integer: int | None) -> None:
+        self.precedes = precedes  # whether it sorts before a stored key
+        self.integer = integer
 
 
-@dataclass
 class Mapping:
-    length: int
-    entries: Callable[[int, int], list[Entry]]  # takes a start and a count, both within range
-    # Yields every entry that may have the key. Returns None where only a full scan can tell.
-    candidates: Callable[[Key], Iterator[Entry] | None] | None = None
+    def __init__(self, length: int, entries: Callable[[int, int], list[Entry]],
+                 candidates: Callable[[Key], Iterator[Entry] | None] | None = None) -> None:
+        self.length = length
+        self.entries = entries  # takes a start and a count, both within range
+        # Yields every entry that may have the key. Returns None where only a full scan can tell.
+        self.candidates = candidates
 
 
-@dataclass
 class Record:
     """A struct, a tuple, or the active variant of a sum type."""
-    members: list[tuple[str, Value]]
-    label: str = ""  # shown before the members
-    is_tuple: bool = False
-    variant: str = ""  # the active one
-    variants: tuple[str, ...] = ()  # all that the type has
+
+    def __init__(self, members: list[tuple[str, Value]], label: str = "", is_tuple: bool = False, variant: str = "",
+                 variants: tuple[str, ...] = ()) -> None:
+        self.members = members
+        self.label = label  # shown before the members
+        self.is_tuple = is_tuple
+        self.variant = variant  # the active one
+        self.variants = variants  # all that the type has
 
 
-@dataclass
 class Pointer:
-    address: int
-    pointee: Value | None  # None for void
-    shows_address: bool = True  # False for one that reads as its pointee, such as a Rust reference
-    is_iterator: bool = False
-    is_contiguous: bool = True  # whether the next element is at the next address
+    def __init__(self, address: int, pointee: Value | None, shows_address: bool = True, is_iterator: bool = False,
+                 is_contiguous: bool = True) -> None:
+        self.address = address
+        self.pointee = pointee  # None for void
+        self.shows_address = shows_address  # False for one that reads as its pointee, such as a Rust reference
+        self.is_iterator = is_iterator
+        self.is_contiguous = is_contiguous  # whether the next element is at the next address
 
 
-@dataclass
 class Wrapper:
     """A holder that reads as its content: a full optional, a cell, a C++ reference."""
-    content: Value
+
+    def __init__(self, content: Value) -> None:
+        self.content = content
 
 
 View = Union[Word, Text, Sequence, Mapping, Record, Pointer, Wrapper]
