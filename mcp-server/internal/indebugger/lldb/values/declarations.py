@@ -5,8 +5,8 @@ import re
 
 import lldb
 
-from .memory import Program
 from ..paths import os_path
+from .memory import Program
 
 Position = tuple[int, int]  # line and column
 
