@@ -6,7 +6,6 @@ answer. One such call does the work of many DAP requests, and alike on every LLD
 from __future__ import annotations
 
 import inspect
-import json
 import os
 import sys
 
@@ -16,22 +15,17 @@ import lldb
 _settings = sys.dont_write_bytecode, sys.pycache_prefix
 sys.dont_write_bytecode, sys.pycache_prefix = False, os.path.join(os.path.dirname(__file__), "bytecode")
 try:
-    from .control import breakpoints, causes, pausing, watchpoints
-    from .diagnose import crashes
-    from .machine import signals
-    from .operations import inspection, instructions, launch, replay, stops, threads, tracing
-    from .workarounds import interrupts, pacing, stock_formatters
+    from . import commands
+    from .control.callbacks import hit, on_hit, on_watch
+    from .operations import dispatch
+    from .workarounds import cpp_list_formatter, keyboard_interrupts, rust_enum_formatter
 finally:
     sys.dont_write_bytecode, sys.pycache_prefix = _settings
 
-# Conditions and callbacks name these.
-hit, on_hit, on_watch = map(pausing.heeding, (breakpoints.hit, breakpoints.on_hit, watchpoints.on_watch))
+# The sidecar's commands, stored conditions and LLDB call these by name.
+__all__ = ["hit", "on_hit", "on_watch", "register", "run"]
 
-_OPERATIONS = {**replay.OPERATIONS, **tracing.OPERATIONS, **watchpoints.OPERATIONS,
-               **inspection.OPERATIONS, **breakpoints.OPERATIONS, **launch.OPERATIONS, **stops.OPERATIONS,
-               **crashes.OPERATIONS, **signals.OPERATIONS, **pacing.OPERATIONS, **pausing.OPERATIONS,
-               **threads.OPERATIONS, **instructions.OPERATIONS, **causes.OPERATIONS}
-_silence = lldb.SBFile.Create(open(os.devnull, "w"), borrow=False)
+_NULL_FILE = lldb.SBFile.Create(open(os.devnull, "w"), borrow=False)
 
 
 def register(debugger: lldb.SBDebugger) -> None:
@@ -39,23 +33,20 @@ def register(debugger: lldb.SBDebugger) -> None:
     if not debugger.GetCommandInterpreter().UserCommandExists(__name__):
         debugger.HandleCommand(f"command script add --function {__name__}.run --synchronicity current {__name__}")
     # Lets a breakpoint on a real path match a binary that was built through a symlink.
-    launch.set_variable(debugger, "target.source-realpath-prefixes", "/")
-    stock_formatters.repair()
-    interrupts.shield()
+    commands.set_variable(debugger, "target.source-realpath-prefixes", "/")
+    rust_enum_formatter.repair()
+    cpp_list_formatter.repair()
+    keyboard_interrupts.install_handler()
 
 
-def run(debugger: lldb.SBDebugger, text: str, result: lldb.SBCommandReturnObject, _session: dict) -> None:
+def run(debugger: lldb.SBDebugger, text: str, result: lldb.SBCommandReturnObject, _session: object) -> None:
     # CodeLLDB would copy the answer to the person's Debug Console.
-    result.SetImmediateOutputFile(_silence)
-    request = json.loads(text)
-    try:
-        answer = _OPERATIONS[request["op"]](debugger, request)
-    except Exception as error:  # the sidecar reports it; a traceback would only reach the console
-        answer = {"failure": str(error) or type(error).__name__}
-    if answer is not None:
-        result.AppendMessage(json.dumps(answer, separators=(",", ":")))
+    result.SetImmediateOutputFile(_NULL_FILE)
+    answer = dispatch.answer(debugger, text)
+    if answer:
+        result.AppendMessage(answer)
 
 
 # LLDB works out the signature of these at every call, which costs as much as a small operation.
 for _callback in (run, on_hit, on_watch):
-    _callback.__signature__ = inspect.signature(_callback)
+    vars(_callback)["__signature__"] = inspect.signature(_callback)

@@ -5,19 +5,45 @@ State is made on first use, as a condition may run in a session that no sidecar 
 """
 from __future__ import annotations
 
+import collections
+import itertools
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
     import lldb
 
+    from .control.breakpoints import Action, Hidden
+    from .control.causes import Hit
+    from .control.rules import Rule
+    from .control.verdicts import Verdicts
+    from .control.watchpoints import Watch
+    from .operations.contract import Crash
     from .values.memory import Program
+    from .values.values import Value
 
 
 class TargetState:
-    """What holds for every run of one program."""
+    """What holds for every run of one program. Sidecars that share a session tell theirs apart by owner."""
 
     def __init__(self, target: lldb.SBTarget) -> None:
         self.target = target
+        # The terminal that logpoints write to. Without one, they write to the adapter's console.
+        self.log_path = ""
+        self.has_stop_hook = False
+        # These three are by LLDB's id of the breakpoint.
+        self.actions: dict[int, Action] = {}
+        self.hidden: dict[int, Hidden] = {}
+        self.suspended_by: dict[int, str] = {}
+        self.watches: list[Watch] = []
+
+
+class StopState:
+    """What holds until the program resumes. A call in an expression does not count as that."""
+
+    def __init__(self, stop_id: int) -> None:
+        self.stop_id = stop_id
+        self.values_by_handle: dict[int, Value] = {}
+        self.crashes_by_thread: dict[int, Crash] = {}
 
 
 class ProcessState:
@@ -25,7 +51,20 @@ class ProcessState:
 
     def __init__(self, target: TargetState) -> None:
         self.target = target
+        self.stop = StopState(-1)
         self.program: Program | None = None
+        self.hit_counts: dict[Rule, int] = {}
+        self.verdicts_by_thread: dict[int, Verdicts] = {}
+        # What last went wrong at a hit, until a stop report takes it.
+        self.problem = ""
+        # These times are time.monotonic's: of the last hits that did not stop, and of a requested pause's expiry.
+        self.passed_hit_times: collections.deque[float] = collections.deque()
+        self.pause_deadline = 0.0
+        self.expected_signal_counts: collections.Counter[int] = collections.Counter()
+        # The hits that threads stood at, at the last stop whose causes were asked for and at the one before.
+        self.causes_stop_id = -1
+        self.current_hits: set[Hit] = set()
+        self.earlier_hits: set[Hit] = set()
 
 
 class State:
@@ -34,6 +73,10 @@ class State:
     def __init__(self) -> None:
         self._targets: list[TargetState] = []
         self._processes: dict[int, ProcessState] = {}
+        # A handle is never reused, so that one from an earlier stop or run cannot name another value.
+        self.handles = itertools.count(1)
+        # Those of our own bugs, until an answer takes them to the sidecar's log.
+        self.tracebacks: list[str] = []
 
     def of_target(self, target: lldb.SBTarget) -> TargetState:
         for known in self._targets:
@@ -52,6 +95,12 @@ class State:
                     self._processes.pop(earlier, None)
         return known
 
+    def of_stop(self, process: lldb.SBProcess) -> StopState:
+        known, stop_id = self.of_process(process), process.GetStopID()
+        if known.stop.stop_id != stop_id:
+            known.stop = StopState(stop_id)
+        return known.stop
 
-_root = State()
-of_target, of_process = _root.of_target, _root.of_process
+
+root = State()
+of_target, of_process, of_stop = root.of_target, root.of_process, root.of_stop

@@ -1,4 +1,4 @@
-"""Hooks rules onto the adapter's breakpoints, and keeps hidden ones of our own.
+"""Gives the adapter's breakpoints their actions, and keeps hidden ones of our own.
 
 A hidden breakpoint is unknown to the adapter and the editor, so it can share a line with the
 person's without altering it.
@@ -6,52 +6,41 @@ person's without altering it.
 from __future__ import annotations
 
 import contextlib
-from typing import Callable, Iterator, NamedTuple, Optional
+from collections.abc import Callable, Iterator
+from typing import TYPE_CHECKING, NamedTuple
 
 import lldb
 
-from . import rules
-from ..expressions import expressions
-from ..workarounds import freshness
+from .. import commands, state
+from . import verdicts
 
+if TYPE_CHECKING:
+    from ..operations.contract import Landmark, Place
+
+# Runs at a hit, and says whether to stop.
 Action = Callable[[lldb.SBFrame], bool]
 
+# Owns the hidden breakpoints that last until the next start of the program.
+LAUNCH_OWNER = "launch"
 
-class _Hidden(NamedTuple):
+
+class Hidden(NamedTuple):
     owner: str
-    label: str
+    landmark: Landmark | None
 
 
-_actions: dict[int, Action] = {}
-_hidden: dict[int, _Hidden] = {}
-_suspended: dict[int, str] = {}
-# The label of the hidden breakpoint that stopped each thread, with that stop's id.
-_reached: dict[int, tuple[int, str]] = {}
-
-
-def hit(**rule: str) -> bool:
-    """CodeLLDB's way in: a breakpoint's /py condition calls it."""
-    return rules.should_stop(freshness.current(lldb.frame), **rule)
-
-
-def on_hit(frame: lldb.SBFrame, location: lldb.SBBreakpointLocation, _session: dict) -> bool:
-    """LLDB's way in: the callback of every breakpoint that has an action."""
-    number, thread = location.GetBreakpoint().GetID(), frame.GetThread()
-    stop = _actions[number](freshness.current(frame)) if number in _actions else True
-    if number in _hidden:
-        rules.verdicts_now(thread)[number] = stop
+def should_stop(frame: lldb.SBFrame, breakpoint_id: int) -> bool:
+    thread = frame.GetThread()
+    known = state.of_process(thread.GetProcess()).target
+    action = known.actions.get(breakpoint_id)
+    stop = action(frame) if action else True
+    hidden = known.hidden.get(breakpoint_id)
+    if hidden:
+        decided = verdicts.current(thread)
+        decided.hidden[breakpoint_id] = stop
         if stop:
-            _reached[thread.GetThreadID()] = (thread.GetProcess().GetStopID(), _hidden[number].label)
+            decided.reached = hidden.landmark
     return stop
-
-
-def is_hidden(breakpoint: lldb.SBBreakpoint) -> bool:
-    return breakpoint.GetID() in _hidden
-
-
-def reached(thread: lldb.SBThread) -> str:
-    stop, label = _reached.get(thread.GetThreadID(), (-1, ""))
-    return label if stop == thread.GetProcess().GetStopID() else ""
 
 
 @contextlib.contextmanager
@@ -66,32 +55,7 @@ def unannounced(target: lldb.SBTarget) -> Iterator[None]:
             listener.StartListeningForEvents(target.GetBroadcaster(), changes)
 
 
-def _act(breakpoint: lldb.SBBreakpoint, action: Optional[Action]) -> None:
-    _actions.pop(breakpoint.GetID(), None)
-    if action:
-        _actions[breakpoint.GetID()] = action
-    breakpoint.SetScriptCallbackFunction(f"{__name__.partition('.')[0]}.on_hit")
-
-
-def _follow(rule: dict) -> Action:
-    return lambda frame: rules.should_stop(frame, **rule)
-
-
-def keep(breakpoint: lldb.SBBreakpoint, owner: str, label: str, action: Optional[Action] = None) -> lldb.SBBreakpoint:
-    """Take a new breakpoint as a hidden one, until its owner is released."""
-    _hidden[breakpoint.GetID()] = _Hidden(owner, label)
-    _act(breakpoint, action)
-    return breakpoint
-
-
-def suspend(target: lldb.SBTarget, numbers: list[int], owner: str) -> None:
-    """Disable some of the adapter's breakpoints, until the owner is released."""
-    for number in numbers:
-        target.FindBreakpointByID(number).SetEnabled(False)
-        _suspended[number] = owner
-
-
-def create(target: lldb.SBTarget, place: dict) -> lldb.SBBreakpoint:
+def create(target: lldb.SBTarget, place: Place) -> lldb.SBBreakpoint:
     """Set a breakpoint on a function, or under the first spelling of a file that binds."""
     if place.get("function"):
         return target.BreakpointCreateByName(place["function"])
@@ -103,71 +67,52 @@ def create(target: lldb.SBTarget, place: dict) -> lldb.SBBreakpoint:
     return target.BreakpointCreateByLocation(place["paths"][-1], place["line"])
 
 
-def attach_rules(debugger: lldb.SBDebugger, request: dict) -> dict:
-    """For lldb-dap, whose breakpoints arrive with a condition that never holds, to be replaced here."""
-    for entry in request["breakpoints"]:
-        breakpoint = debugger.GetSelectedTarget().FindBreakpointByID(entry["id"])
-        _act(breakpoint, _follow(entry["rule"]) if entry.get("rule") else None)
-        breakpoint.SetCondition("")
-    return {}
+def set_action(breakpoint: lldb.SBBreakpoint, action: Action | None) -> None:
+    """With no action, the breakpoint always stops."""
+    actions = state.of_target(breakpoint.GetTarget()).actions
+    if action:
+        actions[breakpoint.GetID()] = action
+    else:
+        actions.pop(breakpoint.GetID(), None)
+    breakpoint.SetScriptCallbackFunction(f"{commands.PACKAGE}.on_hit")
 
 
-def run_to(debugger: lldb.SBDebugger, request: dict) -> dict:
-    target, rule = debugger.GetSelectedTarget(), request.get("rule")
-    if rule:
-        expressions.check(rule["when"])
+def hide(breakpoint: lldb.SBBreakpoint, owner: str, landmark: Landmark | None, action: Action | None = None) -> lldb.SBBreakpoint:
+    """Take a new breakpoint as a hidden one, until its owner is released."""
+    state.of_target(breakpoint.GetTarget()).hidden[breakpoint.GetID()] = Hidden(owner, landmark)
+    set_action(breakpoint, action)
+    return breakpoint
+
+
+def suspend(target: lldb.SBTarget, breakpoint_ids: list[int], owner: str) -> None:
+    """Disable some of the adapter's breakpoints, until the owner is released."""
+    for number in breakpoint_ids:
+        target.FindBreakpointByID(number).SetEnabled(False)
+        state.of_target(target).suspended_by[number] = owner
+
+
+def release(target: lldb.SBTarget, owner_prefix: str, is_stopped: bool) -> None:
+    """Delete the hidden breakpoints of every owner whose name starts as given, and enable those that it suspended."""
+    known = state.of_target(target)
     with unannounced(target):
-        breakpoint = keep(create(target, request["place"]), request["owner"], "until", _follow(rule) if rule else None)
-    return {"bound": breakpoint.GetNumLocations() > 0}
+        for number, hidden in known.hidden.copy().items():
+            if not hidden.owner.startswith(owner_prefix):
+                continue
+            if is_stopped:
+                target.BreakpointDelete(number)
+                del known.hidden[number]
+                known.actions.pop(number, None)
+            else:
+                known.actions[number] = _disable_at_next_hit(target.FindBreakpointByID(number))
+        for number, owner in known.suspended_by.copy().items():
+            if owner.startswith(owner_prefix):
+                target.FindBreakpointByID(number).SetEnabled(True)
+                del known.suspended_by[number]
 
 
-def _retire(breakpoint: lldb.SBBreakpoint) -> Action:
+def _disable_at_next_hit(breakpoint: lldb.SBBreakpoint) -> Action:
     """While the program runs, a hit may be on its way, and LLDB stops at one whose breakpoint has gone."""
     def action(_frame: lldb.SBFrame) -> bool:
         breakpoint.SetEnabled(False)
         return False
     return action
-
-
-def release(debugger: lldb.SBDebugger, request: dict) -> dict:
-    """Delete the hidden breakpoints of every owner whose name starts as given."""
-    target = debugger.GetSelectedTarget()
-    with unannounced(target):
-        for number in [n for n, hidden in _hidden.items() if hidden.owner.startswith(request["owner"])]:
-            if not request.get("stopped"):
-                _actions[number] = _retire(target.FindBreakpointByID(number))
-                continue
-            target.BreakpointDelete(number)
-            del _hidden[number]
-            _actions.pop(number, None)
-        for number in [n for n, owner in _suspended.items() if owner.startswith(request["owner"])]:
-            target.FindBreakpointByID(number).SetEnabled(True)
-            del _suspended[number]
-    return {}
-
-
-def describe(debugger: lldb.SBDebugger, request: dict) -> dict:
-    """Say what DAP does not: where each breakpoint bound, in which binary, and how often it logged."""
-    answers = []
-    for entry in request["breakpoints"]:
-        breakpoint = debugger.GetSelectedTarget().FindBreakpointByID(entry["id"])
-        address = breakpoint.GetLocationAtIndex(0).GetAddress()
-        line = address.GetLineEntry()
-        answers.append({
-            "binary": address.GetModule().GetFileSpec().fullpath or "",
-            "path": line.GetFileSpec().fullpath or "",
-            "line": line.GetLine() if line.IsValid() else 0,
-            "locations": breakpoint.GetNumLocations(),
-            "hits": rules.hits_at(entry["at"]),
-        })
-    return {"breakpoints": answers}
-
-
-def check(_debugger: lldb.SBDebugger, request: dict) -> dict:
-    for text in request["expressions"]:
-        expressions.check(text)
-    return {}
-
-
-OPERATIONS = {"attachRules": attach_rules, "runTo": run_to, "describeBreakpoints": describe, "check": check,
-              "forgetHits": rules.forget_hits}

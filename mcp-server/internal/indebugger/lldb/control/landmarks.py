@@ -3,13 +3,14 @@ from __future__ import annotations
 
 import lldb
 
+from .. import failures, sources
 from . import breakpoints
-from .. import sources
+from .breakpoints import LAUNCH_OWNER
 
 
-def set_all(debugger: lldb.SBDebugger, request: dict) -> None:
-    target = debugger.GetSelectedTarget()
-    breakpoints.release(debugger, {"owner": "launch", "stopped": True})
+def reset(target: lldb.SBTarget, break_on_throw: bool) -> None:
+    """Delete those of an earlier run, and set all but the one at main."""
+    breakpoints.release(target, LAUNCH_OWNER, is_stopped=True)
     # The editor sets these from the person's own choice, which does not apply to our launch.
     for breakpoint in target.breakpoint_iter():
         if breakpoint.MatchesName("cpp_exception") or breakpoint.MatchesName("rust_panic"):
@@ -17,34 +18,36 @@ def set_all(debugger: lldb.SBDebugger, request: dict) -> None:
     with breakpoints.unannounced(target):
         anywhere = lldb.SBFileSpecList()
         panics = target.BreakpointCreateFromScript(f"{__name__}.RustPanics", lldb.SBStructuredData(), anywhere, anywhere)
-        breakpoints.keep(panics, "launch", "panic")
-        if request.get("breakOnThrow"):
-            breakpoints.keep(target.BreakpointCreateByName("__cxa_throw"), "launch", "throw")
-    if request.get("stopAtMain"):
-        stop_at_main(debugger, request)
+        breakpoints.hide(panics, LAUNCH_OWNER, "panic")
+        if break_on_throw:
+            breakpoints.hide(target.BreakpointCreateByName("__cxa_throw"), LAUNCH_OWNER, "throw")
 
 
 class RustPanics:
     """Finds rust_panic in the modules that hold Rust. A breakpoint by name would have LLDB index all the others."""
 
-    def __init__(self, breakpoint: lldb.SBBreakpoint, _arguments: lldb.SBStructuredData, _session: dict) -> None:
+    def __init__(self, breakpoint: lldb.SBBreakpoint, _arguments: lldb.SBStructuredData, _session: object) -> None:
         self._breakpoint = breakpoint
 
     def __callback__(self, context: lldb.SBSymbolContext) -> None:
-        module = context.GetModule()
+        try:
+            self._search(context.GetModule())
+        except Exception as error:
+            failures.record_bug(error)
+
+    def _search(self, module: lldb.SBModule) -> None:
         if module.FindSymbol("rust_eh_personality").IsValid():
             for found in module.FindFunctions("rust_panic", lldb.eFunctionNameTypeAuto):
                 function = found.GetFunction() if found.GetFunction().IsValid() else found.GetSymbol()
                 self._breakpoint.AddLocation(function.GetStartAddress())
 
 
-def stop_at_main(debugger: lldb.SBDebugger, request: dict) -> None:
+def stop_at_main(target: lldb.SBTarget, function: str = "") -> None:
     """Rust and Zig have a main of their runtime's besides the user's."""
-    target = debugger.GetSelectedTarget()
     with breakpoints.unannounced(target):
-        breakpoint = target.BreakpointCreateByName(request.get("main") or "main", target.GetExecutable().GetFilename())
+        breakpoint = target.BreakpointCreateByName(function or "main", target.GetExecutable().GetFilename())
         foreign = [place for place in breakpoint if not sources.is_user_file(place.GetAddress().GetLineEntry().GetFileSpec())]
         if len(foreign) < breakpoint.GetNumLocations():
             for place in foreign:
                 place.SetEnabled(False)
-        breakpoints.keep(breakpoint, "launch", "entry").SetOneShot(True)
+        breakpoints.hide(breakpoint, LAUNCH_OWNER, "entry").SetOneShot(True)

@@ -1,117 +1,75 @@
 """Decides whether a breakpoint's hit stops, logs or passes: its condition, count and message."""
 from __future__ import annotations
 
-import contextlib
-import os
-import re
-from typing import Optional
+from typing import TYPE_CHECKING, NamedTuple
 
 import lldb
 
+from .. import state
+from ..errors import ExpressionError
 from ..expressions import expressions
-from ..paths import os_path
+from . import logpoints, verdicts
 
-_PLACEHOLDER = re.compile(r"\{([^{}]+)\}")
-
-# What went wrong in a condition, until the next stop report takes it.
-problems: list[str] = []
-
-_log_path: Optional[str] = None
-_process = 0
-_hits: dict[tuple, int] = {}
-# LLDB keeps no verdicts. These are each thread's last, with that stop's id: of rules, hidden breakpoints and watchpoints.
-_verdicts: dict[int, tuple[int, dict[object, bool]]] = {}
+if TYPE_CHECKING:
+    from ..operations import contract
 
 
-def begin_run(terminal: Optional[str]) -> None:
-    """Log lines go to the program's own terminal, which keeps the two in order."""
-    global _log_path
-    _log_path = terminal
-    _hits.clear()
-    _verdicts.clear()
+class Rule(NamedTuple):
+    """Hits are counted for a rule as a whole, so a changed rule counts from 0."""
+
+    place: str
+    condition: str
+    hit_condition: str
+    message: str
 
 
-def should_stop(frame: lldb.SBFrame, at: str = "", when: str = "", count: str = "", log: str = "") -> bool:
-    """`at` names the breakpoint's place; with the rest, it is what hits are counted under."""
-    global _process
+def from_request(rule: contract.Rule) -> Rule:
+    return Rule(rule.get("at", ""), rule.get("when", ""), rule.get("count", ""), rule.get("log", ""))
+
+
+def should_stop(frame: lldb.SBFrame, rule: Rule) -> bool:
     thread = frame.GetThread()
-    process = thread.GetProcess()
-    if process.GetUniqueID() != _process:
-        _process = process.GetUniqueID()
-        _hits.clear()
-        _verdicts.clear()
     # A file is given to LLDB under each of its spellings, and more than one may bind.
-    key, verdicts = (at, when, count, log), verdicts_now(thread)
-    if key not in verdicts:
-        verdicts[key] = _decide(frame, key)
-    return verdicts[key]
+    decided = verdicts.current(thread).rules
+    if rule not in decided:
+        decided[rule] = _decide(state.of_process(thread.GetProcess()), frame, rule)
+    return decided[rule]
 
 
-def verdicts_now(thread: lldb.SBThread) -> dict[object, bool]:
-    """Return the thread's verdicts at this stop, to add to."""
-    number, moment = thread.GetThreadID(), thread.GetProcess().GetStopID()
-    if number not in _verdicts or _verdicts[number][0] != moment:
-        _verdicts[number] = (moment, {})
-    return _verdicts[number][1]
+def hits_at(process: lldb.SBProcess, place: str) -> int:
+    counts = state.of_process(process).hit_counts.copy()  # the program may be running
+    return sum(hits for rule, hits in counts.items() if rule.place == place)
 
 
-def last_verdicts(thread: lldb.SBThread) -> dict[object, bool]:
-    """A thread that was held while another moved still stands at an earlier stop's hit, but that cannot stop the program again."""
-    moment, verdicts = _verdicts.get(thread.GetThreadID(), (0, {}))
-    return {decider: stop for decider, stop in verdicts.items() if not stop or moment == thread.GetProcess().GetStopID()}
+def forget_hits(process: lldb.SBProcess, place: str) -> None:
+    counts = state.of_process(process).hit_counts
+    for rule in list(counts):
+        if rule.place == place:
+            del counts[rule]
 
 
-def hits_at(at: str) -> int:
-    return sum(hits for key, hits in _hits.items() if key[0] == at)
+def condition_problem(condition: str, error: ExpressionError | None) -> str:
+    return f"The condition `{condition}` could not be evaluated, so it stopped here: {error}"
 
 
-def forget_hits(_debugger: lldb.SBDebugger, request: dict) -> dict:
-    for key in [key for key in _hits if key[0] == request["at"]]:
-        del _hits[key]
-    return {}
-
-
-def _decide(frame: lldb.SBFrame, key: tuple) -> bool:
-    _, when, count, log = key
+def _decide(run: state.ProcessState, frame: lldb.SBFrame, rule: Rule) -> bool:
     try:
-        if when and not expressions.is_true(frame, when):
+        if rule.condition and not expressions.is_true(frame, rule.condition):
             return False
-    except Exception as error:
-        problems[:] = [f"The condition `{when}` could not be evaluated, so it stopped here: {error}"]
+    except ExpressionError as error:
+        run.problem = condition_problem(rule.condition, error)
         return True
-    _hits[key] = _hits.get(key, 0) + 1
-    if count and not _counts(count, _hits[key]):
+    hits = run.hit_counts[rule] = run.hit_counts.get(rule, 0) + 1
+    if rule.hit_condition and not _is_due(rule.hit_condition, hits):
         return False
-    if log:
-        _write(_PLACEHOLDER.sub(lambda match: shown(frame, match.group(1)), log))
-    return not log
+    if rule.message:
+        logpoints.write(run.target.log_path, logpoints.fill_in(frame, rule.message))
+    return not rule.message
 
 
-def _counts(count: str, hits: int) -> bool:
-    if count.startswith(">="):
-        return hits >= int(count[2:])
-    if count.startswith("%"):
-        return hits % int(count[1:]) == 0
-    return hits == int(count)
-
-
-def shown(frame: lldb.SBFrame, expression: str) -> str:
-    try:
-        return expressions.show(frame, expression)
-    except Exception as error:
-        return f"<{error}>"
-
-
-def _write(line: str) -> None:
-    # The terminal goes with the sidecar, and a session in the editor may outlive both.
-    with contextlib.suppress(OSError):
-        if _log_path:
-            descriptor = os.open(os_path(_log_path), os.O_WRONLY | os.O_NOCTTY | os.O_APPEND)
-            with open(descriptor, "w", encoding="utf-8", errors="replace") as terminal:
-                terminal.write(line + "\n")
-            return
-    try:
-        import codelldb
-        codelldb.debugger_message(line, category="logpoint")
-    except ImportError:
-        print(line)
+def _is_due(hit_condition: str, hits: int) -> bool:
+    if hit_condition.startswith(">="):
+        return hits >= int(hit_condition[2:])
+    if hit_condition.startswith("%"):
+        return hits % int(hit_condition[1:]) == 0
+    return hits == int(hit_condition)

@@ -1,1 +1,1 @@
-"""Crashes, panics, exceptions and locks."""
+"""Crashes, panics, exceptions, locks, and the writes that led to a value."""

@@ -1,13 +1,17 @@
-"""The type and message of a C++ exception, by the Itanium ABI's layout on x86-64."""
+"""The type and message of a C++ exception, by the Itanium ABI's 64-bit layout."""
 from __future__ import annotations
 
 import re
+from typing import TYPE_CHECKING
 
 import lldb
 
-from . import core_notes
 from .. import commands
 from ..machine import raw
+from ..machine.registry import processor_of
+
+if TYPE_CHECKING:
+    from ..operations.contract import Crash
 
 # Offsets from a __cxa_exception to its unwinder's tag, and to the thrown object.
 _TAG, _OBJECT = 80, 112
@@ -18,16 +22,16 @@ _STORED_MESSAGE = re.compile(r"std::(runtime|logic)_error::what\(")
 _CALL_MICROSECONDS = 1_000_000
 
 
-def being_thrown(frame: lldb.SBFrame, may_call: bool) -> dict:
+def being_thrown(frame: lldb.SBFrame, may_call: bool) -> Crash:
     """At the start of __cxa_throw, whose arguments are the object and its type_info."""
-    return _describe(frame, raw.register(frame, "rdi"), raw.register(frame, "rsi"), may_call)
+    processor = processor_of(frame.GetThread().GetProcess().GetTarget())
+    return _describe(frame, processor.argument(frame, 0), processor.argument(frame, 1), may_call)
 
 
-def current(frame: lldb.SBFrame, may_call: bool) -> dict:
+def current(frame: lldb.SBFrame, may_call: bool) -> Crash:
     """The exception that std::terminate was called for. The runtime has it in a thread-local variable with no symbol."""
     process = frame.GetThread().GetProcess()
-    thread_pointer = raw.register(frame, "fs_base") or core_notes.thread_pointer(frame.GetThread())
-    modules = raw.word(process, (thread_pointer or 0) + 8)
+    modules = processor_of(process.GetTarget()).thread_local_table(frame)
     for block in raw.words(process, modules, 2 * _MOST_MODULES)[2::2]:
         for header in raw.words(process, block, _WORDS_PER_MODULE):
             tag = raw.word(process, header + _TAG) if header else None
@@ -38,18 +42,18 @@ def current(frame: lldb.SBFrame, may_call: bool) -> dict:
     return {}
 
 
-def _describe(frame: lldb.SBFrame, thrown: int | None, type_info: int | None, may_call: bool) -> dict:
+def _describe(frame: lldb.SBFrame, thrown: int | None, type_info: int | None, may_call: bool) -> Crash:
     process = frame.GetThread().GetProcess()
     mangled = _mangled_name(process, type_info)
-    if not thrown or not re.fullmatch(r"\w+", mangled, re.ASCII):
+    if not thrown or not type_info or not re.fullmatch(r"\w+", mangled, re.ASCII):
         return {}
     demangled = commands.run(process.GetTarget().GetDebugger(), f"language cplusplus demangle _ZTS{mangled}")
-    facts = {"type": demangled.partition("typeinfo name for ")[2].strip() or mangled}
+    facts: Crash = {"type": demangled.partition("typeinfo name for ")[2].strip() or mangled}
     offset = _exception_base(process, type_info)
     if offset is not None:
-        facts["message"] = _what(frame, thrown + offset, may_call)
+        facts["message"] = _what(frame, thrown + offset, may_call) or ""
     elif mangled == "PKc":
-        facts["message"] = raw.c_string(process, raw.word(process, thrown))
+        facts["message"] = raw.c_string(process, raw.word(process, thrown)) or ""
     elif mangled == "i":
         facts["message"] = str(int.from_bytes(raw.read(process, thrown, 4), "little", signed=True))
     return facts
@@ -65,7 +69,7 @@ def _exception_base(process: lldb.SBProcess, type_info: int, depth: int = 0) -> 
         return 0
     # A type_info has a type of its own, which says how its bases are listed.
     kind = _mangled_name(process, raw.word(process, (raw.word(process, type_info) or 0) - 8))
-    bases = []
+    bases: list[tuple[int | None, int]] = []
     if "__si_class" in kind:
         bases = [(raw.word(process, type_info + 16), 0)]
     elif "__vmi_class" in kind:

@@ -2,35 +2,34 @@
 from __future__ import annotations
 
 import re
+from typing import TYPE_CHECKING
 
 import lldb
 
-from . import cpp_exceptions, faults, panics, sanitizers
-from .. import sources
-from ..control import activations, breakpoints
-from ..machine import raw, signals
+from .. import sources, stacks, state
+from ..control import verdicts
+from ..machine import linux, raw, signals
+from ..machine.registry import processor_of
 from ..values.registry import language_of
+from . import cpp_exceptions, faults, panics, sanitizers
+
+if TYPE_CHECKING:
+    from ..operations.contract import Crash
 
 # Never the whole stack: after an overflow that takes seconds.
 _DEPTH = 32
-_SI_KERNEL, _FPE_INTDIV = 0x80, 1
 _THROWING = re.compile(r"__cxa_(re)?throw|rethrow_exception|__cxa_call_terminate|__clang_call_terminate|_Unwind_")
 _ALLOCATOR = re.compile(r"^(\w*_)?(malloc(_printerr)?|c?free|realloc|calloc|memalign)$", re.MULTILINE)
 
-_known: dict[tuple[int, int, int], dict] = {}
 
-
-def crash(debugger: lldb.SBDebugger, request: dict) -> dict:
-    process = debugger.GetSelectedTarget().GetProcess()
+def diagnose(process: lldb.SBProcess, thread_id: int, may_call: bool) -> Crash:
     # Calling what() replaces the kernel's record of the signal, so the answer is kept.
-    key = (process.GetUniqueID(), process.GetStopID(), request["thread"])
-    if key in _known:
-        return _known[key]
-    may_call = request.get("mayCall", False)
-    facts = _facts(process.GetThreadByID(request["thread"]), may_call and signals.is_live(process))
+    known = state.of_stop(process).crashes_by_thread
+    if thread_id in known:
+        return known[thread_id]
+    facts = _facts(process.GetThreadByID(thread_id), may_call and signals.is_live(process))
     if may_call:
-        _known.clear()
-        _known[key] = facts
+        known[thread_id] = facts
     return facts
 
 
@@ -38,9 +37,9 @@ def _name(frame: lldb.SBFrame) -> str:
     return frame.GetSymbol().GetName() or frame.GetFunctionName() or ""
 
 
-def _facts(thread: lldb.SBThread, may_call: bool) -> dict:
+def _facts(thread: lldb.SBThread, may_call: bool) -> Crash:
     library, user = [], None
-    for frame in activations.frames(thread, _DEPTH):
+    for frame in stacks.frames(thread, _DEPTH):
         if sources.is_user_frame(frame):
             user = frame
             break
@@ -51,7 +50,7 @@ def _facts(thread: lldb.SBThread, may_call: bool) -> dict:
         return _signal(thread, number, library, user, may_call)
     if thread.GetStopReason() == lldb.eStopReasonInstrumentation:
         return sanitizers.finding(thread, functions)
-    if breakpoints.reached(thread) == sanitizers.RACE:
+    if verdicts.standing(thread).reached == "race":
         return {"kind": "sanitizer", "type": "ThreadSanitizer"}
     if thread.GetStopReason() not in (lldb.eStopReasonBreakpoint, lldb.eStopReasonException):
         return {}
@@ -60,24 +59,30 @@ def _facts(thread: lldb.SBThread, may_call: bool) -> dict:
     if re.search(r"\b__cxa_rethrow$", _name(top)):
         return {"kind": "throw", **cpp_exceptions.current(top, may_call)}
     if re.search(r"\brust_panic(::h\w+)?$", _name(top)):
-        return {"kind": "panic", "message": panics.rust_message(top)}
+        return {"kind": "panic", "message": panics.rust_message(top) or ""}
     return {}
 
 
-def _signal(thread: lldb.SBThread, number: int, library: list[lldb.SBFrame], user: lldb.SBFrame | None, may_call: bool) -> dict:
+def _signal(thread: lldb.SBThread, number: int, library: list[lldb.SBFrame], user: lldb.SBFrame | None, may_call: bool) -> Crash:
     process = thread.GetProcess()
     name = signals.name_of(process, number)
     if name == "SIGSTOP":  # a pause, or an attach
         return {}
-    facts = {"kind": "signal", "signal": name, "number": number, "disposition": signals.disposition(process, number), **signals.origin(thread, number)}
+    facts: Crash = {"kind": "signal", "signal": name, "number": number}
+    disposition, origin = signals.disposition(process, number), signals.origin(thread, number)
+    if isinstance(origin, linux.Fault):
+        facts["code"], facts["address"] = origin.code, hex(origin.address)
+    elif isinstance(origin, linux.Sender):
+        facts["sender"], facts["raised"] = origin.process_id, origin.process_id == process.GetProcessID()
     if name == "SIGABRT":
         facts.update(_abort(thread, library, may_call))
     elif name in ("SIGSEGV", "SIGBUS", "SIGFPE", "SIGILL"):
-        if facts["disposition"] == "handled" and _runtime_handles_faults(process.GetTarget(), user):
-            facts["disposition"] = ""
-        facts.update(_fault(thread, facts, user))
-    if "address" in facts:
-        facts["address"] = hex(facts["address"])
+        if disposition == "handled" and _runtime_handles_faults(process.GetTarget(), user):
+            disposition = None
+        if isinstance(origin, linux.Fault):
+            facts.update(_fault(thread, name, origin, user))
+    if disposition:
+        facts["disposition"] = disposition
     return facts
 
 
@@ -87,42 +92,40 @@ def _runtime_handles_faults(target: lldb.SBTarget, user: lldb.SBFrame | None) ->
     return by_runtime or sanitizers.is_present(target) or target.FindFunctions("rust_panic").GetSize() > 0
 
 
-def _fault(thread: lldb.SBThread, facts: dict, user: lldb.SBFrame | None) -> dict:
-    top, code = thread.GetFrameAtIndex(0), facts.get("code")
-    if facts["signal"] == "SIGFPE":
-        return {"kind": "quotient"} if code == _FPE_INTDIV and faults.divisor_is_nonzero(top) else {}
-    if facts["signal"] == "SIGILL" or code in (None, _SI_KERNEL):
+def _fault(thread: lldb.SBThread, signal: str, fault: linux.Fault, user: lldb.SBFrame | None) -> Crash:
+    top = thread.GetFrameAtIndex(0)
+    if signal == "SIGFPE":
+        processor = processor_of(thread.GetProcess().GetTarget())
+        return {"kind": "quotient"} if fault.code == linux.FPE_INTDIV and processor.divisor_is_nonzero(top) else {}
+    if signal == "SIGILL" or fault.code == linux.SI_KERNEL:
         return {}
-    address = facts["address"]
-    if faults.overflows_stack(thread, address):
+    if faults.overflows_stack(thread, fault.address):
         return {"kind": "stackOverflow"}
-    found: dict = {"kind": "jump"} if address == top.GetPC() else {}
-    if address < faults.NULL_PAGES:
+    found: Crash = {"kind": "jump"} if fault.address == top.GetPC() else {}
+    if fault.address < linux.NULL_PAGES:
         found.setdefault("kind", "null")
-        found["null"] = faults.null_pointers(user, address, user.GetFrameID() > 0) if user else []
+        found["null"] = faults.null_pointers(user, fault.address, user.GetFrameID() > 0) if user else []
     return found
 
 
-def _abort(thread: lldb.SBThread, library: list[lldb.SBFrame], may_call: bool) -> dict:
+def _abort(thread: lldb.SBThread, library: list[lldb.SBFrame], may_call: bool) -> Crash:
     process, functions = thread.GetProcess(), "\n".join(map(_name, library))
     sanitized = sanitizers.finding(thread, functions)
     if sanitized:
         return sanitized
     for frame in library:
         if _name(frame).startswith("debug.defaultPanic"):
-            return {"kind": "panic", "message": panics.zig_message(frame)}
+            return {"kind": "panic", "message": panics.zig_message(frame) or ""}
     if "rust_panic" in functions or "std::panicking::" in functions:
         return {"kind": "panic"}
     if "std::terminate" in functions or "__cxxabiv1::__terminate" in functions or _THROWING.search(functions):
-        return {"kind": "uncaught" if _THROWING.search(functions) else "terminate", **cpp_exceptions.current(thread.GetFrameAtIndex(0), may_call)}
-    # glibc keeps its last words for core files: a size, then the text.
+        exception = cpp_exceptions.current(thread.GetFrameAtIndex(0), may_call)
+        return {"kind": "uncaught" if _THROWING.search(functions) else "terminate", **exception}
+    # glibc keeps its last message for core files: a size, then the text.
     record = raw.variable(process.GetTarget(), "__abort_msg")
-    message = raw.c_string(process, record + 4) if record else None
+    message = (raw.c_string(process, record + 4) or "") if record else ""
     if "__assert_fail" in functions:
         return {"kind": "assert", "message": message}
     if message and _ALLOCATOR.search(functions):
         return {"kind": "heap", "message": message}
     return {"kind": "abort", "message": message} if re.search(r"abort\b", functions) else {}
-
-
-OPERATIONS = {"crash": crash}

@@ -1,46 +1,24 @@
-"""What a faulting instruction was doing: running out of stack, dividing, or following a null pointer."""
+"""What a faulting instruction was doing: running out of stack, or following a null pointer."""
 from __future__ import annotations
 
 import re
 
 import lldb
 
-from ..machine import raw
 from ..paths import os_path
 
-NULL_PAGES = 0x10000  # Linux maps nothing below this
-_RED_ZONE = 256
+_BELOW_STACK_POINTER = 256  # how far below it a push, a call or a leaf function's locals reach
 _LARGEST_FRAME = 1 << 32
 
 _PATH = re.compile(r"(?<![\w.])(?<!->)[A-Za-z_]\w*(?:(?:->|\.)[A-Za-z_]\w*|\[\w+\])*")
 _STEP = re.compile(r"(?:->|\.)?\w+|\[\w+\]")
 _NOT_CODE = re.compile(r'"(?:\\.|[^"\\])*"|//.*|/\*.*?\*/')
-_MEMORY_OPERAND = re.compile(r"(-?\w+)?\((?:%(\w+))?(?:,%(\w+)(?:,(\d))?)?\)")
 
 
 def overflows_stack(thread: lldb.SBThread, address: int) -> bool:
     """The address is in the newest frame. A caller must exist, or the stack pointer is merely corrupt."""
     top = thread.GetFrameAtIndex(0)
-    return top.GetSP() - _RED_ZONE <= address < top.GetCFA() < top.GetSP() + _LARGEST_FRAME and thread.GetFrameAtIndex(1).IsValid()
-
-
-def divisor_is_nonzero(frame: lldb.SBFrame) -> bool:
-    """x86 reports a quotient that is too large, as of INT_MIN / -1, as a division by zero."""
-    process = frame.GetThread().GetProcess()
-    target = process.GetTarget()
-    instruction = target.ReadInstructions(frame.GetPCAddress(), 1, "att").GetInstructionAtIndex(0)
-    division = re.fullmatch(r"i?div([bwlq])", instruction.GetMnemonic(target) or "")
-    if not division:
-        return False
-    operand = instruction.GetOperands(target).replace(" ", "")
-    memory = _MEMORY_OPERAND.fullmatch(operand)
-    if not memory:
-        return bool(raw.register(frame, operand.lstrip("%")))
-    offset, base, index, scale = memory.groups()
-    address = int(offset or "0", 0) + (instruction.GetByteSize() if base == "rip" else 0)
-    for name, factor in ((base, 1), (index, int(scale or 1))):
-        address += (raw.register(frame, name) or 0) * factor if name else 0
-    return any(raw.read(process, address % (1 << 64), 1 << "bwlq".index(division[1])))
+    return top.GetSP() - _BELOW_STACK_POINTER <= address < top.GetCFA() < top.GetSP() + _LARGEST_FRAME and thread.GetFrameAtIndex(1).IsValid()
 
 
 def null_pointers(frame: lldb.SBFrame, address: int, in_callee: bool) -> list[str]:

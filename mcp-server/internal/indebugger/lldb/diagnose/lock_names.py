@@ -3,17 +3,17 @@ from __future__ import annotations
 
 import collections
 import re
-from typing import Iterable, Iterator
+from collections.abc import Iterable, Iterator
 
 import lldb
 
+from ..errors import ExpressionError, isolated
+from ..sources import RUST_HASH
 from ..values.datatypes import ARRAY, POINTER, REFERENCE, STRUCT
 from ..values.decoding import view_of
-from ..errors import ExpressionError, isolated
 from ..values.memory import Program
-from ..values.scopes import Scope
-from ..sources import RUST_HASH
 from ..values.registry import language_of
+from ..values.scopes import Scope
 from ..values.values import Value, from_lldb
 from ..values.views import Pointer, Record, Sequence, Wrapper
 
@@ -57,7 +57,8 @@ def _parts(name: str, value: Value, address: int) -> Iterator[tuple[str, Value]]
 
 def _search(variables: Iterable[tuple[str, Value]], address: int) -> str | None:
     """Breadth first, so that the shortest expression wins."""
-    queue, seen = collections.deque(variables), set()
+    queue = collections.deque(variables)
+    seen: set[tuple[int | str, str]] = set()
     while queue and len(seen) < _MOST_VALUES:
         name, value = queue.popleft()
         key = (value.address or name, value.type.name)
@@ -84,7 +85,7 @@ def global_name(program: Program, address: int) -> str | None:
     symbol = target.ResolveLoadAddress(address).GetSymbol()
     if not symbol.IsValid() or symbol.GetType() != lldb.eSymbolTypeData:
         return None
-    name = re.sub(RUST_HASH + r"|\.\d+$|\(anonymous namespace\)::", "", symbol.GetName())
+    name = re.sub(RUST_HASH + r"|\.\d+$|\(anonymous namespace\)::", "", symbol.GetName() or "")
     for variable in target.FindGlobalVariables(name.rpartition("::")[2], _MOST_NAMESAKES):
         variable.SetPreferSyntheticValue(False)
         value = from_lldb(program, variable, language_of(variable.GetDeclaration().GetFileSpec()))

@@ -6,13 +6,16 @@ import re
 import lldb
 
 from ..machine import raw
+from ..machine.registry import processor_of
 
 
 def rust_message(frame: lldb.SBFrame) -> str | None:
     """At the start of rust_panic. Its argument is a trait object with no debug information, so its methods name its type."""
     process = frame.GetThread().GetProcess()
-    payload = raw.words(process, raw.register(frame, "rdi"), 3)
-    methods = " ".join(raw.symbol_at(process.GetTarget(), method) for method in raw.words(process, raw.register(frame, "rsi"), 6)[3:])
+    target = process.GetTarget()
+    data, vtable = (processor_of(target).argument(frame, index) for index in (0, 1))
+    payload = raw.words(process, data, 3)
+    methods = " ".join(raw.symbol_at(target, method) for method in raw.words(process, vtable, 6)[3:])
     if len(payload) < 3:
         return None
     if "FormatStringPayload" in methods:

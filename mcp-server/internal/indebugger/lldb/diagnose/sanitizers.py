@@ -3,14 +3,14 @@ from __future__ import annotations
 
 import json
 import re
+from typing import TYPE_CHECKING
 
 import lldb
 
-from .. import sources
-from ..control import breakpoints
 from ..machine import raw
 
-RACE = "race"
+if TYPE_CHECKING:
+    from ..operations.contract import Crash
 
 _LONGEST_REPORT = 1 << 16
 _PAGE, _STACK_WORDS = 4096, 4096
@@ -26,18 +26,18 @@ def is_present(target: lldb.SBTarget) -> bool:
     return any(target.FindSymbols(name).GetSize() for name in _HANDLES_FAULTS)
 
 
-def finding(thread: lldb.SBThread, functions: str) -> dict:
+def finding(thread: lldb.SBThread, functions: str) -> Crash:
     name = next((name for name, reporter in _REPORTERS.items() if reporter.search(functions)), None)
     if name is None:
         return {}
-    facts = {"kind": "sanitizer", "type": name}
+    facts: Crash = {"kind": "sanitizer", "type": name}
     if name == "AddressSanitizer":
-        facts["report"] = _address_report(thread)
+        facts["report"] = _address_report(thread) or ""
     elif name == "UndefinedBehaviorSanitizer":
         # It stops before it prints, but LLDB has asked it for the message.
         stream = lldb.SBStream()
         if thread.GetStopReasonExtendedInfoAsJSON(stream):
-            facts["message"] = json.loads(stream.GetData()).get("summary")
+            facts["message"] = json.loads(stream.GetData() or "{}").get("summary") or ""
     return facts
 
 
@@ -48,25 +48,3 @@ def _address_report(thread: lldb.SBThread) -> str | None:
         if address % _PAGE == 0 and b"ERROR: AddressSanitizer" in raw.read(process, address, 200):
             return raw.c_string(process, address, _LONGEST_REPORT)
     return None
-
-
-def stop_at_race_instead(thread: lldb.SBThread) -> bool:
-    """LLDB 20 cannot unwind out of GCC's ThreadSanitizer. If so, set a stop for when the thread is back on the user's line."""
-    top, target = thread.GetFrameAtIndex(0), thread.GetProcess().GetTarget()
-    if "__tsan_on_report" not in (top.GetFunctionName() or "") or any(sources.is_user_frame(thread.GetFrameAtIndex(i)) for i in range(32)):
-        return False
-    if "halt_on_error=1" in (target.GetLaunchInfo().GetEnvironment().Get("TSAN_OPTIONS") or ""):
-        return False  # it would never be back
-    recorded = top.GetValueForVariablePath("rep->mops.begin_[0]->stack->frames")
-    while recorded.GetValueAsUnsigned(0):
-        returns_to = recorded.GetValueForExpressionPath("->info.address").GetValueAsUnsigned(0)
-        if sources.is_user_file(target.ResolveLoadAddress(returns_to).GetLineEntry().GetFileSpec()):
-            if returns_to not in raw.words(thread.GetProcess(), top.GetSP(), _STACK_WORDS):
-                return False
-            with breakpoints.unannounced(target):
-                back = breakpoints.keep(target.BreakpointCreateByAddress(returns_to), "launch", RACE)
-                back.SetThreadID(thread.GetThreadID())
-                back.SetOneShot(True)
-            return True
-        recorded = recorded.GetChildMemberWithName("next")
-    return False

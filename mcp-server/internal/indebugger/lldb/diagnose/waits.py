@@ -2,15 +2,17 @@
 from __future__ import annotations
 
 import re
-from typing import Any, NamedTuple
+from typing import TYPE_CHECKING
 
 import lldb
 
-from ..machine import raw
 from ..errors import Unreadable
-from ..values.memory import Program, program_of
+from ..machine import linux
+from ..machine.registry import processor_of
+from ..values.memory import Program
 
-LOCK, JOIN = "lock", "join"
+if TYPE_CHECKING:
+    from ..operations.contract import Wait
 
 _PTHREAD_MUTEX = re.compile(r"pthread_mutex_(cond_|timed|clock)?lock")
 # These record no holder that can be relied on.
@@ -18,87 +20,6 @@ _OTHER_LOCK = re.compile(r"pthread_rwlock_\w*(rd|wr)lock|Mutex>?::lock_contended
 _GLIBC = re.compile(r"libc\.so\.6|libpthread\.so\.0|lib(c|pthread)-2\.\d+\.so")
 _JOIN = re.compile(r"pthread_\w*join|std::thread::join")
 _LOCKING_FRAMES = 6  # how far below the system call a locking function may be
-
-# Linux on x86-64, with glibc.
-_SYSCALL = b"\x0f\x05"
-_CALL, _CALL_SIZE = 0xE8, 5
-_SYS_FUTEX = 202
-_FUTEX_COMMAND, _FUTEX_PRIVATE = 0x7F, 0x80
-_FUTEX_WAITS = (0, 9)  # WAIT, WAIT_BITSET
-_FUTEX_LOCKS = (6, 13)  # LOCK_PI, LOCK_PI2
-_FUTEX_TID = 0x3FFFFFFF
-_MUTEX_OWNER = 8
-_DESCRIPTOR_TID, _DESCRIPTOR_SIZE = 0x2D0, 0x1000
-
-
-class _Futex(NamedTuple):
-    address: int
-    is_private: bool
-    is_timed: bool
-    holds_tid: bool  # a mutex with priority inheritance keeps its holder in the futex itself
-
-
-def _register(thread: lldb.SBThread, name: str) -> int:
-    return raw.register(thread.GetFrameAtIndex(0), name) or 0
-
-
-def _int32(program: Program, address: int) -> int:
-    return int.from_bytes(program.read(address, 4), program.byte_order)
-
-
-def _futex(program: Program, thread: lldb.SBThread) -> _Futex | None:
-    """Read the arguments of the futex call that a thread is in; the kernel leaves them in their registers."""
-    triple = program.target.GetTriple() or ""
-    if not triple.startswith("x86_64") or "linux" not in triple:
-        return None
-    pc = thread.GetFrameAtIndex(0).GetPC()
-    result = _register(thread, "rax")
-    # Either the call was interrupted, with a negative errno, or it is about to be made again.
-    is_interrupted = program.read(pc - 2, 2) == _SYSCALL and result >> 63
-    if not is_interrupted and not (program.read(pc, 2) == _SYSCALL and result == _SYS_FUTEX):
-        return None
-    operation = _register(thread, "rsi") & 0xFFFFFFFF
-    command = operation & _FUTEX_COMMAND
-    if operation >> 9 or command not in _FUTEX_WAITS + _FUTEX_LOCKS:
-        return None
-    return _Futex(_register(thread, "rdi"), bool(operation & _FUTEX_PRIVATE), _register(thread, "r10") != 0, command in _FUTEX_LOCKS)
-
-
-def _holder(program: Program, thread: lldb.SBThread, futex: _Futex) -> dict[str, Any]:
-    state = _int32(program, futex.address)
-    holder = state & _FUTEX_TID if futex.holds_tid else _int32(program, futex.address + _MUTEX_OWNER)
-    if not state or not 0 < holder <= _FUTEX_TID:
-        return {}  # it is changing hands
-    if program.process.GetThreadByID(holder).IsValid():
-        return {"holder": holder}
-    # A shared mutex may be held by another process, and in a container threads have other numbers.
-    descriptor = _register(thread, "fs_base")
-    if futex.is_private and (not descriptor or _int32(program, descriptor + _DESCRIPTOR_TID) == thread.GetThreadID()):
-        return {"holder": holder, "holderGone": True}
-    return {}
-
-
-def _joined(program: Program, futex: _Futex, functions: str) -> int | None:
-    """A join waits on the thread's id, in its descriptor, which the kernel clears when it exits."""
-    other = program.process.GetThreadByID(_int32(program, futex.address))
-    if futex.is_private or not other.IsValid():
-        return None
-    # Without the C library's symbols, there may be no function named as a join.
-    is_join = _JOIN.search(functions) or 0 <= futex.address - _register(other, "fs_base") < _DESCRIPTOR_SIZE
-    return other.GetThreadID() if is_join else None
-
-
-def _callee(program: Program, frame: lldb.SBFrame) -> str:
-    """Name what a frame called. After a tail call to a function with no symbol, the stack does not."""
-    pc = frame.GetPC()
-    try:
-        call = program.read(pc - _CALL_SIZE, _CALL_SIZE)
-    except Unreadable:
-        return ""
-    if call[0] != _CALL:
-        return ""
-    destination = (pc + int.from_bytes(call[1:], "little", signed=True)) % (1 << 64)
-    return program.target.ResolveLoadAddress(destination).GetSymbol().GetName() or ""
 
 
 def top_functions(program: Program, frames: list[lldb.SBFrame]) -> str:
@@ -109,21 +30,64 @@ def top_functions(program: Program, frames: list[lldb.SBFrame]) -> str:
     return "\n".join(names if caller is None else [*names, _callee(program, caller)])
 
 
-def wait_of(thread: lldb.SBThread, frames: list[lldb.SBFrame], functions: str) -> dict[str, Any] | None:
-    """Return the lock or the thread that a thread is blocked on, given its top_functions."""
-    program = program_of(thread.GetProcess())
-    is_pthread, is_other = _PTHREAD_MUTEX.search(functions), _OTHER_LOCK.search(functions)
+def wait_of(program: Program, top: lldb.SBFrame, functions: str) -> Wait | None:
+    """Return the lock or the thread that a thread is blocked on, given its top frame and its top_functions."""
+    processor, is_pthread = processor_of(program.target), _PTHREAD_MUTEX.search(functions)
+    is_lock = is_pthread or _OTHER_LOCK.search(functions)
+    if processor.futex_call is None or not linux.is_system_of(program.target):
+        return {"kind": "lock"} if is_lock else None  # the stack is all there is to go by
     try:
-        futex = _futex(program, thread)
+        arguments = processor.system_call_arguments(top, program.read, processor.futex_call)
+        futex = linux.decode_futex(arguments) if arguments else None
         if futex is None:
-            # Elsewhere the stack is all there is to go by; here, the thread is only passing through.
-            is_decodable = re.match(r"x86_64.*linux", program.target.GetTriple() or "")
-            return {"kind": LOCK} if (is_pthread or is_other) and not is_decodable else None
-        if is_pthread or is_other:
-            is_glibc = _GLIBC.fullmatch(frames[0].GetModule().GetFileSpec().GetFilename() or "") or "__lll_lock_wait" in functions
-            holder = _holder(program, thread, futex) if is_pthread and is_glibc else {}
-            return {"kind": LOCK, "address": futex.address, "timed": futex.is_timed, **holder}
-        joined = _joined(program, futex, functions)
-        return {"kind": JOIN, "holder": joined, "timed": futex.is_timed} if joined else None
+            return None  # the thread is only passing through
+        if not is_lock:
+            joined = _joined(program, futex, functions)
+            return {"kind": "join", "holder": joined, "timed": futex.is_timed} if joined else None
+        wait: Wait = {"kind": "lock", "address": futex.address, "timed": futex.is_timed}
+        is_glibc = _GLIBC.fullmatch(top.GetModule().GetFileSpec().GetFilename() or "") or "__lll_lock_wait" in functions
+        if is_pthread and is_glibc:
+            _add_holder(program, top, futex, wait)
+        return wait
     except Unreadable:
         return None
+
+
+def _int32(program: Program, address: int) -> int:
+    return int.from_bytes(program.read(address, 4), program.byte_order)
+
+
+def _add_holder(program: Program, top: lldb.SBFrame, futex: linux.FutexWait, wait: Wait) -> None:
+    word = _int32(program, futex.address)
+    holder = word & linux.FUTEX_TID_MASK if futex.holds_tid else _int32(program, futex.address + linux.MUTEX_OWNER_OFFSET)
+    if not word or not 0 < holder <= linux.FUTEX_TID_MASK:
+        return  # it is changing hands
+    if program.process.GetThreadByID(holder).IsValid():
+        wait["holder"] = holder
+        return
+    # A shared mutex may be held by another process, and in a container threads have other numbers.
+    processor = processor_of(program.target)
+    descriptor = processor.thread_descriptor(top)
+    if futex.is_private and (not descriptor or processor.thread_id_in(descriptor, program.read) == top.GetThread().GetThreadID()):
+        wait["holder"], wait["holderGone"] = holder, True
+
+
+def _joined(program: Program, futex: linux.FutexWait, functions: str) -> int | None:
+    """A join waits on the thread's id, in its descriptor, which the kernel clears when it exits."""
+    other = program.process.GetThreadByID(_int32(program, futex.address))
+    if futex.is_private or not other.IsValid():
+        return None
+    if _JOIN.search(functions):
+        return other.GetThreadID()
+    # Without the C library's symbols, there may be no function named as a join.
+    descriptor = processor_of(program.target).thread_descriptor(other.GetFrameAtIndex(0))
+    return other.GetThreadID() if descriptor and 0 <= futex.address - descriptor < linux.LARGEST_THREAD_DESCRIPTOR else None
+
+
+def _callee(program: Program, frame: lldb.SBFrame) -> str:
+    """Name what a frame called. After a tail call to a function with no symbol, the stack does not."""
+    try:
+        destination = processor_of(program.target).call_destination(frame.GetPC(), program.read)
+    except Unreadable:
+        return ""
+    return "" if destination is None else program.target.ResolveLoadAddress(destination).GetSymbol().GetName() or ""

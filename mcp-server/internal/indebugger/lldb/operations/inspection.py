@@ -1,128 +1,93 @@
-"""The operations that read a stopped program: variables, evaluate, children and address."""
+"""The operations that read a stopped program's values: variables, evaluate, children and address."""
 from __future__ import annotations
 
-import itertools
 import time
-from typing import Any
+from typing import TYPE_CHECKING
 
 import lldb
 
+from .. import state
+from ..errors import ExpressionError, isolated
+from ..expressions import expressions
+from ..expressions.evaluator import Evaluator
+from ..expressions.syntax import Assignment
+from ..failures import Refusal
 from ..values import children
 from ..values.datatypes import ARRAY, INTEGERS, POINTER, STRUCT
 from ..values.decoding import content_of
-from ..errors import ExpressionError, isolated
-from ..expressions.evaluator import Evaluator
-from ..expressions.expressions import DEFAULT_TIMEOUT, evaluate
+from ..values.memory import Program
 from ..values.rendering import DEFAULT_DEPTH, DEFAULT_WIDTH, Rendering, problem_text
 from ..values.scopes import Scope
-from ..expressions.syntax import Assignment
 from ..values.type_names import short_name
 from ..values.values import OPTIMIZED_OUT, Value, from_lldb
 from ..values.views import Pointer, Text, Word, storage_of
+from . import selection
 
-Json = dict[str, Any]
+if TYPE_CHECKING:
+    from . import contract
 
 _MOST_GLOBALS = 500
 _LARGEST_PAGE = 10_000
 _CHUNK_WIDTH = children.TEXT_CHUNK * 12  # enough for a chunk of nothing but escapes
 
 
-class _Handles:
-    """The values handed out at this stop. Numbers are never reused."""
-
-    def __init__(self) -> None:
-        self._values: dict[int, Value] = {}
-        self._numbers = itertools.count(1)
-        self._stop: tuple[int, int] | None = None
-
-    def follow(self, process: lldb.SBProcess) -> None:
-        """Forget the values of an earlier stop. A call in an expression is no new stop."""
-        stop = (process.GetUniqueID(), process.GetStopID())
-        if stop != self._stop:
-            self._values, self._stop = {}, stop
-
-    def add(self, value: Value) -> int:
-        handle = next(self._numbers)
-        self._values[handle] = value
-        return handle
-
-    def get(self, handle: int) -> Value:
-        if handle not in self._values:
-            raise ExpressionError("the program has moved on since that value was read")
-        return self._values[handle]
-
-
-_handles = _Handles()
-
-
-def _stopped_process(debugger: lldb.SBDebugger) -> lldb.SBProcess:
-    process = debugger.GetSelectedTarget().GetProcess()
-    if not process.IsValid() or process.GetState() not in (lldb.eStateStopped, lldb.eStateCrashed):
-        raise ExpressionError("the program is not stopped")
-    _handles.follow(process)
-    return process
-
-
-def _frame(debugger: lldb.SBDebugger, request: Json) -> lldb.SBFrame:
-    thread = _stopped_process(debugger).GetThreadByID(request["thread"])
-    if not thread.IsValid():
-        raise ExpressionError(f"there is no thread {request['thread']}")
-    index = request.get("frame", 0)
-    frame = thread.GetFrameAtIndex(index) if 0 <= index < 1 << 32 else lldb.SBFrame()
-    if not frame.IsValid():
-        raise ExpressionError(f"there is no frame #{index}")
-    return frame
-
-
-def _failure(name: str, error: ExpressionError, type_name: str = "") -> Json:
-    return {"name": name, "type": type_name, "text": " ".join(str(error).split()), "error": True}
-
-
-def _describe(name: str, value: Value, request: Json) -> Json:
+def _describe(stop: state.StopState, name: str, value: Value, shape: contract.Shape) -> contract.Value:
     """Raises ExpressionError if the value has no text."""
     with isolated():
-        result: Json = {"name": name, "type": short_name(value.type).replace("const const ", "const ")}
+        type_name = short_name(value.type).replace("const const ", "const ")
         if value.problem == OPTIMIZED_OUT:
-            return {**result, "text": OPTIMIZED_OUT}
-        width = _CHUNK_WIDTH if value.type.decoder is Text and "handle" in request else request.get("width")
-        rendering = Rendering(value, request.get("depth") or DEFAULT_DEPTH, width or DEFAULT_WIDTH)
-        result["text"] = rendering.text
+            return {"name": name, "type": type_name, "text": OPTIMIZED_OUT}
+        rendering = Rendering(value, shape.get("depth") or DEFAULT_DEPTH, shape.get("width") or DEFAULT_WIDTH)
+        described: contract.Value = {"name": name, "type": type_name, "text": rendering.text}
         if rendering.is_partial:
-            result.update(partial=True, digest=rendering.digest())
+            described["partial"], described["digest"] = True, rendering.digest()
         if not isinstance(rendering.view, Word) and children.has_children(value, rendering):
-            result["handle"] = _handles.add(value)
-        return result
+            described["handle"] = next(state.root.handles)
+            stop.values_by_handle[described["handle"]] = value
+        return described
 
 
-def _listed(name: str, value: Value, request: Json) -> Json:
+def _listed(stop: state.StopState, name: str, value: Value, shape: contract.Shape) -> contract.Value:
     """In a list, a value that cannot be read says so in its place."""
     try:
-        return _describe(name, value, request)
+        return _describe(stop, name, value, shape)
     except ExpressionError as error:
         return {"name": name, "type": short_name(value.type), "text": problem_text(error)}
 
 
-def _variables(debugger: lldb.SBDebugger, request: Json) -> Json:
-    frame = _frame(debugger, request)
+def variables(debugger: lldb.SBDebugger, request: contract.VariablesRequest) -> contract.VariablesAnswer:
+    answer: contract.VariablesAnswer = {}
+    add = _add_globals if request["scope"] == "global" else add_locals
+    add(answer, selection.frame(debugger, request), request)
+    return answer
+
+
+def add_locals(answer: contract.VariablesAnswer, frame: lldb.SBFrame, shape: contract.Shape) -> None:
     scope = Scope(frame)
-    result: Json = {"frameKey": f"{frame.GetCFA():x} {frame.GetFunctionName()}", "debugInfo": frame.GetFunction().IsValid()}
-    if request.get("scope") == "global":
-        variables, result["pending"] = scope.globals(), []
-        result["unsearched"] = scope.has_unsearched_symbols()
-        if len(variables) > _MOST_GLOBALS:
-            variables, result["omitted"] = variables[:_MOST_GLOBALS], len(variables) - _MOST_GLOBALS
-    else:
-        variables, result["pending"] = scope.locals()
-        # Unoptimised code keeps every variable in memory, except that Zig folds its constants.
-        result["optimized"] = not scope.language.folds_constants and any(value.address is None and value.type.size for _, value in variables)
-        returned = frame.GetThread().GetStopReturnValue()
-        if returned.IsValid():
-            value = from_lldb(scope.program, returned, scope.language, is_result=True)
-            if _is_returned_as_in_c(value):
-                result["returned"] = _listed("returned", value, request)
-    with scope.program.unchanging():
-        result["values"] = [_listed(name, value, request) for name, value in variables]
-    return result
+    found, answer["pending"] = scope.locals()
+    # Unoptimised code keeps every variable in memory, except the constants that some languages fold.
+    answer["optimized"] = not scope.language.folds_constants and any(value.address is None and value.type.size for _, value in found)
+    returned = frame.GetThread().GetStopReturnValue()
+    if returned.IsValid():
+        value = from_lldb(scope.program, returned, scope.language, is_result=True)
+        if _is_returned_as_in_c(value):
+            answer["returned"] = _listed(state.of_stop(scope.program.process), "returned", value, shape)
+    _add_values(answer, frame, scope.program, found, shape)
+
+
+def _add_globals(answer: contract.VariablesAnswer, frame: lldb.SBFrame, shape: contract.Shape) -> None:
+    scope = Scope(frame)
+    found = scope.globals()
+    answer["unsearched"], answer["omitted"] = scope.has_unsearched_symbols(), max(len(found) - _MOST_GLOBALS, 0)
+    _add_values(answer, frame, scope.program, found[:_MOST_GLOBALS], shape)
+
+
+def _add_values(answer: contract.VariablesAnswer, frame: lldb.SBFrame, program: Program,
+                found: list[tuple[str, Value]], shape: contract.Shape) -> None:
+    answer["frameKey"], answer["debugInfo"] = f"{frame.GetCFA():x} {frame.GetFunctionName()}", frame.GetFunction().IsValid()
+    stop = state.of_stop(program.process)
+    with program.unchanging():
+        answer["values"] = [_listed(stop, name, value, shape) for name, value in found]
 
 
 def _is_returned_as_in_c(value: Value) -> bool:
@@ -130,39 +95,43 @@ def _is_returned_as_in_c(value: Value) -> bool:
     return value.type.language.returns_aggregates_as_c or value.type.kind not in (STRUCT, ARRAY)
 
 
-def _evaluate(debugger: lldb.SBDebugger, request: Json) -> Json:
-    values, wrote = [], False
-    timeout = request.get("timeout") or DEFAULT_TIMEOUT
-    deadline = time.monotonic() + timeout
-    for text in request["expressions"]:
+def evaluate(debugger: lldb.SBDebugger, request: contract.EvaluateRequest) -> contract.EvaluateAnswer:
+    answer: contract.EvaluateAnswer = {"values": [], "wrote": False}
+    deadline = time.monotonic() + (request["timeout"] or expressions.DEFAULT_TIMEOUT)
+    for text in request.get("expressions", ()):
         # A call invalidates frames, and all the calls share one time limit.
-        evaluator = Evaluator(Scope(_frame(debugger, request)), max(round(deadline - time.monotonic(), 1), 0.1))
+        scope = Scope(selection.frame(debugger, request))
+        evaluator = Evaluator(scope, max(round(deadline - time.monotonic(), 1), 0.1))
         try:
             with isolated():
                 node = evaluator.parse(text)
                 name = node.target.source if isinstance(node, Assignment) else text
-                values.append(_describe(name, evaluator.value(node), request))
+                value = evaluator.value(node)
+                answer["values"].append(_describe(state.of_stop(scope.program.process), name, value, request))
         except ExpressionError as error:
-            values.append(_failure(text, error))
-        wrote = wrote or evaluator.wrote
-    return {"values": values, "wrote": wrote}
+            answer["values"].append({"name": text, "type": "", "text": " ".join(str(error).split()), "error": True})
+        answer["wrote"] = answer["wrote"] or evaluator.wrote
+    return answer
 
 
-def _children(debugger: lldb.SBDebugger, request: Json) -> Json:
-    _stopped_process(debugger)
-    start, count = max(request.get("start", 0), 0), min(max(request.get("count", 100), 0), _LARGEST_PAGE)
+def list_children(debugger: lldb.SBDebugger, request: contract.ChildrenRequest) -> contract.ChildrenAnswer:
+    stop = state.of_stop(selection.stopped_process(debugger))
+    parent = stop.values_by_handle.get(request["handle"])
+    if parent is None:
+        raise Refusal("the program has moved on since that value was read")
     with isolated():
-        page, total = children.page(_handles.get(request["handle"]), start, count)
-    return {"values": [_listed(name, value, request) for name, value in page], "total": total}
+        page, total = children.page(parent, max(request["start"], 0), min(max(request["count"], 0), _LARGEST_PAGE))
+    values = [_listed(stop, name, value, {"width": _CHUNK_WIDTH} if value.type.decoder is Text else {}) for name, value in page]
+    return {"values": values, "total": total}
 
 
-def _address(debugger: lldb.SBDebugger, request: Json) -> Json:
-    value = evaluate(_frame(debugger, request), request["expression"])
+def address(debugger: lldb.SBDebugger, request: contract.AddressRequest) -> contract.AddressAnswer:
+    value = expressions.evaluate(selection.frame(debugger, request), request["expression"])
     with isolated():
-        address = _address_in(value)
-    if address is None:
-        raise ExpressionError(f"{request['expression']} is neither an address nor in memory")
-    return {"address": hex(address % (1 << 64))}
+        found = _address_in(value)
+    if found is None:
+        raise Refusal(f"{request['expression']} is neither an address nor in memory")
+    return {"address": hex(found % (1 << 64))}
 
 
 def _address_in(value: Value) -> int | None:
@@ -177,6 +146,3 @@ def _address_in(value: Value) -> int | None:
     if value.type.kind == POINTER or (content.type.kind in INTEGERS and value.type.kind != STRUCT):
         return (value if value.type.kind == POINTER else content).integer()
     return 0 if isinstance(view, Word) and view.text in ("NULL", "nullptr") else content.address
-
-
-OPERATIONS = {"variables": _variables, "evaluate": _evaluate, "children": _children, "address": _address}

@@ -1,51 +1,75 @@
-"""Answers about the current stop as a whole."""
+"""Answers about the current stop as a whole, and about the program's end."""
 from __future__ import annotations
+
+from typing import TYPE_CHECKING
 
 import lldb
 
-from . import inspection
-from .. import sources
-from ..control import breakpoints, rules, watchpoints
+from .. import sources, state
+from ..control import causes, steps, verdicts
+from ..diagnose import crashes
+from ..machine import signals
 from ..values import lldb_formatters
-from ..workarounds import freshness
+from ..workarounds import fatal_signals, stale_frames
+from . import inspection, selection
+
+if TYPE_CHECKING:
+    from . import contract
+
+    class _StopAnswer(contract.StopAnswer, total=False):
+        reached: str
 
 
-def _process(debugger: lldb.SBDebugger) -> lldb.SBProcess:
-    return debugger.GetSelectedTarget().GetProcess()
-
-
-def stop(debugger: lldb.SBDebugger, request: dict) -> dict:
-    """All that a stop report shows of one frame."""
-    thread = _process(debugger).GetThreadByID(request["thread"])
-    if request.get("renew") and freshness.renew(thread.GetFrameAtIndex(0)):
+def stop(debugger: lldb.SBDebugger, request: contract.StopRequest) -> contract.StopAnswer:
+    process = selection.process(debugger)
+    thread = process.GetThreadByID(request["thread"])
+    if request.get("renew") and stale_frames.renew(thread.GetFrameAtIndex(0)):
         return {"renewed": True}
-    frame = thread.GetFrameAtIndex(request["frame"])
-    if request.get("onlyIfUsers") and not sources.is_user_frame(frame):
+    if request.get("onlyIfUsers") and not sources.is_user_frame(thread.GetFrameAtIndex(request["frame"])):
         return {"skipped": True}
-    answer = inspection.OPERATIONS["variables"](debugger, {**request, "scope": "local"})
-    entry = frame.GetLineEntry()
-    answer.update(reached=breakpoints.reached(thread), access=watchpoints.access_at(thread), problems=rules.problems[:],
-                  file=entry.GetFileSpec().fullpath or "", line=entry.GetLine(), pc=hex(frame.GetPC()),
-                  binary=frame.GetModule().GetFileSpec().fullpath or "")
-    rules.problems.clear()
+    frame = selection.frame(debugger, request)
+    entry, run, decided = frame.GetLineEntry(), state.of_process(process), verdicts.standing(thread)
+    answer: _StopAnswer = {"file": entry.GetFileSpec().fullpath or "", "line": entry.GetLine(), "pc": hex(frame.GetPC()),
+                           "binary": frame.GetModule().GetFileSpec().fullpath or "", "reached": decided.reached or ""}
+    inspection.add_locals(answer, frame, request)
+    if decided.access:
+        answer["access"] = decided.access
+    if run.problem:
+        answer["problems"], run.problem = [run.problem], ""
     if request.get("expressions"):
-        answer["watches"] = inspection.OPERATIONS["evaluate"](debugger, request)["values"]
+        answer["watches"] = inspection.evaluate(debugger, request)["values"]
     return answer
 
 
-def moment(debugger: lldb.SBDebugger, _request: dict) -> dict:
-    """Changes whenever the program resumes, and sooner than the adapter says so."""
-    process = _process(debugger)
+def stop_causes(debugger: lldb.SBDebugger, request: contract.CausesRequest) -> contract.CausesAnswer:
+    process = selection.process(debugger)
+    stepper, reasons = process.GetThreadByID(request["stepper"]), causes.reasons(process)
+    return {
+        "threads": reasons,
+        "heededPause": any(verdicts.standing(process.GetThreadByID(reason["id"])).stopped_for_pause for reason in reasons),
+        "stepperLives": stepper.IsValid(),
+        "midStep": stepper.IsValid() and steps.is_under_way(stepper),
+    }
+
+
+def crash(debugger: lldb.SBDebugger, request: contract.DiagnoseRequest) -> contract.Crash:
+    return crashes.diagnose(selection.process(debugger), request["thread"], request.get("mayCall", False))
+
+
+def killer(debugger: lldb.SBDebugger, _request: contract.Nothing) -> contract.KillerAnswer:
+    process = selection.process(debugger)
+    return {"signal": signals.name_of(process, process.GetExitStatus()) if fatal_signals.was_killed(process) else ""}
+
+
+def moment(debugger: lldb.SBDebugger, _request: contract.Nothing) -> contract.MomentAnswer:
+    process = selection.process(debugger)
     lldb_formatters.forget_types(process)  # it is asked after each raw command, which may have added a formatter
     return {"moment": f"{process.GetUniqueID()} {process.GetStopID()} {process.GetState()}"}
 
 
-def select(debugger: lldb.SBDebugger, request: dict) -> dict:
+def select(debugger: lldb.SBDebugger, request: contract.Frame) -> contract.Nothing:
     """For lldb-dap, which runs a command in LLDB's selected frame whatever the request says."""
-    process = _process(debugger)
+    process = selection.process(debugger)
     process.SetSelectedThreadByID(request["thread"])
     process.GetSelectedThread().SetSelectedFrame(request["frame"])
     return {}
-
-
-OPERATIONS = {"stop": stop, "moment": moment, "select": select}

@@ -2,11 +2,11 @@
 
 CodeLLDB never makes the program wait. Once 1,000 messages are queued it drops the next, be that output, a response
 or a stop. So this holds the program's terminal, as Ctrl-S would, whenever it has printed more than its share.
+
+Seen in CodeLLDB 1.11.8. No test: whether the queue fills is a race with its reader.
 """
 from __future__ import annotations
 
-import contextlib
-import glob
 import os
 import sys
 import threading
@@ -14,38 +14,50 @@ import time
 
 import lldb
 
+from .. import failures
+from ..machine import procfs
+
 _BURST_BYTES = 256 << 10
 _BYTES_PER_SECOND = 256 << 10
 # Each piece that LLDB reads can become a message, and this is what DAP wraps it in.
 _MESSAGE_BYTES = 128
 _SHORTEST_HOLD = 0.02
+_OUTPUT_FLAGS = 1  # their index in what tcgetattr returns
 
 
-def start(debugger: lldb.SBDebugger, _request: dict) -> None:
-    """Runs after each start of the program. Only Linux tells us its terminal, and how much was read from that."""
+def start(process: lldb.SBProcess) -> None:
+    """Only Linux tells us the program's terminal, and how much was read from that."""
     if sys.platform == "linux":
-        threading.Thread(target=_pace, args=(debugger.GetSelectedTarget().GetProcess(),), daemon=True).start()
+        threading.Thread(target=_run, args=(process,), daemon=True).start()
+
+
+def _run(process: lldb.SBProcess) -> None:
+    import termios  # Windows has none
+    try:
+        _pace(process)
+    except (OSError, termios.error):
+        pass  # the terminal and LLDB's reader have ended with the program
+    except Exception as error:
+        failures.record_bug(error)
 
 
 def _pace(process: lldb.SBProcess) -> None:
-    import termios
     listener, event = lldb.SBListener("pacing"), lldb.SBEvent()
     process.GetBroadcaster().AddListener(listener, lldb.SBProcess.eBroadcastBitSTDOUT)
-    # LLDB's reader ends with the program, and so does this.
-    with contextlib.suppress(OSError, termios.error):
-        reader, program = _reader(), f"/proc/{process.GetProcessID()}"
-        path = os.readlink(f"{program}/fd/1")
-        credit, seen, then = float(_BURST_BYTES), 0, time.monotonic()
-        while path.startswith("/dev/pts/") and os.path.exists(program):
-            listener.WaitForEvent(1, event)
-            total, now = _cost_so_far(reader), time.monotonic()
-            credit = min(credit + (now - then) * _BYTES_PER_SECOND, _BURST_BYTES) - (total - seen)
-            seen, then = total, now
-            if credit < 0:
-                _hold(path, max(-credit / _BYTES_PER_SECOND, _SHORTEST_HOLD))
+    process_id = process.GetProcessID()
+    reader, path = procfs.own_thread_named("process.stdio"), procfs.output_terminal(process_id)
+    credit, seen, then = float(_BURST_BYTES), 0, time.monotonic()
+    while reader and path and procfs.exists(process_id):
+        listener.WaitForEvent(1, event)
+        reads, now = procfs.reads_by_own_thread(reader), time.monotonic()
+        total = reads.size + reads.calls * _MESSAGE_BYTES
+        credit = min(credit + (now - then) * _BYTES_PER_SECOND, _BURST_BYTES) - (total - seen)
+        seen, then = total, now
+        if credit < 0:
+            hold(path, max(-credit / _BYTES_PER_SECOND, _SHORTEST_HOLD))
 
 
-def _hold(path: str, seconds: float) -> None:
+def hold(path: str, seconds: float) -> None:
     import termios
     # Opened only for the hold, since LLDB reads on at an exit until nobody has it open.
     with open(os.open(path, os.O_WRONLY | os.O_NOCTTY), "wb") as terminal:
@@ -56,21 +68,3 @@ def _hold(path: str, seconds: float) -> None:
         termios.tcflow(terminal, termios.TCOOFF)
         time.sleep(seconds)
         termios.tcflow(terminal, termios.TCOON)
-
-
-def _reader() -> str:
-    """The folder in /proc of the thread in which LLDB reads the program's terminal."""
-    for thread in glob.glob("/proc/self/task/*"):
-        with contextlib.suppress(OSError), open(f"{thread}/comm", errors="replace") as name:
-            if "process.stdio" in name.read():
-                return thread
-    raise FileNotFoundError("LLDB reads no terminal")
-
-
-def _cost_so_far(reader: str) -> int:
-    with open(f"{reader}/io") as counters:
-        counts = dict(line.split(":") for line in counters)
-    return int(counts["rchar"]) + int(counts["syscr"]) * _MESSAGE_BYTES
-
-
-OPERATIONS = {"pace": start}

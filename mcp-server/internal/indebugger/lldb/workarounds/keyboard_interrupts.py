@@ -2,6 +2,8 @@
 
 VS Code cancels its own reads whenever the program resumes. CodeLLDB then raises KeyboardInterrupt
 in whatever Python runs next, which would cut one of our operations short at any line.
+
+Seen in CodeLLDB 1.11.8. No test: the cancellation must meet a request as it ends, which is a race.
 """
 from __future__ import annotations
 
@@ -11,8 +13,10 @@ import sys
 import traceback
 from types import FrameType
 
+from .. import commands
 
-def shield() -> None:
+
+def install_handler() -> None:
     if "codelldb" in sys.modules:
         with contextlib.suppress(ValueError):  # only Python's main thread may
             signal.signal(signal.SIGINT, _interrupt_others)
@@ -20,5 +24,5 @@ def shield() -> None:
 
 def _interrupt_others(_number: int, frame: FrameType | None) -> None:
     callers = traceback.walk_stack(frame) if frame else ()
-    if not any(caller.f_globals.get("__name__", "").partition(".")[0] == __name__.partition(".")[0] for caller, _ in callers):
+    if not any(caller.f_globals.get("__name__", "").partition(".")[0] == commands.PACKAGE for caller, _ in callers):
         raise KeyboardInterrupt

@@ -1,7 +1,9 @@
-"""Repairs LLDB's frames.
+"""Replaces frames that LLDB has kept from an earlier hit.
 
 A stackTrace request that arrives while the program runs, as VS Code's late ones do, can make LLDB
 keep the frames of a hit that did not stop, and show them as those of the next hit or stop.
+
+Seen in CodeLLDB 1.11.8 (LLDB 20), in the editor. No test: it is a race.
 """
 from __future__ import annotations
 
@@ -15,7 +17,9 @@ from ..machine import raw
 def renew(frame: lldb.SBFrame) -> bool:
     """Drop the thread's frames if its top one is not where the thread is, and say whether it did."""
     pc = raw.register(frame, "pc")
-    if pc is None or pc == frame.GetPC() or not frame.GetThread().GetProcess().GetTarget().ResolveLoadAddress(pc).GetSection().IsValid():
+    if pc is None or pc == frame.GetPC():
+        return False
+    if not frame.GetThread().GetProcess().GetTarget().ResolveLoadAddress(pc).GetSection().IsValid():
         return False
     # Setting the pc to what it is already is the one call that has LLDB unwind again.
     return frame.SetPC(pc)

@@ -2,30 +2,27 @@
 from __future__ import annotations
 
 import struct
-from typing import Iterator
+from collections.abc import Iterator
 
 import lldb
 
 from ..paths import os_path
 
-_PT_NOTE, _NT_PRSTATUS, _NT_SIGINFO = 4, 1, 0x53494749
-# x86-64's elf_prstatus, as far as the thread's id and its fs_base register.
-_THREAD_STATUS = struct.Struct("<32xi244xQ")
+# The kinds of note: NT_PRSTATUS and NT_SIGINFO.
+THREAD_STATUS, SIGINFO = 1, 0x53494749
+
+_PT_NOTE = 4
 
 
-def siginfo(process: lldb.SBProcess) -> bytes | None:
-    return next(_notes(process, _NT_SIGINFO), None)
+def path_of(process: lldb.SBProcess) -> str:
+    """Empty for a live process, and in an LLDB that is too old to say."""
+    return (process.GetCoreFile().fullpath or "") if hasattr(process, "GetCoreFile") else ""
 
 
-def thread_pointer(thread: lldb.SBThread) -> int | None:
-    statuses = (_THREAD_STATUS.unpack_from(note) for note in _notes(thread.GetProcess(), _NT_PRSTATUS) if len(note) >= _THREAD_STATUS.size)
-    return next((pointer for number, pointer in statuses if number == thread.GetThreadID()), None)
-
-
-def _notes(process: lldb.SBProcess, wanted: int) -> Iterator[bytes]:
-    path = process.GetCoreFile().fullpath if hasattr(process, "GetCoreFile") else None
+def read(path: str, wanted: int) -> Iterator[bytes]:
+    """Yield the notes of one kind, as far as the file can be read."""
     try:
-        with open(os_path(path or ""), "rb") as core:
+        with open(os_path(path), "rb") as core:
             table, entry_size, entries = struct.unpack("<32xQ14xHH", core.read(58))
             for index in range(entries):
                 core.seek(table + index * entry_size)
@@ -39,5 +36,5 @@ def _notes(process: lldb.SBProcess, wanted: int) -> Iterator[bytes]:
                         core.seek(offset)
                         yield core.read(min(note_size, 4096))
                     offset += (note_size + 3) // 4 * 4
-    except (OSError, struct.error):
+    except (OSError, ValueError, struct.error):
         return

@@ -1,0 +1,56 @@
+"""Records values at each hit of some places."""
+from __future__ import annotations
+
+import functools
+from typing import TYPE_CHECKING
+
+import lldb
+
+from ..errors import ExpressionError
+from ..expressions import expressions
+from . import breakpoints, descriptions, rows
+
+if TYPE_CHECKING:
+    from ..operations.contract import TraceRequest, TraceRow
+
+
+class Trace:
+    def __init__(self, request: TraceRequest) -> None:
+        self._request, self._hits = request, 0
+
+    def start(self, target: lldb.SBTarget) -> list[int]:
+        """Return the line at which each place bound, or -1."""
+        owner, lines = self._request["owner"], []
+        with breakpoints.unannounced(target):
+            for index, place in enumerate(self._request["places"]):
+                breakpoint = breakpoints.hide(breakpoints.create(target, place), owner, "trace", functools.partial(self._on_hit, index))
+                first = breakpoint.GetLocationAtIndex(0)
+                lines.append(first.GetAddress().GetLineEntry().GetLine() if first.IsValid() else -1)
+            breakpoints.suspend(target, self._request["suspend"], owner)
+        return lines
+
+    def _on_hit(self, index: int, frame: lldb.SBFrame) -> bool:
+        request = self._request
+        try:
+            if not all(expressions.is_true(frame, text) for text in (request["places"][index]["when"], request["condition"]) if text):
+                return False
+        except ExpressionError as error:
+            last: TraceRow = {"end": f"the condition could not be evaluated: {error}"}
+            rows.append(request["file"], last)
+            return True
+        self._hits += 1
+        values = [descriptions.expression_text(frame, text) for text in request["expressions"]] or [descriptions.locals_text(frame)]
+        row: TraceRow = {"place": index, "thread": frame.GetThread().GetThreadID(), "values": values}
+        try:
+            if request["stopWhen"] and expressions.is_true(frame, request["stopWhen"]):
+                row["end"] = "stopWhen is true"
+        except ExpressionError as error:
+            problem = f"stopWhen could not be evaluated: {error}"
+            if len(request["places"]) > 1:  # it may make sense at only some of them
+                row["unknown"] = problem
+            else:
+                row["end"] = problem
+        if self._hits >= request["maxHits"]:
+            row.setdefault("end", f"the trace has its {self._hits} hits")
+        rows.append(request["file"], row)
+        return "end" in row

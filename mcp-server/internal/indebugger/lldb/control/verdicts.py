@@ -1,0 +1,61 @@
+"""What our callbacks said of each thread's last hit. LLDB keeps no record of that."""
+from __future__ import annotations
+
+from typing import TYPE_CHECKING, TypeVar
+
+import lldb
+
+from .. import state
+
+if TYPE_CHECKING:
+    from ..operations.contract import Access, Landmark
+    from .rules import Rule
+
+_Key = TypeVar("_Key")
+
+
+class Verdicts:
+    """Those of one thread at one stop. True is "stop", and False is "pass"."""
+
+    def __init__(self, stop_id: int) -> None:
+        self.stop_id = stop_id
+        self.rules: dict[Rule, bool] = {}
+        # These two are by LLDB's id.
+        self.hidden: dict[int, bool] = {}
+        self.watchpoints: dict[int, bool] = {}
+        # The hidden breakpoint and the access that said to stop.
+        self.reached: Landmark | None = None
+        self.access: Access | None = None
+        self.stopped_for_pause = False
+        self.stopped_for_bug = False
+
+    def any_passed(self) -> bool:
+        return not all([*self.rules.values(), *self.hidden.values(), *self.watchpoints.values()])
+
+
+def current(thread: lldb.SBThread) -> Verdicts:
+    """Return the thread's verdicts at this stop, to add to."""
+    process = thread.GetProcess()
+    by_thread, thread_id, stop_id = state.of_process(process).verdicts_by_thread, thread.GetThreadID(), process.GetStopID()
+    if thread_id not in by_thread or by_thread[thread_id].stop_id != stop_id:
+        by_thread[thread_id] = Verdicts(stop_id)
+    return by_thread[thread_id]
+
+
+def standing(thread: lldb.SBThread) -> Verdicts:
+    """Return the verdicts that apply to the thread now, to read.
+
+    One that was held while another moved still stands at an earlier stop's hit, but that cannot stop the program again.
+    """
+    process = thread.GetProcess()
+    last, stop_id = state.of_process(process).verdicts_by_thread.get(thread.GetThreadID()), process.GetStopID()
+    if last and last.stop_id == stop_id:
+        return last
+    passes = Verdicts(stop_id)
+    if last:
+        passes.rules, passes.hidden, passes.watchpoints = _passes(last.rules), _passes(last.hidden), _passes(last.watchpoints)
+    return passes
+
+
+def _passes(verdicts: dict[_Key, bool]) -> dict[_Key, bool]:
+    return {key: stop for key, stop in verdicts.items() if not stop}

@@ -1,0 +1,53 @@
+"""What the script needs to know of a processor."""
+from __future__ import annotations
+
+from collections.abc import Callable
+
+import lldb
+
+# Reads a number of bytes at an address, or raises Unreadable.
+Read = Callable[[int, int], bytes]
+
+
+class Processor:
+    """One that we know nothing of. Each method answers "unknown", so that reports say less and nothing wrong."""
+
+    # These three are bounds in bytes, which hold for the common processors.
+    red_zone = 128  # how far below the stack pointer a leaf function may keep its locals
+    longest_instruction = 15
+    widest_watch = 32  # what all the watchpoint registers cover together
+
+    # Linux's number of the futex call, where system_call_arguments can find a call.
+    futex_call: int | None = None
+
+    def argument(self, frame: lldb.SBFrame, index: int) -> int | None:
+        """Return one of the first four integer or pointer arguments, at the start of a function."""
+        return None
+
+    def system_call_arguments(self, frame: lldb.SBFrame, read: Read, number: int) -> list[int] | None:
+        """Return the first four arguments of the Linux system call that a top frame is in, if it may have that number."""
+        return None
+
+    def call_destination(self, return_address: int, read: Read) -> int | None:
+        """Return the address that was called, if a direct call precedes the return address."""
+        return None
+
+    def trap_is_gone(self, frame: lldb.SBFrame, signal_code: int) -> bool:
+        """At a SIGTRAP: whether it surely came from a breakpoint instruction that is no longer in the code."""
+        return False
+
+    def divisor_is_nonzero(self, frame: lldb.SBFrame) -> bool:
+        """At a SIGFPE for an integer division: whether the divisor is surely not zero."""
+        return False
+
+    def thread_descriptor(self, frame: lldb.SBFrame) -> int | None:
+        """Return the address of glibc's struct pthread, for the thread of a top frame."""
+        return None
+
+    def thread_id_in(self, descriptor: int, read: Read) -> int | None:
+        """Return the id that a struct pthread holds."""
+        return None
+
+    def thread_local_table(self, frame: lldb.SBFrame) -> int | None:
+        """Return the address of the thread's DTV, which lists each module's block of thread-local variables."""
+        return None

@@ -1,0 +1,50 @@
+"""What Linux's /proc says of the program and of LLDB. Where there is no such entry, these raise OSError."""
+from __future__ import annotations
+
+import contextlib
+import glob
+import os
+import re
+from typing import NamedTuple
+
+
+class SignalMasks(NamedTuple):
+    """Bit 0 is signal 1."""
+
+    handled: int
+    ignored: int
+
+
+def signal_masks(process_id: int) -> SignalMasks:
+    with open(f"/proc/{process_id}/status", errors="replace") as status:
+        masks = dict(re.findall(r"^Sig(Cgt|Ign):\s*(\w+)", status.read(), re.MULTILINE))
+    return SignalMasks(int(masks.get("Cgt", "0"), 16), int(masks.get("Ign", "0"), 16))
+
+
+def exists(process_id: int) -> bool:
+    return os.path.exists(f"/proc/{process_id}")
+
+
+def output_terminal(process_id: int) -> str | None:
+    """Return the path of the process's standard output, if that is a pseudo-terminal."""
+    path = os.readlink(f"/proc/{process_id}/fd/1")
+    return path if path.startswith("/dev/pts/") else None
+
+
+def own_thread_named(part: str) -> int | None:
+    for folder in glob.glob("/proc/self/task/*"):
+        with contextlib.suppress(OSError), open(f"{folder}/comm", errors="replace") as name:
+            if part in name.read():
+                return int(os.path.basename(folder))
+    return None
+
+
+class Reads(NamedTuple):
+    calls: int
+    size: int
+
+
+def reads_by_own_thread(thread_id: int) -> Reads:
+    with open(f"/proc/self/task/{thread_id}/io") as counters:
+        counts = dict(line.split(":") for line in counters)
+    return Reads(int(counts["syscr"]), int(counts["rchar"]))

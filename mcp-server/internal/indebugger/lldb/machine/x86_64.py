@@ -1,0 +1,97 @@
+"""x86-64, with the System V calling convention."""
+from __future__ import annotations
+
+import re
+import struct
+
+import lldb
+
+from . import core_notes, linux, raw
+from .processor import Processor, Read
+
+_ARGUMENTS = ("rdi", "rsi", "rdx", "rcx")
+_SYSTEM_CALL_ARGUMENTS = ("rdi", "rsi", "rdx", "r10")
+
+_SYSCALL = b"\x0f\x05"
+_INT3, _LONG_INT3 = b"\xcc", b"\xcd\x03"
+_CALL, _CALL_SIZE = 0xE8, 5
+_MEMORY_OPERAND = re.compile(r"(-?\w+)?\((?:%(\w+))?(?:,%(\w+)(?:,(\d))?)?\)")
+
+# Offsets in glibc's struct pthread, which fs_base points to.
+_DTV_OFFSET, _TID_OFFSET = 8, 0x2D0
+# A core file's elf_prstatus, as far as the thread's id and its fs_base.
+_THREAD_STATUS = struct.Struct("<32xi244xQ")
+
+
+class X86_64(Processor):
+    futex_call = 202
+
+    def argument(self, frame: lldb.SBFrame, index: int) -> int | None:
+        return raw.register(frame, _ARGUMENTS[index])
+
+    def system_call_arguments(self, frame: lldb.SBFrame, read: Read, number: int) -> list[int] | None:
+        pc, result = frame.GetPC(), raw.register(frame, "rax") or 0
+        # Either the call was interrupted, and a negative errno has replaced its number, or it is about to be made again.
+        is_interrupted = read(pc - len(_SYSCALL), len(_SYSCALL)) == _SYSCALL and result >> 63
+        if not is_interrupted and not (read(pc, len(_SYSCALL)) == _SYSCALL and result == number):
+            return None
+        return [raw.register(frame, name) or 0 for name in _SYSTEM_CALL_ARGUMENTS]
+
+    def call_destination(self, return_address: int, read: Read) -> int | None:
+        call = read(return_address - _CALL_SIZE, _CALL_SIZE)
+        if call[0] != _CALL:
+            return None
+        return (return_address + int.from_bytes(call[1:], "little", signed=True)) % (1 << 64)
+
+    def trap_is_gone(self, frame: lldb.SBFrame, signal_code: int) -> bool:
+        """The program's own int3 ends at the pc. After one of LLDB's, LLDB has put the thread back before it."""
+        pc = raw.register(frame, "pc")  # the frame's own may be stale
+        if signal_code != linux.SI_KERNEL or pc is None:
+            return False
+        process = frame.GetThread().GetProcess()
+        before = process.ReadMemory(pc - 2, 2, lldb.SBError())
+        if before and not before.endswith((_INT3, _LONG_INT3)):
+            return True
+        # Those bytes may also end a longer instruction.
+        target = process.GetTarget()
+        return any(not (one.GetMnemonic(target) or "").startswith("int")
+                   for one in target.ResolveLoadAddress(pc).GetSymbol().GetInstructions(target)
+                   if one.GetAddress().GetLoadAddress(target) + one.GetByteSize() == pc)
+
+    def divisor_is_nonzero(self, frame: lldb.SBFrame) -> bool:
+        """x86 reports a quotient that is too large, as of INT_MIN / -1, as a division by zero."""
+        process = frame.GetThread().GetProcess()
+        target = process.GetTarget()
+        instruction = target.ReadInstructions(frame.GetPCAddress(), 1, "att").GetInstructionAtIndex(0)
+        division = re.fullmatch(r"i?div([bwlq])", instruction.GetMnemonic(target) or "")
+        if not division:
+            return False
+        operand = (instruction.GetOperands(target) or "").replace(" ", "")
+        memory = _MEMORY_OPERAND.fullmatch(operand)
+        if not memory:
+            return bool(raw.register(frame, operand.lstrip("%")))
+        offset, base, index, scale = memory.groups()
+        address = int(offset or "0", 0) + (instruction.GetByteSize() if base == "rip" else 0)
+        for name, factor in ((base, 1), (index, int(scale or 1))):
+            address += (raw.register(frame, name) or 0) * factor if name else 0
+        return any(raw.read(process, address % (1 << 64), 1 << "bwlq".index(division[1])))
+
+    def thread_descriptor(self, frame: lldb.SBFrame) -> int | None:
+        return raw.register(frame, "fs_base")
+
+    def thread_id_in(self, descriptor: int, read: Read) -> int | None:
+        return int.from_bytes(read(descriptor + _TID_OFFSET, 4), "little")
+
+    def thread_local_table(self, frame: lldb.SBFrame) -> int | None:
+        thread = frame.GetThread()
+        descriptor = self.thread_descriptor(frame) or fs_base_in_core(core_notes.path_of(thread.GetProcess()), thread.GetThreadID())
+        return raw.word(thread.GetProcess(), descriptor + _DTV_OFFSET) if descriptor else None
+
+
+def fs_base_in_core(path: str, thread_id: int) -> int | None:
+    for status in core_notes.read(path, core_notes.THREAD_STATUS):
+        if len(status) >= _THREAD_STATUS.size:
+            number, fs_base = _THREAD_STATUS.unpack_from(status)
+            if number == thread_id:
+                return int(fs_base)
+    return None

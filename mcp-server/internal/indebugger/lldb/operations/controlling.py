@@ -1,0 +1,104 @@
+"""The operations on breakpoints, watchpoints, steps and pauses."""
+from __future__ import annotations
+
+import functools
+from typing import TYPE_CHECKING
+
+import lldb
+
+from ..control import breakpoints, pausing, rules, steps, watchpoints
+from ..control.value_watches import ValueWatch
+from ..expressions import expressions
+from . import selection
+
+if TYPE_CHECKING:
+    from . import contract
+
+
+def _action_for(rule: contract.Rule | None) -> breakpoints.Action | None:
+    return functools.partial(rules.should_stop, rule=rules.from_request(rule)) if rule else None
+
+
+def attach_rules(debugger: lldb.SBDebugger, request: contract.AttachRulesRequest) -> contract.Nothing:
+    """For lldb-dap, whose breakpoints arrive with a condition that never holds, to be replaced here."""
+    for entry in request["breakpoints"]:
+        breakpoint = debugger.GetSelectedTarget().FindBreakpointByID(entry["id"])
+        breakpoints.set_action(breakpoint, _action_for(entry.get("rule")))
+        breakpoint.SetCondition("")
+    return {}
+
+
+def describe_breakpoints(debugger: lldb.SBDebugger, request: contract.DescribeBreakpointsRequest) -> contract.DescribeBreakpointsAnswer:
+    return {"breakpoints": [_details(debugger.GetSelectedTarget(), entry) for entry in request["breakpoints"]]}
+
+
+def _details(target: lldb.SBTarget, named: contract.NamedBreakpoint) -> contract.BreakpointDetails:
+    breakpoint = target.FindBreakpointByID(named["id"])
+    address = breakpoint.GetLocationAtIndex(0).GetAddress()
+    line = address.GetLineEntry()
+    return {
+        "binary": address.GetModule().GetFileSpec().fullpath or "",
+        "path": line.GetFileSpec().fullpath or "",
+        "line": line.GetLine() if line.IsValid() else 0,
+        "locations": breakpoint.GetNumLocations(),
+        "hits": rules.hits_at(target.GetProcess(), named["at"]),
+    }
+
+
+def check(_debugger: lldb.SBDebugger, request: contract.CheckRequest) -> contract.Nothing:
+    for text in request["expressions"]:
+        expressions.check(text)
+    return {}
+
+
+def forget_hits(debugger: lldb.SBDebugger, request: contract.ForgetHitsRequest) -> contract.Nothing:
+    rules.forget_hits(selection.process(debugger), request["at"])
+    return {}
+
+
+def frequent_hits(debugger: lldb.SBDebugger, _request: contract.Nothing) -> contract.FrequentHitsAnswer:
+    return {"frequent": pausing.hits_are_frequent(selection.process(debugger))}
+
+
+def run_to(debugger: lldb.SBDebugger, request: contract.RunToRequest) -> contract.RunToAnswer:
+    target, rule = debugger.GetSelectedTarget(), request.get("rule")
+    if rule and rule.get("when"):
+        expressions.check(rule["when"])
+    with breakpoints.unannounced(target):
+        breakpoint = breakpoints.hide(breakpoints.create(target, request["place"]), request["owner"], "until", _action_for(rule))
+    return {"bound": breakpoint.GetNumLocations() > 0}
+
+
+def watch(debugger: lldb.SBDebugger, request: contract.WatchRequest) -> contract.WatchAnswer:
+    frame = selection.frame(debugger, request)
+    if request.get("condition"):
+        expressions.check(request["condition"])
+    added = ValueWatch(frame, request)
+    added.start(debugger.GetSelectedTarget())
+    return {"text": added.last.text, "address": hex(added.address), "size": added.size, "endsWith": added.home.function if added.home else ""}
+
+
+def rearm(debugger: lldb.SBDebugger, request: contract.OwnerRequest) -> contract.RearmAnswer:
+    return {"ended": watchpoints.rearm(debugger.GetSelectedTarget(), request["owner"], request.get("stopped", False))}
+
+
+def release(debugger: lldb.SBDebugger, request: contract.OwnerRequest) -> contract.Nothing:
+    watchpoints.release(debugger.GetSelectedTarget(), request["owner"], request.get("stopped", False))
+    return {}
+
+
+def abandon_step(debugger: lldb.SBDebugger, request: contract.AbandonStepRequest) -> contract.Nothing:
+    thread = selection.process(debugger).GetThreadByID(request["thread"])
+    if thread.IsValid():
+        steps.abandon(thread)
+    return {}
+
+
+def pause(debugger: lldb.SBDebugger, request: contract.PauseRequest) -> contract.Nothing:
+    pausing.request(selection.process(debugger), request.get("insist", False))
+    return {}
+
+
+def call_off_pause(debugger: lldb.SBDebugger, request: contract.CallOffPauseRequest) -> contract.Nothing:
+    pausing.cancel(debugger.GetSelectedTarget(), request.get("stopped", False))
+    return {}

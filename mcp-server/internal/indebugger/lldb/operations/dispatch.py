@@ -1,0 +1,80 @@
+"""Turns the text of a request into the text of its answer."""
+from __future__ import annotations
+
+import json
+from collections.abc import Callable, Mapping
+from typing import TYPE_CHECKING, Optional, cast
+
+import lldb
+
+from .. import failures
+from ..errors import ExpressionError, InternalError
+from . import controlling, inspection, instructions, launching, recording, stops, threads
+
+if TYPE_CHECKING:
+    from . import contract
+
+    _Handler = Callable[[lldb.SBDebugger, object], Optional[Mapping[str, object]]]
+
+HANDLERS: contract.Handlers = {
+    "configure": launching.configure,
+    "openCore": launching.open_core,
+    "prepare": launching.prepare,
+    "stopAtMain": launching.stop_at_main,
+    "pace": launching.pace,
+
+    "attachRules": controlling.attach_rules,
+    "describeBreakpoints": controlling.describe_breakpoints,
+    "check": controlling.check,
+    "forgetHits": controlling.forget_hits,
+    "frequentHits": controlling.frequent_hits,
+    "runTo": controlling.run_to,
+    "watch": controlling.watch,
+    "rearm": controlling.rearm,
+    "release": controlling.release,
+    "abandonStep": controlling.abandon_step,
+    "pause": controlling.pause,
+    "callOffPause": controlling.call_off_pause,
+
+    "stop": stops.stop,
+    "causes": stops.stop_causes,
+    "crash": stops.crash,
+    "killer": stops.killer,
+    "moment": stops.moment,
+    "select": stops.select,
+
+    "variables": inspection.variables,
+    "children": inspection.list_children,
+    "evaluate": inspection.evaluate,
+    "address": inspection.address,
+    "functionAddress": instructions.function_address,
+    "disassemble": instructions.disassemble,
+    "threads": threads.threads,
+
+    "trace": recording.trace,
+    "describeRun": recording.describe_run,
+    "recordWrites": recording.record_writes,
+    "likeness": recording.likeness,
+    "renderBytes": recording.render_bytes,
+}
+
+
+def answer(debugger: lldb.SBDebugger, text: str) -> str:
+    """Return one line of JSON, or nothing if a launch operation succeeded."""
+    try:
+        with failures.recording_isolated_bugs():
+            request = json.loads(text)
+            # The sidecar encodes a request from the same Go type that its handler's type is generated from.
+            result = cast("Mapping[str, _Handler]", HANDLERS)[request["op"]](debugger, request)
+        return "" if result is None else _encode(result)
+    except InternalError as error:  # its traceback is recorded already
+        return _encode({"bug": failures.summary(error.__cause__ or error)})
+    except (failures.Refusal, ExpressionError) as error:
+        return _encode({"failure": str(error) or type(error).__name__})
+    except Exception as error:
+        return _encode({"bug": failures.record_bug(error)})
+
+
+def _encode(result: Mapping[str, object]) -> str:
+    tracebacks = failures.take_tracebacks()
+    return json.dumps({**result, "tracebacks": tracebacks} if tracebacks else result, separators=(",", ":"))
