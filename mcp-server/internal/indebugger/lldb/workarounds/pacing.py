@@ -61,10 +61,23 @@ def hold(path: str, seconds: float) -> None:
     import termios
     # Opened only for the hold, since LLDB reads on at an exit until nobody has it open.
     with open(os.open(path, os.O_WRONLY | os.O_NOCTTY), "wb") as terminal:
-        # Linux loses a newline that it is turning into CR LF as a hold begins. Unprocessed output only waits.
-        modes = termios.tcgetattr(terminal)
-        modes[1] &= ~termios.OPOST
-        termios.tcsetattr(terminal, termios.TCSANOW, modes)
+        try:
+            _stop_output(terminal.fileno())
+            time.sleep(seconds)
+        finally:
+            termios.tcflow(terminal, termios.TCOON)
+
+
+def _stop_output(terminal: int) -> None:
+    """Linux loses a newline that it is turning into CR LF as output stops, so that conversion is off for just that moment."""
+    import termios
+    own = termios.tcgetattr(terminal)
+    if not own[_OUTPUT_FLAGS] & termios.OPOST:
         termios.tcflow(terminal, termios.TCOOFF)
-        time.sleep(seconds)
-        termios.tcflow(terminal, termios.TCOON)
+        return
+    unprocessed = own.copy()
+    unprocessed[_OUTPUT_FLAGS] &= ~termios.OPOST
+    termios.tcsetattr(terminal, termios.TCSANOW, unprocessed)
+    termios.tcflow(terminal, termios.TCOOFF)
+    if termios.tcgetattr(terminal) == unprocessed:  # or else the program has just set modes of its own
+        termios.tcsetattr(terminal, termios.TCSANOW, own)
