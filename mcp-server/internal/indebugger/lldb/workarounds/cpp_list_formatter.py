@@ -2,7 +2,7 @@
 
 It looks for libstdc++'s length under an old name, and then walks the whole list in Python.
 
-Seen in LLDB 20. Test: TestWorkaroundsAreStillNeeded/cpp_list_formatter.
+Seen in LLDB 20 and 22. Test: TestWorkaroundsAreStillNeeded/cpp_list_formatter.
 """
 from __future__ import annotations
 

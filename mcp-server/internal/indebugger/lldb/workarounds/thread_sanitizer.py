@@ -2,7 +2,7 @@
 
 LLDB cannot unwind out of GCC's ThreadSanitizer, so at the report none of the user's frames can be read.
 
-Seen in LLDB 20. Test: TestWorkaroundsAreStillNeeded/thread_sanitizer.
+Seen in LLDB 20, and not in 22. Test: TestWorkaroundsAreStillNeeded/thread_sanitizer.
 """
 from __future__ import annotations
 
