@@ -36,56 +36,107 @@ linters:
                 desc: the import table in docs/architecture.md does not allow it
           files: ["**/mcp-server/internal/tools/*.go", "!$test"]
           allow:
-            - github.com/debugger-mcp/debugger-mcp/mcp-server/internal/sessions
-            - github.com/debugger-mcp/debugger-mcp/mcp-server/internal/investigate
+            - github.com/debugger-mcp/debugger-mcp/mcp-server/internal/breakpoints
             - github.com/debugger-mcp/debugger-mcp/mcp-server/internal/debugger
+            - github.com/debugger-mcp/debugger-mcp/mcp-server/internal/guard
+            - github.com/debugger-mcp/debugger-mcp/mcp-server/internal/indebugger
+            - github.com/debugger-mcp/debugger-mcp/mcp-server/internal/inspect
+            - github.com/debugger-mcp/debugger-mcp/mcp-server/internal/investigate
             - github.com/debugger-mcp/debugger-mcp/mcp-server/internal/report
+            - github.com/debugger-mcp/debugger-mcp/mcp-server/internal/sessions
             - github.com/debugger-mcp/debugger-mcp/skills
         sessions:
           <<: *layer
           files: ["**/mcp-server/internal/sessions/*.go", "!$test"]
           allow:
-            - github.com/debugger-mcp/debugger-mcp/mcp-server/internal/launch
-            - github.com/debugger-mcp/debugger-mcp/mcp-server/internal/editor
-            - github.com/debugger-mcp/debugger-mcp/mcp-server/internal/headless
-            - github.com/debugger-mcp/debugger-mcp/mcp-server/internal/debugger
             - github.com/debugger-mcp/debugger-mcp/mcp-server/internal/adapter
+            - github.com/debugger-mcp/debugger-mcp/mcp-server/internal/breakpoints
+            - github.com/debugger-mcp/debugger-mcp/mcp-server/internal/debugger
+            - github.com/debugger-mcp/debugger-mcp/mcp-server/internal/editor
+            - github.com/debugger-mcp/debugger-mcp/mcp-server/internal/guard
+            - github.com/debugger-mcp/debugger-mcp/mcp-server/internal/headless
+            - github.com/debugger-mcp/debugger-mcp/mcp-server/internal/inspect
+            - github.com/debugger-mcp/debugger-mcp/mcp-server/internal/launch
         report:
           <<: *layer
           files: ["**/mcp-server/internal/report/*.go", "!$test"]
           allow:
-            - github.com/debugger-mcp/debugger-mcp/mcp-server/internal/investigate
+            - github.com/debugger-mcp/debugger-mcp/mcp-server/internal/breakpoints
             - github.com/debugger-mcp/debugger-mcp/mcp-server/internal/debugger
+            - github.com/debugger-mcp/debugger-mcp/mcp-server/internal/indebugger
+            - github.com/debugger-mcp/debugger-mcp/mcp-server/internal/inspect
+            - github.com/debugger-mcp/debugger-mcp/mcp-server/internal/investigate
         investigate:
           <<: *layer
           files: ["**/mcp-server/internal/investigate/*.go", "!$test"]
           allow:
-            - github.com/debugger-mcp/debugger-mcp/mcp-server/internal/debugger
             - github.com/debugger-mcp/debugger-mcp/mcp-server/internal/adapter
+            - github.com/debugger-mcp/debugger-mcp/mcp-server/internal/breakpoints
+            - github.com/debugger-mcp/debugger-mcp/mcp-server/internal/debugger
+            - github.com/debugger-mcp/debugger-mcp/mcp-server/internal/guard
+            - github.com/debugger-mcp/debugger-mcp/mcp-server/internal/indebugger
+            - github.com/debugger-mcp/debugger-mcp/mcp-server/internal/inspect
         debugger:
           <<: *layer
           files: ["**/mcp-server/internal/debugger/*.go", "!$test"]
           allow:
             - github.com/debugger-mcp/debugger-mcp/mcp-server/internal/adapter
+            - github.com/debugger-mcp/debugger-mcp/mcp-server/internal/breakpoints
+            - github.com/debugger-mcp/debugger-mcp/mcp-server/internal/guard
+            - github.com/debugger-mcp/debugger-mcp/mcp-server/internal/indebugger
+            - github.com/debugger-mcp/debugger-mcp/mcp-server/internal/inspect
         editor:
           <<: *layer
           files: ["**/mcp-server/internal/editor/*.go", "!$test"]
           allow:
-            - github.com/debugger-mcp/debugger-mcp/mcp-server/internal/home
-            - github.com/debugger-mcp/debugger-mcp/mcp-server/internal/debugger
             - github.com/debugger-mcp/debugger-mcp/mcp-server/internal/adapter
+            - github.com/debugger-mcp/debugger-mcp/mcp-server/internal/breakpoints
+            - github.com/debugger-mcp/debugger-mcp/mcp-server/internal/debugger
+            - github.com/debugger-mcp/debugger-mcp/mcp-server/internal/guard
+            - github.com/debugger-mcp/debugger-mcp/mcp-server/internal/home
+            - github.com/debugger-mcp/debugger-mcp/mcp-server/internal/inspect
             - github.com/debugger-mcp/debugger-mcp/protocol
         headless:
           <<: *layer
           files: ["**/mcp-server/internal/headless/*.go", "!$test"]
           allow:
-            - github.com/debugger-mcp/debugger-mcp/mcp-server/internal/debugger
             - github.com/debugger-mcp/debugger-mcp/mcp-server/internal/adapter
+            - github.com/debugger-mcp/debugger-mcp/mcp-server/internal/breakpoints
+            - github.com/debugger-mcp/debugger-mcp/mcp-server/internal/debugger
+            - github.com/debugger-mcp/debugger-mcp/mcp-server/internal/guard
+            - github.com/debugger-mcp/debugger-mcp/mcp-server/internal/indebugger
+            - github.com/debugger-mcp/debugger-mcp/mcp-server/internal/inspect
         adapter:
           <<: *layer
           files: ["**/mcp-server/internal/adapter/*.go", "!$test"]
           allow:
+            - github.com/debugger-mcp/debugger-mcp/mcp-server/internal/breakpoints
             - github.com/debugger-mcp/debugger-mcp/mcp-server/internal/home
+            - github.com/debugger-mcp/debugger-mcp/mcp-server/internal/indebugger
+        breakpoints:
+          <<: *layer
+          files: ["**/mcp-server/internal/breakpoints/*.go", "!$test"]
+          allow:
+            - github.com/debugger-mcp/debugger-mcp/mcp-server/internal/indebugger
+        inspect:
+          <<: *layer
+          files: ["**/mcp-server/internal/inspect/*.go", "!$test"]
+          allow:
+            - github.com/debugger-mcp/debugger-mcp/mcp-server/internal/adapter
+            - github.com/debugger-mcp/debugger-mcp/mcp-server/internal/breakpoints
+            - github.com/debugger-mcp/debugger-mcp/mcp-server/internal/guard
+            - github.com/debugger-mcp/debugger-mcp/mcp-server/internal/indebugger
+        indebugger:
+          <<: *layer
+          files: ["**/mcp-server/internal/indebugger/*.go", "!$test"]
+          allow:
+            - github.com/debugger-mcp/debugger-mcp/mcp-server/internal/home
+        guard:
+          <<: *layer
+          files: ["**/mcp-server/internal/guard/*.go", "!$test"]
+        home:
+          <<: *layer
+          files: ["**/mcp-server/internal/home/*.go", "!$test"]
         launch:
           <<: *layer
           files: ["**/mcp-server/internal/launch/*.go", "!$test"]
@@ -102,8 +153,10 @@ linters:
           files: ["**/mcp-server/internal/doctor/*.go", "!$test"]
           allow:
             - github.com/debugger-mcp/debugger-mcp/mcp-server/internal/adapter
-            - github.com/debugger-mcp/debugger-mcp/mcp-server/internal/sessions
             - github.com/debugger-mcp/debugger-mcp/mcp-server/internal/debugger
+            - github.com/debugger-mcp/debugger-mcp/mcp-server/internal/indebugger
+            - github.com/debugger-mcp/debugger-mcp/mcp-server/internal/inspect
+            - github.com/debugger-mcp/debugger-mcp/mcp-server/internal/sessions
         httpserver:
           <<: *layer
           files: ["**/mcp-server/internal/httpserver/*.go", "!$test"]

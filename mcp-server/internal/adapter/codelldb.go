@@ -8,17 +8,20 @@ import (
 
 	"github.com/google/go-dap"
 
+	"github.com/debugger-mcp/debugger-mcp/mcp-server/internal/breakpoints"
 	"github.com/debugger-mcp/debugger-mcp/mcp-server/internal/indebugger"
 )
 
 // CodeLLDB is the adapter of the VS Code extension of that name.
 var CodeLLDB = &Profile{
-	Name:          "codelldb",
-	DebugType:     "lldb",
-	Scripted:      true,
-	Configuration: configureCodeLLDB,
-	Breakpoint:    codeLLDBBreakpoint,
-	Output:        codeLLDBOutput,
+	Name:           "codelldb",
+	DebugType:      "lldb",
+	Scripted:       true,
+	Syntax:         breakpoints.CSyntax,
+	CountsInScript: true,
+	Configuration:  configureCodeLLDB,
+	Breakpoint:     codeLLDBBreakpoint,
+	Output:         codeLLDBOutput,
 	ProcessID: func(text string) (pid int, found bool) {
 		_, err := fmt.Sscanf(text, "Launched process %d", &pid)
 		return pid, err == nil
@@ -29,6 +32,7 @@ var CodeLLDB = &Profile{
 	Refresh:        "_adapterSettings",
 	CommandRequest: func(text string) (string, string) { return text, "_command" },
 	Interactive:    lldbInteractive.MatchString,
+	Hooks:          lldbHooks(nil),
 }
 
 func configureCodeLLDB(launch Launch) (map[string]any, error) {

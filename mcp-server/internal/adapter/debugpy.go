@@ -181,16 +181,16 @@ func tidyDebugpy(text string) string {
 	return "The condition could not be evaluated, so it stopped: " + lines[len(lines)-1]
 }
 
-func debugpyCrash(ask Ask, stop dap.StoppedEventBody) (Crash, error) {
+func debugpyCrash(ask Ask, stop dap.StoppedEventBody) (indebugger.Crash, error) {
 	if stop.Reason != "exception" {
-		return Crash{}, nil
+		return indebugger.Crash{}, nil
 	}
 	var info dap.ExceptionInfoResponseBody
 	if err := ask("exceptionInfo", map[string]any{"threadId": stop.ThreadId}, &info); err != nil {
-		return Crash{}, err
+		return indebugger.Crash{}, err
 	}
 	name, _, _ := strings.Cut(info.ExceptionId, " ") // a note may follow
-	crash := Crash{Kind: NamedCrash, Type: "uncaught " + name, Message: info.Description}
+	crash := indebugger.Crash{Kind: indebugger.CrashNamed, Type: "uncaught " + name, Message: info.Description}
 	if info.BreakMode != "unhandled" {
 		crash.Type = name + " raised, may be caught"
 	}

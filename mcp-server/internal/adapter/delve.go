@@ -12,6 +12,7 @@ import (
 	"github.com/google/go-dap"
 
 	"github.com/debugger-mcp/debugger-mcp/mcp-server/internal/home"
+	"github.com/debugger-mcp/debugger-mcp/mcp-server/internal/indebugger"
 )
 
 // Delve debugs Go, and builds a source file or package first.
@@ -159,12 +160,12 @@ func delveStopped(stop *dap.StoppedEventBody) {
 	stop.Description += ": " + message
 }
 
-func delveCrash(_ Ask, stop dap.StoppedEventBody) (Crash, error) {
+func delveCrash(_ Ask, stop dap.StoppedEventBody) (indebugger.Crash, error) {
 	kind, message, _ := strings.Cut(stop.Description, ": ")
 	if stop.Reason != "exception" {
-		return Crash{}, nil
+		return indebugger.Crash{}, nil
 	}
-	return Crash{Kind: NamedCrash, Type: kind, Message: message}, nil
+	return indebugger.Crash{Kind: indebugger.CrashNamed, Type: kind, Message: message}, nil
 }
 
 // isGoLibrary recognises the module cache, and a Go installation wherever it is.

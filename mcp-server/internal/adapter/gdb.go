@@ -13,12 +13,14 @@ import (
 
 	"github.com/google/go-dap"
 
+	"github.com/debugger-mcp/debugger-mcp/mcp-server/internal/breakpoints"
 	"github.com/debugger-mcp/debugger-mcp/mcp-server/internal/indebugger"
 )
 
 // GDB is the DAP server that gdb has had since version 14.
 var GDB = &Profile{
 	Name:          "gdb",
+	Syntax:        breakpoints.CSyntax,
 	Configuration: configureGDB,
 	// gdb's own hit conditions only skip a number of hits, and a bad condition never stops.
 	Breakpoint: func(rule Rule) (Fields, error) {
@@ -46,7 +48,7 @@ var GDB = &Profile{
 			}
 			return []Request{{"setExceptionBreakpoints", map[string]any{"filters": []string{"throw"}}}}
 		},
-		Crash: func(ask Ask, _ dap.StoppedEventBody) (crash Crash, err error) {
+		Crash: func(ask Ask, _ dap.StoppedEventBody) (crash indebugger.Crash, err error) {
 			err = askGDB(ask, "crash", nil, &crash)
 			return crash, err
 		},

@@ -6,9 +6,11 @@ import (
 	"strings"
 
 	"github.com/google/go-dap"
+
+	"github.com/debugger-mcp/debugger-mcp/mcp-server/internal/indebugger"
 )
 
-// Hooks do by DAP, in an adapter's own way, what the script does in LLDB. Any may be left out.
+// Hooks hold an adapter's quirks, and its own ways to do by DAP what the script does in LLDB. Any may be left out.
 type Hooks struct {
 	// Instead says what to use in place of a tool that the adapter cannot serve.
 	Instead string
@@ -30,9 +32,13 @@ type Hooks struct {
 	Prepare func(Launch) []Request
 	// Main is the function to break on for Launch.StopAtMain, where the adapter has no such option.
 	Main string
+	// StopsAtAnyMain is set when Launch.Main is heeded.
+	StopsAtAnyMain bool
 	// Entry words the stop at the start, where that is not in a function called main.
 	Entry string
 
+	// RepeatsStops is set when one stop comes as an event for each thread that has a reason.
+	RepeatsStops bool
 	// OmitsHits is set when a stop does not name its breakpoints.
 	OmitsHits bool
 	// Stopped corrects the adapter's account of a stop.
@@ -40,9 +46,15 @@ type Hooks struct {
 	// Tidy removes the adapter's additions from an output event's text.
 	Tidy func(text string) string
 	// Crash describes a stop that may be one.
-	Crash func(ask Ask, stop dap.StoppedEventBody) (Crash, error)
+	Crash func(ask Ask, stop dap.StoppedEventBody) (indebugger.Crash, error)
 	// Killer names the signal that ended the program, if one did.
 	Killer func(ask Ask, exitCode int) string
+	// SignalsAsExitCodes is set when a fatal signal's number is reported as the exit code.
+	SignalsAsExitCodes bool
+	// LostProgram recognises the exit code that the debugger makes up for a program that it has lost.
+	LostProgram func(exitCode int) bool
+	// MissedExit tells how a local process ended, if it has and the debugger will never notice.
+	MissedExit func(pid int) *Exit
 	// ExitNote says what else an exit code may mean.
 	ExitNote func(exitCode int) string
 
@@ -50,6 +62,8 @@ type Hooks struct {
 	Library func(path string) bool
 	// ScopeNote says what a scope's name tells about its values.
 	ScopeNote func(name string) string
+	// ListsUndeclared is set when the locals include those whose declaration has not run.
+	ListsUndeclared bool
 	// Undeclared names the locals that the adapter leaves out, as their declaration has not run.
 	Undeclared func(ask Ask, frameID int) ([]string, error)
 	// Elements reads part of a container. A total of 0 means that it cannot, for this variable.
@@ -91,23 +105,11 @@ type Invocation struct {
 	Socket string
 }
 
-// Crash is what an adapter can establish about a signal, exception or panic. Kind is empty at any other stop.
-type Crash struct {
-	Kind string
-	// Signal is empty at an exception. Disposition is handled, ignored, default, or empty if unknown.
-	Signal, Disposition string
-	Number              int
-	// Code is the si_code of a signal from the kernel, which then gives an Address.
-	Code    int
-	Address string
-	// Sender is the process that sent any other. Raised is set if that is the program.
-	Sender        int
-	Raised        bool
-	Type, Message string
+// Exit is how a program ended: with a code, or by a signal.
+type Exit struct {
+	Code   *int
+	Signal string
 }
-
-// NamedCrash is the Kind of a crash whose Type says all there is to say before its Message.
-const NamedCrash = "named"
 
 // indexedElements pages as DAP specifies.
 func indexedElements(ask Ask, _ int, v dap.Variable, start, count int) ([]dap.Variable, int, error) {

@@ -3,11 +3,22 @@ package adapter
 import (
 	"cmp"
 	"regexp"
+	"runtime"
 	"slices"
 	"strings"
 
+	"github.com/google/go-dap"
+
 	"github.com/debugger-mcp/debugger-mcp/mcp-server/internal/indebugger"
 )
+
+// lldbHooks holds the quirks that both LLDB adapters have.
+func lldbHooks(stopped func(*dap.StoppedEventBody)) Hooks {
+	return Hooks{
+		Stopped: stopped, StopsAtAnyMain: true, RepeatsStops: true, ListsUndeclared: true, SignalsAsExitCodes: true, MissedExit: missedExit,
+		LostProgram: func(exitCode int) bool { return exitCode == -1 && runtime.GOOS != "windows" }, // only there can a program exit with that
+	}
+}
 
 // configureLLDB builds what the launch arguments of both LLDB adapters share.
 func configureLLDB(launch Launch, stdio []string) (map[string]any, error) {

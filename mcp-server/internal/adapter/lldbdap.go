@@ -5,13 +5,17 @@ import (
 	"strings"
 
 	"github.com/google/go-dap"
+
+	"github.com/debugger-mcp/debugger-mcp/mcp-server/internal/breakpoints"
 )
 
 // LLDBDAP is LLVM's own adapter.
 var LLDBDAP = &Profile{
-	Name:          "lldb-dap",
-	Scripted:      true,
-	Configuration: configureLLDBDAP,
+	Name:           "lldb-dap",
+	Scripted:       true,
+	Syntax:         breakpoints.CSyntax,
+	CountsInScript: true,
+	Configuration:  configureLLDBDAP,
 	Breakpoint: func(rule Rule) (Fields, error) {
 		if rule.AlwaysStops() {
 			return Fields{}, nil
@@ -26,11 +30,11 @@ var LLDBDAP = &Profile{
 	Interactive:         lldbInteractive.MatchString,
 	CommandFailed:       regexp.MustCompile(`\A(?:[ ^~˄╰─]*\n)?\s*(?:╰─ )?error: `).MatchString,
 	IgnoresCommandFrame: true,
-	Hooks: Hooks{Stopped: func(stop *dap.StoppedEventBody) {
+	Hooks: lldbHooks(func(stop *dap.StoppedEventBody) {
 		if stop.Reason == "data breakpoint" {
 			stop.HitBreakpointIds = nil // LLDB numbers its watchpoints apart from its breakpoints
 		}
-	}},
+	}),
 }
 
 func configureLLDBDAP(launch Launch) (map[string]any, error) {

@@ -8,6 +8,7 @@ import (
 
 	"github.com/google/go-dap"
 
+	"github.com/debugger-mcp/debugger-mcp/mcp-server/internal/breakpoints"
 	"github.com/debugger-mcp/debugger-mcp/mcp-server/internal/indebugger"
 )
 
@@ -20,11 +21,15 @@ type Profile struct {
 	DebugType string
 	// Scripted is set when the LLDB script runs in it, which then reads the values.
 	Scripted bool
+	// Syntax is that of its conditions.
+	Syntax breakpoints.Syntax
 
 	// Configuration builds the arguments of the request that starts debugging, which its "request" names.
 	Configuration func(Launch) (map[string]any, error)
 	// Breakpoint spells a rule in a DAP breakpoint's fields.
 	Breakpoint func(Rule) (Fields, error)
+	// CountsInScript is set when the adapter's own count of hits, which outlasts a change of the rule, is not used.
+	CountsInScript bool
 	// AttachesRules is set when the script must be given each rule after the breakpoint is set.
 	AttachesRules bool
 	// Output says whose words an output event holds.
@@ -146,10 +151,27 @@ func ForDebugType(debugType string) *Profile {
 // RunsInEditor reports whether the editor route can start the adapter of this name.
 func RunsInEditor(name string) bool { return name == CodeLLDB.Name }
 
-// ForEditorSource returns the profile in whose syntax a breakpoint in this file
-// is written. The editor gives a breakpoint to every session, whatever its type.
-func ForEditorSource(path string) *Profile {
-	if slices.Contains([]string{".js", ".mjs", ".cjs", ".jsx", ".ts", ".tsx", ".py", ".go", ".java", ".cs", ".rb", ".php"}, filepath.Ext(path)) {
+// otherLanguages holds the file name extensions of those that no native debugger serves.
+var otherLanguages = []string{".js", ".mjs", ".cjs", ".jsx", ".ts", ".tsx", ".py", ".go", ".java", ".cs", ".rb", ".php"}
+
+// nativeLanguages holds those of C, C++, Rust and Zig.
+var nativeLanguages = []string{".c", ".h", ".cc", ".cpp", ".cxx", ".hh", ".hpp", ".hxx", ".rs", ".zig"}
+
+// SyntaxIn returns that of a condition in a file. Where the file does not tell, or there is none, the session's holds.
+func SyntaxIn(path string, sessions breakpoints.Syntax) breakpoints.Syntax {
+	switch extension := filepath.Ext(path); {
+	case slices.Contains(nativeLanguages, extension):
+		return breakpoints.CSyntax
+	case slices.Contains(otherLanguages, extension):
+		return breakpoints.AnySyntax
+	}
+	return sessions
+}
+
+// ForEditorBreakpoint returns the profile that spells the rule of a breakpoint in a file, or on a function, given
+// those of the window's live sessions. The editor gives one spelling to them all, and to whichever starts next.
+func ForEditorBreakpoint(path string, live []*Profile) *Profile {
+	if slices.Contains(otherLanguages, filepath.Ext(path)) || (len(live) > 0 && !slices.Contains(live, CodeLLDB)) {
 		return plainDAP("")
 	}
 	return CodeLLDB

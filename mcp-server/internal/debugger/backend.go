@@ -1,30 +1,30 @@
-// Package debugger is the engine for one debug session: its stops, references
-// and values. It speaks DAP through a Backend and knows nothing of MCP.
+// Package debugger is the engine for one debug session: its state machine, moves,
+// references and output. It speaks DAP through a Backend and knows nothing of MCP.
 package debugger
 
-import "context"
+import (
+	"context"
 
-// AnyStop marks a request that belongs to no particular stop.
-const AnyStop = 0
+	"github.com/debugger-mcp/debugger-mcp/mcp-server/internal/breakpoints"
+	"github.com/debugger-mcp/debugger-mcp/mcp-server/internal/inspect"
+)
 
 // Backend carries one session's requests to its debug adapter, and reports what
-// happens through Session.Update. A request names the stop it belongs to, and
-// fails with ErrMovedOn unless the program is still there when it is answered.
+// happens through Session.Update. It reports what the adapter said, and decides nothing.
 type Backend interface {
-	// Request sends a DAP request and decodes the response's body into body, if not nil.
-	Request(ctx context.Context, stop int, command string, arguments, body any) error
-	// Command runs a raw debugger command in a frame, or in none, and returns its output.
-	Command(ctx context.Context, stop int, text string, frameID *int) (string, error)
-	// Pause runs a raw command that pauses the program, so that its stop counts as a pause.
-	Pause(ctx context.Context, command string) error
-	// AtDisconnect names a raw command that cleans up, should the session outlive this sidecar.
-	AtDisconnect(command string)
+	inspect.Connection
+
+	// Breakpoints lists those that the adapter has been given, with its answers.
+	Breakpoints() []breakpoints.Breakpoint
+	// Reconcile gives the adapter the wanted breakpoints, and takes away our others.
+	Reconcile(ctx context.Context, wanted []breakpoints.Spec) error
+	// CountHits takes the adapter's ids of the breakpoints that really stopped the program, and of those that it named.
+	CountHits(hit, named []int)
+
 	// FlushOutput returns once Session.Print has had all that the program wrote so far.
 	FlushOutput()
 	// End stops debugging, or cancels the start, and returns once the session has exited.
 	End(ctx context.Context) error
-
-	BreakpointStore
 }
 
 // State is where a session is in its life.
@@ -38,15 +38,16 @@ const (
 	Exited   State = "exited"
 )
 
-// Status is what a backend knows of its session at one moment.
+// Status is what is known of a session at one moment.
 type Status struct {
 	State State
 	// Stop counts the stops so far, and so numbers the current one.
 	Stop int
-	// Event describes the current stop.
-	Event StopEvent
+	// Event is the adapter's account of the current stop. Outcome is the session's, and no backend sets it.
+	Event   StopEvent
+	Outcome Outcome
 	// Focus is the frame that the person chose at this stop.
-	Focus *Position
+	Focus *inspect.Position
 	// ExitCode is nil unless the program exited by itself.
 	ExitCode *int
 	// Signal names the signal that killed the program, where that is established.
@@ -67,6 +68,8 @@ type Status struct {
 	InspectOnly bool
 }
 
+func (status Status) isAt(stop int) bool { return status.State == Stopped && status.Stop == stop }
+
 // Move is one request that changed whether the program runs.
 type Move struct {
 	// Number is 0 until there has been one.
@@ -80,14 +83,8 @@ type StopEvent struct {
 	Reason      string
 	Description string
 	ThreadID    int
-	// Hit holds the adapter's ids of the breakpoints that caused it.
+	// Hit holds the adapter's ids of the breakpoints that it names.
 	Hit []int
 	// Problems are the adapter's complaints about the conditions of those breakpoints.
 	Problems []string
-}
-
-// Position is one frame of one thread.
-type Position struct {
-	ThreadID int
-	Frame    int
 }

@@ -2,13 +2,16 @@ package debugger
 
 import (
 	"context"
-	"errors"
 	"fmt"
 	"time"
+
+	"github.com/debugger-mcp/debugger-mcp/mcp-server/internal/breakpoints"
+	"github.com/debugger-mcp/debugger-mcp/mcp-server/internal/indebugger"
+	"github.com/debugger-mcp/debugger-mcp/mcp-server/internal/inspect"
 )
 
 // Continue resumes the program, until a place if one is given.
-func (s *Session) Continue(ctx context.Context, until *BreakpointSpec, wait time.Duration) (Observation, error) {
+func (s *Session) Continue(ctx context.Context, until *breakpoints.Spec, wait time.Duration) (Observation, error) {
 	return s.move(ctx, wait, false, func(m *mover) error {
 		if until == nil {
 			return m.runOn()
@@ -18,29 +21,20 @@ func (s *Session) Continue(ctx context.Context, until *BreakpointSpec, wait time
 }
 
 func (m *mover) runOn() error {
-	for {
-		// LLDB stops at the end of a step that a pause or a breakpoint had interrupted.
-		if endedOldStep, err := m.resume("continue", m.stop.ThreadID); !endedOldStep {
-			return err
-		}
-	}
+	_, err := m.resume(&run{command: "continue"}, m.at.ThreadID)
+	return err
 }
 
-// ContinueWith is Continue with the hidden breakpoints that a script operation sets.
-// check sees the operation's answer, and may call the move off. However the call
-// ends, the breakpoints are gone. armed reports whether the operation ran at all.
-func (s *Session) ContinueWith(ctx context.Context, operation string, request map[string]any, answer any,
-	check func() error, wait time.Duration) (observation Observation, armed bool, err error) {
+// Arm sets hidden breakpoints through the script, under an owner's name. Its error calls the move off.
+type Arm func(stop *Stop, script indebugger.Runner, owner string) error
+
+// ContinueWith is Continue with hidden breakpoints. However the call ends, they are gone.
+func (s *Session) ContinueWith(ctx context.Context, arm Arm, wait time.Duration) (Observation, error) {
 	outran := false
-	observation, err = s.move(ctx, wait, false, func(m *mover) error {
-		purpose := s.newPurpose(operation)
-		request["owner"], request["thread"], request["frame"] = s.owner(purpose), m.stop.ThreadID, 0
-		defer s.cleanUp(ctx, s.releaser(purpose))
-		if err := s.hide(ctx, m.stop.Number, operation, request, answer); err != nil {
-			return err
-		}
-		armed = true
-		if err := check(); err != nil {
+	observation, err := s.move(ctx, wait, false, func(m *mover) error {
+		spec := s.want(breakpoints.Spec{Lifetime: breakpoints.UntilNextStop, Hidden: true}, m.at)
+		defer s.drop(ctx, spec)
+		if err := arm(m.at, m.at.Inspector().Hide(m.at.Number), s.ownerOf(spec)); err != nil {
 			return err
 		}
 		err := m.runOn()
@@ -48,76 +42,47 @@ func (s *Session) ContinueWith(ctx context.Context, operation string, request ma
 		return err
 	})
 	observation.Outran = outran
-	return observation, armed, err
-}
-
-// ScriptPlace spells the place, and its condition, for the script.
-func (b BreakpointSpec) ScriptPlace() map[string]any {
-	return arguments{"function": b.Function, "paths": b.Spellings(), "line": b.Line, "when": b.Condition}
+	return observation, err
 }
 
 // runUntil runs on with a breakpoint that goes at the next stop, whatever causes that.
-func (m *mover) runUntil(spec BreakpointSpec) error {
-	purpose := m.newPurpose("until")
-	undo := m.releaser(purpose)
+func (m *mover) runUntil(spec breakpoints.Spec) error {
+	spec.Lifetime, spec.Hidden = breakpoints.UntilNextStop, m.at.Inspector().CanHide()
+	if !spec.Hidden && breakpoints.At(m.backend.Breakpoints(), spec.Target) != nil {
+		m.notes = append(m.notes, "That place has a breakpoint already, whose own rule applies.")
+		return m.runOn()
+	}
+	spec = m.want(spec, m.at)
 	defer func() {
-		left := m.Status().Stop
-		m.cleanUp(m.ctx, func(ctx context.Context) error {
-			if status := m.Status(); status.State == Running && status.Stop == left && m.stop == nil {
-				return errLater // the wait ran out, and the place is still to come
-			}
-			return undo(ctx)
-		})
-	}()
-	request := arguments{"place": spec.ScriptPlace(), "owner": m.owner(purpose)}
-	if spec.Condition != "" {
-		request["rule"] = spec.Rule()
-	}
-	var answer struct{ Bound bool }
-	err := m.hide(m.ctx, m.stop.Number, "runTo", request, &answer)
-	if errors.Is(err, ErrNoScript) {
-		if m.listedAt(spec.Place) != nil {
-			m.notes = append(m.notes, "That place has a breakpoint already, whose own rule applies.")
-			return m.runOn()
+		if m.at != nil { // or else the wait ran out, and the place is still to come
+			m.drop(m.ctx, spec)
 		}
-		undo = func(ctx context.Context) error { return m.unlistTemporary(ctx, spec.Place) }
-		answer.Bound, err = m.listTemporary(spec)
-	}
-	switch message, refused := refusal(err); {
+	}()
+	bound, err := m.setUntil(spec)
+	switch message, refused := inspect.Refusal(err); {
 	case refused:
 		return fmt.Errorf("cannot run until that place: %s; the program has not moved", message)
 	case err != nil:
 		return err
-	case !answer.Bound:
+	case !bound:
 		return fmt.Errorf("the program has no code at %s, so it has not moved; check the place, "+
-			"or use add_breakpoint if it is in a library that loads later", spec.Place)
+			"or use add_breakpoint if it is in a library that loads later", spec.Target)
 	}
 	return m.runOn()
 }
 
-func (s *Session) listedAt(place Place) *Breakpoint {
-	for _, b := range s.backend.Breakpoints() {
-		if b.Place == place {
-			return &b
+func (m *mover) setUntil(spec breakpoints.Spec) (bound bool, err error) {
+	if !spec.Hidden {
+		if err = m.reconcileAlone(m.ctx); !m.IsAt(m.at.Number) {
+			return false, inspect.ErrMovedOn
 		}
+		b := breakpoints.At(m.backend.Breakpoints(), spec.Target)
+		return b != nil && b.Bound, err
 	}
-	return nil
-}
-
-// listTemporary uses one of the adapter's own breakpoints, where the script cannot hide one.
-func (m *mover) listTemporary(spec BreakpointSpec) (bound bool, err error) {
-	spec.Temporary = true
-	err = m.backend.SetBreakpoints(m.ctx, []BreakpointSpec{spec})
-	b := m.listedAt(spec.Place)
-	if bound = b != nil && b.Bound; bound {
-		m.intend(intent{from: m.stop.Number, until: b.AdapterIDs})
+	request := indebugger.RunToRequest{Owner: m.ownerOf(spec), Place: spec.Place()}
+	if spec.Condition != "" {
+		request.Rule = spec.Rule()
 	}
-	return bound, err
-}
-
-func (s *Session) unlistTemporary(ctx context.Context, place Place) error {
-	if b := s.listedAt(place); b != nil && !b.Temporary {
-		return nil // add_breakpoint has taken the place since
-	}
-	return s.backend.RemoveBreakpoints(ctx, []Place{place})
+	answer, err := indebugger.RunTo.Run(m.ctx, m.at.Inspector().Hide(m.at.Number), request)
+	return answer.Bound, err
 }

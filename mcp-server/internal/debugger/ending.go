@@ -3,7 +3,24 @@ package debugger
 import (
 	"context"
 	"fmt"
+	"log/slog"
+	"time"
+
+	"github.com/debugger-mcp/debugger-mcp/mcp-server/internal/adapter"
+	"github.com/debugger-mcp/debugger-mcp/mcp-server/internal/breakpoints"
+	"github.com/debugger-mcp/debugger-mcp/mcp-server/internal/guard"
+	"github.com/debugger-mcp/debugger-mcp/mcp-server/internal/indebugger"
 )
+
+// Ended is closed once the session has exited.
+func (s *Session) Ended() <-chan struct{} { return s.ended }
+
+// EndOrder ranks sessions by when they ended. It is 0 for a live one.
+func (s *Session) EndOrder() int64 {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	return s.endOrder
+}
 
 // OwesReport reports whether the agent has yet to hear of the session's end.
 func (s *Session) OwesReport() bool {
@@ -21,19 +38,98 @@ func (s *Session) Reported() {
 
 // End stops debugging. A session that has ended already is no error.
 func (s *Session) End(ctx context.Context) error {
-	if s.Origin == Attached && len(s.Watchpoints()) > 0 {
-		// The kernel keeps the debug registers, and their trap would kill the process.
-		releasing, cancel := context.WithTimeout(ctx, cleanUpLimit)
-		_ = s.release(releasing, "") // LLDB's own detach is the second try
-		cancel()
+	// The kernel keeps the debug registers, and their trap would kill the process. LLDB's own detach is the second try.
+	if s.Origin == Attached && s.unwant(breakpoints.IsHidden) {
+		s.tidy(ctx)
 	}
 	return s.backend.End(ctx)
 }
 
-// MakeWay is End for a session that a start replaces.
-func (s *Session) MakeWay(ctx context.Context) error {
-	if err := s.End(ctx); err != nil {
-		return fmt.Errorf("cannot end session %s first: %w", s.ID, err)
+// EndedError says that a call needs a program, and its session has ended.
+type EndedError struct {
+	ID     string
+	Status Status
+}
+
+func (e *EndedError) Error() string {
+	return fmt.Sprintf("no debug session to use: %s ended (%s); call restart_debugging or start_debugging", e.ID, e.Status.Ending())
+}
+
+// Ending says in a few words how an exited session ended.
+func (status Status) Ending() string {
+	switch {
+	case status.Failure != "":
+		return "it could not start"
+	case status.Signal != "":
+		return "the program was killed by " + status.Signal
+	case status.ExitCode != nil:
+		return fmt.Sprintf("the program exited with code %d", *status.ExitCode)
+	case status.Lost != "":
+		return status.Lost
+	default:
+		return "debugging was stopped"
 	}
-	return nil
+}
+
+// Killer names the signal that an exit code stands for, if it does. The adapter must still be there.
+func (s *Session) Killer(ctx context.Context, code int) string {
+	if code == 0 && s.Profile.SignalsAsExitCodes {
+		return ""
+	}
+	return s.debuggee.Inspector(ctx).Killer(ctx, code)
+}
+
+// MarkFatal notes that resuming from this stop delivers a signal that kills.
+func (s *Stop) MarkFatal(crash indebugger.Crash) {
+	s.Session.mu.Lock()
+	defer s.Session.mu.Unlock()
+	if s.Session.stop.number == s.Number {
+		s.Session.stop.fatal = &crash
+	}
+}
+
+// explainExit corrects an exit code that is not the program's. The caller holds s.mu.
+func (s *Session) explainExit(status Status) Status {
+	switch code, fatal := status.ExitCode, s.stop.fatal; {
+	case s.missedExit != nil && status.State == Exited:
+		status.ExitCode, status.Signal, status.Lost = s.missedExit.Code, s.missedExit.Signal, ""
+	case code == nil:
+	case fatal != nil && *code == fatal.Number:
+		status.ExitCode, status.Signal = nil, fatal.Signal
+	case s.Profile.LostProgram != nil && s.Profile.LostProgram(*code):
+		status.ExitCode, status.Lost = nil, "the debugger lost the program: it, or the debug server, was killed from outside"
+	}
+	return status
+}
+
+// missedExitCheck is the time between looks at a running program, as no event tells of a missed exit.
+const missedExitCheck = 250 * time.Millisecond
+
+// Launched names the local process that the debugger has launched for us, so that its end is never missed.
+func (s *Session) Launched(pid int) {
+	if s.Profile.MissedExit != nil {
+		guard.Go(func() { s.endAtMissedExit(pid) })
+	}
+}
+
+func (s *Session) endAtMissedExit(pid int) {
+	var exit *adapter.Exit
+	// An ordinary exit looks the same for a moment, so it takes two sightings.
+	for earlier := exit; earlier == nil || exit == nil; earlier, exit = exit, s.Profile.MissedExit(pid) {
+		s.changed.Until(context.Background(), func() bool { return s.Status().State != Stopped })
+		select {
+		case <-s.ended:
+			return
+		case <-time.After(missedExitCheck):
+		}
+	}
+	slog.Info("the debugger missed the program's exit", "session", s.ID)
+	s.mu.Lock()
+	s.missedExit = exit
+	s.mu.Unlock()
+	ctx, cancel := context.WithTimeout(context.Background(), ackLimit)
+	defer cancel()
+	if err := s.backend.End(ctx); err != nil {
+		slog.Warn("the program has exited, but its debugger could not be ended", "session", s.ID, "error", err)
+	}
 }

@@ -5,6 +5,8 @@ import (
 	"errors"
 	"fmt"
 	"time"
+
+	"github.com/debugger-mcp/debugger-mcp/mcp-server/internal/inspect"
 )
 
 // Input is a program's standard input.
@@ -24,7 +26,7 @@ func (s *Session) SendInput(ctx context.Context, text string, end bool, wait tim
 	case status.State == Exited:
 		return Observation{}, &EndedError{s.ID, status}
 	case status.InspectOnly:
-		return Observation{}, ErrInspectOnly
+		return Observation{}, inspect.ErrInspectOnly
 	case s.Input == nil:
 		return Observation{}, errors.New(s.NoInput)
 	}
@@ -40,7 +42,7 @@ func (s *Session) SendInput(ctx context.Context, text string, end bool, wait tim
 	var quiet <-chan time.Time
 	for done := false; !done; {
 		changed := s.changed.Next()
-		if state := s.Status().State; state == Stopped || state == Exited {
+		if state := s.AwaitCause(ctx).State; state == Stopped || state == Exited {
 			break
 		}
 		select {

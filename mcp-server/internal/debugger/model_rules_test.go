@@ -11,6 +11,8 @@ import (
 	"strings"
 	"testing"
 	"time"
+
+	"github.com/debugger-mcp/debugger-mcp/mcp-server/internal/inspect"
 )
 
 // The rules of the model test. Each runs with the simulation's mutex held.
@@ -80,6 +82,16 @@ func (s *simulation) checkResume(c *modelCall, command string, named int) {
 	}
 }
 
+// checkPassingOver runs as the adapter takes a resume that no call sent, and returns the call whose run goes on.
+func (s *simulation) checkPassingOver(command string, named int) *modelCall {
+	stop := s.stops[named]
+	s.note("  stop %d is passed over", named)
+	if command != "continue" || s.now() != named || stop.reason != "step" || stop.by == nil || stop.by.count > 0 {
+		s.fail("stop %d (%s) is passed over, and was not the end of an old step in the agent's continue", named, stop.reason)
+	}
+	return stop.by
+}
+
 func (m *model) checkNoTemporaries() {
 	for name, t := range m.temporaries {
 		m.fail("%s is left from %s", name, t.by.name)
@@ -89,9 +101,9 @@ func (m *model) checkNoTemporaries() {
 // checkWatchpoints holds the agent's list against what can stop the program.
 func (m *model) checkWatchpoints() {
 	unlisted := maps.Clone(m.watched)
-	for _, watchpoint := range m.session.Watchpoints() {
-		owner := m.session.owner(watchpoint.Function)
-		if !unlisted[owner] && !m.unwatchFailed {
+	for _, watchpoint := range m.session.watchpoints() {
+		owner := m.session.ownerOf(watchpoint.Spec)
+		if !unlisted[owner] {
 			m.fail("%s is listed, and not set", owner)
 		}
 		delete(unlisted, owner)
@@ -102,14 +114,14 @@ func (m *model) checkWatchpoints() {
 }
 
 // checkCommand allows output from wherever the program went, if the answer says that it moved.
-func (m *model) checkCommand(c *modelCall, result CommandResult, err error) {
+func (m *model) checkCommand(c *modelCall, result inspect.CommandResult, err error) {
 	statuses := m.during(c)
 	isOfAStop := slices.ContainsFunc(statuses, func(told toldStatus) bool { return told.State == Stopped && strconv.Itoa(told.Stop) == result.Output })
 	stayed := len(statuses) == 1 && statuses[0].State == Stopped
-	if err == nil && result.ResumedFrom == AnyStop && !isOfAStop {
+	if err == nil && !result.Resumed && !isOfAStop {
 		m.fail("%s gives %s as if the program had stayed", c.name, result.Output)
 	}
-	if stayed && m.calm(c) && (err != nil || result.ResumedFrom != AnyStop) {
+	if stayed && m.calm(c) && (err != nil || result.Resumed) {
 		m.fail("%s says that it failed or moved the program, and did neither", c.name)
 	}
 }
@@ -121,7 +133,7 @@ func (m *model) checkFailure(c *modelCall, err error) {
 	if errors.As(err, &ended) && m.status.State != Exited {
 		m.fail("%s says that a live session ended", c.name)
 	}
-	expected := m.status.State == Exited || errors.Is(err, ErrNoScript) || strings.Contains(err.Error(), "has no code at")
+	expected := m.status.State == Exited || errors.Is(err, inspect.ErrNoScript) || strings.Contains(err.Error(), "has no code at")
 	m.unacknowledged = m.unacknowledged || errors.Is(err, errNoAck)
 	if m.calm(c) && !expected && (!m.unacknowledged || !errors.Is(err, errMayBeFrozen)) {
 		m.fail("%s failed for no reason", c.name)
@@ -222,17 +234,17 @@ func (m *model) checkScene(c *modelCall, o Observation) {
 	number := o.Status.Stop
 	m.look(number)
 	m.reported[number] = true
-	if reason := m.stops[number].reason; o.Stop.Number != number || (o.Stop.Reason != reason && (reason != "step" || o.Stop.Reason != "pause")) {
+	if reason := m.stops[number].reason; o.Stop.Number != number || (o.Stop.Reason != reason && (reason != "step" || o.Stop.Cause != CausePause || !m.stops[number].mayBePause)) {
 		m.fail("%s gives stop %d (%s) for stop %d (%s)", c.name, o.Stop.Number, o.Stop.Reason, number, reason)
 	}
 	if m.calm(c) && (len(o.Locals.Values) == 0 || len(o.Watches) == 0) {
-		m.fail("%s lacks values", c.name)
+		m.fail("%s lacks values: %v, %v", c.name, o.Locals, o.Watches)
 	}
 	m.checkFrames(c, number, o.Stack.Frames...)
 	m.checkValues(c, number, slices.Concat(o.Locals.Values, o.Watches, o.Changed))
 }
 
-func (m *model) checkFrames(c *modelCall, stop int, frames ...Frame) {
+func (m *model) checkFrames(c *modelCall, stop int, frames ...inspect.Frame) {
 	for _, frame := range frames {
 		if frame.Line != stop {
 			m.fail("%s has a frame of stop %d at stop %d", c.name, frame.Line, stop)
@@ -241,7 +253,7 @@ func (m *model) checkFrames(c *modelCall, stop int, frames ...Frame) {
 	}
 }
 
-func (m *model) checkValues(c *modelCall, stop int, values []Value) {
+func (m *model) checkValues(c *modelCall, stop int, values []inspect.Value) {
 	for _, value := range values {
 		if value.Text != strconv.Itoa(stop) && !value.Failed && value.Name != "(globals)" {
 			m.fail("%s has a value of stop %s at stop %d", c.name, value.Text, stop)
@@ -252,7 +264,7 @@ func (m *model) checkValues(c *modelCall, stop int, values []Value) {
 	}
 }
 
-func (m *model) checkRead(c *modelCall, stop int, values []Value, err error) {
+func (m *model) checkRead(c *modelCall, stop int, values []inspect.Value, err error) {
 	moved := slices.ContainsFunc(m.during(c), func(told toldStatus) bool { return told.State != Stopped || told.Stop != stop })
 	if err == nil {
 		m.checkValues(c, stop, values)

@@ -13,6 +13,10 @@ import (
 	"time"
 
 	"github.com/debugger-mcp/debugger-mcp/mcp-server/internal/adapter"
+	"github.com/debugger-mcp/debugger-mcp/mcp-server/internal/breakpoints"
+	"github.com/debugger-mcp/debugger-mcp/mcp-server/internal/guard"
+	"github.com/debugger-mcp/debugger-mcp/mcp-server/internal/indebugger"
+	"github.com/debugger-mcp/debugger-mcp/mcp-server/internal/inspect"
 )
 
 var (
@@ -31,8 +35,6 @@ const (
 // The bubble fails if a goroutine is left.
 func TestModel(t *testing.T) {
 	home := t.TempDir()
-	t.Setenv("HOME", home)
-	t.Setenv("USERPROFILE", home)
 	silenceLog(t)
 	for seed := *modelFirst; seed < *modelFirst+*modelSeeds && !t.Failed(); seed++ {
 		t.Run(fmt.Sprint(seed), func(t *testing.T) {
@@ -54,8 +56,8 @@ type model struct {
 	refs     []mintedRef
 	// shownLines holds the lines of output that reports have shown as new.
 	shownLines map[string]bool
-	// unwatchFailed excuses a watchpoint that is listed and gone: the agent was told that its removal is in doubt.
-	unwatchFailed bool
+	// pausing counts the calls of pause that are under way.
+	pausing int
 	// unacknowledged is set once a move has had no answer.
 	unacknowledged bool
 }
@@ -94,7 +96,7 @@ func playModel(t *testing.T, seed uint64, program string) {
 	m.locked(func() { m.resume("continue", nil) })
 	m.locked(func() {
 		m.call(&modelCall{name: "start", wait: time.Second}, func(ctx context.Context) (Observation, error) {
-			return m.session.Follow(ctx, AnyStop, time.Second)
+			return m.session.Follow(ctx, inspect.AnyStop, time.Second)
 		})
 	})
 	for range actionsPerSeed {
@@ -107,7 +109,7 @@ func playModel(t *testing.T, seed uint64, program string) {
 			m.rest()
 		}
 	}
-	m.settle()
+	m.endFaults()
 	time.Sleep(time.Hour)
 	close(quit)
 	m.locked(func() {
@@ -120,10 +122,10 @@ func playModel(t *testing.T, seed uint64, program string) {
 
 func newModel(seed uint64, program string, quit <-chan struct{}) *model {
 	s := &simulation{
-		random: rand.New(rand.NewPCG(seed, 0)), gone: make(chan struct{}), temporaries: map[string]*temporary{}, watched: map[string]bool{},
+		random: rand.New(rand.NewPCG(seed, 0)), gone: make(chan struct{}), temporaries: map[string]*temporary{}, watched: map[string]bool{}, untils: map[string]*modelCall{},
 		status: Status{State: Running}, stops: []simulatedStop{{}}, told: []toldStatus{{Status: Status{State: Starting}}},
 	}
-	info := Info{Program: program, Shared: s.chance(0.5), Profile: adapter.ForDebugType("plain"), Watches: []string{"stop"}}
+	info := Info{ID: "s1", Program: program, Shared: s.chance(0.5), Profile: adapter.ForDebugType("plain"), Watches: []string{"stop"}}
 	info.Profile.Scripted = s.chance(0.7)
 	info.Profile.CommandRequest = func(text string) (string, string) { return text, "repl" }
 	s.faultRate = []float64{0, 0, 0.01, 0.05}[s.random.IntN(4)]
@@ -151,17 +153,22 @@ func (m *model) act() {
 			return session.Continue(ctx, nil, wait)
 		})
 	case roll < 80:
-		until := &BreakpointSpec{Place: Place{Path: "a.c", Line: []int{1, 1, 2, lineWithoutCode}[m.random.IntN(4)]}}
-		m.call(&modelCall{name: "until " + until.String(), wait: wait, moves: true, setsTemporary: true}, func(ctx context.Context) (Observation, error) {
+		until := &breakpoints.Spec{Target: breakpoints.Target{Path: "a.c", Line: []int{1, 1, 2, lineWithoutCode}[m.random.IntN(4)]}}
+		c := &modelCall{name: "until " + until.String(), wait: wait, moves: true, setsTemporary: true}
+		until.Condition = fmt.Sprint("call", len(m.history))
+		m.untils[until.Condition] = c
+		m.call(c, func(ctx context.Context) (Observation, error) {
 			return session.Continue(ctx, until, wait)
 		})
 	case roll < 90:
 		m.call(&modelCall{name: "trace", wait: wait, moves: true, setsTemporary: true}, func(ctx context.Context) (Observation, error) {
-			observation, _, err := session.ContinueWith(ctx, "trace", arguments{}, nil, func() error { return nil }, wait)
-			return observation, err
+			return session.ContinueWith(ctx, func(_ *Stop, script indebugger.Runner, owner string) error {
+				_, err := indebugger.Trace.Run(ctx, script, indebugger.TraceRequest{Owner: owner})
+				return err
+			}, wait)
 		})
 	case roll < 115:
-		m.call(&modelCall{name: "pause", wait: max(wait, time.Second)}, func(ctx context.Context) (Observation, error) { return session.Pause(ctx, wait) })
+		m.pause(wait)
 	case roll < 130:
 		m.call(&modelCall{name: "wait", wait: wait}, func(ctx context.Context) (Observation, error) { return session.Wait(ctx, wait) })
 	case roll < 145:
@@ -170,8 +177,8 @@ func (m *model) act() {
 		m.command()
 	case roll < 157:
 		m.watch()
-	case roll < 160:
-		m.unwatch()
+	case roll < 165:
+		m.change()
 	case roll < 175:
 		m.expand()
 	case roll < 195 && session.Shared:
@@ -199,7 +206,7 @@ func (m *model) begin(c *modelCall, run func(context.Context) (check func(), err
 		ctx, cancel := context.WithTimeout(context.WithValue(context.Background(), callKey{}, c), limit)
 		defer cancel()
 		var check func()
-		err := Guard(func() (err error) {
+		err := guard.Run(func() (err error) {
 			check, err = run(ctx)
 			return err
 		})
@@ -227,18 +234,18 @@ func (m *model) call(c *modelCall, run func(context.Context) (Observation, error
 func (m *model) read() {
 	c, evaluates := &modelCall{name: "read"}, m.chance(0.5)
 	m.begin(c, func(ctx context.Context) (func(), error) {
-		stop, err := m.session.CurrentStop()
+		stop, err := m.session.CurrentStop(ctx)
 		if err != nil {
 			return nil, err
 		}
 		m.locked(func() { m.look(stop.Number) })
 		stop.Seen()
-		var variables Variables
-		frame, err := stop.Frame(ctx, Selector{})
+		var variables inspect.Variables
+		frame, err := stop.Frame(ctx, inspect.Selector{})
 		if err == nil && evaluates {
-			variables.Values, err = stop.Evaluate(ctx, frame, []string{"stop"}, Shape{}, time.Second)
+			variables.Values, err = stop.Evaluate(ctx, frame, []string{"stop"}, inspect.Shape{}, time.Second)
 		} else if err == nil {
-			variables, err = stop.Variables(ctx, frame, Locals, Shape{})
+			variables, err = stop.Variables(ctx, frame, inspect.Locals, inspect.Shape{})
 		}
 		return func() {
 			if m.checkRead(c, stop.Number, variables.Values, err); err == nil {
@@ -252,29 +259,55 @@ func (m *model) read() {
 func (m *model) command() {
 	c := &modelCall{name: "command"}
 	m.begin(c, func(ctx context.Context) (func(), error) {
-		result, err := m.session.Command(ctx, Selector{}, rawRead)
+		result, _, err := m.session.Command(ctx, inspect.Selector{}, rawRead)
 		return func() { m.checkCommand(c, result, err) }, err
 	})
 }
 
 func (m *model) watch() {
 	m.begin(&modelCall{name: "watch"}, func(ctx context.Context) (func(), error) {
-		stop, err := m.session.CurrentStop()
+		stop, err := m.session.CurrentStop(ctx)
 		if err == nil {
-			_, err = stop.Watch(ctx, Frame{}, "stop", "write", "")
+			_, err = stop.Watch(ctx, inspect.Frame{}, "stop", "write", "")
 		}
 		return nil, err
 	})
 }
 
-func (m *model) unwatch() {
-	m.begin(&modelCall{name: "unwatch"}, func(ctx context.Context) (func(), error) {
-		var places []Place
-		for _, watchpoint := range Of(Window{Count: 1}, m.session.Watchpoints()) {
-			places = append(places, watchpoint.Place)
+func (m *model) pause(wait time.Duration) {
+	m.pausing++
+	m.pauseAsked = time.Now().Add(time.Hour)
+	m.call(&modelCall{name: "pause", wait: max(wait, time.Second)}, func(ctx context.Context) (Observation, error) {
+		defer m.locked(func() {
+			if m.pausing--; m.pausing == 0 {
+				m.pauseAsked = time.Now()
+			}
+		})
+		return m.session.Pause(ctx, wait)
+	})
+}
+
+// change removes a watchpoint, and takes a while over it, as a slow window does.
+func (m *model) change() {
+	takes := m.between(0, []time.Duration{maxLatency, 3 * time.Second}[m.random.IntN(2)])
+	m.trouble(takes + time.Second)
+	m.cleanUpFailed = m.cleanUpFailed || takes > maxLatency
+	m.begin(&modelCall{name: "change"}, func(ctx context.Context) (func(), error) {
+		change, err := m.session.BeginChange(ctx, []breakpoints.Target{{Data: "stop"}})
+		if err != nil {
+			return nil, err
 		}
-		err := m.session.Unwatch(ctx, places)
-		return func() { m.unwatchFailed = m.unwatchFailed || err != nil }, err
+		defer change.End()
+		m.locked(func() { m.changing = true })
+		defer m.locked(func() { m.changing = false })
+		select {
+		case <-time.After(takes):
+		case <-ctx.Done():
+		}
+		for _, watchpoint := range inspect.Of(inspect.Window{Count: 1}, m.session.watchpoints()) {
+			m.session.unwant(func(spec breakpoints.Spec) bool { return spec.ID == watchpoint.ID })
+		}
+		return nil, change.Apply(ctx)
 	})
 }
 
@@ -286,8 +319,8 @@ func (m *model) expand() {
 	ref := m.refs[len(m.refs)-1-m.random.IntN(min(len(m.refs), 10))]
 	c := &modelCall{name: fmt.Sprintf("expand a ref of stop %d", ref.stop)}
 	m.begin(c, func(ctx context.Context) (func(), error) {
-		expansion, err := m.session.engine.Expand(ctx, ref.number, Window{Count: 1})
-		var values []Value
+		expansion, err := m.session.engine.Expand(ctx, ref.number, inspect.Window{Count: 1})
+		var values []inspect.Value
 		if err == nil {
 			values = expansion.Page.Values
 		}
@@ -306,8 +339,8 @@ func (m *model) rest() {
 	})
 }
 
-// settle ends the faults. The session must then work, whatever it has been through.
-func (m *model) settle() {
+// endFaults expects the session to work, whatever it has been through.
+func (m *model) endFaults() {
 	m.locked(func() { m.faultRate = 0 })
 	m.calls.Wait()
 	time.Sleep(2 * time.Minute)

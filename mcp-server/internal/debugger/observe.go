@@ -5,6 +5,9 @@ import (
 	"context"
 	"fmt"
 	"slices"
+
+	"github.com/debugger-mcp/debugger-mcp/mcp-server/internal/breakpoints"
+	"github.com/debugger-mcp/debugger-mcp/mcp-server/internal/inspect"
 )
 
 // How many lines of output a report holds.
@@ -16,30 +19,21 @@ const (
 
 // agentView is what the agent has been told of a session.
 type agentView struct {
-	// stop is the last that it has seen.
-	stop int
+	// stop is the last that it has seen, and shown what the report of that said.
+	stop  int
+	shown *inspect.Scene
 	// left is the stop that its last move began at.
 	left int
 	// awaited is set from a move until the report of where that led.
 	awaited bool
 	// toldEnd is set once it knows that the session has ended.
 	toldEnd bool
-	frame   *frameView
 	// warned holds the source files that it knows are newer than their binary.
 	warned []string
-	undo   []func(context.Context) error
-	intent intent
-}
-
-// frameView is the frame that a stop report showed.
-type frameView struct {
-	Frame
-	stop int
-	// key is the same for one activation of a function.
-	key string
-	// file is the script's name for the frame's source.
-	file   string
-	values []Value
+	// watchHits counts the reports of each watchpoint, by its id.
+	watchHits map[int]int
+	// news is for the next report.
+	news []string
 }
 
 // Observation is all that a stop report says.
@@ -54,44 +48,35 @@ type Observation struct {
 	*Scene
 	Output Output
 	// Unbound lists, at an exit, the agent's breakpoints that never bound.
-	Unbound []Breakpoint
+	Unbound []breakpoints.Breakpoint
 	Notes   []string
 }
 
-// Seen notes that the agent has looked at this stop, so that its next move starts from it.
-func (s *Stop) Seen() {
-	s.Session.mu.Lock()
-	defer s.Session.mu.Unlock()
-	view := &s.Session.agent
-	view.awaited = view.awaited && s.Number <= view.left
-}
-
-// observe describes the session as it is now.
-func (s *Session) observe(ctx context.Context, since *frameView, outputLines int) (Observation, error) {
+// observe describes the session as it is now. since is the scene that a step began at, or nil.
+func (s *Session) observe(ctx context.Context, since *inspect.Scene, outputLines int) (Observation, error) {
 	for {
+		observation := Observation{Session: s, Status: s.AwaitCause(ctx)}
 		if ctx.Err() != nil {
 			return Observation{}, context.Cause(ctx)
 		}
-		observation := Observation{Session: s, Status: s.SettledStatus(ctx)}
-		switch observation.Status.State {
-		case Exited:
+		switch status := observation.Status; {
+		case status.State == Exited:
 			return s.observeExit(observation)
-		case Stopped:
-			stop, _ := s.StopIn(observation.Status)
-			scene, err := stop.scene(ctx, since)
-			if now := s.Status(); err != nil && (now.State != Stopped || now.Stop != stop.Number) {
+		case status.State == Stopped:
+			scene, err := s.readScene(ctx, status, since)
+			if err != nil && !s.IsAt(status.Stop) {
 				continue // someone else moved it; describe where it is now
 			} else if err != nil {
-				return Observation{}, fmt.Errorf("the program stopped (%s), but reading it failed: %w", stop.Reason, err)
+				return Observation{}, fmt.Errorf("the program stopped (%s), but reading it failed: %w", status.Outcome.Reason, err)
 			}
-			s.dropTemporaries(ctx)
-			observation.Scene, observation.Notes = scene, slices.Concat(scene.problems, s.rearm(ctx))
-			s.compare(scene, since) // last, as the stop counts as reported from here
-		default:
-			if s.mayBeFrozen(observation.Status) {
-				return Observation{}, errMayBeFrozen
-			}
+			s.tidy(ctx)
+			s.rearm(ctx)
+			s.noteReport(scene)
+			observation.Scene, observation.Notes = scene, scene.Problems
+		case s.mayBeFrozen():
+			return Observation{}, errMayBeFrozen
 		}
+		observation.Notes = slices.Concat(observation.Notes, s.takeNews())
 		observation.Output = s.lastOutput(outputLines, true)
 		if output := observation.Output; observation.Scene != nil {
 			observation.firstNewLine = output.Total - len(output.Lines) - output.Skipped
@@ -101,6 +86,7 @@ func (s *Session) observe(ctx context.Context, since *frameView, outputLines int
 }
 
 func (s *Session) observeExit(observation Observation) (Observation, error) {
+	observation.Notes = s.takeNews()
 	s.Reported()
 	observation.Output = s.lastOutput(exitLines, false)
 	switch status := observation.Status; {
@@ -113,29 +99,35 @@ func (s *Session) observeExit(observation Observation) (Observation, error) {
 	if code, explain := observation.Status.ExitCode, s.Profile.ExitNote; code != nil && explain != nil && explain(*code) != "" {
 		observation.Notes = append(observation.Notes, explain(*code))
 	}
-	observation.Unbound = slices.DeleteFunc(s.Breakpoints(), func(b Breakpoint) bool { return b.Persons || b.Bound || !b.Answered })
+	observation.Unbound = slices.DeleteFunc(s.Breakpoints(), func(b breakpoints.Breakpoint) bool { return b.Owner == breakpoints.Person || b.Bound || !b.Answered })
 	return observation, nil
 }
 
-// compare fills in what depends on earlier reports, and records this one.
-func (s *Session) compare(scene *Scene, since *frameView) {
-	stepped := scene.Stop.Reason == "step" || (scene.Stop.Reason == "breakpoint" && scene.Reached == "" && len(scene.problems) == 0)
-	if scene.Stepped = stepped && since != nil && since.key == scene.key && since.ThreadID == scene.Shown.ThreadID; scene.Stepped {
-		for _, value := range scene.Locals.Values {
-			if !slices.ContainsFunc(since.values, func(old Value) bool {
-				return old.Name == value.Name && old.Text == value.Text && old.digest == value.digest
-			}) {
-				scene.Changed = append(scene.Changed, value)
-			}
-		}
-	}
+// noteReport counts a stop as reported.
+func (s *Session) noteReport(scene *Scene) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	if slices.Contains(s.agent.warned, scene.Shown.Path) {
+	view, number := &s.agent, scene.Stop.Number
+	if slices.Contains(view.warned, scene.Shown.Path) {
 		scene.OlderBinary = ""
 	} else if scene.OlderBinary != "" {
-		s.agent.warned = append(s.agent.warned, scene.Shown.Path)
+		view.warned = append(view.warned, scene.Shown.Path)
 	}
-	s.agent.stop, s.agent.awaited = max(s.agent.stop, scene.Stop.Number), s.agent.awaited && scene.Stop.Number <= s.agent.left
-	s.agent.frame = &frameView{Frame: scene.Shown, stop: scene.Stop.Number, key: scene.key, file: scene.file, values: scene.Locals.Values}
+	if scene.Access != nil && view.stop != number { // a stop can be reported twice
+		if view.watchHits == nil {
+			view.watchHits = map[int]int{}
+		}
+		view.watchHits[scene.Access.Watchpoint.ID]++
+	}
+	if number >= view.stop {
+		view.stop, view.shown = number, new(scene.Scene)
+	}
+	view.awaited = view.awaited && number <= view.left
+}
+
+func (s *Session) takeNews() (news []string) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	news, s.agent.news = s.agent.news, nil
+	return news
 }

@@ -2,11 +2,10 @@ package debugger
 
 import (
 	"bytes"
-	"regexp"
-	"strings"
 	"sync"
-	"unicode"
 	"unicode/utf8"
+
+	"github.com/debugger-mcp/debugger-mcp/mcp-server/internal/inspect"
 )
 
 const (
@@ -115,26 +114,6 @@ type Output struct {
 	Elsewhere string
 }
 
-var terminalCodes = regexp.MustCompile("\x1b([()][0-9A-Za-z]|\\[[0-9;?]*[ -/]*[@-~]|\\][^\a\x1b]*(\a|\x1b\\\\))")
-
-// readable drops colour codes, and replaces what is not text.
-func readable(line []byte) string {
-	return strings.Map(func(r rune) rune {
-		if (unicode.IsControl(r) && r != '\t') || r == '\u2028' || r == '\u2029' {
-			return utf8.RuneError
-		}
-		return r
-	}, string(terminalCodes.ReplaceAll(line, nil)))
-}
-
-// matches searches the line as it is shown, since a colour code may lie within the text sought.
-func matches(line []byte, filter string) bool {
-	if filter != "" && bytes.IndexByte(line, '\x1b') >= 0 {
-		line = terminalCodes.ReplaceAll(line, nil)
-	}
-	return bytes.Contains(line, []byte(filter))
-}
-
 func (s *Session) lockOutput() (log *outputLog, output Output) {
 	s.backend.FlushOutput()
 	if output.Elsewhere = s.Status().OutputElsewhere; s.Origin != Launched {
@@ -147,19 +126,19 @@ func (s *Session) lockOutput() (log *outputLog, output Output) {
 }
 
 // Output returns the lines in a window that contain filter. The window starts at a line number.
-func (s *Session) Output(window Window, filter string) Output {
+func (s *Session) Output(window inspect.Window, filter string) Output {
 	log, output := s.lockOutput()
 	defer log.mu.Unlock()
 	number := 0
 	for _, part := range [][]byte{log.head, log.tail} {
 		for line := range bytes.Lines(part) {
-			if number++; number <= window.Start || !matches(line, filter) {
+			if number++; number <= window.Start || !inspect.Contains(line, filter) {
 				continue
 			}
 			if output.More = len(output.Lines) == window.Count; output.More {
 				return output
 			}
-			output.Lines = append(output.Lines, OutputLine{number - 1, readable(bytes.TrimSuffix(line, []byte{'\n'}))})
+			output.Lines = append(output.Lines, OutputLine{number - 1, inspect.Readable(bytes.TrimSuffix(line, []byte{'\n'}))})
 		}
 		number += log.droppedLines
 	}
@@ -186,7 +165,7 @@ func (s *Session) lastOutput(limit int, onlyNew bool) Output {
 		}
 		part = bytes.TrimSuffix(part, []byte{'\n'})
 		start := bytes.LastIndexByte(part, '\n') + 1
-		output.Lines[i], part = OutputLine{output.Total - shown + i, readable(part[start:])}, part[:start]
+		output.Lines[i], part = OutputLine{output.Total - shown + i, inspect.Readable(part[start:])}, part[:start]
 	}
 	return output
 }

@@ -7,6 +7,8 @@ import (
 	"slices"
 	"strings"
 	"testing"
+
+	"github.com/debugger-mcp/debugger-mcp/mcp-server/internal/inspect"
 )
 
 // unbuffered is a backend with no output of its own to flush.
@@ -32,7 +34,7 @@ func textsOf(output Output) (texts []string) {
 	return texts
 }
 
-var everyLine = Window{Count: math.MaxInt}
+var everyLine = inspect.Window{Count: math.MaxInt}
 
 func TestOutputLines(t *testing.T) {
 	long := strings.Repeat("x", maxOutputLine-1)
@@ -64,16 +66,16 @@ func TestOutputLines(t *testing.T) {
 func TestOutputSelection(t *testing.T) {
 	session := printed("ok 0\nerror: 1\nok 2\n\x1b[31merror\x1b[0m: 3\n", 100)
 	for _, test := range []struct {
-		window Window
+		window inspect.Window
 		filter string
 		want   []OutputLine
 		more   bool
 	}{
-		{Window{Start: 1, Count: 2}, "", []OutputLine{{1, "error: 1"}, {2, "ok 2"}}, true},
-		{Window{Count: 2}, "ok", []OutputLine{{0, "ok 0"}, {2, "ok 2"}}, false},
-		{Window{Start: 2, Count: 9}, "error: ", []OutputLine{{3, "error: 3"}}, false},
+		{inspect.Window{Start: 1, Count: 2}, "", []OutputLine{{1, "error: 1"}, {2, "ok 2"}}, true},
+		{inspect.Window{Count: 2}, "ok", []OutputLine{{0, "ok 0"}, {2, "ok 2"}}, false},
+		{inspect.Window{Start: 2, Count: 9}, "error: ", []OutputLine{{3, "error: 3"}}, false},
 		{everyLine, "31", nil, false},
-		{Window{Start: 4, Count: 9}, "", nil, false},
+		{inspect.Window{Start: 4, Count: 9}, "", nil, false},
 	} {
 		if got := session.Output(test.window, test.filter); !slices.Equal(got.Lines, test.want) || got.More != test.more {
 			t.Errorf("Output(%+v, %q) = %+v, want %v with More %t", test.window, test.filter, got, test.want, test.more)

@@ -5,20 +5,29 @@ import (
 	"errors"
 	"time"
 
-	"github.com/debugger-mcp/debugger-mcp/mcp-server/internal/indebugger"
+	"github.com/debugger-mcp/debugger-mcp/mcp-server/internal/inspect"
+)
+
+const (
+	// stepGrace is far longer than a step over one line takes.
+	stepGrace = 300 * time.Millisecond
+	// pauseRetry is the time between tries at a pause.
+	pauseRetry = 100 * time.Millisecond
 )
 
 // Pause interrupts the program. It does not queue, since it is what ends another call's wait.
 func (s *Session) Pause(ctx context.Context, wait time.Duration) (Observation, error) {
-	if s.Origin == CoreFile {
+	before, idle := s.Status(), !s.turn.Held()
+	switch {
+	case s.Origin == CoreFile:
 		return Observation{}, errCore
-	}
-	if _, err := s.CurrentStop(); s.Building {
-		return Observation{}, err
+	case s.Building:
+		return Observation{}, s.WhyNotStopped(before)
+	case before.InspectOnly && before.State == Running:
+		return Observation{}, inspect.ErrInspectOnly
 	}
 	waiting, cancel := context.WithTimeout(ctx, max(wait, time.Second))
 	defer cancel()
-	before, idle := s.Status(), len(s.turn) == 0
 	for {
 		if err := s.halt(ctx, waiting); err != nil {
 			return Observation{}, err
@@ -26,10 +35,10 @@ func (s *Session) Pause(ctx context.Context, wait time.Duration) (Observation, e
 		observation, err := s.observe(ctx, nil, stopLines)
 		switch status := observation.Status; {
 		case status.State == Running && waiting.Err() == nil:
-			continue // a cancelled call's resume was still on its way
+			continue // the stop was passed over, or a cancelled call's resume was still on its way
 		case status.State == Running && s.Profile.SlowPause != "":
 			observation.Notes = append(observation.Notes, s.Profile.SlowPause)
-		case idle && before.State == Stopped && status.State == Stopped && status.Stop == before.Stop:
+		case idle && before.State == Stopped && status.isAt(before.Stop):
 			observation.Notes = append(observation.Notes, "It was stopped already.")
 		}
 		return observation, err
@@ -38,104 +47,67 @@ func (s *Session) Pause(ctx context.Context, wait time.Duration) (Observation, e
 
 // halt interrupts until the program is stopped and no call is moving it, since a counted step runs and stops by turns.
 func (s *Session) halt(ctx, waiting context.Context) error {
-	s.mu.Lock()
-	s.interrupted = true
-	s.mu.Unlock()
-	for settled := false; !settled; {
-		changed, status := s.changed.Next(), s.Status()
-		turn := s.turn
-		if status.State == Running && !s.stepEndsSoon(waiting, status) {
-			if err := s.interruptRun(ctx, waiting, status); err != nil {
+	for {
+		changed := s.changed.Next()
+		s.mu.Lock()
+		status, r := s.statusLocked(), s.run
+		r.pauseRequested = true
+		stepping := r.stepper != 0
+		s.mu.Unlock()
+		// A step gets time to end by itself, since a pause that meets its stop can freeze the adapter.
+		if status.State == Running && (!stepping || !s.runEndsWithin(waiting, status, stepGrace)) {
+			if taken, err := s.interrupt(ctx, waiting, status); err != nil {
+				s.mu.Lock()
+				defer s.mu.Unlock()
+				if !taken && !mayYetHappen(ctx, err) {
+					r.pauseRequested = false
+				}
 				return err
 			}
 		}
+		turn := s.turn
 		if status.State == Starting {
 			turn = nil
 		}
 		select {
 		case turn <- struct{}{}:
-			settled = s.Status().State != Running || waiting.Err() != nil
-			<-s.turn
+			stopped := s.Status().State != Running
+			if <-turn; stopped || waiting.Err() != nil {
+				return nil
+			}
 		case <-changed:
 		case <-waiting.Done():
-			settled = true
+			return nil
 		}
 	}
-	s.mu.Lock()
-	s.interrupted = s.status.State == Running
-	s.mu.Unlock()
-	return nil
 }
 
-// stepGrace is far longer than a step over one line takes.
-const stepGrace = 300 * time.Millisecond
-
-// stepEndsSoon lets a step end by itself, since a pause that meets its stop can freeze lldb-dap.
-func (s *Session) stepEndsSoon(waiting context.Context, running Status) bool {
-	return s.isStepping(running) && s.runEndsWithin(waiting, running, stepGrace)
-}
-
-func (s *Session) runEndsWithin(waiting context.Context, running Status, limit time.Duration) bool {
-	limited, cancel := context.WithTimeout(waiting, limit)
-	defer cancel()
-	return s.awaitRunsEnd(limited, running)
-}
-
-// pauseRetry is the time between tries at a pause.
-const pauseRetry = 100 * time.Millisecond
-
-// interruptRun returns at the run's end, or the wait's.
-func (s *Session) interruptRun(ctx, waiting context.Context, running Status) error {
-	s.mu.Lock()
-	s.pausedAt = running.Stop + 1
-	s.mu.Unlock()
-	err := s.interruptByScript(ctx, waiting, running)
-	if errors.Is(err, ErrNoScript) {
-		err = s.interruptByDAP(ctx, running)
-	}
-	// A refusal usually means that the news of a stop is on its way.
-	if s.awaitRunsEnd(waiting, running) {
-		return nil
-	}
-	return err
-}
-
-// interruptByScript insists, as LLDB drops an interrupt that comes while it looks at a hit.
-func (s *Session) interruptByScript(ctx, waiting context.Context, running Status) error {
-	err := acknowledged(ctx, func(ctx context.Context) error {
-		script, err := s.loadScript(ctx)
-		if err != nil {
-			return err
-		}
-		return s.backend.Pause(ctx, script.Command(indebugger.Call{Operation: "pause", Request: struct{}{}}))
-	})
-	if errors.Is(err, ErrNoScript) {
-		return err
-	}
-	defer s.cleanUp(ctx, func(ctx context.Context) error {
-		return s.Script(ctx, AnyStop, "callOffPause", arguments{"stopped": s.Status().State == Stopped}, nil)
-	})
-	for (err == nil || errors.Is(err, errRefused)) && !s.runEndsWithin(waiting, running, pauseRetry) && waiting.Err() == nil {
+// interrupt asks for a pause until the run ends, or the wait does. taken says whether the debugger took any request.
+func (s *Session) interrupt(ctx, waiting context.Context, running Status) (taken bool, err error) {
+	var inspector inspect.Inspector
+	for again := true; again; {
 		err = acknowledged(ctx, func(ctx context.Context) error {
-			return s.Script(ctx, AnyStop, "pause", arguments{"insist": true}, nil)
+			if inspector == nil {
+				inspector = s.debuggee.Inspector(ctx)
+			}
+			return inspector.Pause(ctx, running.Outcome.ThreadID, taken)
 		})
+		taken = taken || err == nil
+		// A refusal usually means that the news of a stop is on its way.
+		again = !s.runEndsWithin(waiting, running, pauseRetry) && waiting.Err() == nil && (err == nil || errors.Is(err, errRefused))
 	}
-	return err
-}
-
-func (s *Session) interruptByDAP(ctx context.Context, status Status) error {
-	asking, cancel := context.WithTimeout(ctx, ackLimit)
+	if s.awaitRunsEnd(waiting, running) {
+		err = nil
+	}
+	ctx, cancel := context.WithTimeout(context.WithoutCancel(ctx), cleanUpLimit)
 	defer cancel()
-	var threads struct{ Threads []struct{ ID int } }
-	thread := status.Event.ThreadID
-	if thread == 0 && s.backend.Request(asking, AnyStop, "threads", arguments{}, &threads) == nil && len(threads.Threads) > 0 {
-		thread = threads.Threads[0].ID
-	}
-	return s.send(ctx, AnyStop, "pause", thread)
+	_ = inspector.CallOffPause(ctx, s.Status().State == Stopped) // the script gives the request up by itself, a little later
+	return taken, err
 }
 
-func (s *Session) wasInterrupted() bool {
+// pauseRequested reports whether a pause has been asked for since the program stopped.
+func (s *Session) pauseRequested() bool {
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	return s.interrupted
+	return s.run.pauseRequested
 }

@@ -6,6 +6,8 @@ import (
 	"fmt"
 	"maps"
 	"slices"
+
+	"github.com/debugger-mcp/debugger-mcp/mcp-server/internal/inspect"
 )
 
 // maxRecordedBytes bounds the recorded text that is kept; the oldest goes first.
@@ -18,35 +20,15 @@ var ErrNoSuchRef = errors.New("there is no ref")
 type reference struct {
 	session *Session
 	stop    int
-	list    lister
+	list    inspect.Lister
 
 	lines []string
 	bytes int
 }
 
-// A lister reads one page of the children of a frame or a value.
-type lister func(ctx context.Context, stop *Stop, window Window) (Page, error)
-
-// Window selects part of a list.
-type Window struct{ Start, Count int }
-
-// Or fills in a Count that was left out.
-func (w Window) Or(count int) Window {
-	if w.Count == 0 {
-		w.Count = count
-	}
-	return w
-}
-
-// Of returns the part of items that the window selects.
-func Of[T any](w Window, items []T) []T {
-	items = items[min(w.Start, len(items)):]
-	return items[:min(w.Count, len(items))]
-}
-
 // Expansion is what a reference stands for: a page of values, or else recorded text.
 type Expansion struct {
-	Page     *Page
+	Page     *inspect.Page
 	Recorded []string
 }
 
@@ -92,7 +74,7 @@ func (e *Engine) forget(session *Session, keep int) {
 }
 
 // Expand reads what a reference stands for. Recorded text is returned whole.
-func (e *Engine) Expand(ctx context.Context, number int, window Window) (Expansion, error) {
+func (e *Engine) Expand(ctx context.Context, number int, window inspect.Window) (Expansion, error) {
 	e.mu.Lock()
 	ref, issued := e.refs[number], number > 0 && number <= e.lastRef
 	e.mu.Unlock()
@@ -111,29 +93,22 @@ func (e *Engine) Expand(ctx context.Context, number int, window Window) (Expansi
 		return Expansion{}, fmt.Errorf("the text of ref %d was dropped, as only the newest 16 MiB are kept; "+
 			"repeat the call that made it", number)
 	}
-	stop, err := ref.session.CurrentStop()
+	stop, err := ref.session.CurrentStop(ctx)
 	if err != nil || stop.Number != ref.stop {
 		return Expansion{}, stale
 	}
-	page, err := ref.list(ctx, stop, window)
+	page, err := ref.list(ctx, stop.Stop, window)
 	return Expansion{Page: &page}, err
 }
 
-// Handle mints a reference when one is first shown, so that unshown values cost no number.
-type Handle struct {
-	stop   *Stop
-	list   lister
-	number int
+// NewRef numbers something to list at a stop, for debugger_listVariables.
+func (s *Session) NewRef(stop int, list inspect.Lister) int {
+	number := s.engine.mint(&reference{session: s, stop: stop, list: list})
+	if s.Status().State == Exited {
+		s.ForgetRefs() // nothing else would, and it holds the session's output
+	}
+	return number
 }
 
-// Ref returns the number that debugger_listVariables takes.
-func (h *Handle) Ref() int {
-	if h.number == 0 {
-		session := h.stop.Session
-		h.number = session.engine.mint(&reference{session: session, stop: h.stop.Number, list: h.list})
-		if session.Status().State == Exited {
-			session.engine.forget(session, AnyStop) // nothing else would, and it holds the session's output
-		}
-	}
-	return h.number
-}
+// ForgetRefs ends all of the session's references.
+func (s *Session) ForgetRefs() { s.engine.forget(s, inspect.AnyStop) }

@@ -2,146 +2,73 @@ package debugger
 
 import (
 	"context"
-	"errors"
 	"slices"
-	"time"
+
+	"github.com/debugger-mcp/debugger-mcp/mcp-server/internal/breakpoints"
+	"github.com/debugger-mcp/debugger-mcp/mcp-server/internal/indebugger"
+	"github.com/debugger-mcp/debugger-mcp/mcp-server/internal/inspect"
 )
 
-// reportDepth spells out the fields of an array of structs, as far as a value's width allows.
-const reportDepth = 3
-
-// watchTimeout interrupts a watched expression that calls into the program.
-const watchTimeout = time.Second
-
-// Scene is the place where the program stopped.
+// Scene is the place where the program stopped, with what is known of why.
 type Scene struct {
+	inspect.Scene
 	Stop *Stop
-	// Cause says why it stopped, when more is known than the adapter said. Details follow it.
-	Cause   string
-	Details []string
-	// LocalsOf is set when Locals are another frame's than the shown one's.
-	LocalsOf *Frame
-	// Trails are stacks from before the stop that bear on its cause.
-	Trails []Trail
-	// OwnOutput replaces the observation's output, when Cause summarises the end of that.
-	OwnOutput *Output
-	// Reached names the hidden breakpoint that caused the stop: entry, until, throw or panic.
-	Reached string
-	Hit     []Breakpoint
+	// Explanation says why it stopped, when more is known than the adapter said.
+	Explanation string
+	Hit         []breakpoints.Breakpoint
 	// Access is set when one of the agent's watchpoints caused the stop.
 	Access *Access
-	// Stack holds only the top frame when Stepped is set.
-	Stack Stack
-	// Shown is the frame that the rest describes.
-	Shown    Frame
-	Source   []SourceLine
-	Locals   Variables
-	Watches  []Value
-	Returned *Value
 	// Stepped is set after a step within one function. Changed then holds the locals that differ.
 	Stepped bool
-	Changed []Value
-	// OlderBinary names the binary that the source is newer than, the first time that matters.
-	OlderBinary string
-	// Instructions stand in for Source where there is none.
-	Instructions []Instruction
-	// Threads is set at a stop that no thread caused, such as a pause.
-	Threads Threads
+	Changed []inspect.Value
 
-	key, file string
-	problems  []string
+	// Package investigate adds the rest.
+
+	// LocalsOf is set when Locals are another frame's than the shown one's.
+	LocalsOf *inspect.Frame
+	// Trails are stacks from before the stop that bear on its cause.
+	Trails []Trail
+	// OwnOutput replaces the observation's output, when Explanation summarises the end of that.
+	OwnOutput *Output
+	// Instructions stand in for Source where there is none.
+	Instructions []inspect.Instruction
+	// Threads is set at a stop that no thread caused, such as a pause.
+	Threads inspect.Threads
+
 	// firstNewLine is where the output that the agent has not seen begins.
 	firstNewLine int
 }
 
-// scriptStop is the script's account of one frame at a stop.
-type scriptStop struct {
-	scriptVariables
-	// Skipped is set when the frame is a library's, and only the user's was asked for.
-	Skipped bool
-	// Renewed is set when LLDB had stale frames, so that all must be read again.
-	Renewed         bool
-	Access          *Access
-	Reached, Binary string
-	File, PC        string
-	Line            int
-	Problems        []string
-	Watches         []ScriptValue
-
-	err error
+// Trail is a stack from the program's past, such as where a block was freed.
+type Trail struct {
+	Event string
+	// Frames are the user's own, innermost first.
+	Frames []inspect.Frame
 }
 
-func (s *Stop) describe(ctx context.Context, frame int, onlyIfUsers, renew bool) (answer scriptStop) {
-	request := arguments{"onlyIfUsers": onlyIfUsers, "depth": reportDepth, "expressions": s.Session.Watches, "timeout": watchTimeout.Seconds()}
-	request["renew"] = renew
-	answer.err = Guard(func() error { return s.Script(ctx, "stop", Position{s.ThreadID, frame}.request(request), &answer) })
-	return answer
-}
-
-// scene reads the stop. since is the frame that a step began in, or nil.
-func (s *Stop) scene(ctx context.Context, since *frameView) (*Scene, error) {
-	return s.readScene(ctx, since, s.Session.Shared) // only the editor asks for frames while the program runs
-}
-
-func (s *Stop) readScene(ctx context.Context, since *frameView, renew bool) (*Scene, error) {
-	// The top frame is nearly always the one to show, so it is read beside the stack, or before it.
-	top := make(chan scriptStop, 1)
-	if s.Reason == "step" && since != nil && since.file != "" && !since.Library && since.Position == (Position{ThreadID: s.ThreadID}) {
-		answer := s.describe(ctx, 0, true, renew)
-		if answer.Renewed {
-			return s.readScene(ctx, since, false)
-		}
-		if answer.err == nil && answer.FrameKey == since.key && answer.File == since.file && answer.Line > 0 {
-			// The report of a step within a function shows no callers.
-			frame := Frame{Position: since.Position, Function: since.Function, Path: since.Path, Line: answer.Line, PC: answer.PC, id: noFrameID}
-			return s.sceneFrom(ctx, Stack{ThreadID: s.ThreadID, Frames: []Frame{frame}, More: true}, 0, answer)
-		}
-		top <- answer
-	} else {
-		go func() { top <- s.describe(ctx, 0, true, renew) }()
+func (s *Session) readScene(ctx context.Context, status Status, since *inspect.Scene) (*Scene, error) {
+	stop, _ := s.StopIn(ctx, status)
+	request := inspect.SceneRequest{Watches: s.Watches}
+	if stop.Cause == CauseStep {
+		s.mu.Lock()
+		request.SteppedFrom, request.Left = since, s.stop.run.leaving
+		s.mu.Unlock()
 	}
-	stack, first, err := s.UserStack(ctx, s.ThreadID)
-	answer := <-top
-	if answer.Renewed {
-		return s.readScene(ctx, since, false)
-	}
+	read, err := stop.Scene(ctx, request)
 	if err != nil {
 		return nil, err
 	}
-	if answer.err == nil && (answer.Skipped || first != 0) {
-		answer = s.describe(ctx, first, false, false)
+	scene := &Scene{Scene: read, Stop: stop, Access: s.identify(read.Access)}
+	scene.Problems = slices.Concat(status.Event.Problems, read.Problems)
+	if stop.Landmark == indebugger.AtEntry {
+		scene.Explanation = s.Profile.Entry
 	}
-	return s.sceneFrom(ctx, stack, first, answer)
-}
-
-// noFrameID is one that every adapter refuses, for a frame that only the script has read.
-const noFrameID = -1
-
-func (s *Stop) sceneFrom(ctx context.Context, stack Stack, first int, answer scriptStop) (*Scene, error) {
-	shown := stack.Frames[first]
-	scene := &Scene{
-		Stop: s, Stack: stack, Shown: shown, Source: sourceAround(shown),
-		Reached: answer.Reached, key: answer.FrameKey, file: answer.File, problems: answer.Problems,
+	if hit := status.Outcome.Hit; len(hit) > 0 {
+		scene.Hit = slices.DeleteFunc(s.Breakpoints(), func(b breakpoints.Breakpoint) bool { return !b.IsAmong(hit) })
 	}
-	for _, breakpoint := range s.Session.Breakpoints() {
-		if slices.ContainsFunc(breakpoint.AdapterIDs, func(id int) bool { return slices.Contains(s.Hit, id) }) {
-			scene.Hit = append(scene.Hit, breakpoint)
-		}
+	plain := stop.Cause == CauseStep || (stop.Cause == CauseBreakpoint && stop.Landmark == "" && len(scene.Problems) == 0)
+	if scene.Stepped = plain && scene.InSameCall(since); scene.Stepped {
+		scene.Changed = scene.ChangedSince(since)
 	}
-	scene.Access = s.Session.identify(answer.Access)
-	if errors.Is(answer.err, ErrNoScript) {
-		return scene, s.fillByDAP(ctx, scene)
-	}
-	if message, refused := refusal(answer.err); refused {
-		scene.Locals.Note = "The variables could not be read: " + message
-		return scene, nil
-	}
-	scene.Locals, scene.Watches = s.variablesFrom(answer.scriptVariables), s.FromScript(answer.Watches)
-	if answer.Returned != nil {
-		scene.Returned = &s.FromScript([]ScriptValue{*answer.Returned})[0]
-	}
-	if !shown.Library && isNewer(shown.Path, answer.Binary) {
-		scene.OlderBinary = answer.Binary
-	}
-	return scene, answer.err
+	return scene, nil
 }

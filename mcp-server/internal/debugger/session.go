@@ -1,16 +1,16 @@
 package debugger
 
 import (
-	"fmt"
-	"strings"
+	"context"
 	"sync"
-	"sync/atomic"
 
 	"github.com/debugger-mcp/debugger-mcp/mcp-server/internal/adapter"
+	"github.com/debugger-mcp/debugger-mcp/mcp-server/internal/breakpoints"
+	"github.com/debugger-mcp/debugger-mcp/mcp-server/internal/guard"
+	"github.com/debugger-mcp/debugger-mcp/mcp-server/internal/inspect"
 )
 
-// Info is what stays the same through one run of a program. A restart is a new
-// Session with the same ID.
+// Info is what stays the same through one process. A restart is a new Session with the same ID.
 type Info struct {
 	ID      string
 	Name    string
@@ -26,6 +26,10 @@ type Info struct {
 	Building bool
 	// Shared is set for a session that a person sees, and can move too.
 	Shared bool
+	// Isolated keeps the agent's breakpoints out of it.
+	Isolated bool
+	// StopsAtMain is set when the launch is to stop there.
+	StopsAtMain bool
 	// Watches are shown at every stop.
 	Watches []string
 	// Input is nil when the program's standard input is not ours to write to.
@@ -45,44 +49,38 @@ const (
 )
 
 // Session is one debug session, on any backend. It is safe for concurrent use.
+// Its locks are taken in this order: turn, control, the backend's own, mu.
 type Session struct {
 	Info
+	Scope breakpoints.Scope
 
-	engine  *Engine
-	backend Backend
-	output  outputLog
-	changed Signal
-	ended   chan struct{}
+	engine   *Engine
+	backend  Backend
+	debuggee *inspect.Debuggee
+	output   outputLog
+	changed  Signal
+	ended    chan struct{}
 	// turn is held through a move and its report, so that overlapping moves queue.
-	turn chan struct{}
-	// unacknowledged is the stop that a move left without the adapter's answer.
-	unacknowledged atomic.Int64
-	// dropping is held while temporary breakpoints go, so that no move starts with one still set.
-	dropping chan struct{}
-	// settling is held while a stop's cause is checked, a move is sent, or breakpoints change.
-	settling chan struct{}
+	turn Lock
+	// control is held while a resume is sent, a stop is examined, or breakpoints change.
+	control Lock
 
-	scriptMu    sync.Mutex
-	scriptState scriptState
-
-	mu          sync.Mutex
-	status      Status
-	endOrder    int64
-	activity    Activity
-	agent       agentView
-	watchpoints []Breakpoint
-	// untold holds news of watchpoints for the next report.
-	untold []string
-	// interrupted is set by a pause, to end a counted step.
-	interrupted bool
-	// pausedAt is the last stop that came after anyone's request to pause.
-	pausedAt int
-	changes  runChanges
-	fatal    fatalStop
-	lastMove lastMove
-	settled  settledStop
-	// stranded is the program's own end, where the debugger missed that.
-	stranded *ending
+	mu     sync.Mutex
+	status Status
+	// run is the one that goes on, or that will leave the stop.
+	run  *run
+	stop *stopRecord
+	// followed is set once stops are examined as they come.
+	followed bool
+	// hidden holds the hidden breakpoints that the debugger may have.
+	hidden []breakpoints.Spec
+	// reconciled is the version of the wanted set that the debugger was last brought to.
+	reconciled int
+	agent      agentView
+	activity   Activity
+	endOrder   int64
+	// missedExit is the program's own end, where the debugger missed that.
+	missedExit *adapter.Exit
 }
 
 // Activity is what others did to the session since the agent was last told.
@@ -91,27 +89,32 @@ type Activity struct {
 	Moves     []Move
 	MoreMoves int
 	// Focus is the frame that the person chose at the current stop.
-	Focus *Position
+	Focus *inspect.Position
 }
 
 const maxNotedMoves = 20
 
-// Status returns the newest that the backend has reported.
+// Backend returns the one that the session was made with.
+func (s *Session) Backend() Backend { return s.backend }
+
+// Status returns the newest that the backend has reported. AwaitCause is for one whose Outcome matters.
 func (s *Session) Status() Status {
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	return s.status
+	return s.statusLocked()
 }
 
-// Ended is closed once the session has exited.
-func (s *Session) Ended() <-chan struct{} { return s.ended }
-
-// EndOrder ranks sessions by when they ended. It is 0 for a live one.
-func (s *Session) EndOrder() int64 {
-	s.mu.Lock()
-	defer s.mu.Unlock()
-	return s.endOrder
+func (s *Session) statusLocked() Status {
+	status := s.status
+	status.Outcome = s.stop.outcome
+	return status
 }
+
+// IsAt reports whether the program is still at a stop.
+func (s *Session) IsAt(stop int) bool { return s.Status().isAt(stop) }
+
+// InspectOnly reports whether the editor forbids all but reads.
+func (s *Session) InspectOnly() bool { return s.Status().InspectOnly }
 
 // Update takes a backend's report. It never blocks, so a reader loop may call it.
 // An exited session stays as it is.
@@ -122,20 +125,15 @@ func (s *Session) Update(status Status) {
 	if before.State == Exited {
 		return
 	}
-	if (s.interrupted && status.Stop > before.Stop) || (status.Move != before.Move && status.Move.Command == "pause") {
-		s.pausedAt = max(status.Stop, before.Stop+1)
-	}
-	status.Event = s.reinterpret(status)
 	s.status = s.explainExit(status)
+	s.track(before, status)
 	s.noteActivity(before, status)
-	if status.WatchResets != before.WatchResets && len(s.watchpoints) > 0 {
-		GoGuarded(s.rearmNow)
-	}
-	if status.Stop != before.Stop && status.Stop == s.changes.before {
-		GoGuarded(s.settleNow)
+	if status.WatchResets != before.WatchResets && len(s.hidden) > 0 {
+		guard.Go(func() { s.rearm(context.Background()) }) // the person may resume before the agent calls again
 	}
 	if status.State == Exited {
-		s.engine.forget(s, AnyStop)
+		s.ForgetRefs()
+		s.unwant(func(spec breakpoints.Spec) bool { return spec.Lifetime >= breakpoints.ThisProcess })
 		s.endOrder = s.engine.lastEnd.Add(1)
 		close(s.ended)
 	} else if status.Stop != before.Stop {
@@ -146,25 +144,6 @@ func (s *Session) Update(status Status) {
 	if status.State != before.State || status.Stop != before.Stop {
 		s.engine.Changed.Fire()
 	}
-}
-
-// reinterpret gives a stop the reason that only the session can know. The caller holds s.mu.
-func (s *Session) reinterpret(status Status) StopEvent {
-	event := status.Event
-	switch {
-	case status.State == Stopped && status.Stop == s.settled.number && status.Stop > 0:
-		return s.settled.event
-	case status.State != Stopped || event.Reason == "pause":
-	case s.status.State == Stopped && s.status.Stop == status.Stop:
-		return s.status.Event
-	case s.Origin == Attached && status.Stop == 1 && (event.Reason == "entry" || strings.Contains(event.Description, "SIGSTOP")):
-		event.Reason, event.Description = "attach", ""
-	case s.interrupted && event.Reason == "step":
-		event.Reason = "pause" // it caught LLDB in a step of its own, or in one of a counted step's
-	case s.pausedAt == status.Stop && strings.HasPrefix(event.Description, "breakpoint -"):
-		event.Reason, event.Hit = "pause", nil // it caught LLDB at a breakpoint of its own, which have negative numbers
-	}
-	return event
 }
 
 func (s *Session) noteActivity(before, now Status) {
@@ -187,50 +166,4 @@ func (s *Session) TakeActivity() Activity {
 	activity := s.activity
 	s.activity = Activity{}
 	return activity
-}
-
-// CurrentStop returns the stop that the program is at, or says why there is none.
-func (s *Session) CurrentStop() (*Stop, error) { return s.StopIn(s.Status()) }
-
-// StopIn is CurrentStop for a status that the caller has read already.
-func (s *Session) StopIn(status Status) (*Stop, error) {
-	switch status.State {
-	case Stopped:
-		return &Stop{Session: s, Number: status.Stop, StopEvent: status.Event, focus: status.Focus}, nil
-	case Exited:
-		return nil, &EndedError{s.ID, status}
-	case Starting:
-		return nil, fmt.Errorf("session %s is still starting; call wait_for_stop", s.ID)
-	default:
-		if s.mayBeFrozen(status) {
-			return nil, errMayBeFrozen
-		}
-		return nil, ErrRunning
-	}
-}
-
-// EndedError says that a call needs a program, and its session has ended.
-type EndedError struct {
-	ID     string
-	Status Status
-}
-
-func (e *EndedError) Error() string {
-	return fmt.Sprintf("no debug session to use: %s ended (%s); call restart_debugging or start_debugging", e.ID, e.Status.Ending())
-}
-
-// Ending says in a few words how an exited session ended.
-func (status Status) Ending() string {
-	switch {
-	case status.Failure != "":
-		return "it could not start"
-	case status.Signal != "":
-		return "the program was killed by " + status.Signal
-	case status.ExitCode != nil:
-		return fmt.Sprintf("the program exited with code %d", *status.ExitCode)
-	case status.Lost != "":
-		return status.Lost
-	default:
-		return "debugging was stopped"
-	}
 }

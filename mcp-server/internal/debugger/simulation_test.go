@@ -7,10 +7,14 @@ import (
 	"fmt"
 	"maps"
 	"math/rand/v2"
+	"slices"
 	"strconv"
 	"strings"
 	"sync"
 	"time"
+
+	"github.com/debugger-mcp/debugger-mcp/mcp-server/internal/breakpoints"
+	"github.com/debugger-mcp/debugger-mcp/mcp-server/internal/inspect"
 )
 
 // A simulation is a Backend with an adapter and a program behind it, for the model test.
@@ -36,6 +40,13 @@ type simulation struct {
 	temporaries    map[string]*temporary
 	watched        map[string]bool // by owner
 	printed        int
+	// given is what the backend has had the adapter set, and untils the call that wants each, by its condition.
+	given  []breakpoints.Spec
+	untils map[string]*modelCall
+	// changing is set while a change of the agent's breakpoints has the session held.
+	changing bool
+	// pauseAsked is when anyone last wanted a pause. It is in the future while a call does.
+	pauseAsked time.Time
 
 	// faultRate is the share of requests that are refused, never answered, or panic.
 	faultRate                  float64
@@ -53,16 +64,20 @@ type simulatedStop struct {
 	reason    string
 	inLibrary bool
 	by        *modelCall // nil for the start, and for the person
+	began     time.Time  // its run
+	// mayBePause is set when a pause was wanted before the engine heard of it.
+	mayBePause bool
 }
 
 type simulatedRun struct {
 	command string
 	by      *modelCall
+	began   time.Time
 }
 
 type temporary struct {
 	by   *modelCall
-	spec BreakpointSpec // if the adapter lists it
+	spec breakpoints.Spec // if the adapter lists it
 	// retired ones never stop the program, but are still to be deleted.
 	retired bool
 }
@@ -73,6 +88,8 @@ const (
 	maxLatency        = 4 * time.Millisecond
 	rawRead           = "print"
 )
+
+type arguments = map[string]any
 
 var errSimulatedLoss = errors.New("the adapter is gone")
 
@@ -137,6 +154,9 @@ func (s *simulation) publish() {
 	s.back.post(func() {
 		s.note("  %s, stop %d (%s)", status.State, status.Stop, status.Event.Reason)
 		s.told = append(s.told, toldStatus{status, time.Now()})
+		if stop := &s.stops[status.Stop]; status.State == Stopped && !s.pauseAsked.Before(stop.began.Add(-slack)) {
+			stop.mayBePause = true
+		}
 		s.session.Update(status)
 		if status.State == Exited {
 			close(s.gone)
@@ -148,7 +168,7 @@ func (s *simulation) stop(reason string) {
 	if s.run.command != "continue" && reason != "step" {
 		s.unfinishedStep = true
 	}
-	s.stops = append(s.stops, simulatedStop{reason, s.chance(0.1), s.run.by})
+	s.stops = append(s.stops, simulatedStop{reason, s.chance(0.1), s.run.by, s.run.began, false})
 	s.run = nil
 	s.status.State, s.status.Stop, s.status.Event = Stopped, len(s.stops)-1, StopEvent{Reason: reason, ThreadID: 1}
 	s.publish()
@@ -163,7 +183,7 @@ func (s *simulation) exit(code *int, lost string) {
 
 // resume lets the program run for a moment, a while, or until it is paused.
 func (s *simulation) resume(command string, by *modelCall) {
-	run := &simulatedRun{command, by}
+	run := &simulatedRun{command, by, time.Now()}
 	s.run = run
 	reason, duration := "step", s.between(0, maxLatency)
 	switch {
@@ -195,7 +215,7 @@ func (s *simulation) resume(command string, by *modelCall) {
 func (s *simulation) pause() error {
 	switch {
 	case s.run == nil:
-		return &AdapterError{"the process is not running"}
+		return &inspect.AdapterError{Message: "the process is not running"}
 	case s.run.command != "continue" && s.chance(0.3):
 		s.stop("step")
 	default:
@@ -208,7 +228,7 @@ func (s *simulation) pause() error {
 func (s *simulation) personActs() {
 	command := []string{"next", "continue"}[s.random.IntN(2)]
 	if s.status.State == Running {
-		command = "pause"
+		command, s.pauseAsked = "pause", slices.MaxFunc([]time.Time{s.pauseAsked, time.Now()}, time.Time.Compare)
 	}
 	s.note("the person: %s", command)
 	s.trouble(time.Second)
@@ -242,17 +262,17 @@ type exchange struct {
 
 // draw decides which fault, if any, a request meets.
 func (s *simulation) draw(name string) (fault string) {
-	if s.chance(s.faultRate) && !strings.HasPrefix(name, "load") {
+	if s.chance(s.faultRate) {
 		fault = []string{"refused", "refused", "refused", "lost", "panic"}[s.random.IntN(5)]
 		s.note("  %s is %s", name, fault)
 		s.trouble(map[string]time.Duration{"lost": callLimit}[fault] + time.Second)
-		s.cleanUpFailed = s.cleanUpFailed || name == "release" || fault != "refused"
+		s.cleanUpFailed = s.cleanUpFailed || name == "release" || name == "load" || fault != "refused"
 	}
 	return fault
 }
 
 func (s *simulation) at(stop int) bool {
-	return stop == AnyStop || (s.status.State == Stopped && s.status.Stop == stop)
+	return stop == inspect.AnyStop || (s.status.State == Stopped && s.status.Stop == stop)
 }
 
 func (s *simulation) exchange(ctx context.Context, e exchange) ([]byte, error) {
@@ -284,7 +304,7 @@ func (s *simulation) exchange(ctx context.Context, e exchange) ([]byte, error) {
 // admit is the contract of a Backend.
 func (s *simulation) admit(e exchange, refused bool, answer func(any, error)) {
 	if !s.at(e.stop) {
-		answer(nil, ErrMovedOn)
+		answer(nil, inspect.ErrMovedOn)
 		return
 	}
 	if e.resumes && s.status.State == Stopped {
@@ -296,7 +316,7 @@ func (s *simulation) admit(e exchange, refused bool, answer func(any, error)) {
 			return
 		}
 		var body any
-		var err error = &AdapterError{"a simulated refusal"}
+		var err error = &inspect.AdapterError{Message: "a simulated refusal"}
 		if !refused {
 			body, err = e.serve()
 		}
@@ -304,7 +324,7 @@ func (s *simulation) admit(e exchange, refused bool, answer func(any, error)) {
 			s.status.State = Stopped
 			s.publish()
 		} else if !e.resumes && !e.isCommand && !s.at(e.stop) {
-			body, err = nil, ErrMovedOn
+			body, err = nil, inspect.ErrMovedOn
 		}
 		answer(body, err)
 	})
@@ -328,10 +348,20 @@ func (s *simulation) frames() []arguments {
 
 func (s *simulation) Request(ctx context.Context, stop int, command string, _, body any) error {
 	resumes := command == "continue" || command == "next" || strings.HasPrefix(command, "step")
+	s.locked(func() {
+		if resumes && s.changing {
+			s.fail("%s is sent in the middle of a change of breakpoints", command)
+		}
+	})
 	data, err := s.exchange(ctx, exchange{name: command, stop: stop, resumes: resumes, serve: func() (any, error) {
 		if resumes {
-			s.checkResume(callOf(ctx), command, stop)
-			s.resume(command, callOf(ctx))
+			by := callOf(ctx)
+			if by == nil {
+				by = s.checkPassingOver(command, stop)
+			} else {
+				s.checkResume(by, command, stop)
+			}
+			s.resume(command, by)
 			return nil, nil
 		}
 		if command == "pause" {
@@ -362,7 +392,8 @@ type scriptRequest struct {
 	Place           struct{ Line int }
 }
 
-func (s *simulation) Command(ctx context.Context, stop int, text string, _ *int) (string, error) {
+func (s *simulation) Command(ctx context.Context, stop int, command inspect.Command) (string, error) {
+	text := command.Text
 	if text == rawRead {
 		data, err := s.exchange(ctx, exchange{name: text, stop: stop, isCommand: true, serve: func() (any, error) { return s.now(), nil }})
 		return string(data), err
@@ -372,21 +403,22 @@ func (s *simulation) Command(ctx context.Context, stop int, text string, _ *int)
 	if json.Unmarshal([]byte(encoded), &request) != nil || request.Op == "moment" {
 		request.Op = "load"
 	}
+	if hides := request.Op == "watch" || request.Op == "runTo" || request.Op == "trace"; hides && command.AtDisconnect == "" {
+		s.locked(func() { s.fail("%s would outlive the sidecar", request.Op) })
+	}
 	data, err := s.exchange(ctx, exchange{name: request.Op, stop: stop, isCommand: true, serve: func() (any, error) {
 		return s.script(callOf(ctx), request), nil
 	}})
 	return string(data), err
 }
 
-func (s *simulation) Pause(ctx context.Context, command string) error {
-	_, err := s.Command(ctx, AnyStop, command, nil)
-	return err
-}
-
 func (s *simulation) script(by *modelCall, request scriptRequest) arguments {
 	switch request.Op {
-	case "load", "rearm", "callOffPause":
+	case "load", "rearm", "frequentHits", "callOffPause":
 	case "causes":
+		if s.stops[len(s.stops)-1].reason == "step" {
+			return arguments{"threads": []arguments{{"id": 1, "kind": "stepped"}}}
+		}
 		return arguments{"threads": []arguments{{"id": 1, "kind": "breakpoint", "hit": []int{1}}}}
 	case "pause":
 		if dropped := !request.Insist && s.chance(0.3); !dropped {
@@ -416,30 +448,37 @@ func (s *simulation) script(by *modelCall, request scriptRequest) arguments {
 	return arguments{}
 }
 
-func (s *simulation) SetBreakpoints(ctx context.Context, specs []BreakpointSpec) error {
-	_, err := s.exchange(ctx, exchange{name: "setBreakpoints", serve: func() (any, error) {
-		s.note("  %s is set", specs[0].Place)
-		s.temporaries[specs[0].String()] = &temporary{by: callOf(ctx), spec: specs[0]}
-		return nil, nil
-	}})
-	return err
-}
-
-func (s *simulation) RemoveBreakpoints(ctx context.Context, places []Place) error {
+func (s *simulation) Reconcile(ctx context.Context, wanted []breakpoints.Spec) error {
+	var added, gone []breakpoints.Spec
+	s.locked(func() {
+		added, gone = breakpoints.Diff(s.given, wanted)
+		s.given = append(s.given, added...)
+	})
+	if len(added)+len(gone) == 0 {
+		return nil
+	}
 	_, err := s.exchange(ctx, exchange{name: "release", serve: func() (any, error) {
-		s.note("  %s is removed", places[0])
-		delete(s.temporaries, places[0].String())
+		s.note("  the adapter has %d breakpoints", len(wanted))
+		maps.DeleteFunc(s.temporaries, func(_ string, t *temporary) bool { return t.spec.Line > 0 })
+		for _, spec := range wanted {
+			if spec.Owner == breakpoints.Engine {
+				s.temporaries[spec.String()] = &temporary{by: s.untils[spec.Condition], spec: spec}
+			}
+		}
 		return nil, nil
 	}})
+	if err == nil {
+		s.locked(func() { s.given = wanted })
+	}
 	return err
 }
 
-func (s *simulation) Breakpoints() (listed []Breakpoint) {
+func (s *simulation) Breakpoints() (listed []breakpoints.Breakpoint) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	for _, t := range s.temporaries {
 		if t.spec.Line > 0 {
-			listed = append(listed, Breakpoint{BreakpointSpec: t.spec, Binding: Binding{Answered: true, Bound: t.spec.Line != lineWithoutCode}})
+			listed = append(listed, breakpoints.Breakpoint{Spec: t.spec, Binding: breakpoints.Binding{Answered: true, Bound: t.spec.Line != lineWithoutCode}})
 		}
 	}
 	return listed
@@ -451,6 +490,6 @@ func (s *simulation) End(context.Context) error {
 	return nil
 }
 
-func (*simulation) AtDisconnect(string) {}
+func (*simulation) CountHits(_, _ []int) {}
 
 func (*simulation) FlushOutput() {}

@@ -4,6 +4,8 @@ import (
 	"context"
 	"fmt"
 	"time"
+
+	"github.com/debugger-mcp/debugger-mcp/mcp-server/internal/inspect"
 )
 
 // StepKind is a DAP request that steps.
@@ -22,7 +24,7 @@ const maxLibraryMoves = 100
 // Step steps a thread count times, or until something else stops it.
 func (s *Session) Step(ctx context.Context, kind StepKind, threadID *int, count int, wait time.Duration) (Observation, error) {
 	return s.move(ctx, wait, true, func(m *mover) error {
-		thread := m.stop.Thread(threadID)
+		thread := m.at.Thread(threadID)
 		for done := 1; ; done++ {
 			finished, err := m.stepInUserCode(kind, thread)
 			if err != nil && m.steps > 0 && count > 1 {
@@ -31,7 +33,7 @@ func (s *Session) Step(ctx context.Context, kind StepKind, threadID *int, count 
 			if err != nil || done >= count {
 				return err
 			}
-			if goesOn := finished && m.waiting.Err() == nil && !m.wasInterrupted(); !goesOn {
+			if goesOn := finished && m.waiting.Err() == nil && !m.pauseRequested(); !goesOn {
 				m.notes = append(m.notes, fmt.Sprintf("This is step %d of %d; the rest were not made.", done, count))
 				return nil
 			}
@@ -46,22 +48,23 @@ func (m *mover) stepInUserCode(kind StepKind, thread int) (finished bool, err er
 	if !finished {
 		return false, err
 	}
-	if kind == StepOut {
-		m.intend(intent{from: m.stop.Number, leaving: start.Function})
-	}
 	for try := range maxLibraryMoves {
-		if finished, err = m.resume(string(kind), thread); err == nil && try == 0 {
+		step := &run{command: string(kind), stepper: thread}
+		if kind == StepOut {
+			step.leaving = start.Function
+		}
+		if finished, err = m.resume(step, thread); err == nil && try == 0 {
 			m.steps++
 		}
 		if !finished || kind != StepInto {
 			return finished, err
 		}
-		entered := m.stop.Number
-		var now Frame
+		entered := m.at.Number
+		var now inspect.Frame
 		if now, finished, err = m.leaveLibraries(thread); !finished {
 			return false, err
 		}
-		if m.stop.Number == entered || now.Path != start.Path || now.Line != start.Line {
+		if m.at.Number == entered || now.Path != start.Path || now.Line != start.Line {
 			break
 		}
 	}
@@ -69,23 +72,23 @@ func (m *mover) stepInUserCode(kind StepKind, thread int) (finished bool, err er
 }
 
 // leaveLibraries steps out until the thread's top frame is the user's, if it has one below.
-func (m *mover) leaveLibraries(thread int) (top Frame, finished bool, err error) {
+func (m *mover) leaveLibraries(thread int) (top inspect.Frame, finished bool, err error) {
 	m.mu.Lock()
-	shown := m.agent.frame
+	view := m.agent
 	m.mu.Unlock()
-	if shown != nil && shown.stop == m.stop.Number && shown.Position == (Position{ThreadID: thread}) {
-		return shown.Frame, true, nil
+	if view.shown != nil && view.stop == m.at.Number && view.shown.Shown.Position == (inspect.Position{ThreadID: thread}) {
+		return view.shown.Shown, true, nil
 	}
 	for range maxLibraryMoves {
-		stack, first, err := m.stop.UserStack(m.ctx, thread)
+		stack, first, err := m.at.UserStack(m.ctx, thread)
 		if err != nil {
-			return Frame{}, false, err
+			return inspect.Frame{}, false, err
 		}
 		if top = stack.Frames[0]; first == 0 {
 			break
 		}
-		if finished, err = m.resume(string(StepOut), thread); !finished {
-			return Frame{}, false, err
+		if finished, err = m.resume(&run{command: string(StepOut), stepper: thread}, thread); !finished {
+			return inspect.Frame{}, false, err
 		}
 	}
 	return top, true, nil

@@ -1,164 +1,81 @@
 package debugger
 
 import (
-	"cmp"
 	"context"
+	"errors"
 	"fmt"
-	"os"
-	"path/filepath"
 
-	"github.com/google/go-dap"
-
-	"github.com/debugger-mcp/debugger-mcp/mcp-server/internal/adapter"
+	"github.com/debugger-mcp/debugger-mcp/mcp-server/internal/indebugger"
+	"github.com/debugger-mcp/debugger-mcp/mcp-server/internal/inspect"
 )
 
-// Stop reads the program at one stop. Every read fails once the program has
-// moved on, so a reply built from one Stop never mixes two.
+// ErrRunning refuses a read.
+var ErrRunning = errors.New("the program is running, and can only be read while it is stopped; call pause, or wait_for_stop")
+
+// Stop is one stop of a session, to read.
 type Stop struct {
-	Session *Session
-	Number  int
-	StopEvent
-
-	focus *Position
+	*inspect.Stop
+	Session  *Session
+	Cause    Cause
+	Landmark indebugger.Landmark
 }
 
-// Selector is an agent's choice of thread and frame; nil means the default.
-type Selector struct {
-	ThreadID *int
-	Frame    *int
+// CurrentStop returns the stop that the program is at, or says why there is none.
+func (s *Session) CurrentStop(ctx context.Context) (*Stop, error) {
+	return s.StopIn(ctx, s.AwaitCause(ctx))
 }
 
-// Frame is one frame of a stack.
-type Frame struct {
-	Position
-	Function string
-	// Path is empty for a frame without a source file.
-	Path string
-	Line int
-	PC   string
-	// Library marks code that is not the user's own.
-	Library bool
-	// Variables lists the frame's variables.
-	Variables *Handle
-
-	id int
+// StopIn is CurrentStop for a status that the caller has read already.
+func (s *Session) StopIn(ctx context.Context, status Status) (*Stop, error) {
+	if err := s.WhyNotStopped(status); err != nil {
+		return nil, err
+	}
+	o := status.Outcome
+	stop := inspect.Stop{Number: status.Stop, ThreadID: o.ThreadID, Focus: status.Focus, Reason: o.Reason, Description: o.Description}
+	return &Stop{Stop: s.debuggee.Open(ctx, stop), Session: s, Cause: o.Cause, Landmark: o.Landmark}, nil
 }
 
-// Stack is part of one thread's stack.
-type Stack struct {
-	ThreadID int
-	Frames   []Frame
-	More     bool
-}
-
-const (
-	// usualDepth finds the user's frame in one request at nearly every stop.
-	usualDepth = 20
-	// searchDepth is how far below library code the user's frame is looked for.
-	searchDepth = 200
-)
-
-// arguments are written as maps, because go-dap's structs omit zeros that adapters need.
-type arguments = map[string]any
-
-// Request sends a DAP request that belongs to this stop.
-func (s *Stop) Request(ctx context.Context, command string, args arguments, body any) error {
-	return s.Session.backend.Request(ctx, s.Number, command, args, body)
-}
-
-// Thread returns the thread that is meant: the given one, the person's, or the one that stopped.
-func (s *Stop) Thread(given *int) int {
+// WhyNotStopped is nil for a status that is a stop.
+func (s *Session) WhyNotStopped(status Status) error {
 	switch {
-	case given != nil:
-		return *given
-	case s.focus != nil:
-		return s.focus.ThreadID
+	case status.State == Stopped:
+		return nil
+	case status.State == Exited:
+		return &EndedError{s.ID, status}
+	case status.State == Starting:
+		return fmt.Errorf("session %s is still starting; call wait_for_stop", s.ID)
+	case s.mayBeFrozen():
+		return errMayBeFrozen
 	default:
-		return s.ThreadID
+		return ErrRunning
 	}
 }
 
-// Stack reads part of a thread's stack, innermost frame first.
-func (s *Stop) Stack(ctx context.Context, threadID int, window Window) (Stack, error) {
-	var body dap.StackTraceResponseBody
-	// Adapters' totalFrames is missing or a guess, so one more frame tells whether there are more.
-	err := s.Request(ctx, "stackTrace", arguments{"threadId": threadID, "startFrame": window.Start, "levels": window.Count + 1}, &body)
-	if message, refused := refusal(err); refused || (err == nil && len(body.StackFrames) == 0 && window.Start == 0) {
-		next := "check debugger_getState"
-		if threadID != s.Thread(nil) {
-			next = fmt.Sprintf("leave threadId out to use thread %d", s.Thread(nil))
-		}
-		return Stack{}, fmt.Errorf("cannot read the stack of thread %d (%s); %s", threadID, cmp.Or(adapter.TrimError(message), "it has no frames"), next)
+// Script runs operations of the LLDB script that belong to no stop.
+func (s *Session) Script(ctx context.Context) indebugger.Runner {
+	return s.debuggee.Inspector(ctx).Script(inspect.AnyStop)
+}
+
+// Seen notes that the agent has looked at this stop, so that its next move starts from it.
+func (s *Stop) Seen() {
+	s.Session.mu.Lock()
+	defer s.Session.mu.Unlock()
+	view := &s.Session.agent
+	view.awaited = view.awaited && s.Number <= view.left
+}
+
+// Command runs a raw debugger command in the selected frame, and returns the stop that it ran at.
+func (s *Session) Command(ctx context.Context, selector inspect.Selector, text string) (result inspect.CommandResult, at int, err error) {
+	if err := s.debuggee.CheckCommand(text); err != nil {
+		return result, 0, err
 	}
+	stop, err := s.CurrentStop(ctx)
 	if err != nil {
-		return Stack{}, err
+		return result, 0, err
 	}
-	stack := Stack{ThreadID: threadID, More: len(body.StackFrames) > window.Count}
-	for i, raw := range Of(Window{Count: window.Count}, body.StackFrames) {
-		stack.Frames = append(stack.Frames, s.newFrame(Position{threadID, window.Start + i}, raw))
+	frame, err := stop.Frame(ctx, selector)
+	if err == nil {
+		result, err = stop.Command(ctx, frame, text)
 	}
-	return stack, nil
+	return result, stop.Number, err
 }
-
-func (s *Stop) newFrame(position Position, raw dap.StackFrame) Frame {
-	frame := Frame{Position: position, Function: shortFunctionName(raw.Name), PC: raw.InstructionPointerReference, id: raw.Id}
-	if raw.Source != nil && raw.Source.Path != "" && raw.Source.SourceReference == 0 {
-		frame.Path, frame.Line = raw.Source.Path, raw.Line
-	}
-	if frame.Path != "" && !filepath.IsAbs(frame.Path) {
-		local := filepath.Join(s.Session.Dir, frame.Path)
-		if _, err := os.Stat(local); err == nil {
-			frame.Path = local
-		}
-	}
-	frame.Library = isLibrarySource(frame.Path) || (s.profile().Library != nil && s.profile().Library(frame.Path))
-	frame.Variables = &Handle{stop: s, list: func(ctx context.Context, stop *Stop, window Window) (Page, error) {
-		return stop.listFrame(ctx, frame, window)
-	}}
-	return frame
-}
-
-// Frame returns the frame that is meant: the given one, the person's, or the
-// first of the user's own code.
-func (s *Stop) Frame(ctx context.Context, selector Selector) (Frame, error) {
-	threadID, index := s.Thread(selector.ThreadID), selector.Frame
-	if index == nil && s.focus != nil && s.focus.ThreadID == threadID {
-		index = &s.focus.Frame
-	}
-	if index == nil {
-		stack, shown, err := s.UserStack(ctx, threadID)
-		if err != nil {
-			return Frame{}, err
-		}
-		return stack.Frames[shown], nil
-	}
-	stack, err := s.Stack(ctx, threadID, Window{Start: *index, Count: 1})
-	if err != nil {
-		return Frame{}, err
-	}
-	if len(stack.Frames) == 0 {
-		return Frame{}, fmt.Errorf("thread %d has no frame #%d; debugger_listStackFrames shows its frames", threadID, *index)
-	}
-	return stack.Frames[0], nil
-}
-
-// UserStack reads the top of a stack, and finds the first frame of the user's
-// own code in it. Without one, that is frame 0.
-func (s *Stop) UserStack(ctx context.Context, threadID int) (stack Stack, first int, err error) {
-	for _, depth := range []int{usualDepth, searchDepth} {
-		if stack, err = s.Stack(ctx, threadID, Window{Count: depth}); err != nil {
-			return Stack{}, 0, err
-		}
-		for i, frame := range stack.Frames {
-			if !frame.Library {
-				return stack, i, nil
-			}
-		}
-		if !stack.More {
-			break
-		}
-	}
-	return stack, 0, nil
-}
-
-func (s *Stop) profile() *adapter.Profile { return s.Session.Profile }

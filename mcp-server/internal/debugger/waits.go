@@ -9,9 +9,9 @@ import (
 // agent can move the program, and it has seen this stop, it answers at once.
 func (s *Session) Wait(ctx context.Context, wait time.Duration) (Observation, error) {
 	s.mu.Lock()
-	status, seen := s.status, s.agent.stop
+	status, seen := s.statusLocked(), s.agent.stop
 	s.mu.Unlock()
-	if status.State == Stopped && status.Stop == seen && !s.Shared && len(s.turn) == 0 {
+	if status.State == Stopped && status.Stop == seen && !s.Shared && !s.turn.Held() {
 		return Observation{Session: s, Status: status, Unmoved: true}, nil
 	}
 	waiting, cancel := context.WithTimeout(ctx, wait)
@@ -23,7 +23,7 @@ func (s *Session) Wait(ctx context.Context, wait time.Duration) (Observation, er
 }
 
 // Follow reports where the program goes from a stop that the agent has left by
-// other means than a move. AnyStop stands for its start.
+// other means than a move. inspect.AnyStop stands for its start.
 func (s *Session) Follow(ctx context.Context, from int, wait time.Duration) (Observation, error) {
 	waiting, cancel := context.WithTimeout(ctx, wait)
 	defer cancel()
@@ -35,10 +35,10 @@ func (s *Session) Follow(ctx context.Context, from int, wait time.Duration) (Obs
 // await waits for a stop after the given one, or the exit.
 func (s *Session) await(ctx, waiting context.Context, after int) (status Status, arrived bool) {
 	arrived = s.changed.Until(waiting, func() bool {
-		status = s.SettledStatus(ctx)
+		status = s.AwaitCause(ctx)
 		return status.State == Exited || (status.State == Stopped && status.Stop > after)
 	})
-	return status, arrived
+	return status, arrived && ctx.Err() == nil
 }
 
 // awaitRunsEnd waits until the program is no longer on the run that it was on. It may be on the next by then.
@@ -47,6 +47,12 @@ func (s *Session) awaitRunsEnd(waiting context.Context, running Status) bool {
 		now := s.Status()
 		return now.State != Running || now.Stop != running.Stop
 	})
+}
+
+func (s *Session) runEndsWithin(waiting context.Context, running Status, limit time.Duration) bool {
+	limited, cancel := context.WithTimeout(waiting, limit)
+	defer cancel()
+	return s.awaitRunsEnd(limited, running)
 }
 
 // expect notes that the agent is owed the report of whatever follows this stop.

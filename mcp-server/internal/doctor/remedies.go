@@ -7,7 +7,7 @@ import (
 	"runtime"
 
 	"github.com/debugger-mcp/debugger-mcp/mcp-server/internal/adapter"
-	"github.com/debugger-mcp/debugger-mcp/mcp-server/internal/debugger"
+	"github.com/debugger-mcp/debugger-mcp/mcp-server/internal/inspect"
 )
 
 // forbidden matches how LLDB says that the system would not let it trace. "'A' packet" is its launch request.
@@ -16,7 +16,7 @@ var forbidden = regexp.MustCompile(`(?i)ptrace|personality|not permitted|not all
 // remedyFor says what to do about a failed trial.
 func remedyFor(installed adapter.Installed, err error) string {
 	switch {
-	case errors.Is(err, debugger.ErrNoScript):
+	case errors.Is(err, inspect.ErrNoScript):
 		return "install LLDB 20 or later with its Python support (`apt install lldb-22 python3-lldb-22`, `brew install llvm`), or the CodeLLDB extension, which brings its own"
 	case forbidden.MatchString(err.Error()) && runtime.GOOS == "darwin":
 		return "allow debugging with `sudo DevToolsSecurity -enable`"

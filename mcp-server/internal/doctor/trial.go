@@ -14,6 +14,8 @@ import (
 
 	"github.com/debugger-mcp/debugger-mcp/mcp-server/internal/adapter"
 	"github.com/debugger-mcp/debugger-mcp/mcp-server/internal/debugger"
+	"github.com/debugger-mcp/debugger-mcp/mcp-server/internal/indebugger"
+	"github.com/debugger-mcp/debugger-mcp/mcp-server/internal/inspect"
 	"github.com/debugger-mcp/debugger-mcp/mcp-server/internal/sessions"
 )
 
@@ -89,7 +91,8 @@ func verifyStop(ctx context.Context, seen debugger.Observation) error {
 	if !seen.Session.Profile.Scripted {
 		return nil
 	}
-	return seen.Session.Script(ctx, debugger.AnyStop, "moment", nil, nil)
+	_, err := indebugger.Moment.Run(ctx, seen.Stop.Script(), indebugger.Nothing{})
+	return err
 }
 
 // readyMadeTrial runs an executable that is sure to be there. macOS lets us debug only our own.
@@ -133,7 +136,7 @@ func (t trial) run(ctx context.Context, installed adapter.Installed, dir string)
 	if err != nil {
 		return err
 	}
-	seen, err := session.Follow(ctx, debugger.AnyStop, stepLimit)
+	seen, err := session.Follow(ctx, inspect.AnyStop, stepLimit)
 	if err != nil {
 		return err
 	}

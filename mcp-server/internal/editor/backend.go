@@ -4,7 +4,9 @@ import (
 	"context"
 	"encoding/json"
 
+	"github.com/debugger-mcp/debugger-mcp/mcp-server/internal/breakpoints"
 	"github.com/debugger-mcp/debugger-mcp/mcp-server/internal/debugger"
+	"github.com/debugger-mcp/debugger-mcp/mcp-server/internal/inspect"
 	"github.com/debugger-mcp/debugger-mcp/protocol"
 )
 
@@ -20,10 +22,12 @@ type backend struct {
 	move debugger.Move
 	// behind is set until the output from before we connected has come.
 	behind bool
-	// cleanUp is the command that the window runs if we drop.
-	cleanUp string
+	// temporaries are the engine's breakpoints that the window has.
+	temporaries []breakpoints.Spec
+	// miscounted corrects the window's count of hits, which goes by the adapter's word, by breakpoint id.
+	miscounted map[string]int
 	// last holds the breakpoints as they were at the exit, when the temporary ones go.
-	last []debugger.Breakpoint
+	last []breakpoints.Breakpoint
 	// family is known only of a program that we launched.
 	family family
 }
@@ -32,6 +36,7 @@ type backend struct {
 func (b *backend) publish(wire protocol.Session) {
 	w := b.window
 	wasStarting := b.wire.State == "" || b.wire.State == protocol.StateStarting
+	isNew := b.wire.State == ""
 	b.wire = wire
 	if move := wire.LastMove; move != nil && move.By != w.clientID && move.Number > b.move.Number {
 		b.move = debugger.Move{Number: move.Number, Command: move.Command, ByPerson: move.By == protocol.ByPerson}
@@ -54,16 +59,19 @@ func (b *backend) publish(wire protocol.Session) {
 		status.Event = debugger.StopEvent{Reason: stopped.Reason, Description: stopped.Description, ThreadID: stopped.ThreadID, Hit: stopped.HitBreakpointIDs}
 	}
 	if wire.Focus != nil {
-		status.Focus = &debugger.Position{ThreadID: wire.Focus.ThreadID, Frame: wire.Focus.Frame}
+		status.Focus = &inspect.Position{ThreadID: wire.Focus.ThreadID, Frame: wire.Focus.Frame}
 	}
 	if wire.State == protocol.StateExited {
-		b.last = w.breakpointsFor(wire.ID)
+		b.last = w.breakpointsFor(b)
 		delete(w.sessions, wire.ID)
 		// The person may have chosen Disconnect, to let the program run on.
 		if byPerson := wire.LastMove != nil && wire.LastMove.By == protocol.ByPerson && wire.LastMove.Command == "disconnect"; !byPerson {
 			b.family.end()
 		}
 		b.family = family{}
+	}
+	if isNew || wire.State == protocol.StateExited {
+		w.respellSoon()
 	}
 	b.session.Update(status)
 }
@@ -81,8 +89,7 @@ func (b *backend) target(stop int) (protocol.Target, error) {
 	id := b.wire.ID
 	b.window.mu.Unlock()
 	if status := b.session.Status(); id == "" || status.State == debugger.Exited {
-		_, err := b.session.StopIn(status)
-		return protocol.Target{}, err
+		return protocol.Target{}, b.session.WhyNotStopped(status)
 	}
 	return protocol.Target{SessionID: id, Stop: stop}, nil
 }
@@ -116,32 +123,14 @@ func (b *backend) Request(ctx context.Context, stop int, command string, argumen
 	return into(body)(result.Body)
 }
 
-func (b *backend) Command(ctx context.Context, stop int, text string, frameID *int) (string, error) {
+func (b *backend) Command(ctx context.Context, stop int, command inspect.Command) (string, error) {
 	target, err := b.target(stop)
 	if err != nil {
 		return "", err
 	}
-	b.window.mu.Lock()
-	params := protocol.ExecuteLldbCommandParams{Target: target, LldbCommand: text, FrameID: frameID, AtDisconnect: b.cleanUp}
-	b.cleanUp = ""
-	b.window.mu.Unlock()
 	var result protocol.ExecuteLldbCommandResult
-	err = b.call(ctx, protocol.CommandExecuteLldbCommand, into(&result), params)
+	err = b.call(ctx, protocol.CommandExecuteLldbCommand, into(&result), protocol.ExecuteLldbCommandParams{
+		Target: target, LldbCommand: command.Text, FrameID: command.FrameID, Pauses: command.Pauses, AtDisconnect: command.AtDisconnect,
+	})
 	return result.Result, err
-}
-
-func (b *backend) Pause(ctx context.Context, command string) error {
-	target, err := b.target(debugger.AnyStop)
-	if err != nil {
-		return err
-	}
-	params := protocol.ExecuteLldbCommandParams{Target: target, LldbCommand: command, Pauses: true}
-	return b.call(ctx, protocol.CommandExecuteLldbCommand, into(nil), params)
-}
-
-// AtDisconnect takes effect with the next command.
-func (b *backend) AtDisconnect(command string) {
-	b.window.mu.Lock()
-	defer b.window.mu.Unlock()
-	b.cleanUp = command
 }

@@ -1,76 +1,39 @@
 package editor
 
 import (
+	"cmp"
 	"context"
-	"encoding/json"
 	"slices"
 
-	"github.com/debugger-mcp/debugger-mcp/mcp-server/internal/adapter"
-	"github.com/debugger-mcp/debugger-mcp/mcp-server/internal/debugger"
+	"github.com/debugger-mcp/debugger-mcp/mcp-server/internal/breakpoints"
 	"github.com/debugger-mcp/debugger-mcp/protocol"
 )
 
-// toWire gives one breakpoint for each spelling. Its note holds the rule as the
-// agent wrote it, which a later sidecar could not read back from the condition.
-func toWire(specs []debugger.BreakpointSpec) ([]protocol.NewBreakpoint, error) {
-	var list []protocol.NewBreakpoint
-	for _, spec := range specs {
-		fields, err := adapter.ForEditorSource(spec.Path).Breakpoint(spec.Rule())
-		if err != nil {
-			return nil, err
-		}
-		note, _ := json.Marshal(spec.Rule()) // strings always encode
-		for _, path := range spec.Spellings() {
-			list = append(list, protocol.NewBreakpoint{
-				Path: path, Line: spec.Line, Function: spec.Function, Note: string(note),
-				Condition: fields.Condition, HitCondition: fields.HitCondition, LogMessage: fields.LogMessage,
-			})
-		}
-	}
-	return list, nil
-}
-
-func placeOf(wire protocol.Breakpoint, realPaths map[string]string) debugger.Place {
-	if _, known := realPaths[wire.Path]; !known {
-		realPaths[wire.Path] = debugger.RealPath(wire.Path)
-	}
-	// A data breakpoint has no place of its own, and is told from others by what it watches.
-	return debugger.Place{Path: realPaths[wire.Path], Line: wire.Line, Function: wire.Function + wire.Data}
-}
-
 // breakpointsFor lists the window's breakpoints as one session sees them. The caller holds w.mu.
-func (w *Window) breakpointsFor(sessionID string) []debugger.Breakpoint {
+func (w *Window) breakpointsFor(b *backend) (list []breakpoints.Breakpoint) {
 	type key struct {
-		debugger.Place
-		owner protocol.Owner
+		breakpoints.Target
+		owner breakpoints.Owner
 	}
-	var list []debugger.Breakpoint
-	index, realPaths := map[key]int{}, map[string]string{}
+	index, paths := map[key]int{}, realPaths{}
 	for _, wire := range w.breakpoints {
-		place := placeOf(wire, realPaths)
-		at, known := index[key{place, wire.Owner}]
+		spec := paths.specOf(wire)
+		if spec.Lifetime != breakpoints.Lasting && slices.Contains(breakpoints.Targets(b.temporaries), spec.Target) {
+			spec.Owner = breakpoints.Engine
+		} else {
+			spec.ID = w.engine.Breakpoints.ID(spec.Target)
+		}
+		at, known := index[key{spec.Target, spec.Owner}]
 		if !known {
-			rule := adapter.Rule{Condition: wire.Condition, HitCondition: wire.HitCondition, LogMessage: wire.LogMessage}
-			if wire.Note != "" {
-				rule = adapter.Rule{}
-				_ = json.Unmarshal([]byte(wire.Note), &rule) // another kind of client may note anything
-			}
-			at, index[key{place, wire.Owner}] = len(list), len(list)
-			list = append(list, debugger.Breakpoint{
-				BreakpointSpec: debugger.BreakpointSpec{
-					Place: place, Condition: rule.Condition, HitCondition: rule.HitCondition, LogMessage: rule.LogMessage, Temporary: wire.Temporary,
-				},
-				ID: w.engine.BreakpointID(place), Persons: wire.Owner != protocol.OwnerAgent, Disabled: !wire.Enabled, Data: wire.Data,
-			})
+			at, index[key{spec.Target, spec.Owner}] = len(list), len(list)
+			list = append(list, breakpoints.Breakpoint{Spec: spec, Disabled: !wire.Enabled})
 		}
-		if wire.Path != place.Path {
-			list[at].Spelling = wire.Path
-		}
+		list[at].Spelling = cmp.Or(spec.Spelling, list[at].Spelling)
 		for _, binding := range wire.Bindings {
-			if binding.SessionID == sessionID {
-				list[at].Binding = list[at].Merge(debugger.Binding{
-					Answered: true, Bound: binding.Verified || binding.Hits > 0, BoundLine: binding.Line,
-					Message: binding.Message, Hits: binding.Hits, AdapterIDs: []int{binding.AdapterID},
+			if hits := max(binding.Hits+b.miscounted[wire.ID], 0); binding.SessionID == b.wire.ID {
+				list[at].Binding = list[at].Merge(breakpoints.Binding{
+					Answered: true, Bound: binding.Verified || hits > 0, BoundLine: binding.Line,
+					Message: binding.Message, Hits: hits, AdapterIDs: []int{binding.AdapterID},
 				})
 			}
 		}
@@ -78,14 +41,17 @@ func (w *Window) breakpointsFor(sessionID string) []debugger.Breakpoint {
 	return list
 }
 
+// noSession has no bindings.
+var noSession = &backend{}
+
 func (w *Window) breakpointsChanged(event protocol.BreakpointsChangedEvent) {
-	var before, after []debugger.Breakpoint
+	var before, after []breakpoints.Breakpoint
 	w.mu.Lock()
 	if event.ByPerson {
-		before = w.breakpointsFor("")
+		before = w.breakpointsFor(noSession)
 	}
 	if w.breakpoints = event.Breakpoints; event.ByPerson {
-		after = w.breakpointsFor("")
+		after = w.breakpointsFor(noSession)
 	}
 	w.mu.Unlock()
 	if event.ByPerson {
@@ -94,72 +60,108 @@ func (w *Window) breakpointsChanged(event protocol.BreakpointsChangedEvent) {
 }
 
 // Breakpoints lists the window's breakpoints.
-func (w *Window) Breakpoints() []debugger.Breakpoint {
+func (w *Window) Breakpoints() []breakpoints.Breakpoint {
 	w.mu.Lock()
 	defer w.mu.Unlock()
-	return w.breakpointsFor("")
+	return w.breakpointsFor(noSession)
 }
 
-// SetBreakpoints adds lasting breakpoints to the window.
-func (w *Window) SetBreakpoints(ctx context.Context, specs []debugger.BreakpointSpec) error {
-	return w.add(ctx, specs, "")
+// Reconcile gives the window the wanted breakpoints, which are lasting ones, and removes agents' from
+// the unwanted targets. All else in it may be the person's or another agent's, and stays.
+func (w *Window) Reconcile(ctx context.Context, wanted []breakpoints.Spec, unwanted []breakpoints.Target) error {
+	return w.change(ctx, wanted, "", func(spec breakpoints.Spec) bool { return slices.Contains(unwanted, spec.Target) })
 }
 
-func (w *Window) add(ctx context.Context, specs []debugger.BreakpointSpec, temporaryFor string) error {
-	wanted, err := toWire(w.NotThePersons(specs))
+func (w *Window) change(ctx context.Context, added []breakpoints.Spec, temporaryFor string, removes func(breakpoints.Spec) bool) error {
+	release, err := w.changing.Take(ctx)
+	if err != nil {
+		return err
+	}
+	defer release()
+	var ids []string
+	paths := realPaths{}
+	for _, wire := range w.agentsBreakpoints() {
+		if removes(paths.specOf(wire)) {
+			ids = append(ids, wire.ID)
+		}
+	}
+	if len(ids) > 0 {
+		if err := w.connection.call(ctx, protocol.CommandRemoveBreakpoints, into(nil), protocol.RemoveBreakpointsParams{IDs: ids}); err != nil {
+			return err
+		}
+	}
+	return w.add(ctx, added, temporaryFor)
+}
+
+func (w *Window) agentsBreakpoints() []protocol.Breakpoint {
+	w.mu.Lock()
+	defer w.mu.Unlock()
+	return slices.DeleteFunc(slices.Clone(w.breakpoints), func(wire protocol.Breakpoint) bool { return wire.Owner != protocol.OwnerAgent })
+}
+
+func (w *Window) add(ctx context.Context, specs []breakpoints.Spec, temporaryFor string) error {
+	if len(specs) == 0 {
+		return nil
+	}
+	wanted, err := w.toWire(specs)
 	if err != nil || len(wanted) == 0 {
 		return err
 	}
 	return w.connection.call(ctx, protocol.CommandAddBreakpoints, into(nil), protocol.AddBreakpointsParams{Breakpoints: wanted, TemporaryFor: temporaryFor})
 }
 
-// NotThePersons drops the specs on whose place the person has a breakpoint, under any spelling.
-func (w *Window) NotThePersons(specs []debugger.BreakpointSpec) []debugger.BreakpointSpec {
-	theirs := map[debugger.Place]bool{}
-	for _, breakpoint := range w.Breakpoints() {
-		theirs[breakpoint.Place] = theirs[breakpoint.Place] || breakpoint.Persons
-	}
-	return slices.DeleteFunc(slices.Clone(specs), func(spec debugger.BreakpointSpec) bool { return theirs[spec.Place] })
-}
-
-// RemoveBreakpoints removes agents' breakpoints from the window.
-func (w *Window) RemoveBreakpoints(ctx context.Context, places []debugger.Place) error {
-	var ids []string
-	realPaths := map[string]string{}
-	w.mu.Lock()
-	for _, wire := range w.breakpoints {
-		if wire.Owner == protocol.OwnerAgent && slices.Contains(places, placeOf(wire, realPaths)) {
-			ids = append(ids, wire.ID)
-		}
-	}
-	w.mu.Unlock()
-	if len(ids) == 0 {
-		return nil
-	}
-	return w.connection.call(ctx, protocol.CommandRemoveBreakpoints, into(nil), protocol.RemoveBreakpointsParams{IDs: ids})
-}
-
-func (b *backend) Breakpoints() []debugger.Breakpoint {
+func (b *backend) Breakpoints() []breakpoints.Breakpoint {
 	b.window.mu.Lock()
 	defer b.window.mu.Unlock()
 	if b.wire.State == protocol.StateExited {
 		return slices.Clone(b.last)
 	}
-	return b.window.breakpointsFor(b.wire.ID)
+	return b.window.breakpointsFor(b)
 }
 
-// SetBreakpoints takes specs that are all temporary, or all lasting.
-func (b *backend) SetBreakpoints(ctx context.Context, specs []debugger.BreakpointSpec) error {
-	if len(specs) == 0 || !specs[0].Temporary {
-		return b.window.add(ctx, specs, "")
+// Reconcile sees only to the engine's breakpoints. The agent's are the window's, whatever session runs in it.
+func (b *backend) Reconcile(ctx context.Context, wanted []breakpoints.Spec) error {
+	w := b.window
+	wanted = slices.DeleteFunc(wanted, func(spec breakpoints.Spec) bool { return spec.Owner != breakpoints.Engine })
+	w.mu.Lock()
+	added, gone := breakpoints.Diff(b.temporaries, wanted)
+	b.temporaries = append(b.temporaries, added...) // even if the request fails, the window may have taken it
+	id := b.wire.ID
+	w.mu.Unlock()
+	if len(added)+len(gone) == 0 {
+		return nil
 	}
-	target, err := b.target(debugger.AnyStop)
-	if err != nil {
-		return err
+	err := w.change(ctx, added, id, func(spec breakpoints.Spec) bool {
+		return spec.Lifetime != breakpoints.Lasting && slices.Contains(breakpoints.Targets(gone), spec.Target)
+	})
+	if err == nil {
+		w.mu.Lock()
+		defer w.mu.Unlock()
+		b.temporaries = wanted
 	}
-	return b.window.add(ctx, specs, target.SessionID)
+	return err
 }
 
-func (b *backend) RemoveBreakpoints(ctx context.Context, places []debugger.Place) error {
-	return b.window.RemoveBreakpoints(ctx, places)
+func (b *backend) CountHits(hit, named []int) {
+	b.window.mu.Lock()
+	defer b.window.mu.Unlock()
+	if b.miscounted == nil {
+		b.miscounted = map[string]int{}
+	}
+	for _, wire := range b.window.breakpoints {
+		for _, binding := range wire.Bindings {
+			if wrong := occurrences(hit, binding.AdapterID) - occurrences(named, binding.AdapterID); binding.SessionID == b.wire.ID && wrong != 0 {
+				b.miscounted[wire.ID] += wrong
+			}
+		}
+	}
+}
+
+func occurrences(ids []int, id int) (count int) {
+	for _, one := range ids {
+		if one == id {
+			count++
+		}
+	}
+	return count
 }

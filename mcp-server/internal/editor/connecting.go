@@ -15,8 +15,8 @@ func Open(address Address, engine *debugger.Engine, listener Listener) *Window {
 	address.PID = address.hostPID()
 	life, hangUp := context.WithCancel(context.Background())
 	w := &Window{
-		Address: address, engine: engine, listener: listener, opened: time.Now(), hangUp: hangUp,
-		settled: make(chan struct{}), done: make(chan struct{}), sessions: map[string]*backend{}, starts: map[string]*backend{},
+		Address: address, engine: engine, listener: listener, opened: time.Now(), hangUp: hangUp, changing: debugger.NewLock(),
+		ready: make(chan struct{}), done: make(chan struct{}), sessions: map[string]*backend{}, starts: map[string]*backend{},
 	}
 	go w.live(life)
 	return w
@@ -37,7 +37,7 @@ func (w *Window) live(life context.Context) {
 	defer w.hangUp()
 	if w.connection, w.failure = dial(life, w.Address); w.failure != nil {
 		w.markLost()
-		close(w.settled)
+		close(w.ready)
 		return
 	}
 	go w.connection.readLoop(life, w.handleEvent, w.handleClose)
@@ -51,9 +51,9 @@ func (w *Window) live(life context.Context) {
 			w.listener.Connected(w)
 		}
 	}
-	close(w.settled)
+	close(w.ready)
 	<-w.connection.closed
-	w.endStranded(life)
+	w.endOrphans(life)
 }
 
 const (
@@ -62,15 +62,15 @@ const (
 	hostExitPoll  = 50 * time.Millisecond
 )
 
-// endStranded ends our programs if the window has gone, since a running one outlives
+// endOrphans ends our programs if the window has gone, since a running one outlives
 // its adapter. If only the connection broke, they stay with the person.
-func (w *Window) endStranded(life context.Context) {
+func (w *Window) endOrphans(life context.Context) {
 	w.mu.Lock()
-	stranded := w.stranded
+	orphans := w.orphans
 	w.mu.Unlock()
 	ctx, cancel := context.WithTimeout(life, hostExitLimit)
 	defer cancel()
-	for _, family := range stranded {
+	for _, family := range orphans {
 		for processAlive(w.Address.PID) { // it is not our child, so nothing tells us
 			select {
 			case <-ctx.Done():
@@ -106,13 +106,13 @@ func (w *Window) greet(ctx context.Context) error {
 // so that a frozen window costs one wait, and not one in every call.
 func (w *Window) Await(ctx context.Context) error {
 	select {
-	case <-w.settled:
+	case <-w.ready:
 	case <-time.After(time.Until(w.opened.Add(dialTimeout))):
 	case <-ctx.Done():
 		return context.Cause(ctx)
 	}
 	select {
-	case <-w.settled:
+	case <-w.ready:
 		return w.failure
 	default:
 		return fmt.Errorf("the VS Code window at %s is there but not answering; wait for it, or reload it", w.Address.URL)
@@ -122,7 +122,7 @@ func (w *Window) Await(ctx context.Context) error {
 // Connected reports whether the window can be used now.
 func (w *Window) Connected() bool {
 	select {
-	case <-w.settled:
+	case <-w.ready:
 		return !w.Lost()
 	default:
 		return false

@@ -14,6 +14,7 @@ import (
 	"github.com/coder/websocket"
 
 	"github.com/debugger-mcp/debugger-mcp/mcp-server/internal/debugger"
+	"github.com/debugger-mcp/debugger-mcp/mcp-server/internal/inspect"
 	"github.com/debugger-mcp/debugger-mcp/protocol"
 )
 
@@ -124,13 +125,13 @@ func responseError(response protocol.Response) error {
 	case response.Success:
 		return nil
 	case response.Code == protocol.CodeStale:
-		return debugger.ErrMovedOn
+		return inspect.ErrMovedOn
 	case response.Code == protocol.CodeRunning:
 		return debugger.ErrRunning
 	case response.Code == protocol.CodeForbidden:
-		return debugger.ErrInspectOnly
+		return inspect.ErrInspectOnly
 	case response.Code == protocol.CodeAdapter:
-		return &debugger.AdapterError{Message: response.Error}
+		return &inspect.AdapterError{Message: response.Error}
 	default:
 		return errors.New(response.Error)
 	}

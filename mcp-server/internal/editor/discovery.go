@@ -12,8 +12,8 @@ import (
 	"path/filepath"
 	"strings"
 
-	"github.com/debugger-mcp/debugger-mcp/mcp-server/internal/debugger"
 	"github.com/debugger-mcp/debugger-mcp/mcp-server/internal/home"
+	"github.com/debugger-mcp/debugger-mcp/mcp-server/internal/inspect"
 	"github.com/debugger-mcp/debugger-mcp/protocol"
 )
 
@@ -103,7 +103,7 @@ func Choose(windows []Address, path string) (Address, error) {
 	candidates, closest := windows, 0
 	for _, window := range windows {
 		window.Matched = true
-		switch depth := len(debugger.RealPath(window.FolderOf(path))); {
+		switch depth := len(inspect.RealPath(window.FolderOf(path))); {
 		case depth > closest:
 			candidates, closest = []Address{window}, depth
 		case depth == closest && depth > 0:
@@ -127,7 +127,7 @@ func Choose(windows []Address, path string) (Address, error) {
 // FolderOf returns the window's innermost folder that contains path, or "".
 func (a Address) FolderOf(path string) (innermost string) {
 	for _, folder := range a.Folders {
-		for _, pair := range [][2]string{{folder, path}, {debugger.RealPath(folder), debugger.RealPath(path)}} {
+		for _, pair := range [][2]string{{folder, path}, {inspect.RealPath(folder), inspect.RealPath(path)}} {
 			if inside, err := filepath.Rel(pair[0], pair[1]); err == nil && filepath.IsLocal(inside) && len(folder) > len(innermost) {
 				innermost = folder
 			}

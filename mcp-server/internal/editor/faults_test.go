@@ -15,6 +15,7 @@ import (
 	"go.uber.org/goleak"
 
 	"github.com/debugger-mcp/debugger-mcp/mcp-server/internal/debugger"
+	"github.com/debugger-mcp/debugger-mcp/mcp-server/internal/inspect"
 	"github.com/debugger-mcp/debugger-mcp/protocol"
 )
 
@@ -70,7 +71,7 @@ func (f *faultyWindow) connect() {
 	f.open()
 	f.answer(f.receive(protocol.CommandHello), `"clientId":"c1","sessions":[{"id":"a","debugType":"lldb","state":"stopped","stop":1}]`)
 	f.answer(f.receive(protocol.CommandGetOutput), `"output":[]`)
-	<-f.window.settled
+	<-f.window.ready
 	f.want(f.window.Await(f.t.Context()), nil)
 }
 
@@ -100,9 +101,9 @@ func (f *faultyWindow) sendRaw(bytes string) {
 
 // command leaves a call in flight.
 func (f *faultyWindow) command(ctx context.Context, text string) <-chan error {
-	failed, b := make(chan error, 1), f.session.Store().(*backend)
+	failed, b := make(chan error, 1), f.session.Backend().(*backend)
 	go func() {
-		_, err := b.Command(ctx, debugger.AnyStop, text, nil)
+		_, err := b.Command(ctx, inspect.AnyStop, inspect.Command{Text: text})
 		failed <- err
 	}()
 	return failed

@@ -6,6 +6,7 @@ import (
 	"crypto/rand"
 	"maps"
 
+	"github.com/debugger-mcp/debugger-mcp/mcp-server/internal/breakpoints"
 	"github.com/debugger-mcp/debugger-mcp/mcp-server/internal/debugger"
 	"github.com/debugger-mcp/debugger-mcp/protocol"
 )
@@ -18,21 +19,22 @@ type Launch struct {
 }
 
 // Start has the window debug a launch configuration, and returns the session while it is still starting.
-func (w *Window) Start(ctx context.Context, info debugger.Info, launch Launch, breakpoints []debugger.BreakpointSpec) (*debugger.Session, error) {
-	wanted, err := toWire(breakpoints)
-	if err != nil {
-		return nil, err
-	}
+func (w *Window) Start(ctx context.Context, info debugger.Info, launch Launch, own []breakpoints.Spec) (*debugger.Session, error) {
 	info.Route, info.Shared = Route, true
 	b := &backend{window: w, startID: rand.Text(), wire: protocol.Session{Configuration: launch.Configuration}}
 	b.session = w.engine.NewSession(info, b)
-	params := protocol.StartSessionParams{StartID: b.startID, Configuration: launch.Configuration, Substitute: launch.Substitute, Breakpoints: wanted}
+	params := protocol.StartSessionParams{StartID: b.startID, Configuration: launch.Configuration, Substitute: launch.Substitute}
 	params.Folder = cmp.Or(w.FolderOf(info.Program), w.FolderOf(info.Dir))
 
 	w.mu.Lock()
 	w.starts[b.startID] = b
 	w.mu.Unlock()
-	if err := w.connection.call(ctx, protocol.CommandStartSession, into(nil), params); err != nil {
+	w.respell(ctx) // before the adapter is given them
+	var err error
+	if params.Breakpoints, err = w.toWire(own); err == nil {
+		err = w.connection.call(ctx, protocol.CommandStartSession, into(nil), params)
+	}
+	if err != nil {
 		w.startFailed(protocol.StartFailedEvent{StartID: b.startID, Error: err.Error()})
 		if ctx.Err() != nil {
 			// A slow window would still start it, and the session would pass for the person's.
@@ -45,7 +47,7 @@ func (w *Window) Start(ctx context.Context, info debugger.Info, launch Launch, b
 
 // Configuration returns the launch configuration of one of the editor's sessions, to start it again.
 func Configuration(session *debugger.Session) map[string]any {
-	b, ok := session.Store().(*backend)
+	b, ok := session.Backend().(*backend)
 	if !ok {
 		return nil
 	}
@@ -61,6 +63,7 @@ func (w *Window) startFailed(event protocol.StartFailedEvent) {
 	defer w.mu.Unlock()
 	if b := w.starts[event.StartID]; b != nil {
 		delete(w.starts, event.StartID)
+		w.respellSoon()
 		b.session.Update(debugger.Status{State: debugger.Exited, Failure: event.Error})
 	}
 }

@@ -8,6 +8,7 @@ import (
 	"time"
 
 	"github.com/debugger-mcp/debugger-mcp/mcp-server/internal/adapter"
+	"github.com/debugger-mcp/debugger-mcp/mcp-server/internal/breakpoints"
 	"github.com/debugger-mcp/debugger-mcp/mcp-server/internal/debugger"
 	"github.com/debugger-mcp/debugger-mcp/protocol"
 )
@@ -22,10 +23,10 @@ type Listener struct {
 	// Session is told of each session that someone else started, now and later.
 	Session func(*Window, *debugger.Session)
 	// PersonChanged is told of the breakpoints before and after a change by the person.
-	PersonChanged func(before, after []debugger.Breakpoint)
+	PersonChanged func(before, after []breakpoints.Breakpoint)
 }
 
-// Window mirrors one connected VS Code window. As a BreakpointStore it belongs to no session.
+// Window mirrors one connected VS Code window.
 type Window struct {
 	Address Address
 
@@ -33,8 +34,10 @@ type Window struct {
 	listener Listener
 	opened   time.Time
 	hangUp   context.CancelFunc
-	// settled is closed once connection and failure are set.
-	settled    chan struct{}
+	// changing is held while agents' breakpoints are changed.
+	changing debugger.Lock
+	// ready is closed once connection and failure are set.
+	ready      chan struct{}
 	connection *connection
 	failure    error
 	// done is closed once nothing runs for the window.
@@ -47,8 +50,8 @@ type Window struct {
 	sessions    map[string]*backend // the live ones, by VS Code's id
 	starts      map[string]*backend // ours that have no session yet, by start id
 	lost        bool
-	// stranded holds our launches that were live when the connection ended.
-	stranded []family
+	// orphans holds our launches that were live when the connection ended.
+	orphans []family
 }
 
 // Lost reports whether the connection has ended, or failed to begin.
@@ -146,7 +149,7 @@ func (w *Window) handleClose() {
 	for _, backends := range []map[string]*backend{w.sessions, w.starts} {
 		for _, b := range backends {
 			if b.family != (family{}) {
-				w.stranded = append(w.stranded, b.family)
+				w.orphans = append(w.orphans, b.family)
 			}
 			b.session.Update(debugger.Status{State: debugger.Exited, Stop: b.wire.Stop, Move: b.move, Lost: connectionLost})
 		}
@@ -194,8 +197,8 @@ func (w *Window) adopt(wire protocol.Session) *backend {
 		origin = debugger.Attached
 	}
 	b.session = w.engine.NewSession(debugger.Info{
-		Origin: origin,
-		Name:   wire.Name, Program: program, Dir: dir, Route: Route, Shared: true, Profile: adapter.ForDebugType(wire.DebugType), NoInput: personsInput,
+		ID: w.engine.NewID(), Origin: origin,
+		Name: wire.Name, Program: program, Dir: dir, Route: Route, Shared: true, Profile: adapter.ForDebugType(wire.DebugType), NoInput: personsInput,
 	}, b)
 	w.sessions[wire.ID] = b
 	b.publish(wire)

@@ -11,6 +11,7 @@ import (
 
 	"github.com/coder/websocket"
 
+	"github.com/debugger-mcp/debugger-mcp/mcp-server/internal/breakpoints"
 	"github.com/debugger-mcp/debugger-mcp/mcp-server/internal/debugger"
 )
 
@@ -52,7 +53,7 @@ func FuzzWindowMessages(f *testing.F) {
 					close(heardLast)
 				}
 			},
-			PersonChanged: func(_, _ []debugger.Breakpoint) {},
+			PersonChanged: func(_, _ []breakpoints.Breakpoint) {},
 		})
 		if err != nil {
 			t.Fatal(err)

@@ -3,13 +3,17 @@ package headless
 import (
 	"context"
 	"encoding/json"
+	"maps"
 	"slices"
 	"strconv"
 
 	"github.com/google/go-dap"
 
 	"github.com/debugger-mcp/debugger-mcp/mcp-server/internal/adapter"
+	"github.com/debugger-mcp/debugger-mcp/mcp-server/internal/breakpoints"
 	"github.com/debugger-mcp/debugger-mcp/mcp-server/internal/debugger"
+	"github.com/debugger-mcp/debugger-mcp/mcp-server/internal/indebugger"
+	"github.com/debugger-mcp/debugger-mcp/mcp-server/internal/inspect"
 )
 
 // functions stands for the list of function breakpoints, where a path stands for a file's list.
@@ -17,68 +21,21 @@ const functions = ""
 
 // entry is one breakpoint under one spelling of its file.
 type entry struct {
-	spec    debugger.BreakpointSpec
+	spec    breakpoints.Spec
 	list    string
-	binding debugger.Binding
-	// serial tells it from earlier ones on its place, whose hits are not its own.
-	serial int
-	hidden bool
-}
-
-// breakpointTable holds a session's breakpoints. DAP replaces a whole list at a time,
-// so each change returns the lists to send again.
-type breakpointTable struct {
-	engine  *debugger.Engine
-	entries []*entry
-	// live is set while the adapter takes breakpoints.
-	live bool
-	// made counts the breakpoints so far.
-	made int
-}
-
-func (t *breakpointTable) put(specs []debugger.BreakpointSpec) (lists []string) {
-	for _, spec := range specs {
-		lists = append(lists, t.remove([]debugger.Place{spec.Place})...)
-		t.made++
-		for _, path := range spec.Spellings() {
-			t.entries, lists = append(t.entries, &entry{spec: spec, list: path, serial: t.made}), append(lists, path)
-		}
-	}
-	return lists
-}
-
-func (t *breakpointTable) remove(places []debugger.Place) (lists []string) {
-	t.entries = slices.DeleteFunc(t.entries, func(e *entry) bool {
-		gone := slices.Contains(places, e.spec.Place)
-		if gone {
-			lists = append(lists, e.list)
-		}
-		return gone
-	})
-	return lists
-}
-
-func (t *breakpointTable) goLive() []string {
-	t.live = true
-	return t.lists()
-}
-
-func (t *breakpointTable) lists() (lists []string) {
-	for _, e := range t.entries {
-		lists = append(lists, e.list)
-	}
-	return lists
+	binding breakpoints.Binding
 }
 
 func (e *entry) answered(answer dap.Breakpoint) {
-	e.binding = debugger.Binding{
+	e.binding = breakpoints.Binding{
 		Answered: true, Bound: answer.Verified, BoundLine: answer.Line, Message: answer.Message,
 		Hits: e.binding.Hits, AdapterIDs: []int{answer.Id},
 	}
 }
 
-func (t *breakpointTable) changed(answer dap.Breakpoint) {
-	for _, e := range t.entries {
+// breakpointChanged is called with b.mu held.
+func (b *backend) breakpointChanged(answer dap.Breakpoint) {
+	for _, e := range b.entries {
 		// One that bound stays so: at the exit, lldb-dap reports them all as unverified.
 		if slices.Contains(e.binding.AdapterIDs, answer.Id) && (answer.Verified || !e.binding.Bound) {
 			e.answered(answer)
@@ -86,70 +43,97 @@ func (t *breakpointTable) changed(answer dap.Breakpoint) {
 	}
 }
 
-func (t *breakpointTable) hit(ids []int) {
-	counted := map[debugger.Place]bool{}
-	for _, e := range t.entries {
-		if !counted[e.spec.Place] && e.binding.Answered && slices.Contains(ids, e.binding.AdapterIDs[0]) {
-			counted[e.spec.Place] = true
-			e.binding.Bound = true
-			e.binding.Hits++
+func (b *backend) CountHits(hit, _ []int) {
+	b.mu.Lock()
+	defer b.mu.Unlock()
+	for _, e := range b.entries {
+		for _, id := range hit {
+			if slices.Contains(e.binding.AdapterIDs, id) {
+				e.binding.Bound = true
+				e.binding.Hits++
+			}
 		}
 	}
 }
 
-func (b *backend) Breakpoints() []debugger.Breakpoint {
+func (b *backend) Breakpoints() (list []breakpoints.Breakpoint) {
 	b.mu.Lock()
 	defer b.mu.Unlock()
-	var list []debugger.Breakpoint
-	for _, e := range b.breakpoints.entries {
-		if e.hidden {
-			continue
-		}
-		if last := len(list) - 1; last >= 0 && list[last].Place == e.spec.Place {
+	for _, e := range b.entries {
+		if last := len(list) - 1; last >= 0 && list[last].Serial == e.spec.Serial {
 			list[last].Binding = list[last].Merge(e.binding)
 		} else {
-			list = append(list, debugger.Breakpoint{BreakpointSpec: e.spec, ID: b.breakpoints.engine.BreakpointID(e.spec.Place), Binding: e.binding})
+			list = append(list, breakpoints.Breakpoint{Spec: e.spec, Binding: e.binding})
 		}
 	}
 	return list
 }
 
-func (b *backend) SetBreakpoints(ctx context.Context, specs []debugger.BreakpointSpec) error {
-	if !b.profile.Scripted { // an adapter that amends a breakpoint keeps its count of hits
-		var places []debugger.Place
-		for _, spec := range specs {
-			places = append(places, spec.Place)
-		}
-		if err := b.RemoveBreakpoints(ctx, places); err != nil {
+func (b *backend) Reconcile(ctx context.Context, wanted []breakpoints.Spec) error {
+	if !b.profile.CountsInScript {
+		// One that is replaced goes first, since an adapter that amends a breakpoint keeps its count of hits.
+		err := b.sendChanges(ctx, func() {
+			_, gone := breakpoints.Diff(b.given(), wanted)
+			b.remove(gone)
+		})
+		if err != nil {
 			return err
 		}
 	}
-	return b.change(ctx, func(t *breakpointTable) []string { return t.put(specs) })
+	return b.sendChanges(ctx, func() { b.edit(wanted) })
 }
 
-func (b *backend) RemoveBreakpoints(ctx context.Context, places []debugger.Place) error {
-	return b.change(ctx, func(t *breakpointTable) []string { return t.remove(places) })
-}
+// given, remove and edit are called with b.mu held.
 
-// change edits the table, and sends the lists that the edit names.
-func (b *backend) change(ctx context.Context, edit func(*breakpointTable) []string) error {
-	select {
-	case b.syncing <- struct{}{}:
-		defer func() { <-b.syncing }()
-	case <-ctx.Done():
-		return context.Cause(ctx)
+func (b *backend) given() (specs []breakpoints.Spec) {
+	for _, e := range b.entries {
+		specs = append(specs, e.spec)
 	}
+	return specs
+}
+
+func (b *backend) remove(specs []breakpoints.Spec) {
+	b.entries = slices.DeleteFunc(b.entries, func(e *entry) bool {
+		gone := slices.ContainsFunc(specs, func(spec breakpoints.Spec) bool { return spec.Serial == e.spec.Serial })
+		if gone {
+			b.stale[e.list] = true
+		}
+		return gone
+	})
+}
+
+func (b *backend) edit(wanted []breakpoints.Spec) {
+	added, gone := breakpoints.Diff(b.given(), wanted)
+	b.remove(gone)
+	for _, spec := range added {
+		for _, path := range spec.Spellings() {
+			b.entries, b.stale[path] = append(b.entries, &entry{spec: spec, list: path}), true
+		}
+	}
+}
+
+// sendChanges makes an edit, and sends each list that the adapter has yet to answer for. DAP replaces a whole list at a time.
+func (b *backend) sendChanges(ctx context.Context, edit func()) error {
+	release, err := b.sending.Take(ctx)
+	if err != nil {
+		return err
+	}
+	defer release()
 	b.mu.Lock()
-	lists := edit(&b.breakpoints)
-	live, entries := b.breakpoints.live && b.status.State != debugger.Exited, slices.Clone(b.breakpoints.entries)
+	edit()
+	live, entries, stale := b.takesBreakpoints && b.status.State != debugger.Exited, slices.Clone(b.entries), slices.Sorted(maps.Keys(b.stale))
 	b.mu.Unlock()
 	if !live {
 		return nil
 	}
-	slices.Sort(lists)
-	for _, list := range slices.Compact(lists) {
-		members := slices.DeleteFunc(slices.Clone(entries), func(e *entry) bool { return e.list != list })
-		if err := b.sendList(ctx, list, members); err != nil && b.life.Err() == nil {
+	for _, list := range stale {
+		err := b.sendList(ctx, list, slices.DeleteFunc(slices.Clone(entries), func(e *entry) bool { return e.list != list }))
+		if _, refused := inspect.Refusal(err); err == nil || refused {
+			b.mu.Lock()
+			delete(b.stale, list)
+			b.mu.Unlock()
+		}
+		if err != nil && b.life.Err() == nil {
 			return err
 		}
 	}
@@ -160,8 +144,8 @@ func (b *backend) sendList(ctx context.Context, list string, members []*entry) e
 	wanted := []map[string]any{}
 	for _, e := range members {
 		rule := e.spec.Rule()
-		if !b.profile.Scripted {
-			rule.At += "#" + strconv.Itoa(e.serial)
+		if !b.profile.CountsInScript {
+			rule.At += "#" + strconv.Itoa(e.spec.Serial) // the hits of an earlier one there are not its own
 		}
 		fields, err := b.profile.Breakpoint(rule)
 		if err != nil {
@@ -203,13 +187,9 @@ const rulesPerCommand = 100
 
 // attachRules gives the script the rules that it lacks. The adapter keeps a breakpoint's id while its line is listed.
 func (b *backend) attachRules(ctx context.Context, members []*entry, answers []dap.Breakpoint) error {
-	type change struct {
-		ID   int          `json:"id"`
-		Rule adapter.Rule `json:"rule,omitzero"`
-	}
-	var changes []change
+	var changes []indebugger.AttachedRule
 	for i := range min(len(members), len(answers)) {
-		wanted := change{ID: answers[i].Id}
+		wanted := indebugger.AttachedRule{ID: answers[i].Id}
 		if rule := members[i].spec.Rule(); !rule.AlwaysStops() {
 			wanted.Rule = rule
 		}
@@ -221,7 +201,7 @@ func (b *backend) attachRules(ctx context.Context, members []*entry, answers []d
 		for _, sent := range part {
 			b.attached[sent.ID] = adapter.Rule{At: "unknown"} // until it is acknowledged
 		}
-		if err := b.session.Script(ctx, debugger.AnyStop, "attachRules", map[string]any{"breakpoints": part}, nil); err != nil {
+		if _, err := indebugger.AttachRules.Run(ctx, b.session.Script(ctx), indebugger.AttachRulesRequest{Breakpoints: part}); err != nil {
 			return err
 		}
 		for _, sent := range part {

@@ -18,7 +18,7 @@ import (
 
 	"github.com/google/go-dap"
 
-	"github.com/debugger-mcp/debugger-mcp/mcp-server/internal/debugger"
+	"github.com/debugger-mcp/debugger-mcp/mcp-server/internal/inspect"
 )
 
 // maxMessageBytes is far past any real message. go-dap's own framing stops at 4 MiB, which is not.
@@ -131,7 +131,7 @@ func (m message) refusal() error {
 	for name, value := range body.Error.Variables {
 		placeholders = append(placeholders, "{"+name+"}", value)
 	}
-	return &debugger.AdapterError{Message: cmp.Or(strings.NewReplacer(placeholders...).Replace(body.Error.Format), m.Message, "it gave no reason")}
+	return &inspect.AdapterError{Message: cmp.Or(strings.NewReplacer(placeholders...).Replace(body.Error.Format), m.Message, "it gave no reason")}
 }
 
 func (c *client) take(seq int) func(json.RawMessage, error) {
@@ -175,17 +175,17 @@ type answer struct {
 }
 
 // send does not wait. The reader runs inOrder, if given, before it takes the next
-// event, and does so even if nobody waits any longer.
+// event, and does so even if nobody waits any longer. It also runs if the request cannot be sent.
 func (c *client) send(command string, arguments any, inOrder func(body json.RawMessage, err error)) call {
 	sent := call{c, make(chan answer, 1)}
-	err := c.post(message{Type: "request", Command: command, Arguments: arguments}, func(body json.RawMessage, err error) {
+	deliver := func(body json.RawMessage, err error) {
 		if inOrder != nil {
 			inOrder(body, err)
 		}
 		sent.done <- answer{body, err}
-	})
-	if err != nil {
-		sent.done <- answer{err: err}
+	}
+	if err := c.post(message{Type: "request", Command: command, Arguments: arguments}, deliver); err != nil {
+		go deliver(nil, err) // the caller may hold a lock that inOrder takes
 	}
 	return sent
 }

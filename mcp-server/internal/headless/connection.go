@@ -78,8 +78,8 @@ func (c *connection) close(programPID int, grace time.Duration) {
 	c.watchdog.tell(note{Adapter: c.process.cmd.Process.Pid, Gone: true})
 }
 
-// epitaph says why a closed connection's adapter is gone.
-func (c *connection) epitaph() string {
+// whyGone says why a closed connection's adapter is gone.
+func (c *connection) whyGone() string {
 	cause := c.client.failure
 	if !errors.Is(cause, io.EOF) && !errors.Is(cause, io.ErrUnexpectedEOF) && !errors.Is(cause, os.ErrDeadlineExceeded) && !errors.Is(cause, net.ErrClosed) {
 		return fmt.Sprintf("the debug adapter had to be ended: %v", cause)

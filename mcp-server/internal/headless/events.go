@@ -5,7 +5,6 @@ import (
 	"context"
 	"encoding/json"
 	"log/slog"
-	"strings"
 
 	"github.com/google/go-dap"
 
@@ -47,7 +46,7 @@ func (b *backend) handleEvent(name string, raw json.RawMessage) {
 		on(raw, func(body dap.BreakpointEventBody) {
 			b.mu.Lock()
 			defer b.mu.Unlock()
-			b.breakpoints.changed(body.Breakpoint)
+			b.breakpointChanged(body.Breakpoint)
 		})
 	}
 }
@@ -65,19 +64,13 @@ func (b *backend) stopped(body dap.StoppedEventBody) {
 		return
 	}
 	b.update(func(status *debugger.Status) {
-		b.breakpoints.hit(body.HitBreakpointIds)
-		if status.State == debugger.Stopped && b.profile.Scripted {
-			return // lldb-dap sends one event for each thread that has a reason
+		if status.State == debugger.Stopped && b.profile.RepeatsStops {
+			return
 		}
-		event := debugger.StopEvent{Reason: body.Reason, Description: cmp.Or(body.Description, body.Text), ThreadID: body.ThreadId, Hit: body.HitBreakpointIds}
-		if b.pausing && strings.Contains(event.Description, "SIGSTOP") {
-			event.Reason = "pause"
+		status.State, status.Event = debugger.Stopped, debugger.StopEvent{
+			Reason: body.Reason, Description: cmp.Or(body.Description, body.Text), ThreadID: body.ThreadId, Hit: body.HitBreakpointIds, Problems: b.badConditions,
 		}
-		if !b.profile.Scripted {
-			b.clarify(&event, status.Stop == 0)
-		}
-		b.pausing = false
-		status.State, status.Event = debugger.Stopped, event
+		b.badConditions = nil
 		status.Stop++
 	})
 }
@@ -108,9 +101,7 @@ func (b *backend) output(body dap.OutputEventBody) {
 	}
 	switch {
 	case speaker == adapter.Program:
-		if !b.profile.Scripted {
-			b.screen.Flush() // a logpoint's line follows what the program wrote before it
-		}
+		b.screen.Flush() // a logpoint's line follows what the program wrote before it
 		b.session.Print([]byte(body.Output))
 	case speaker == adapter.Compiler:
 		b.mu.Lock()

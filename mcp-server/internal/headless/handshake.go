@@ -5,16 +5,16 @@ import (
 	"errors"
 	"fmt"
 	"time"
-
-	"github.com/debugger-mcp/debugger-mcp/mcp-server/internal/adapter"
 )
 
 // greetingLimit is how long an adapter may take to answer its first request.
 const greetingLimit = 30 * time.Second
 
+var errNoGreeting = errors.New("the debug adapter did not answer in 30 s")
+
 // launch makes the one handshake that all adapters accept.
 func (b *backend) launch(config map[string]any) error {
-	greeting, cancel := context.WithTimeoutCause(b.life, greetingLimit, errors.New("the debug adapter did not answer in 30 s"))
+	greeting, cancel := context.WithTimeoutCause(b.life, greetingLimit, errNoGreeting)
 	defer cancel()
 	if err := b.greeting.wait(greeting, nil); err != nil {
 		return err
@@ -60,18 +60,14 @@ func (b *backend) launch(config map[string]any) error {
 
 // configure gives the adapter all that must be in place before the program runs.
 func (b *backend) configure() error {
-	err := b.change(b.life, (*breakpointTable).goLive)
-	if err == nil && b.stopAtMain && b.profile.Main != "" {
-		err = b.breakAtMain(b.life)
-	}
+	b.mu.Lock()
+	b.takesBreakpoints = true
+	b.mu.Unlock()
+	err := b.sendChanges(b.life, func() {})
 	if err != nil || b.profile.Prepare == nil {
 		return err
 	}
-	return b.sendAll(b.profile.Prepare(b.plan))
-}
-
-func (b *backend) sendAll(requests []adapter.Request) error {
-	for _, request := range requests {
+	for _, request := range b.profile.Prepare(b.plan) {
 		if err := b.client.send(request.Command, request.Arguments, nil).wait(b.life, nil); err != nil {
 			return err
 		}

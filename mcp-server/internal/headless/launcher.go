@@ -9,10 +9,9 @@ import (
 
 // Job is one session to start.
 type Job struct {
-	Info        debugger.Info
-	Adapter     adapter.Installed
-	Plan        adapter.Launch
-	Breakpoints []debugger.BreakpointSpec
+	Info    debugger.Info
+	Adapter adapter.Installed
+	Plan    adapter.Launch
 }
 
 // Screen is the terminal that a program writes to.
@@ -53,7 +52,7 @@ func (l *Launcher) Start(job Job) (*debugger.Session, error) {
 	if err != nil {
 		return nil, err
 	}
-	if b.connection = l.spares.take(job.Adapter); b.connection == nil {
+	if b.connection = l.spares.takeAnswering(job.Adapter); b.connection == nil {
 		b.connection, err = connect(job.Adapter, b.plan, l.watchdog)
 	}
 	if err != nil {
@@ -64,7 +63,7 @@ func (l *Launcher) Start(job Job) (*debugger.Session, error) {
 		l.watchdog.tell(note{Adapter: b.process.cmd.Process.Pid, Attached: true})
 	}
 	// Not sooner, since starting one takes the processor from this launch.
-	b.settled = sync.OnceFunc(func() { l.spares.replenish(job.Adapter) })
+	b.onHalt = sync.OnceFunc(func() { l.spares.replenish(job.Adapter) })
 	b.owner.Store(b)
 	idle := l.spares.busy()
 	go func() {

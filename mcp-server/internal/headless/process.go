@@ -22,7 +22,7 @@ type process struct {
 	cmd    *exec.Cmd
 	stdin  io.WriteCloser
 	stdout *os.File
-	stderr lastWords
+	stderr stderrTail
 	exited chan struct{}
 	// listener is nil for an adapter that speaks on stdio.
 	listener net.Listener
@@ -117,23 +117,23 @@ func (p *process) end(programPID int, grace time.Duration) {
 	_ = p.stdout.Close()
 }
 
-// lastWords keeps the end of the adapter's stderr, to explain its death.
-type lastWords struct {
+// stderrTail keeps the end of the adapter's stderr, to explain its death.
+type stderrTail struct {
 	mu   sync.Mutex
 	text []byte
 }
 
-const lastWordsBytes = 400
+const stderrTailBytes = 400
 
-func (w *lastWords) Write(data []byte) (int, error) {
+func (w *stderrTail) Write(data []byte) (int, error) {
 	w.mu.Lock()
 	defer w.mu.Unlock()
 	w.text = append(w.text, data...)
-	w.text = append(w.text[:0], w.text[max(0, len(w.text)-lastWordsBytes):]...)
+	w.text = append(w.text[:0], w.text[max(0, len(w.text)-stderrTailBytes):]...)
 	return len(data), nil
 }
 
-func (w *lastWords) String() string {
+func (w *stderrTail) String() string {
 	w.mu.Lock()
 	defer w.mu.Unlock()
 	return strings.Join(strings.Fields(string(w.text)), " ")

@@ -8,13 +8,14 @@ import (
 	"github.com/google/go-dap"
 
 	"github.com/debugger-mcp/debugger-mcp/mcp-server/internal/debugger"
+	"github.com/debugger-mcp/debugger-mcp/mcp-server/internal/inspect"
 )
 
 var resumes = []string{"continue", "next", "stepIn", "stepOut"}
 
 // at reports whether the program is at a stop. The caller holds b.mu.
 func (b *backend) at(stop int) bool {
-	return stop == debugger.AnyStop || (b.status.State == debugger.Stopped && b.status.Stop == stop)
+	return stop == inspect.AnyStop || (b.status.State == debugger.Stopped && b.status.Stop == stop)
 }
 
 // dispatch sends a request under the lock, so that no resume gets between the check and the send.
@@ -25,9 +26,8 @@ func (b *backend) dispatch(stop int, command string, arguments any) (call, error
 		return call{}, &debugger.EndedError{ID: b.session.ID, Status: b.status}
 	}
 	if !b.at(stop) {
-		return call{}, debugger.ErrMovedOn
+		return call{}, inspect.ErrMovedOn
 	}
-	b.pausing = b.pausing || (command == "pause" && b.status.State == debugger.Running)
 	if !slices.Contains(resumes, command) {
 		return b.client.send(command, arguments, nil), nil
 	}
@@ -52,16 +52,8 @@ func (b *backend) Request(ctx context.Context, stop int, command string, argumen
 	b.mu.Lock()
 	defer b.mu.Unlock()
 	if !slices.Contains(resumes, command) && !b.at(stop) {
-		return debugger.ErrMovedOn
+		return inspect.ErrMovedOn
 	}
-	return err
-}
-
-func (b *backend) Pause(ctx context.Context, command string) error {
-	b.mu.Lock()
-	b.pausing = b.pausing || b.status.State == debugger.Running
-	b.mu.Unlock()
-	_, err := b.Command(ctx, debugger.AnyStop, command, nil)
 	return err
 }
 
@@ -70,10 +62,14 @@ func (b *backend) commandArguments(text string) map[string]any {
 	return map[string]any{"expression": expression, "context": evaluateIn}
 }
 
-func (b *backend) Command(ctx context.Context, stop int, text string, frameID *int) (string, error) {
-	arguments := b.commandArguments(text)
-	if frameID != nil {
-		arguments["frameId"] = *frameID
+func (b *backend) Command(ctx context.Context, stop int, command inspect.Command) (string, error) {
+	arguments := b.commandArguments(command.Text)
+	if command.FrameID != nil {
+		arguments["frameId"] = *command.FrameID
+	}
+	// An attached process would die of a watchpoint that outlasts the detach.
+	if command.AtDisconnect != "" && b.session.Origin == debugger.Attached {
+		b.watchdog.tell(note{Adapter: b.process.cmd.Process.Pid, BeforeDetach: b.commandArguments(command.AtDisconnect)})
 	}
 	sent, err := b.dispatch(stop, "evaluate", arguments)
 	if err != nil {
@@ -84,7 +80,7 @@ func (b *backend) Command(ctx context.Context, stop int, text string, frameID *i
 		return "", err
 	}
 	if failed := b.profile.CommandFailed; failed != nil && failed(body.Result) {
-		return "", &debugger.AdapterError{Message: body.Result}
+		return "", &inspect.AdapterError{Message: body.Result}
 	}
 	return body.Result, nil
 }

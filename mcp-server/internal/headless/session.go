@@ -8,7 +8,9 @@ import (
 	"time"
 
 	"github.com/debugger-mcp/debugger-mcp/mcp-server/internal/adapter"
+	"github.com/debugger-mcp/debugger-mcp/mcp-server/internal/breakpoints"
 	"github.com/debugger-mcp/debugger-mcp/mcp-server/internal/debugger"
+	"github.com/debugger-mcp/debugger-mcp/mcp-server/internal/guard"
 )
 
 // Route names this backend in replies.
@@ -22,8 +24,6 @@ type backend struct {
 	profile *adapter.Profile
 	plan    adapter.Launch
 	screen  Screen
-	// stopAtMain is set when the first stop may be the one at main.
-	stopAtMain bool
 
 	// life ends when the session is to end, for whatever reason.
 	life    context.Context
@@ -34,17 +34,19 @@ type backend struct {
 	// exiting is the reader's own. It is set while an exit is looked into, which then ends life.
 	exiting bool
 
-	// settled is called at each stop, and at the exit of a program that ran.
-	settled func()
+	// onHalt is called at each stop, and at the exit of a program that ran.
+	onHalt func()
 
-	// syncing is held while the adapter is told of a change to the breakpoints.
-	syncing chan struct{}
+	// sending is held while the adapter is told of a change to the breakpoints.
+	sending debugger.Lock
 
-	mu          sync.Mutex
-	status      debugger.Status
-	pausing     bool
-	programPID  int
-	breakpoints breakpointTable
+	mu         sync.Mutex
+	status     debugger.Status
+	programPID int
+	// entries are the breakpoints as the adapter has them, or will once the stale lists are sent.
+	entries          []*entry
+	stale            map[string]bool
+	takesBreakpoints bool
 	// buildErrors and badConditions are the adapter's words for the next failure, and the next stop.
 	buildErrors   string
 	badConditions []string
@@ -53,19 +55,18 @@ type backend struct {
 // newBackend makes a session that has no adapter yet, and returns the arguments that would launch it.
 func (l *Launcher) newBackend(job Job) (b *backend, config map[string]any, err error) {
 	b = &backend{
-		profile:     job.Adapter.Profile,
-		plan:        job.Plan,
-		stopAtMain:  job.Plan.StopAtMain && job.Info.Origin == debugger.Launched,
-		cleaned:     make(chan struct{}),
-		syncing:     make(chan struct{}, 1),
-		status:      debugger.Status{State: debugger.Starting},
-		breakpoints: breakpointTable{engine: l.engine},
+		profile: job.Adapter.Profile,
+		plan:    job.Plan,
+		cleaned: make(chan struct{}),
+		sending: debugger.NewLock(),
+		status:  debugger.Status{State: debugger.Starting},
+		stale:   map[string]bool{},
 	}
-	b.breakpoints.put(job.Breakpoints)
 	if b.plan.Stdout != "" {
 		b.status.OutputElsewhere = "Its launch.json entry sends the program's standard output to " + b.plan.Stdout + "."
 	}
 	job.Info.Route, job.Info.Profile = Route, b.profile
+	job.Info.StopsAtMain = job.Plan.StopAtMain && job.Info.Origin == debugger.Launched
 	b.session = l.engine.NewSession(job.Info, b)
 
 	if b.screen, err = l.openScreen(b.session.Print); err != nil {
@@ -83,6 +84,11 @@ func (l *Launcher) newBackend(job Job) (b *backend, config map[string]any, err e
 		b.free()
 		return nil, nil, err
 	}
+	if job.Info.StopsAtMain && b.profile.Main != "" {
+		main := breakpoints.Spec{Target: breakpoints.Target{Function: b.profile.Main}, Owner: breakpoints.Engine, Lifetime: breakpoints.UntilNextStop}
+		l.engine.Breakpoints.Put(b.session.Scope, main)
+	}
+	b.edit(b.session.Wanted())
 	return b, config, nil
 }
 
@@ -96,7 +102,7 @@ func (b *backend) free() {
 // live starts the program, and returns once the session has ended and its processes are gone.
 func (b *backend) live(config map[string]any) {
 	defer b.free()
-	err := debugger.Guard(func() error { return b.launch(config) })
+	err := guard.Run(func() error { return b.launch(config) })
 	if err == nil {
 		b.update(func(status *debugger.Status) {
 			if status.State == debugger.Starting {
@@ -113,7 +119,7 @@ func (b *backend) live(config map[string]any) {
 		err = nil
 	}
 	b.mu.Lock()
-	b.breakpoints.live = false
+	b.takesBreakpoints = false
 	b.mu.Unlock()
 	b.shutDown(err)
 }
@@ -138,9 +144,11 @@ func (b *backend) shutDown(err error) {
 		switch {
 		case err == nil:
 		case errors.Is(err, errAdapterGone) && status.State != debugger.Starting:
-			status.Lost = b.epitaph()
+			status.Lost = b.whyGone()
 		case errors.Is(err, errAdapterGone):
-			status.Failure = b.epitaph() + "; check that " + b.process.cmd.Path + " is a working debug adapter"
+			status.Failure = b.whyGone() + "; check that " + b.process.cmd.Path + " is a working debug adapter"
+		case errors.Is(err, errNoGreeting):
+			status.Failure, status.Remedy = err.Error(), "Call restart_debugging, and if that fails too, check that "+b.process.cmd.Path+" is a working debug adapter"
 		case b.buildErrors != "":
 			status.Failure, status.Remedy = "the build failed:\n"+b.buildErrors, "Correct the errors, then call restart_debugging"
 		default:
@@ -177,19 +185,12 @@ func (b *backend) update(change func(*debugger.Status)) {
 		change(&b.status)
 		b.session.Update(b.status)
 		if b.status.State == debugger.Stopped || b.status.ExitCode != nil {
-			b.settled()
+			b.onHalt()
 		}
 	}
 }
 
 func (b *backend) FlushOutput() { b.screen.Flush() }
-
-// AtDisconnect matters to an attached process, which would die of a watchpoint that outlasts the detach.
-func (b *backend) AtDisconnect(command string) {
-	if b.session.Origin == debugger.Attached {
-		b.watchdog.tell(note{Adapter: b.process.cmd.Process.Pid, Parting: b.commandArguments(command)})
-	}
-}
 
 func (b *backend) End(ctx context.Context) error {
 	b.finish()

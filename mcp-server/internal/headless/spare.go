@@ -1,12 +1,14 @@
 package headless
 
 import (
+	"context"
 	"log/slog"
 	"path/filepath"
 	"sync"
 	"time"
 
 	"github.com/debugger-mcp/debugger-mcp/mcp-server/internal/adapter"
+	"github.com/debugger-mcp/debugger-mcp/mcp-server/internal/inspect"
 )
 
 // spareIdleLimit is how long a spare is kept with no session live. It outlasts most rounds of editing and building.
@@ -35,6 +37,27 @@ func (s *spares) take(installed adapter.Installed) *connection {
 	taken := s.kept
 	s.kept = nil
 	return taken
+}
+
+// spareAnswerLimit is longer than an adapter takes to start, so waiting on would be no quicker than a new one.
+const spareAnswerLimit = 3 * time.Second
+
+// takeAnswering is take, but ends a spare that has frozen.
+func (s *spares) takeAnswering(installed adapter.Installed) *connection {
+	spare := s.take(installed)
+	if spare == nil {
+		return nil
+	}
+	ctx, cancel := context.WithTimeout(context.Background(), spareAnswerLimit)
+	defer cancel()
+	// Both LLDB adapters answer this before a launch, one of them with a refusal.
+	err := spare.client.send("threads", map[string]any{}, nil).wait(ctx, nil)
+	if _, refused := inspect.Refusal(err); err != nil && !refused {
+		slog.Warn("the spare adapter does not answer, so a new one starts", "error", err)
+		spare.close(0, 0)
+		return nil
+	}
+	return spare
 }
 
 // holds is called with s.mu held.

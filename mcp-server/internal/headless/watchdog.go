@@ -24,8 +24,8 @@ type note struct {
 	// Program is the pid of one that the adapter launched.
 	Program  int  `json:",omitempty"`
 	Attached bool `json:",omitempty"`
-	// Parting holds the arguments of an evaluate request to make before a detach.
-	Parting map[string]any `json:",omitempty"`
+	// BeforeDetach holds the arguments of an evaluate request.
+	BeforeDetach map[string]any `json:",omitempty"`
 	// Closing says that the sidecar is ending the adapter, and Gone that it has.
 	Closing bool `json:",omitempty"`
 	Gone    bool `json:",omitempty"`

@@ -2,75 +2,60 @@ package investigate
 
 import (
 	"context"
-	"errors"
 	"log/slog"
 	"regexp"
 	"slices"
 	"strings"
 
-	"github.com/debugger-mcp/debugger-mcp/mcp-server/internal/adapter"
 	"github.com/debugger-mcp/debugger-mcp/mcp-server/internal/debugger"
+	"github.com/debugger-mcp/debugger-mcp/mcp-server/internal/indebugger"
+	"github.com/debugger-mcp/debugger-mcp/mcp-server/internal/inspect"
 )
 
 // crashDepth is how many callers are read: enough to see a long recursion repeat, or a runtime's frames end.
 const crashDepth = 40
 
-// crashFacts is what the script establishes about a stop. Kind is empty if it is no crash.
-type crashFacts struct {
-	// Type is an exception's, or the sanitizer's name.
-	adapter.Crash
-	// Null names the null pointers on the user's line that fit Address.
-	Null []string
-	// Report is a sanitizer's text.
-	Report string
-}
-
 // A diagnosis is a crash in words.
 type diagnosis struct {
-	crashFacts
+	inspect.Crash
 	cause   string
 	details []string
 	trails  []debugger.Trail
 	// retold is the output that says the same.
 	retold []debugger.OutputLine
-	// fromOutput is set when only the program's output has the message.
-	fromOutput bool
 }
 
 func diagnose(ctx context.Context, stop *debugger.Stop, mayCall bool) (d diagnosis) {
-	if slices.Contains([]string{"step", "pause", "data breakpoint"}, stop.Reason) {
+	if slices.Contains([]debugger.Cause{debugger.CauseStep, debugger.CausePause, debugger.CauseWatchpoint}, stop.Cause) {
 		return d
 	}
-	err := stop.Script(ctx, "crash", map[string]any{"thread": stop.ThreadID, "mayCall": mayCall}, &d.crashFacts)
-	if errors.Is(err, debugger.ErrNoScript) {
-		d.Crash, err = stop.AdapterCrash(ctx)
-		d.fromOutput = true
-	}
-	if err != nil {
+	var err error
+	if d.Crash, err = stop.Crash(ctx, mayCall); err != nil {
 		slog.Warn("the cause of a stop could not be read, so the adapter's words stand", "error", err)
 	}
 	switch d.Kind {
 	case "":
 		return d
-	case adapter.NamedCrash:
+	case indebugger.CrashNamed:
 		d.cause = d.withMessage(d.Type, d.Message)
-	case "sanitizer":
+	case indebugger.CrashSanitizer:
 		d.wordSanitizer(stop)
-	case "panic":
+	case indebugger.CrashPanic:
 		d.wordPanic(stop.Session)
-	case "throw", "uncaught", "terminate":
+	case indebugger.CrashThrow, indebugger.CrashUncaught, indebugger.CrashTerminate:
 		d.wordException(stop.Session)
-	case "assert", "heap", "abort":
+	case indebugger.CrashAssert, indebugger.CrashHeap, indebugger.CrashAbort:
 		d.wordAbort(stop.Session)
 	default:
 		d.wordSignal(stop.Description)
 	}
 	switch d.Disposition {
-	case "handled":
+	case indebugger.SignalHandled:
 		d.cause += "; handled by the program"
 		d.details = append(d.details, "Its handler runs when you continue.")
-	case "ignored":
+	case indebugger.SignalIgnored:
 		d.cause += "; ignored by the program"
+	default:
 	}
 	return d
 }
@@ -82,27 +67,39 @@ func CrashCause(ctx context.Context, stop *debugger.Stop) string {
 
 func explainCrash(ctx context.Context, scene *debugger.Scene) {
 	stop := scene.Stop
-	if strings.HasSuffix(stop.Reason, "breakpoint") && scene.Reached != "race" && !scene.Stack.Frames[0].Library {
+	if stop.Cause == debugger.CauseBreakpoint && stop.Landmark != indebugger.AtRace && !scene.Stack.Frames[0].Library {
 		return
 	}
 	d := diagnose(ctx, stop, true)
 	if d.cause == "" {
 		return
 	}
-	scene.Cause, scene.Details, scene.Trails = d.cause, append(scene.Details, d.details...), d.trails
+	scene.Explanation, scene.Details, scene.Trails = d.cause, append(scene.Details, d.details...), d.trails
 	if len(d.retold) > 0 {
 		scene.Summarised(d.retold[0].Number)
 	}
-	if d.Disposition == "default" && d.Signal != "SIGTRAP" { // LLDB keeps SIGTRAP from the program
-		stop.MarkFatal(d.Number, d.Signal)
+	if d.Disposition == indebugger.SignalDefault && d.Signal != "SIGTRAP" { // LLDB keeps SIGTRAP from the program
+		stop.MarkFatal(d.Crash.Crash)
 	}
-	if d.Kind == "stackOverflow" {
-		scene.ShowCallersLocals(ctx)
+	if d.Kind == indebugger.CrashStackOverflow {
+		showCallersLocals(ctx, scene)
 	}
 	if scene.Stack.More {
-		if deeper, err := stop.Stack(ctx, scene.Stack.ThreadID, debugger.Window{Count: scene.Shown.Frame + crashDepth}); err == nil && len(deeper.Frames) > scene.Shown.Frame {
+		if deeper, err := stop.Stack(ctx, scene.Stack.ThreadID, inspect.Window{Count: scene.Shown.Frame + crashDepth}); err == nil && len(deeper.Frames) > scene.Shown.Frame {
 			scene.Stack = deeper
 		}
+	}
+}
+
+// showCallersLocals is for a stack overflow, whose newest frame may not have stored its variables yet.
+func showCallersLocals(ctx context.Context, scene *debugger.Scene) {
+	callers := scene.Stack.Frames[scene.Shown.Frame+1:]
+	caller := slices.IndexFunc(callers, func(frame inspect.Frame) bool { return !frame.Library })
+	if scene.Shown.Frame > 0 || caller < 0 {
+		return
+	}
+	if locals, err := scene.Stop.ReportedLocals(ctx, callers[caller]); err == nil {
+		scene.Locals, scene.LocalsOf = locals, &callers[caller]
 	}
 }
 
@@ -117,7 +114,7 @@ func (d *diagnosis) wordPanic(session *debugger.Session) {
 	message := d.Message
 	firstLine, _, _ := strings.Cut(message, "\n")
 	if printed := session.OutputFrom(rustPanic); len(printed) > 1 {
-		if message == "" && (d.Signal != "" || d.fromOutput) { // an abort follows its own message at once
+		if message == "" && (d.Signal != "" || d.MessageInOutput) { // an abort follows its own message at once
 			var lines []string
 			for _, line := range printed[1:] {
 				if rustAfter.MatchString(line.Text) {
@@ -158,14 +155,14 @@ func (d *diagnosis) readException(session *debugger.Session) {
 }
 
 func (d *diagnosis) wordException(session *debugger.Session) {
-	if d.fromOutput && d.Kind != "throw" {
+	if d.MessageInOutput && d.Kind != indebugger.CrashThrow {
 		d.readException(session)
 	}
 	exception := strings.TrimSpace("C++ exception " + d.Type)
 	switch {
-	case d.Kind == "throw":
+	case d.Kind == indebugger.CrashThrow:
 		d.cause = exception + " thrown, may be caught"
-	case d.Kind == "uncaught":
+	case d.Kind == indebugger.CrashUncaught:
 		d.cause = "SIGABRT, uncaught " + exception
 	case d.Type != "":
 		d.cause = "SIGABRT, std::terminate called during " + exception
@@ -173,7 +170,7 @@ func (d *diagnosis) wordException(session *debugger.Session) {
 		d.cause = "SIGABRT, std::terminate called"
 	}
 	d.cause = d.withMessage(d.cause, d.Message)
-	if d.Kind != "throw" && d.Message != "" {
+	if d.Kind != indebugger.CrashThrow && d.Message != "" {
 		d.retold = session.OutputFrom(terminateCalled)
 	}
 }
@@ -188,12 +185,12 @@ func (d *diagnosis) wordAbort(session *debugger.Session) {
 		}
 	}
 	switch {
-	case d.Kind == "assert":
+	case d.Kind == indebugger.CrashAssert:
 		if match := assertion.FindStringSubmatch(message); match != nil {
 			message = match[1]
 		}
 		d.cause = d.withMessage("SIGABRT, assertion failed", message)
-	case d.Kind == "heap":
+	case d.Kind == indebugger.CrashHeap:
 		d.cause = d.withMessage("SIGABRT, the allocator found heap corruption", message)
 		d.details = append(d.details, "The damage may be older than this call; a build with -fsanitize=address stops where it is done.")
 	case message != "":

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/debugger-mcp/debugger-mcp/mcp-server/internal/debugger"
+	"github.com/debugger-mcp/debugger-mcp/mcp-server/internal/inspect"
 )
 
 const (
@@ -57,7 +58,7 @@ type reportSummary struct {
 	trails      []debugger.Trail
 }
 
-func summariseReport(lines []string, frameAt func(function, path string, line int) debugger.Frame) (summary reportSummary) {
+func summariseReport(lines []string, frameAt func(function, path string, line int) inspect.Frame) (summary reportSummary) {
 	var trail *debugger.Trail
 	for _, line := range lines {
 		line = strings.TrimSpace(colour.ReplaceAllString(line, ""))

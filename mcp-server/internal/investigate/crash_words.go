@@ -4,6 +4,8 @@ import (
 	"fmt"
 	"strings"
 	"unicode"
+
+	"github.com/debugger-mcp/debugger-mcp/mcp-server/internal/indebugger"
 )
 
 // maxMessage is how many characters of the program's message a header holds.
@@ -26,13 +28,13 @@ var faultCodes = map[string]map[int]string{
 func (d *diagnosis) wordSignal(description string) {
 	var words string
 	switch {
-	case d.Kind == "stackOverflow":
+	case d.Kind == indebugger.CrashStackOverflow:
 		words = "stack overflow"
-	case d.Kind == "quotient":
+	case d.Kind == indebugger.CrashQuotient:
 		words = "division overflow: the divisor is not zero, but the quotient does not fit"
-	case d.Kind == "jump":
+	case d.Kind == indebugger.CrashJump:
 		words = "jump to " + d.Address + ", where there is no code"
-	case d.Kind == "null":
+	case d.Kind == indebugger.CrashNull:
 		words = "null pointer access at " + d.Address
 	case d.Code != 0:
 		words = strings.Replace(faultCodes[d.Signal][d.Code], "%s", d.Address, 1)

@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"github.com/debugger-mcp/debugger-mcp/mcp-server/internal/debugger"
+	"github.com/debugger-mcp/debugger-mcp/mcp-server/internal/inspect"
 )
 
 // surveyLimit keeps a program with thousands of threads from holding up the report of a pause.
@@ -15,7 +16,7 @@ const surveyLimit = 15 * time.Second
 // explainHang adds the other threads to the report of a stop that no thread caused.
 // A core file gets them only for a deadlock: a hung program is often killed to make one.
 func explainHang(ctx context.Context, scene *debugger.Scene) {
-	interrupted := scene.Stop.Reason == "pause" || scene.Stop.Reason == "attach"
+	interrupted := scene.Stop.Cause == debugger.CausePause || scene.Stop.Cause == debugger.CauseAttach
 	if !interrupted && scene.Stop.Session.Origin != debugger.CoreFile {
 		return
 	}
@@ -34,11 +35,11 @@ func explainHang(ctx context.Context, scene *debugger.Scene) {
 
 // A Deadlock is threads that can never go on. Each waits for the next and the
 // last for the first, unless it is one thread whose lock's holder is gone.
-type Deadlock []debugger.Thread
+type Deadlock []inspect.Thread
 
 // Deadlocks finds the waits that cannot end. One with a time limit, or for an unknown holder, can.
-func Deadlocks(threads []debugger.Thread) (deadlocks []Deadlock) {
-	blocked := map[int]debugger.Thread{}
+func Deadlocks(threads []inspect.Thread) (deadlocks []Deadlock) {
+	blocked := map[int]inspect.Thread{}
 	for _, thread := range threads {
 		if wait := thread.Wait; wait != nil && wait.Holder != 0 && !wait.Timed {
 			blocked[thread.ID] = thread
@@ -56,7 +57,7 @@ func Deadlocks(threads []debugger.Thread) (deadlocks []Deadlock) {
 			continue
 		}
 		last := chain[len(chain)-1].Wait
-		if first := slices.IndexFunc(chain, func(t debugger.Thread) bool { return t.ID == last.Holder }); first >= 0 {
+		if first := slices.IndexFunc(chain, func(t inspect.Thread) bool { return t.ID == last.Holder }); first >= 0 {
 			deadlocks = append(deadlocks, fromLowestID(chain[first:]))
 		} else if last.HolderGone && !abandoned[last.Address] {
 			abandoned[last.Address] = true

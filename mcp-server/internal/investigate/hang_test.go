@@ -4,28 +4,28 @@ import (
 	"reflect"
 	"testing"
 
-	"github.com/debugger-mcp/debugger-mcp/mcp-server/internal/debugger"
+	"github.com/debugger-mcp/debugger-mcp/mcp-server/internal/inspect"
 )
 
 func TestDeadlocks(t *testing.T) {
 	// The wait at index i is that of thread i+1.
 	for name, test := range map[string]struct {
-		waits []*debugger.Wait
+		waits []*inspect.Wait
 		want  [][]int
 	}{
-		"contention":             {[]*debugger.Wait{nil, {Holder: 1}, {Holder: 1}, {Holder: 3}}, nil},
-		"unknown holders":        {[]*debugger.Wait{{}, {}}, nil},
-		"a cycle that times out": {[]*debugger.Wait{{Holder: 2}, {Holder: 1, Timed: true}}, nil},
-		"its own lock":           {[]*debugger.Wait{{Holder: 1}}, [][]int{{1}}},
-		"a bystander":            {[]*debugger.Wait{{Holder: 3}, {Holder: 4}, {Holder: 2}, {Holder: 3}}, [][]int{{2, 4, 3}}},
-		"two cycles":             {[]*debugger.Wait{{Holder: 2}, {Holder: 1}, {Holder: 4}, {Holder: 3}, {Holder: 1}}, [][]int{{1, 2}, {3, 4}}},
-		"an abandoned lock": {[]*debugger.Wait{
+		"contention":             {[]*inspect.Wait{nil, {Holder: 1}, {Holder: 1}, {Holder: 3}}, nil},
+		"unknown holders":        {[]*inspect.Wait{{}, {}}, nil},
+		"a cycle that times out": {[]*inspect.Wait{{Holder: 2}, {Holder: 1, Timed: true}}, nil},
+		"its own lock":           {[]*inspect.Wait{{Holder: 1}}, [][]int{{1}}},
+		"a bystander":            {[]*inspect.Wait{{Holder: 3}, {Holder: 4}, {Holder: 2}, {Holder: 3}}, [][]int{{2, 4, 3}}},
+		"two cycles":             {[]*inspect.Wait{{Holder: 2}, {Holder: 1}, {Holder: 4}, {Holder: 3}, {Holder: 1}}, [][]int{{1, 2}, {3, 4}}},
+		"an abandoned lock": {[]*inspect.Wait{
 			{Holder: 2}, {Holder: 9, HolderGone: true, Address: 8}, {Holder: 9, HolderGone: true, Address: 8},
 		}, [][]int{{2}}},
 	} {
-		var threads []debugger.Thread
+		var threads []inspect.Thread
 		for i, wait := range test.waits {
-			threads = append(threads, debugger.Thread{ID: i + 1, Wait: wait})
+			threads = append(threads, inspect.Thread{ID: i + 1, Wait: wait})
 		}
 		var got [][]int
 		for _, deadlock := range Deadlocks(threads) {

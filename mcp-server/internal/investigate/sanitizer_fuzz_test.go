@@ -6,6 +6,7 @@ import (
 	"testing"
 
 	"github.com/debugger-mcp/debugger-mcp/mcp-server/internal/debugger"
+	"github.com/debugger-mcp/debugger-mcp/mcp-server/internal/inspect"
 )
 
 const useAfterFree = `==41==ERROR: AddressSanitizer: heap-use-after-free on address 0x502000000014 at pc 0x55d0 bp 0x7ffc sp 0x7ffb
@@ -28,8 +29,8 @@ const dataRace = `WARNING: ThreadSanitizer: data race (pid=7)
   Location is global 'visits' of size 4 at 0x55d0 (a+0x40)`
 
 func summaryOf(report string) reportSummary {
-	return summariseReport(strings.Split(report, "\n"), func(function, path string, line int) debugger.Frame {
-		return debugger.Frame{Function: function, Path: path, Line: line, Library: !strings.HasPrefix(path, "/")}
+	return summariseReport(strings.Split(report, "\n"), func(function, path string, line int) inspect.Frame {
+		return inspect.Frame{Function: function, Path: path, Line: line, Library: !strings.HasPrefix(path, "/")}
 	})
 }
 
@@ -41,8 +42,8 @@ func FuzzSanitizerReports(f *testing.F) {
 	f.Add("READ of size 4")
 	f.Add("\x1b[1m\x1b[31m" + strings.Repeat("freed by thread T0 here:\n"+strings.Repeat("#0 f /a.c:1\n", 9), 9))
 	want := reportSummary{kind: "heap-use-after-free, read of size 4", place: "4 bytes inside of 16-byte region", trails: []debugger.Trail{
-		{Event: "Freed by thread T0", Frames: []debugger.Frame{{Function: "discard(int*, int)", Path: "/src/my dir/a.c", Line: 9}}},
-		{Event: "Allocated by thread T0", Frames: []debugger.Frame{{Function: "make_scores", Path: "/src/a.c", Line: 8}}},
+		{Event: "Freed by thread T0", Frames: []inspect.Frame{{Function: "discard(int*, int)", Path: "/src/my dir/a.c", Line: 9}}},
+		{Event: "Allocated by thread T0", Frames: []inspect.Frame{{Function: "make_scores", Path: "/src/a.c", Line: 8}}},
 	}}
 	f.Fuzz(func(t *testing.T, text string) {
 		if got := summaryOf(text + "\n" + useAfterFree); !reflect.DeepEqual(got, want) {

@@ -2,7 +2,6 @@ package investigate
 
 import (
 	"context"
-	"encoding/json"
 	"errors"
 	"fmt"
 	"slices"
@@ -11,6 +10,9 @@ import (
 
 	"github.com/debugger-mcp/debugger-mcp/mcp-server/internal/adapter"
 	"github.com/debugger-mcp/debugger-mcp/mcp-server/internal/debugger"
+	"github.com/debugger-mcp/debugger-mcp/mcp-server/internal/guard"
+	"github.com/debugger-mcp/debugger-mcp/mcp-server/internal/indebugger"
+	"github.com/debugger-mcp/debugger-mcp/mcp-server/internal/inspect"
 )
 
 // Relaunch runs a program beside its session, with that session's input, and stops
@@ -23,7 +25,7 @@ type WriteRun struct {
 	// First and Last are the values written.
 	First, Last string
 	// Stack has the writing line, then its callers in the user's code.
-	Stack []debugger.CodePlace
+	Stack []indebugger.CodePlace
 	// Locals are the writer's, just after the last write.
 	Locals string
 }
@@ -48,36 +50,26 @@ const (
 	sameGlobals = 3
 )
 
-type firstRun struct {
-	Goal                      json.RawMessage
-	Bytes, Text, Program, Dir string
-	Args, Env                 []string
-}
-
-// writeRow is a write, or with Likeness, a moment that resembles the first run's stop.
-type writeRow struct {
-	Bytes    string
-	Stack    []debugger.CodePlace
-	Locals   string
-	Likeness int
-}
+type (
+	firstRun = indebugger.DescribeRunAnswer
+	writeRow = indebugger.WriteRow
+)
 
 // FindWrites runs the program again, and lists the writes to an expression's memory up to this stop.
-func FindWrites(ctx context.Context, stop *debugger.Stop, frame debugger.Frame, expression string, relaunch Relaunch, wait time.Duration) (Writes, error) {
+func FindWrites(ctx context.Context, stop *debugger.Stop, frame inspect.Frame, expression string, relaunch Relaunch, wait time.Duration) (Writes, error) {
 	deadline := time.Now().Add(wait)
 	switch {
 	case stop.Session.Origin != debugger.Launched:
 		return Writes{}, errors.New("find_writes runs the program again, which it cannot do for an attached process or a core file; " +
 			"launch the program with start_debugging, or use add_watchpoint on a live process")
-	case stop.Session.Status().InspectOnly:
-		return Writes{}, debugger.ErrInspectOnly
+	case stop.Session.InspectOnly():
+		return Writes{}, inspect.ErrInspectOnly
 	}
-	if err := debugger.CheckExpressions([]string{expression}); err != nil {
+	if err := inspect.CheckExpressions([]string{expression}); err != nil {
 		return Writes{}, err
 	}
-	where := map[string]any{"thread": frame.ThreadID, "frame": frame.Frame, "stopped": stop.ThreadID, "expression": expression}
-	var first firstRun
-	if err := stop.Script(ctx, "describeRun", where, &first); err != nil {
+	first, err := indebugger.DescribeRun.Run(ctx, stop.Script(), indebugger.DescribeRunRequest{Frame: frame.InScript(), Expression: expression, StoppedThread: stop.ThreadID})
+	if err != nil {
 		return Writes{}, fmt.Errorf("cannot watch %.200s: %w", expression, err)
 	}
 	plan := adapter.Launch{Program: first.Program, Dir: first.Dir, Args: first.Args, Env: map[string]string{}, OnlyEnv: true, StopAtMain: true}
@@ -98,14 +90,14 @@ func FindWrites(ctx context.Context, stop *debugger.Stop, frame debugger.Frame, 
 	if err := writes.record(ctx, second, first, deadline); err != nil {
 		return Writes{}, fmt.Errorf("the second run failed: %w", err)
 	}
-	err = writes.render(ctx, stop, where)
+	err = writes.render(ctx, stop, frame)
 	return writes, err
 }
 
 var errArrived = errors.New("the first run is at main")
 
 func (w *Writes) record(ctx context.Context, second *debugger.Session, first firstRun, deadline time.Time) error {
-	if atMain, err := second.Follow(ctx, debugger.AnyStop, time.Until(deadline)); err != nil {
+	if atMain, err := second.Follow(ctx, inspect.AnyStop, time.Until(deadline)); err != nil {
 		return err
 	} else if atMain.Scene == nil {
 		return errors.New("it did not stop at main; allow longer with timeoutSeconds, or use add_watchpoint")
@@ -122,24 +114,23 @@ func (w *Writes) record(ctx context.Context, second *debugger.Session, first fir
 	defer near.remove()
 	watching, stopWatching := context.WithCancel(ctx)
 	defer stopWatching()
-	debugger.GoGuarded(func() { pauseOncePast(watching, second, near) })
+	guard.Go(func() { pauseOncePast(watching, second, near) })
 
-	var start struct {
-		Bytes   string
-		Arrived bool
-	}
 	var end debugger.Observation
 	deadline = deadline.Add(-min(endingTime, time.Until(deadline)/4))
 	// The first run may have been continued past a caught panic or a sanitizer's report, so this one is too.
 	for leg := 0; leg == 0 || goesOn(ctx, second, first, end); leg++ {
-		end, _, err = second.ContinueWith(ctx, "recordWrites", map[string]any{"goal": first.Goal, "file": file.Name(), "near": near.Name()}, &start, func() error {
+		end, err = second.ContinueWith(ctx, func(stop *debugger.Stop, script indebugger.Runner, owner string) error {
+			start, err := indebugger.RecordWrites.Run(ctx, script, indebugger.RecordWritesRequest{
+				Frame: indebugger.Frame{Thread: stop.ThreadID}, Owner: owner, Goal: first.Goal, File: file.Name(), Near: near.Name(),
+			})
 			if leg == 0 {
 				w.AtMain = start.Bytes
 			}
 			if start.Arrived {
 				return errArrived
 			}
-			return nil
+			return err
 		}, time.Until(deadline))
 		if err != nil && !errors.Is(err, errArrived) {
 			return err
@@ -153,11 +144,11 @@ func (w *Writes) record(ctx context.Context, second *debugger.Session, first fir
 }
 
 func goesOn(ctx context.Context, second *debugger.Session, first firstRun, end debugger.Observation) bool {
-	return end.Scene != nil && !end.Outran && end.Stop.Reason != "pause" && finalLikeness(ctx, second, first) == 0
+	return end.Scene != nil && !end.Outran && end.Stop.Cause != debugger.CausePause && finalLikeness(ctx, second, first) == 0
 }
 
-// patience is how long a run that came close to the first one's stop gets to come closer.
-const patience = 1500 * time.Millisecond
+// closerLimit is how long a run that came close to the first one's stop gets to come closer.
+const closerLimit = 1500 * time.Millisecond
 
 // pauseOncePast keeps a server, which never exits, from using the whole wait when
 // only a clock or a random seed keeps it from matching. near grows at each close call.
@@ -166,7 +157,7 @@ func pauseOncePast(ctx context.Context, second *debugger.Session, near rowFile) 
 		select {
 		case <-ctx.Done():
 			return
-		case <-time.After(patience):
+		case <-time.After(closerLimit):
 		}
 		info, err := near.Stat()
 		if err != nil || (size > 0 && info.Size() == size) {
@@ -185,9 +176,9 @@ func finalLikeness(ctx context.Context, second *debugger.Session, first firstRun
 	if second.Status().State == debugger.Running {
 		_, _ = second.Pause(ctx, time.Second) // if it does not stop, there is nothing to compare
 	}
-	var answer struct{ Likeness int }
-	if stop, err := second.CurrentStop(); err == nil {
-		_ = stop.Script(ctx, "likeness", map[string]any{"goal": first.Goal}, &answer) // unknown counts as unlike
+	var answer indebugger.LikenessAnswer
+	if stop, err := second.CurrentStop(ctx); err == nil {
+		answer, _ = indebugger.Likeness.Run(ctx, stop.Script(), indebugger.LikenessRequest{Goal: first.Goal}) // unknown counts as unlike
 	}
 	return answer.Likeness
 }
@@ -236,13 +227,13 @@ func (w *Writes) keepUpTo(rows []writeRow, first firstRun, end debugger.Observat
 const valuesPerCommand = 500
 
 // render turns the recorded bytes into text, in the first run, which knows their type.
-func (w *Writes) render(ctx context.Context, stop *debugger.Stop, where map[string]any) error {
+func (w *Writes) render(ctx context.Context, stop *debugger.Stop, frame inspect.Frame) error {
 	fields := []*string{&w.AtMain}
 	for i := range w.Runs {
 		run := &w.Runs[i]
 		fields = append(fields, &run.First, &run.Last)
 		for j, place := range run.Stack {
-			run.Stack[j] = place.Shortened()
+			run.Stack[j] = inspect.ShortPlace(place)
 		}
 	}
 	for part := range slices.Chunk(slices.DeleteFunc(fields, func(field *string) bool { return *field == "" }), valuesPerCommand) {
@@ -250,9 +241,8 @@ func (w *Writes) render(ctx context.Context, stop *debugger.Stop, where map[stri
 		for _, field := range part {
 			bytes = append(bytes, *field)
 		}
-		var answer struct{ Texts []string }
-		where["bytes"] = bytes
-		if err := stop.Script(ctx, "renderBytes", where, &answer); err != nil {
+		answer, err := indebugger.RenderBytes.Run(ctx, stop.Script(), indebugger.RenderBytesRequest{Frame: frame.InScript(), Expression: w.Expression, Bytes: bytes})
+		if err != nil {
 			return err
 		}
 		for i, text := range answer.Texts {
@@ -261,7 +251,7 @@ func (w *Writes) render(ctx context.Context, stop *debugger.Stop, where map[stri
 	}
 	if len(w.Runs) > 0 {
 		writer := w.Runs[len(w.Runs)-1].Stack[0]
-		for _, line := range debugger.SourceLines(writer.Path, writer.Line, writer.Line) {
+		for _, line := range inspect.SourceLines(writer.Path, writer.Line, writer.Line) {
 			w.Source = strings.TrimSpace(line.Text)
 		}
 	}

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/debugger-mcp/debugger-mcp/mcp-server/internal/debugger"
+	"github.com/debugger-mcp/debugger-mcp/mcp-server/internal/inspect"
 )
 
 var moveVerbs = map[string]string{
@@ -14,7 +15,7 @@ var moveVerbs = map[string]string{
 }
 
 // Activity says what others did in a session. now is the default frame, if that is worth saying.
-func (w Writer) Activity(session *debugger.Session, activity debugger.Activity, now *debugger.Frame) string {
+func (w Writer) Activity(session *debugger.Session, activity debugger.Activity, now *inspect.Frame) string {
 	var clauses []string
 	for i := 0; i < len(activity.Moves); {
 		move, times := activity.Moves[i], 1

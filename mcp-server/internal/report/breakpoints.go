@@ -4,22 +4,22 @@ import (
 	"fmt"
 	"strings"
 
-	"github.com/debugger-mcp/debugger-mcp/mcp-server/internal/debugger"
+	"github.com/debugger-mcp/debugger-mcp/mcp-server/internal/breakpoints"
 )
 
 // maxListed is how many breakpoints a reply about something else names.
 const maxListed = 5
 
-func (w Writer) where(place debugger.Place) string {
+func (w Writer) where(place breakpoints.Target) string {
 	place.Path = w.Path(place.Path)
 	return oneLine(place.String())
 }
 
-func moved(b debugger.Breakpoint) bool {
+func moved(b breakpoints.Breakpoint) bool {
 	return b.Bound && b.Line > 0 && b.BoundLine > 0 && b.BoundLine != b.Line
 }
 
-func whyUnbound(b debugger.Breakpoint) string {
+func whyUnbound(b breakpoints.Breakpoint) string {
 	switch {
 	case b.Message != "" && !strings.HasPrefix(b.Message, "Resolved locations"):
 		return strings.TrimSuffix(oneLine(b.Message), ".")
@@ -31,15 +31,15 @@ func whyUnbound(b debugger.Breakpoint) string {
 }
 
 // Breakpoint says what a breakpoint does, whose it is, and where it really bound or why it did not.
-func (w Writer) Breakpoint(b debugger.Breakpoint) string {
+func (w Writer) Breakpoint(b breakpoints.Breakpoint) string {
 	var text strings.Builder
 	switch {
 	case b.Data != "":
 		fmt.Fprintf(&text, "Watchpoint %d on %s", b.ID, b.Data)
 	case b.LogMessage != "":
-		fmt.Fprintf(&text, "Logpoint %d at %s logs %q", b.ID, w.where(b.Place), b.LogMessage)
+		fmt.Fprintf(&text, "Logpoint %d at %s logs %q", b.ID, w.where(b.Target), b.LogMessage)
 	default:
-		fmt.Fprintf(&text, "Breakpoint %d at %s", b.ID, w.where(b.Place))
+		fmt.Fprintf(&text, "Breakpoint %d at %s", b.ID, w.where(b.Target))
 	}
 	if b.Condition != "" {
 		text.WriteString(" if " + b.Condition)
@@ -47,7 +47,7 @@ func (w Writer) Breakpoint(b debugger.Breakpoint) string {
 	if b.HitCondition != "" {
 		text.WriteString(" on hit " + b.HitCondition)
 	}
-	if b.Persons {
+	if b.Owner == breakpoints.Person {
 		text.WriteString(" (the person's)")
 	}
 	text.WriteString(": " + w.binding(b))
@@ -60,7 +60,7 @@ func (w Writer) Breakpoint(b debugger.Breakpoint) string {
 	return oneLine(text.String())
 }
 
-func (w Writer) binding(b debugger.Breakpoint) string {
+func (w Writer) binding(b breakpoints.Breakpoint) string {
 	switch {
 	case b.Disabled:
 		return "disabled"
@@ -82,14 +82,14 @@ func (w Writer) binding(b debugger.Breakpoint) string {
 }
 
 // Breakpoints lists breakpoints, one a line.
-func (w Writer) Breakpoints(all []debugger.Breakpoint) string {
+func (w Writer) Breakpoints(all []breakpoints.Breakpoint) string {
 	if len(all) == 0 {
 		return "There are no breakpoints."
 	}
 	lines := make([]string, len(all))
 	for i, b := range all {
 		b.OlderBinary = ""
-		if lines[i] = w.Breakpoint(b); !b.Persons {
+		if lines[i] = w.Breakpoint(b); b.Owner != breakpoints.Person {
 			lines[i] += " (yours)"
 		}
 	}
@@ -97,11 +97,11 @@ func (w Writer) Breakpoints(all []debugger.Breakpoint) string {
 }
 
 // Removed confirms that a breakpoint is gone.
-func (w Writer) Removed(b debugger.Breakpoint) string {
+func (w Writer) Removed(b breakpoints.Breakpoint) string {
 	if b.Data != "" {
 		return fmt.Sprintf("Removed watchpoint %d on %s.", b.ID, oneLine(b.Data))
 	}
-	return fmt.Sprintf("Removed breakpoint %d at %s.", b.ID, w.where(b.Place))
+	return fmt.Sprintf("Removed breakpoint %d at %s.", b.ID, w.where(b.Target))
 }
 
 // Cleared confirms that the agent's breakpoints are gone.

@@ -7,7 +7,7 @@ import (
 	"strings"
 	"unicode/utf8"
 
-	"github.com/debugger-mcp/debugger-mcp/mcp-server/internal/debugger"
+	"github.com/debugger-mcp/debugger-mcp/mcp-server/internal/inspect"
 )
 
 // The most that one reply may hold: the least that any known MCP client passes on whole.
@@ -43,16 +43,16 @@ func Fit(text string, record Recorder) string {
 		}
 		lines = append(lines, indent+line)
 	}
-	return Recorded(record(lines), lines, debugger.Window{})
+	return Recorded(record(lines), lines, inspect.Window{})
 }
 
 // Recorded shows a page of recorded text.
-func Recorded(ref int, lines []string, window debugger.Window) string {
+func Recorded(ref int, lines []string, window inspect.Window) string {
 	if window.Start >= len(lines) {
 		return fmt.Sprintf("Ref %d has only %d lines, counted from 0.", ref, len(lines))
 	}
 	var page list
-	for _, line := range debugger.Of(window.Or(listLines), lines) {
+	for _, line := range inspect.Of(window.Or(listLines), lines) {
 		if !page.add(line) {
 			break
 		}

@@ -8,7 +8,7 @@ import (
 	"testing"
 	"unicode/utf8"
 
-	"github.com/debugger-mcp/debugger-mcp/mcp-server/internal/debugger"
+	"github.com/debugger-mcp/debugger-mcp/mcp-server/internal/inspect"
 )
 
 var nextPage = regexp.MustCompile(`\n\d+ more lines \[ref 7\].*start=(\d+)\)$`)
@@ -36,7 +36,7 @@ func TestPagingACutReplyGivesBackEveryByte(t *testing.T) {
 			}
 			pages = append(pages, strings.TrimSuffix(page, more[0]))
 			start, _ := strconv.Atoi(more[1])
-			page = Recorded(7, recorded, debugger.Window{Start: start})
+			page = Recorded(7, recorded, inspect.Window{Start: start})
 		}
 		if got := strings.ReplaceAll(strings.Join(pages, "\n"), "\\\n  ", ""); got != text {
 			t.Fatalf("the pages hold %d bytes, and the text has %d", len(got), len(text))

@@ -31,7 +31,7 @@ func exitLine(o debugger.Observation) string {
 		return "Killed by " + o.Status.Signal + "."
 	case code == nil:
 		return fmt.Sprintf("Session %s ended: %s.", o.Session.ID, o.Status.Ending())
-	case *code == sigkill && o.Session.Shared && o.Session.Profile.Scripted:
+	case *code == sigkill && o.Session.Shared && o.Session.Profile.SignalsAsExitCodes:
 		return "Exited with code 9, or killed by SIGKILL: the editor's debugger reports both alike."
 	default:
 		return fmt.Sprintf("Exited with code %d.", *code)

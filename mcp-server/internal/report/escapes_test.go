@@ -1,36 +1,41 @@
 package report
 
 import (
+	"context"
 	"errors"
 	"strings"
 	"testing"
 	"unicode"
 
 	"github.com/debugger-mcp/debugger-mcp/mcp-server/internal/adapter"
+	"github.com/debugger-mcp/debugger-mcp/mcp-server/internal/breakpoints"
 	"github.com/debugger-mcp/debugger-mcp/mcp-server/internal/debugger"
+	"github.com/debugger-mcp/debugger-mcp/mcp-server/internal/indebugger"
+	"github.com/debugger-mcp/debugger-mcp/mcp-server/internal/inspect"
 	"github.com/debugger-mcp/debugger-mcp/mcp-server/internal/investigate"
 )
 
 // repliesWith writes each kind of reply, with text wherever the program can choose it.
 func repliesWith(text string) map[string]string {
 	w, record := Writer{Workspace: "/w"}, func([]string) int { return 1 }
-	session := debugger.NewEngine().NewSession(debugger.Info{Profile: adapter.CodeLLDB}, nil)
-	status := debugger.Status{State: debugger.Stopped, Event: debugger.StopEvent{Reason: "exception", Description: text}}
-	stop, _ := session.StopIn(status)
-	frame := debugger.Frame{Function: "f" + text, Path: "/w/a" + strings.ReplaceAll(text, "/", ""), Line: 1}
-	stack := debugger.Stack{Frames: []debugger.Frame{frame, frame}}
-	values := []debugger.Value{{Name: "a" + text, Type: text, Text: text}, {Name: "b" + text, Text: text, Failed: true}}
-	locals := debugger.Variables{Values: values, Pending: []string{text}, Note: "A" + text}
-	place := debugger.CodePlace{Function: frame.Function, Path: frame.Path, Inside: text}
-	breakpoint := debugger.Breakpoint{
-		BreakpointSpec: debugger.BreakpointSpec{Place: debugger.Place{Path: frame.Path, Line: 1}, Condition: text, LogMessage: text},
-		Binding:        debugger.Binding{Answered: true, Message: text, OlderBinary: frame.Path},
+	session := debugger.NewEngine().NewSession(debugger.Info{Profile: adapter.GDB}, nil)
+	status := debugger.Status{State: debugger.Stopped, Outcome: debugger.Outcome{Reason: "exception", Description: text}}
+	stop, _ := session.StopIn(context.Background(), status)
+	frame := inspect.Frame{Function: "f" + text, Path: "/w/a" + strings.ReplaceAll(text, "/", ""), Line: 1}
+	stack := inspect.Stack{Frames: []inspect.Frame{frame, frame}}
+	values := []inspect.Value{{Name: "a" + text, Type: text, Text: text}, {Name: "b" + text, Text: text, Failed: true}}
+	locals := inspect.Variables{Values: values, Pending: []string{text}, Note: "A" + text}
+	place := indebugger.CodePlace{Function: frame.Function, Path: frame.Path, Inside: text}
+	breakpoint := breakpoints.Breakpoint{
+		Spec:    breakpoints.Spec{Target: breakpoints.Target{Path: frame.Path, Line: 1}, Condition: text, LogMessage: text},
+		Binding: breakpoints.Binding{Answered: true, Message: text, OlderBinary: frame.Path},
 	}
-	threads := debugger.Threads{All: []debugger.Thread{{Name: text, Stack: stack, Wait: &debugger.Wait{Kind: "lock", Local: text, Global: "g" + text}}}}
+	threads := inspect.Threads{All: []inspect.Thread{{Name: text, Stack: stack, Wait: &inspect.Wait{Kind: "lock", Local: text, Global: "g" + text}}}}
 	scene := debugger.Scene{
-		Stop: stop, Details: []string{"A" + text}, Trails: []debugger.Trail{{Event: "Freed" + text, Frames: stack.Frames}}, Stack: stack, Shown: frame,
-		Access: &debugger.Access{Changed: true, Old: text, New: text, By: place}, Locals: locals, Watches: values, Returned: &values[0], Changed: values,
-		OlderBinary: frame.Path, Threads: threads, Cause: "A" + text, Hit: []debugger.Breakpoint{breakpoint},
+		Scene: inspect.Scene{Details: []string{"A" + text}, Stack: stack, Shown: frame, Locals: locals, Watches: values, Returned: &values[0], OlderBinary: frame.Path},
+		Stop:  stop, Trails: []debugger.Trail{{Event: "Freed" + text, Frames: stack.Frames}}, Changed: values,
+		Access:  &debugger.Access{Access: indebugger.Access{Changed: true, Old: text, New: text, By: place}},
+		Threads: threads, Explanation: "A" + text, Hit: []breakpoints.Breakpoint{breakpoint},
 	}
 	stepped := scene
 	stepped.Stepped = true
@@ -42,16 +47,16 @@ func repliesWith(text string) map[string]string {
 		"step":        w.Observation(at(&stepped)),
 		"exit":        w.Observation(debugger.Observation{Session: session, Status: debugger.Status{State: debugger.Exited}, Unbound: scene.Hit}),
 		"state":       w.State(State{Session: session, Status: status, Frame: &frame, Problem: errors.New(text)}),
-		"variables":   w.Variables(frame, []Section{{Title: "Locals", Variables: locals, Rest: stop.Rest(frame, debugger.Locals)}}),
-		"page":        Page(1, debugger.Page{Values: values, Total: 2, Note: "A" + text}),
+		"variables":   w.Variables(frame, []Section{{Title: "Locals", Variables: locals, Rest: stop.Rest(frame, inspect.Locals)}}),
+		"page":        Page(1, inspect.Page{Values: values, Total: 2, Note: "A" + text}),
 		"results":     Results(values) + "\n" + Failures(frame, values),
 		"threads":     w.Threads(threads, record),
-		"registers":   w.Registers(frame, []debugger.Register{{Name: "rip", Value: "0x1" + text}}),
-		"memory":      Memory(debugger.Memory{Bytes: []byte(text + strings.Repeat(" ", 16))[:16]}, 16),
-		"breakpoints": w.Breakpoint(breakpoint) + "\n" + w.Removed(breakpoint) + "\n" + w.Watched(debugger.Watched{Text: text, EndsWith: text}),
-		"disassembly": w.Disassembly([]debugger.Instruction{{Function: frame.Function, Path: frame.Path}}, 1),
-		"trace":       w.Trace(investigate.Trace{TraceRequest: investigate.TraceRequest{Places: []debugger.BreakpointSpec{{}}}, Lines: []int{0}, Rows: []investigate.TraceRow{{Values: []string{text}}}, Unknown: "A" + text, After: at(nil)}, record),
-		"writes":      w.Writes(investigate.Writes{Now: text, AtMain: text, Runs: []investigate.WriteRun{{Count: 2, First: text, Last: text, Locals: "a" + text, Stack: []debugger.CodePlace{place}}}}, record),
+		"registers":   w.Registers(frame, []inspect.Register{{Name: "rip", Value: "0x1" + text}}),
+		"memory":      Memory(inspect.Memory{Bytes: []byte(text + strings.Repeat(" ", 16))[:16]}, 16),
+		"breakpoints": w.Breakpoint(breakpoint) + "\n" + w.Removed(breakpoint) + "\n" + w.Watched(debugger.Watched{WatchAnswer: indebugger.WatchAnswer{Text: text, EndsWith: text}}),
+		"disassembly": w.Disassembly([]inspect.Instruction{{Function: frame.Function, Path: frame.Path}}, 1),
+		"trace":       w.Trace(investigate.Trace{TraceRequest: investigate.TraceRequest{Places: []breakpoints.Spec{{}}}, Lines: []int{0}, Rows: []indebugger.TraceRow{{Values: []string{text}}}, Unknown: "A" + text, After: at(nil)}, record),
+		"writes":      w.Writes(investigate.Writes{Now: text, AtMain: text, Runs: []investigate.WriteRun{{Count: 2, First: text, Last: text, Locals: "a" + text, Stack: []indebugger.CodePlace{place}}}}, record),
 	}
 }
 

@@ -5,7 +5,9 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/debugger-mcp/debugger-mcp/mcp-server/internal/breakpoints"
 	"github.com/debugger-mcp/debugger-mcp/mcp-server/internal/debugger"
+	"github.com/debugger-mcp/debugger-mcp/mcp-server/internal/indebugger"
 	"github.com/debugger-mcp/debugger-mcp/mcp-server/internal/investigate"
 )
 
@@ -40,14 +42,14 @@ func (w Writer) Trace(trace investigate.Trace, record Recorder) string {
 	var lines, names []string
 	for i, line := range trace.Lines {
 		place := trace.Places[i]
-		switch names = append(names, w.where(place.Place)); {
+		switch names = append(names, w.where(place.Target)); {
 		case line == investigate.Unbound:
 			lines = append(lines, fmt.Sprintf("%s had no code when the trace began.", names[i]))
 		case place.Line > 0 && line != place.Line:
 			lines = append(lines, fmt.Sprintf("%s moved to line %d, the next with code.", names[i], line))
 		}
 	}
-	threaded := slices.ContainsFunc(trace.Rows, func(row investigate.TraceRow) bool { return row.Thread != trace.Rows[0].Thread })
+	threaded := slices.ContainsFunc(trace.Rows, func(row indebugger.TraceRow) bool { return row.Thread != trace.Rows[0].Thread })
 	cells := func(hit, place, thread string, values []string) string {
 		row := []string{hit}
 		if len(names) > 1 {
@@ -83,7 +85,7 @@ func (w Writer) Trace(trace investigate.Trace, record Recorder) string {
 	return strings.Join(append(lines, w.Observation(trace.After)), "\n")
 }
 
-func (w Writer) codePlace(place debugger.CodePlace) string {
+func (w Writer) codePlace(place indebugger.CodePlace) string {
 	text := place.Function
 	if place.Path != "" {
 		text = fmt.Sprintf("%s at %s:%d", place.Function, w.Path(place.Path), place.Line)
@@ -95,7 +97,7 @@ func (w Writer) codePlace(place debugger.CodePlace) string {
 }
 
 // watchedValue shows a value that a watchpoint saw.
-func (w Writer) watchedValue(watchpoint debugger.Breakpoint, value string) string {
+func (w Writer) watchedValue(watchpoint breakpoints.Spec, value string) string {
 	expression, _, _ := strings.Cut(watchpoint.Data, " for read")
 	return w.maskedAs(expression, value)
 }
@@ -111,7 +113,7 @@ func (w Writer) access(access *debugger.Access) string {
 
 // Watched confirms a new watchpoint.
 func (w Writer) Watched(watched debugger.Watched) string {
-	now := w.watchedValue(watched.Breakpoint, watched.Text)
+	now := w.watchedValue(watched.Spec, watched.Text)
 	text := oneLine(fmt.Sprintf("Watchpoint %d on %s (%s at %s), now %s.", watched.ID, watched.Data, plural(watched.Size, "byte"), watched.Address, now))
 	if watched.EndsWith != "" {
 		text += " It ends when " + oneLine(watched.EndsWith) + " returns."

@@ -4,15 +4,15 @@ import (
 	"fmt"
 	"strings"
 
-	"github.com/debugger-mcp/debugger-mcp/mcp-server/internal/debugger"
+	"github.com/debugger-mcp/debugger-mcp/mcp-server/internal/inspect"
 )
 
 // Disassembly lists the first count instructions under their functions and source lines.
 // Any that follow tell it where to go on.
-func (w Writer) Disassembly(instructions []debugger.Instruction, count int) string {
+func (w Writer) Disassembly(instructions []inspect.Instruction, count int) string {
 	var page list
-	var previous debugger.Instruction
-	for _, instruction := range debugger.Of(debugger.Window{Count: count}, instructions) {
+	var previous inspect.Instruction
+	for _, instruction := range inspect.Of(inspect.Window{Count: count}, instructions) {
 		var lines []string
 		if instruction.Function != previous.Function && instruction.Function != "" {
 			lines = append(lines, oneLine(instruction.Function)+":")
@@ -36,7 +36,7 @@ func (w Writer) Disassembly(instructions []debugger.Instruction, count int) stri
 	return page.String()
 }
 
-func instructionLine(instruction debugger.Instruction) string {
+func instructionLine(instruction inspect.Instruction) string {
 	mark := " "
 	if instruction.Current {
 		mark = ">"
@@ -44,7 +44,7 @@ func instructionLine(instruction debugger.Instruction) string {
 	return fmt.Sprintf("%s %#x  %s", mark, instruction.Address, shortened(instruction.Text, maxSourceBytes))
 }
 
-func instructionLines(instructions []debugger.Instruction) (lines []string) {
+func instructionLines(instructions []inspect.Instruction) (lines []string) {
 	for _, instruction := range instructions {
 		lines = append(lines, instructionLine(instruction))
 	}
@@ -52,7 +52,7 @@ func instructionLines(instructions []debugger.Instruction) (lines []string) {
 }
 
 // currentInstruction ends the one line that reports a step without source.
-func currentInstruction(instructions []debugger.Instruction) string {
+func currentInstruction(instructions []inspect.Instruction) string {
 	for _, instruction := range instructions {
 		if instruction.Current {
 			return ": " + shortened(instruction.Text, maxSourceBytes)

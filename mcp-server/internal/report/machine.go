@@ -5,7 +5,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/debugger-mcp/debugger-mcp/mcp-server/internal/debugger"
+	"github.com/debugger-mcp/debugger-mcp/mcp-server/internal/inspect"
 )
 
 const bytesPerRow = 16
@@ -14,7 +14,7 @@ const bytesPerRow = 16
 const MaxMemoryBytes = 80 * bytesPerRow
 
 // Registers lists a frame's registers, and names those that it did not save.
-func (w Writer) Registers(frame debugger.Frame, registers []debugger.Register) string {
+func (w Writer) Registers(frame inspect.Frame, registers []inspect.Register) string {
 	lines := []string{w.frame(frame)}
 	var unknown []string
 	for _, register := range registers {
@@ -31,7 +31,7 @@ func (w Writer) Registers(frame debugger.Frame, registers []debugger.Register) s
 }
 
 // Memory dumps bytes as hex and ASCII, and says why if there are fewer than wanted.
-func Memory(memory debugger.Memory, wanted int) string {
+func Memory(memory inspect.Memory, wanted int) string {
 	var lines []string
 	address := memory.Address
 	for row := range slices.Chunk(memory.Bytes, bytesPerRow) {
@@ -54,9 +54,9 @@ func Memory(memory debugger.Memory, wanted int) string {
 }
 
 // Command shows a raw command's output.
-func Command(result debugger.CommandResult) string {
+func Command(result inspect.CommandResult) string {
 	text := strings.TrimRight(result.Output, "\n")
-	if text == "" && result.ResumedFrom == debugger.AnyStop {
+	if text == "" && !result.Resumed {
 		text = "The command succeeded and printed nothing."
 	}
 	if result.SelectedFrame {

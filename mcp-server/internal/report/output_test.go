@@ -11,6 +11,7 @@ import (
 	"testing"
 
 	"github.com/debugger-mcp/debugger-mcp/mcp-server/internal/debugger"
+	"github.com/debugger-mcp/debugger-mcp/mcp-server/internal/inspect"
 )
 
 // unbuffered is a backend with no output of its own to flush.
@@ -23,7 +24,7 @@ var nextOutputPage = regexp.MustCompile(`(?m)^More .*get_output\(start=(\d+)`)
 // pageThrough follows each page's own pointer to the next, and sorts the program's lines from ours.
 func pageThrough(t *testing.T, session *debugger.Session, filter string) (lines, notes []string) {
 	for start := 0; ; {
-		page := Output(session.Output(debugger.Window{Start: start, Count: MaxLines}, filter), start, filter)
+		page := Output(session.Output(inspect.Window{Start: start, Count: MaxLines}, filter), start, filter)
 		if len(page) > MaxBytes || strings.Count(page, "\n") >= MaxLines {
 			t.Fatalf("the page at %d is over the budget, with %d bytes", start, len(page))
 		}
@@ -52,7 +53,7 @@ func TestPagingReachesEveryKeptLineOfOutput(t *testing.T) {
 		session.Print(fmt.Appendf(nil, "<%d> %s\n", i, strings.Repeat("x", random.IntN(1000))))
 	}
 	for _, filter := range []string{"", "77>"} {
-		kept := session.Output(debugger.Window{Count: math.MaxInt}, filter)
+		kept := session.Output(inspect.Window{Count: math.MaxInt}, filter)
 		var want []string
 		for _, line := range kept.Lines {
 			if filter != "" {

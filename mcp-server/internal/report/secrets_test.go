@@ -5,7 +5,9 @@ import (
 	"testing"
 
 	"github.com/debugger-mcp/debugger-mcp/mcp-server/internal/adapter"
+	"github.com/debugger-mcp/debugger-mcp/mcp-server/internal/breakpoints"
 	"github.com/debugger-mcp/debugger-mcp/mcp-server/internal/debugger"
+	"github.com/debugger-mcp/debugger-mcp/mcp-server/internal/indebugger"
 )
 
 func TestMasked(t *testing.T) {
@@ -53,10 +55,10 @@ func TestMasked(t *testing.T) {
 func TestASecretIsMaskedWhereItsReplyHidesTheName(t *testing.T) {
 	var w Writer
 	session := debugger.NewEngine().NewSession(debugger.Info{Profile: adapter.CodeLLDB}, nil)
-	crashed := debugger.Status{State: debugger.Stopped, Event: debugger.StopEvent{Description: `panic: Login { password: "hunter2" }`}}
+	crashed := debugger.Status{State: debugger.Stopped, Outcome: debugger.Outcome{Description: `panic: Login { password: "hunter2" }`}}
 	for _, reply := range []string{
 		w.State(State{Session: session, Status: crashed}),
-		w.Watched(debugger.Watched{Breakpoint: debugger.Breakpoint{Data: "password for readWrite"}, Text: `"hunter2"`}),
+		w.Watched(debugger.Watched{Spec: breakpoints.Spec{Target: breakpoints.Target{Data: "password for readWrite"}}, WatchAnswer: indebugger.WatchAnswer{Text: `"hunter2"`}}),
 	} {
 		if reply = w.Masked(reply); !strings.Contains(reply, "<masked, length 7>") {
 			t.Errorf("got %s", reply)

@@ -6,7 +6,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/debugger-mcp/debugger-mcp/mcp-server/internal/debugger"
+	"github.com/debugger-mcp/debugger-mcp/mcp-server/internal/inspect"
 )
 
 // Writer writes replies for an agent that works in one folder.
@@ -19,10 +19,10 @@ type Writer struct {
 
 // Path shortens a path inside the workspace.
 func (w Writer) Path(path string) string {
-	return oneLine(debugger.ShortPath(w.Workspace, path))
+	return oneLine(inspect.ShortPath(w.Workspace, path))
 }
 
-func (w Writer) place(frame debugger.Frame) string {
+func (w Writer) place(frame inspect.Frame) string {
 	path := w.Path(frame.Path)
 	if frame.Library {
 		path = filepath.Base(path)
@@ -30,7 +30,7 @@ func (w Writer) place(frame debugger.Frame) string {
 	return fmt.Sprintf("%s:%d", path, frame.Line)
 }
 
-func (w Writer) frame(frame debugger.Frame) string {
+func (w Writer) frame(frame inspect.Frame) string {
 	text := fmt.Sprintf("#%d %s", frame.Frame, oneLine(frame.Function))
 	switch {
 	case frame.Path != "":
@@ -43,7 +43,7 @@ func (w Writer) frame(frame debugger.Frame) string {
 }
 
 // Stack lists frames, each with the reference to its variables.
-func (w Writer) Stack(stack debugger.Stack, start int) string {
+func (w Writer) Stack(stack inspect.Stack, start int) string {
 	if len(stack.Frames) == 0 {
 		return fmt.Sprintf("Thread %d has no frames from #%d on.", stack.ThreadID, start)
 	}
@@ -68,7 +68,7 @@ const (
 )
 
 // callers lists the frames below the shown one, with library and recursive frames folded.
-func (w Writer) callers(stack debugger.Stack, shown int) (lines []string) {
+func (w Writer) callers(stack inspect.Stack, shown int) (lines []string) {
 	frames := stack.Frames[shown+1:]
 	if at := slices.IndexFunc(stack.Frames, isMain); at >= shown && libraryRun(stack.Frames[at+1:]) == len(stack.Frames[at+1:]) && at+1 < len(stack.Frames) {
 		stack.More = false // Rust's runtime alone is deeper than a report reads
@@ -105,7 +105,7 @@ func (w Writer) callers(stack debugger.Stack, shown int) (lines []string) {
 	return lines
 }
 
-func isMain(frame debugger.Frame) bool {
+func isMain(frame inspect.Frame) bool {
 	return !frame.Library && (frame.Function == "main" || strings.HasSuffix(frame.Function, "::main") || strings.HasSuffix(frame.Function, ".main"))
 }
 
@@ -116,7 +116,7 @@ func repeat(period int) string {
 	return fmt.Sprintf("these %d frames repeat", period)
 }
 
-func libraryRun(frames []debugger.Frame) (run int) {
+func libraryRun(frames []inspect.Frame) (run int) {
 	for run < len(frames) && frames[run].Library {
 		run++
 	}
@@ -124,7 +124,7 @@ func libraryRun(frames []debugger.Frame) (run int) {
 }
 
 // cycle finds the shortest run of frames that the list begins by repeating three times or more.
-func cycle(frames []debugger.Frame) (period, repeats int) {
+func cycle(frames []inspect.Frame) (period, repeats int) {
 	for period = 1; period <= longestCycle && !frames[0].Library; period++ {
 		same := period
 		for same < len(frames) && frames[same].Function == frames[same-period].Function && frames[same].Line == frames[same-period].Line {

@@ -4,14 +4,14 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/debugger-mcp/debugger-mcp/mcp-server/internal/debugger"
+	"github.com/debugger-mcp/debugger-mcp/mcp-server/internal/inspect"
 )
 
 // stackOf makes a frame of each word. One that starts with _ is a library's, and a last "..." stands for unread frames.
-func stackOf(words string) (stack debugger.Stack) {
+func stackOf(words string) (stack inspect.Stack) {
 	words, stack.More = strings.CutSuffix(words, "...")
 	for i, name := range strings.Fields(words) {
-		stack.Frames = append(stack.Frames, debugger.Frame{Position: debugger.Position{Frame: i}, Function: name, Library: name[0] == '_'})
+		stack.Frames = append(stack.Frames, inspect.Frame{Position: inspect.Position{Frame: i}, Function: name, Library: name[0] == '_'})
 	}
 	return stack
 }

@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"github.com/debugger-mcp/debugger-mcp/mcp-server/internal/debugger"
+	"github.com/debugger-mcp/debugger-mcp/mcp-server/internal/inspect"
 )
 
 // State is what debugger_getState is told to describe.
@@ -12,7 +13,7 @@ type State struct {
 	// Session is nil when there is none, and Problem then says why.
 	Session  *debugger.Session
 	Status   debugger.Status
-	Frame    *debugger.Frame
+	Frame    *inspect.Frame
 	Problem  error
 	Sessions []*debugger.Session
 	Notices  []string
@@ -67,9 +68,9 @@ func (w Writer) State(state State) string {
 			out.Access = "inspect"
 		}
 		if status.State == debugger.Stopped {
-			out.IsStopped, out.CurrentThreadID = true, &status.Event.ThreadID
+			out.IsStopped, out.CurrentThreadID = true, &status.Outcome.ThreadID
 			// Once JSON has escaped a string's quotes, Masked no longer knows it.
-			out.StopReason, out.Description = &status.Event.Reason, w.Masked(status.Event.Description)
+			out.StopReason, out.Description = &status.Outcome.Reason, w.Masked(status.Outcome.Description)
 		}
 	}
 	if frame := state.Frame; frame != nil {

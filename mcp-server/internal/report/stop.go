@@ -7,7 +7,10 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/debugger-mcp/debugger-mcp/mcp-server/internal/breakpoints"
 	"github.com/debugger-mcp/debugger-mcp/mcp-server/internal/debugger"
+	"github.com/debugger-mcp/debugger-mcp/mcp-server/internal/indebugger"
+	"github.com/debugger-mcp/debugger-mcp/mcp-server/internal/inspect"
 )
 
 // maxSourceBytes is where a line of source is shortened; the file has the rest.
@@ -40,8 +43,8 @@ func (w Writer) Observation(o debugger.Observation) string {
 
 func (w Writer) exit(o debugger.Observation) string {
 	lines := []string{exitLine(o)}
-	for _, breakpoint := range debugger.Of(debugger.Window{Count: maxListed}, o.Unbound) {
-		lines = append(lines, fmt.Sprintf("Breakpoint %d at %s never bound: %s.", breakpoint.ID, w.where(breakpoint.Place), whyUnbound(breakpoint)))
+	for _, breakpoint := range inspect.Of(inspect.Window{Count: maxListed}, o.Unbound) {
+		lines = append(lines, fmt.Sprintf("Breakpoint %d at %s never bound: %s.", breakpoint.ID, w.where(breakpoint.Target), whyUnbound(breakpoint)))
 		if breakpoint.OlderBinary != "" {
 			lines = append(lines, w.staleWarning(breakpoint.Path, breakpoint.OlderBinary))
 		}
@@ -75,7 +78,7 @@ func (w Writer) step(scene *debugger.Scene) []string {
 	}
 	lines := []string{first}
 	if len(scene.Changed) > 0 {
-		lines = append(lines, "Changed: "+inline(scene.Changed, true, scene.Stop.Rest(frame, debugger.Locals)))
+		lines = append(lines, "Changed: "+inline(scene.Changed, true, scene.Stop.Rest(frame, inspect.Locals)))
 	}
 	if len(scene.Watches) > 0 {
 		lines = append(lines, "Watch: "+inline(scene.Watches, true, nil))
@@ -106,9 +109,9 @@ func (w Writer) stop(scene *debugger.Scene) []string {
 		lines = append(lines, w.staleWarning(frame.Path, scene.OlderBinary))
 	}
 	if of := scene.LocalsOf; of != nil && len(scene.Locals.Values) > 0 {
-		lines = append(lines, fmt.Sprintf("Locals of #%d: %s", of.Frame, inline(scene.Locals.Values, false, scene.Stop.Rest(*of, debugger.Locals))))
+		lines = append(lines, fmt.Sprintf("Locals of #%d: %s", of.Frame, inline(scene.Locals.Values, false, scene.Stop.Rest(*of, inspect.Locals))))
 	} else if len(scene.Locals.Values) > 0 {
-		lines = append(lines, "Locals: "+inline(scene.Locals.Values, false, scene.Stop.Rest(frame, debugger.Locals)))
+		lines = append(lines, "Locals: "+inline(scene.Locals.Values, false, scene.Stop.Rest(frame, inspect.Locals)))
 	}
 	lines = append(lines, eachOneLine(scene.Locals.Note)...)
 	if len(scene.Watches) > 0 {
@@ -121,45 +124,45 @@ func (w Writer) staleWarning(source, binary string) string {
 	return fmt.Sprintf("Warning: %s is newer than %s, so its lines may not match. Rebuild, then call restart_debugging.", oneLine(filepath.Base(source)), w.Path(binary))
 }
 
-var hiddenCauses = map[string]string{
-	"trace": "the trace ended",
-	"entry": "at the start of main",
-	"until": "reached the until location",
-	"throw": "C++ exception thrown, may be caught",
-	"panic": "panic",
+var landmarks = map[indebugger.Landmark]string{
+	indebugger.AtTrace: "the trace ended",
+	indebugger.AtEntry: "at the start of main",
+	indebugger.AtUntil: "reached the until location",
+	indebugger.AtThrow: "C++ exception thrown, may be caught",
+	indebugger.AtPanic: "panic",
 }
 
 // lldbsNumbers names a breakpoint that is not listed, and would pass for the id of one that is.
 var lldbsNumbers = regexp.MustCompile(`^breakpoint -?\d`)
 
 func cause(scene *debugger.Scene) string {
-	if scene.Cause != "" {
-		return scene.Cause
+	if scene.Explanation != "" {
+		return scene.Explanation
 	}
 	var causes []string
 	if access := scene.Access; access != nil {
 		causes = append(causes, fmt.Sprintf("watchpoint %d on %s", access.Watchpoint.ID, access.Watchpoint.Data))
 	}
 	for _, breakpoint := range scene.Hit {
-		if breakpoint.Persons {
+		if breakpoint.Owner == breakpoints.Person {
 			causes = append(causes, fmt.Sprintf("the person's breakpoint %d", breakpoint.ID))
-		} else if breakpoint.LogMessage == "" || scene.Reached == "" {
+		} else if breakpoint.LogMessage == "" || scene.Stop.Landmark == "" {
 			causes = append(causes, fmt.Sprint("breakpoint ", breakpoint.ID))
 		}
 	}
-	if scene.Reached != "" {
-		causes = append(causes, hiddenCauses[scene.Reached])
+	if scene.Stop.Landmark != "" {
+		causes = append(causes, landmarks[scene.Stop.Landmark])
 	}
-	switch event := scene.Stop.StopEvent; {
+	switch event := scene.Stop; {
 	case len(causes) > 0:
 		return strings.Join(causes, ", ")
-	case event.Reason == "attach":
+	case event.Cause == debugger.CauseAttach:
 		return "attached"
 	case event.Reason == "exec" || event.Description == "exec":
 		return "the program replaced itself by exec; continue_execution goes on into the new one"
-	case event.Reason == "pause":
+	case event.Cause == debugger.CausePause:
 		return "paused"
-	case event.Reason == "step" || event.Description == "" || lldbsNumbers.MatchString(event.Description):
+	case event.Cause == debugger.CauseStep || event.Description == "" || lldbsNumbers.MatchString(event.Description):
 		return event.Reason
 	default:
 		return strings.TrimPrefix(event.Description, "signal ")
@@ -167,8 +170,8 @@ func cause(scene *debugger.Scene) string {
 }
 
 // sourceLines marks the current line, and drops blank ones and the indent that all share.
-func sourceLines(source []debugger.SourceLine, current int) (lines []string) {
-	source = slices.DeleteFunc(slices.Clone(source), func(line debugger.SourceLine) bool { return strings.TrimSpace(line.Text) == "" })
+func sourceLines(source []inspect.SourceLine, current int) (lines []string) {
+	source = slices.DeleteFunc(slices.Clone(source), func(line inspect.SourceLine) bool { return strings.TrimSpace(line.Text) == "" })
 	shared, width := maxSourceBytes, 0
 	for _, line := range source {
 		shared, width = min(shared, len(line.Text)-len(strings.TrimLeft(line.Text, " \t"))), len(fmt.Sprint(line.Number))
@@ -191,15 +194,15 @@ func shortened(text string, limit int) string {
 }
 
 // Started names a new session and its route, then reports it, with any breakpoint that is not as it was asked for.
-func (w Writer) Started(o debugger.Observation, breakpoints []debugger.Breakpoint) string {
+func (w Writer) Started(o debugger.Observation, all []breakpoints.Breakpoint) string {
 	lines := []string{fmt.Sprintf("Session %s (%s, %s)", o.Session.ID, o.Session.Route, o.Session.Profile.Name)}
 	if o.Session.Building {
 		lines[0] = fmt.Sprintf("Session %s (%s) is being built.", o.Session.ID, o.Session.Route)
 	}
-	surprising := slices.DeleteFunc(breakpoints, func(b debugger.Breakpoint) bool {
-		return b.Persons || !b.Answered || o.Status.State == debugger.Exited || (b.Bound && !moved(b))
+	surprising := slices.DeleteFunc(all, func(b breakpoints.Breakpoint) bool {
+		return b.Owner == breakpoints.Person || !b.Answered || o.Status.State == debugger.Exited || (b.Bound && !moved(b))
 	})
-	for _, breakpoint := range debugger.Of(debugger.Window{Count: maxListed}, surprising) {
+	for _, breakpoint := range inspect.Of(inspect.Window{Count: maxListed}, surprising) {
 		lines = append(lines, w.Breakpoint(breakpoint))
 	}
 	if more := len(surprising) - maxListed; more > 0 {

@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"github.com/debugger-mcp/debugger-mcp/mcp-server/internal/debugger"
+	"github.com/debugger-mcp/debugger-mcp/mcp-server/internal/inspect"
 	"github.com/debugger-mcp/debugger-mcp/mcp-server/internal/investigate"
 )
 
@@ -22,12 +23,12 @@ const (
 
 // A threadGroup is threads that wait for the same thing in the same place.
 type threadGroup struct {
-	debugger.Thread // the first
-	ids             []int
+	inspect.Thread // the first
+	ids            []int
 }
 
 // Threads lists any deadlocks, then the other threads with equal stacks grouped.
-func (w Writer) Threads(threads debugger.Threads, record Recorder) string {
+func (w Writer) Threads(threads inspect.Threads, record Recorder) string {
 	deadlocks := investigate.Deadlocks(threads.All)
 	lines := []string{plural(len(threads.All), "thread")}
 	for _, deadlock := range deadlocks {
@@ -51,20 +52,20 @@ func (w Writer) Threads(threads debugger.Threads, record Recorder) string {
 func (w Writer) hang(scene *debugger.Scene) (before, after []string) {
 	threads := scene.Threads.All
 	deadlocks := investigate.Deadlocks(threads)
-	for _, deadlock := range debugger.Of(debugger.Window{Count: pauseGroups}, deadlocks) {
+	for _, deadlock := range inspect.Of(inspect.Window{Count: pauseGroups}, deadlocks) {
 		before = append(before, w.deadlock(deadlock)...)
 	}
 	if more := len(deadlocks) - pauseGroups; more > 0 {
 		before = append(before, fmt.Sprintf("And %s: list_threads", plural(more, "more deadlock")))
 	}
-	index := slices.IndexFunc(threads, func(t debugger.Thread) bool { return t.ID == scene.Shown.ThreadID })
+	index := slices.IndexFunc(threads, func(t inspect.Thread) bool { return t.ID == scene.Shown.ThreadID })
 	if index < 0 {
 		return before, nil
 	}
 	shown, deadlocked := threads[index], slices.Concat(deadlocks...)
 	if len(deadlocks) > 0 || shown.Wait != nil {
 		before = append(before, groupHeading(threadGroup{shown, []int{shown.ID}}, nil))
-		if len(outside([]debugger.Thread{shown}, deadlocked)) == 0 {
+		if len(outside([]inspect.Thread{shown}, deadlocked)) == 0 {
 			before[len(before)-1] = fmt.Sprintf("In thread %d:", shown.ID)
 		}
 	}
@@ -81,9 +82,9 @@ func (w Writer) hang(scene *debugger.Scene) (before, after []string) {
 	return before, after
 }
 
-func outside(threads, excluded []debugger.Thread) []debugger.Thread {
-	return slices.DeleteFunc(slices.Clone(threads), func(thread debugger.Thread) bool {
-		return slices.ContainsFunc(excluded, func(other debugger.Thread) bool { return other.ID == thread.ID })
+func outside(threads, excluded []inspect.Thread) []inspect.Thread {
+	return slices.DeleteFunc(slices.Clone(threads), func(thread inspect.Thread) bool {
+		return slices.ContainsFunc(excluded, func(other inspect.Thread) bool { return other.ID == thread.ID })
 	})
 }
 
@@ -101,7 +102,7 @@ func (w Writer) deadlock(deadlock investigate.Deadlock) []string {
 }
 
 // groupThreads puts the holders of locks first, then their waiters, since those explain a hang.
-func groupThreads(threads []debugger.Thread) (groups []threadGroup) {
+func groupThreads(threads []inspect.Thread) (groups []threadGroup) {
 	indexes, holders := map[string]int{}, map[int]bool{}
 	for _, thread := range threads {
 		if thread.Wait != nil && thread.Wait.Kind == "lock" {
@@ -143,7 +144,7 @@ func groupHeading(group threadGroup, record Recorder) string {
 	heading, verb := fmt.Sprint("Thread ", group.ID), "waits"
 	if len(group.ids) > 1 {
 		ranges := runsOf(group.ids)
-		ids := strings.Join(debugger.Of(debugger.Window{Count: idRanges}, ranges), ", ")
+		ids := strings.Join(inspect.Of(inspect.Window{Count: idRanges}, ranges), ", ")
 		if len(ranges) > idRanges && record != nil {
 			ids += fmt.Sprintf(", … [ref %d]", record([]string{strings.Join(ranges, ", ")}))
 		} else if len(ranges) > idRanges {
@@ -176,7 +177,7 @@ func runsOf(ids []int) (runs []string) {
 	return runs
 }
 
-func awaited(thread debugger.Thread) (text string) {
+func awaited(thread inspect.Thread) (text string) {
 	switch wait := thread.Wait; {
 	case wait.Kind == "join":
 		text = fmt.Sprintf("thread %d to end", wait.Holder)
@@ -196,7 +197,7 @@ func awaited(thread debugger.Thread) (text string) {
 }
 
 // lockName gives a local name with the lock's global name or address, as one local names different locks in different threads.
-func lockName(thread debugger.Thread) string {
+func lockName(thread inspect.Thread) string {
 	wait := thread.Wait
 	local := oneLine(wait.Local)
 	if local != "" && wait.LocalFrame != firstOwnFrame(thread.Stack) {
@@ -216,22 +217,22 @@ func lockName(thread debugger.Thread) string {
 	}
 }
 
-func firstOwnFrame(stack debugger.Stack) int {
-	return slices.IndexFunc(stack.Frames, func(frame debugger.Frame) bool { return !frame.Library })
+func firstOwnFrame(stack inspect.Stack) int {
+	return slices.IndexFunc(stack.Frames, func(frame inspect.Frame) bool { return !frame.Library })
 }
 
 // threadPlace lists a thread's innermost frames of the user's own code, or of any code if it has none.
-func (w Writer) threadPlace(stack debugger.Stack, most int) (lines []string) {
+func (w Writer) threadPlace(stack inspect.Stack, most int) (lines []string) {
 	if len(stack.Frames) == 0 {
 		return []string{"  Its stack could not be read."}
 	}
 	frames, first := stack.Frames, firstOwnFrame(stack)
 	if first >= 0 {
-		frames = slices.DeleteFunc(slices.Clone(frames), func(frame debugger.Frame) bool { return frame.Library })
+		frames = slices.DeleteFunc(slices.Clone(frames), func(frame inspect.Frame) bool { return frame.Library })
 	} else {
 		most *= 2 // the first few are the system call's wrappers
 	}
-	for _, frame := range debugger.Of(debugger.Window{Count: most}, frames) {
+	for _, frame := range inspect.Of(inspect.Window{Count: most}, frames) {
 		lines = append(lines, "  "+w.frame(frame))
 	}
 	if first > 0 {

@@ -4,14 +4,14 @@ import (
 	"fmt"
 	"strings"
 
-	"github.com/debugger-mcp/debugger-mcp/mcp-server/internal/debugger"
+	"github.com/debugger-mcp/debugger-mcp/mcp-server/internal/inspect"
 )
 
 // maxTypeBytes is where a type's name is shortened; the value is what was asked for.
 const maxTypeBytes = 60
 
 // Page lists the children of a reference, one a line.
-func Page(ref int, page debugger.Page) string {
+func Page(ref int, page inspect.Page) string {
 	var lines list
 	for _, value := range page.Values {
 		if !lines.add(typedValue(value)) {
@@ -33,7 +33,7 @@ func Page(ref int, page debugger.Page) string {
 	return lines.String()
 }
 
-func typedValue(value debugger.Value) string {
+func typedValue(value inspect.Value) string {
 	var text strings.Builder
 	text.WriteString(value.Name)
 	if name := value.Type; name != "" {
@@ -52,7 +52,7 @@ func typedValue(value debugger.Value) string {
 }
 
 // namedValue leaves out the type, and with terse a reference that would add nothing.
-func namedValue(value debugger.Value, terse bool) string {
+func namedValue(value inspect.Value, terse bool) string {
 	if value.Type = ""; terse && !value.Partial {
 		value.Children = nil
 	}
@@ -66,7 +66,7 @@ func namedValue(value debugger.Value, terse bool) string {
 const inlineBytes = 1500
 
 // inline joins values on one line. rest reads those that do not fit.
-func inline(values []debugger.Value, terse bool, rest *debugger.Handle) string {
+func inline(values []inspect.Value, terse bool, rest *inspect.Handle) string {
 	var parts []string
 	size := 0
 	for _, value := range values {
@@ -83,12 +83,12 @@ func inline(values []debugger.Value, terse bool, rest *debugger.Handle) string {
 // Section is one scope's variables, with the handle that pages them.
 type Section struct {
 	Title string
-	debugger.Variables
-	Rest *debugger.Handle
+	inspect.Variables
+	Rest *inspect.Handle
 }
 
 // Variables lists a frame's variables, one a line.
-func (w Writer) Variables(frame debugger.Frame, sections []Section) string {
+func (w Writer) Variables(frame inspect.Frame, sections []Section) string {
 	var lines list
 	lines.note("%s", w.frame(frame))
 	for _, section := range sections {
@@ -114,7 +114,7 @@ func (w Writer) Variables(frame debugger.Frame, sections []Section) string {
 }
 
 // Results lists evaluated expressions, one a line.
-func Results(values []debugger.Value) string {
+func Results(values []inspect.Value) string {
 	lines := make([]string, len(values))
 	for i, value := range values {
 		lines[i] = namedValue(value, false)
@@ -123,7 +123,7 @@ func Results(values []debugger.Value) string {
 }
 
 // Failures is Results for expressions that all failed, in a reply that says "Error" already.
-func Failures(frame debugger.Frame, values []debugger.Value) string {
+func Failures(frame inspect.Frame, values []inspect.Value) string {
 	lines := make([]string, len(values))
 	for i, value := range values {
 		lines[i] = oneLine(shortened(value.Name, maxSourceBytes) + ": " + value.Text)

@@ -6,11 +6,11 @@ import (
 	"errors"
 	"fmt"
 	"slices"
-	"sync"
-	"time"
 
-	"github.com/debugger-mcp/debugger-mcp/mcp-server/internal/debugger"
+	"github.com/debugger-mcp/debugger-mcp/mcp-server/internal/adapter"
+	"github.com/debugger-mcp/debugger-mcp/mcp-server/internal/breakpoints"
 	"github.com/debugger-mcp/debugger-mcp/mcp-server/internal/editor"
+	"github.com/debugger-mcp/debugger-mcp/mcp-server/internal/inspect"
 )
 
 var errTooManyBreakpoints = errors.New("the limit is 1,000 breakpoints; remove some, or call clear_all_breakpoints")
@@ -35,70 +35,70 @@ func (m *Manager) scope(ctx context.Context, id string) (scope, error) {
 	return scope{record: r}, nil
 }
 
+func (s scope) isLive() bool { return s.record != nil && !s.record.ended() }
+
 // isHeadless reports whether the call is about a live session that the window has no part in.
-func (s scope) isHeadless() bool {
-	return s.record != nil && s.record.window == nil && !s.record.ended()
-}
+func (s scope) isHeadless() bool { return s.isLive() && s.record.window == nil }
 
 // belongsInWindow keeps the breakpoints of an unrelated headless program out of the person's gutter.
-func (s scope) belongsInWindow(spec debugger.BreakpointSpec) bool {
-	inEditor := s.record != nil && s.record.window != nil && !s.record.ended()
+func (s scope) belongsInWindow(spec breakpoints.Spec) bool {
+	inEditor := s.isLive() && s.record.window != nil
 	return s.window != nil && (inEditor || (!s.window.InspectOnly() && (spec.Function != "" || s.window.FolderOf(spec.Path) != "")))
 }
 
+// scope is that of a session's breakpoints, or with no session, that of the lasting ones alone.
+func (r *record) scope() breakpoints.Scope {
+	if r == nil {
+		return breakpoints.Scope{}
+	}
+	return r.Scope
+}
+
+func (m *Manager) lasting() []breakpoints.Spec {
+	return m.Engine.Breakpoints.Visible(breakpoints.Scope{})
+}
+
+// numbered matches the agent's own that have the number of one of these.
+func numbered(list ...breakpoints.Breakpoint) func(breakpoints.Spec) bool {
+	return func(spec breakpoints.Spec) bool {
+		return spec.Owner == breakpoints.Agent && slices.ContainsFunc(list, func(b breakpoints.Breakpoint) bool { return b.ID == spec.ID })
+	}
+}
+
 // view lists the breakpoints that apply in a scope, with what its session made of them.
-func (m *Manager) view(s scope) []debugger.Breakpoint {
-	var all []debugger.Breakpoint
-	if s.record != nil && !s.record.ended() {
+func (m *Manager) view(s scope) []breakpoints.Breakpoint {
+	var all []breakpoints.Breakpoint
+	if s.isLive() {
 		all = s.record.Breakpoints()
 	} else if s.window != nil {
 		all = s.window.Breakpoints()
 	}
-	m.mu.Lock()
-	specs := slices.Clone(m.lasting)
-	m.mu.Unlock()
-	all = m.withPending(all, specs)
+	all = withPending(all, m.lasting())
 	if s.record != nil && s.record.ended() {
-		past := byPlace(s.record.Breakpoints())
+		past := breakpoints.ByTarget(s.record.Breakpoints())
 		for i, b := range all {
-			if ended := past[b.Place]; ended != nil {
+			if ended := past[b.Target]; ended != nil {
 				all[i].Binding = ended.Binding
 			}
 		}
 	}
-	slices.SortFunc(all, func(a, b debugger.Breakpoint) int { return cmp.Compare(a.ID, b.ID) })
+	slices.SortFunc(all, func(a, b breakpoints.Breakpoint) int { return cmp.Compare(a.ID, b.ID) })
 	return all
 }
 
-// withPending adds the specs whose places are not yet in the list.
-func (m *Manager) withPending(all []debugger.Breakpoint, specs []debugger.BreakpointSpec) []debugger.Breakpoint {
-	taken := byPlace(all)
+// withPending adds the specs whose targets are not yet in the list.
+func withPending(all []breakpoints.Breakpoint, specs []breakpoints.Spec) []breakpoints.Breakpoint {
+	taken := breakpoints.ByTarget(all)
 	for _, spec := range specs {
-		if taken[spec.Place] == nil {
-			all = append(all, debugger.Breakpoint{BreakpointSpec: spec, ID: m.Engine.BreakpointID(spec.Place)})
-			taken[spec.Place] = &all[len(all)-1]
+		if taken[spec.Target] == nil && spec.Owner != breakpoints.Engine {
+			all = append(all, breakpoints.Breakpoint{Spec: spec})
 		}
 	}
 	return all
 }
 
-func byPlace(list []debugger.Breakpoint) map[debugger.Place]*debugger.Breakpoint {
-	places := make(map[debugger.Place]*debugger.Breakpoint, len(list))
-	for i := range slices.Backward(list) { // the first wins, as in find
-		places[list[i].Place] = &list[i]
-	}
-	return places
-}
-
-func find(list []debugger.Breakpoint, place debugger.Place) *debugger.Breakpoint {
-	if at := slices.IndexFunc(list, func(b debugger.Breakpoint) bool { return b.Place == place }); at >= 0 {
-		return &list[at]
-	}
-	return nil
-}
-
 // Breakpoints lists all that apply to a session, or to the next one.
-func (m *Manager) Breakpoints(ctx context.Context, id string) ([]debugger.Breakpoint, error) {
+func (m *Manager) Breakpoints(ctx context.Context, id string) ([]breakpoints.Breakpoint, error) {
 	s, err := m.scope(ctx, id)
 	if err != nil {
 		return nil, err
@@ -112,7 +112,7 @@ func (m *Manager) Breakpoints(ctx context.Context, id string) ([]debugger.Breakp
 
 // Added is the outcome of AddBreakpoint.
 type Added struct {
-	debugger.Breakpoint
+	breakpoints.Breakpoint
 	// Replaced is set when the agent had another kind there.
 	Replaced bool
 	// Missing is set when the file does not exist.
@@ -125,189 +125,117 @@ func (m *Manager) AddBreakpoint(ctx context.Context, id string, location Locatio
 	if err != nil {
 		return Added{}, err
 	}
-	spec, err := location.spec(m.sourcesOf(s.record))
-	if err == nil && s.record != nil {
-		err = s.record.CheckSyntax(ctx, spec)
+	syntax := breakpoints.AnySyntax
+	if s.isLive() {
+		syntax = s.record.Profile.Syntax
+	}
+	spec, err := location.spec(m.sourcesOf(s.record), syntax)
+	if err == nil && s.isLive() && adapter.SyntaxIn(spec.Path, syntax) == syntax {
+		err = s.record.CheckCondition(ctx, spec.Condition)
 	}
 	if err != nil {
 		return Added{}, err
 	}
-	done, err := m.edit(ctx)
+	done, err := m.editing.Take(ctx)
 	if err != nil {
 		return Added{}, err
 	}
 	defer done()
 
 	before := m.view(s)
-	old := find(before, spec.Place)
-	if old != nil && old.Persons {
+	old := breakpoints.At(before, spec.Target)
+	if old != nil && old.Owner == breakpoints.Person {
 		return Added{Breakpoint: *old}, nil
 	}
-	if old == nil && len(before) >= debugger.MaxBreakpoints {
+	if old == nil && len(before) >= breakpoints.Max {
 		return Added{}, errTooManyBreakpoints
 	}
-	end, err := m.beginChange(ctx, []debugger.Place{spec.Place})
+	change, err := m.beginChange(ctx, s, []breakpoints.Target{spec.Target})
 	if err != nil {
 		return Added{}, err
 	}
-	defer end()
+	defer change.end()
 	if s.belongsInWindow(spec) {
-		if err := s.window.SetBreakpoints(ctx, []debugger.BreakpointSpec{spec}); err != nil && !s.isHeadless() {
+		if err := s.window.Reconcile(ctx, []breakpoints.Spec{spec}, nil); err != nil && !s.isHeadless() {
 			return Added{}, err
 		}
 	}
-	m.mu.Lock()
-	m.forget([]debugger.Place{spec.Place}, s.record)
-	m.lasting = append(m.lasting, spec)
-	m.mu.Unlock()
-	err = m.inLiveSessions(ctx, s, func(ctx context.Context, r *record) error {
-		if r.ForgetHits(ctx, spec); r.window != nil {
-			return nil // the window has it
-		}
-		return r.Store().SetBreakpoints(ctx, []debugger.BreakpointSpec{spec})
-	})
+	err = change.apply(ctx, m.Engine.Breakpoints.Put(s.record.scope(), spec))
 
-	added := slices.DeleteFunc(m.view(s), func(b debugger.Breakpoint) bool { return b.Place != spec.Place })
+	added := slices.DeleteFunc(m.view(s), func(b breakpoints.Breakpoint) bool { return b.Target != spec.Target })
 	if len(added) == 0 {
 		return Added{}, errors.New("the person removed the breakpoint as it was added; ask them before you add it again")
 	}
-	if s.record != nil && !s.record.ended() {
+	if s.isLive() {
 		s.record.Refine(ctx, added)
 	} else {
-		added[0].Binding = debugger.Binding{}
+		added[0].Binding = breakpoints.Binding{}
 	}
-	missing := spec.Path != "" && len(debugger.SourceLines(spec.Path, 1, 1)) == 0
+	missing := spec.Path != "" && len(inspect.SourceLines(spec.Path, 1, 1)) == 0
 	return Added{Breakpoint: added[0], Replaced: old != nil && old.Rule() != spec.Rule(), Missing: missing}, err
 }
 
-// beginChange asks every session, as a change goes to them all.
-func (m *Manager) beginChange(ctx context.Context, places []debugger.Place) (endAll func(), err error) {
-	var ends []func()
-	endAll = func() {
-		for _, end := range ends {
-			end()
-		}
+func (m *Manager) remove(ctx context.Context, s scope, list ...breakpoints.Breakpoint) error {
+	if len(list) == 0 {
+		return nil
 	}
-	for _, r := range m.snapshot() {
-		end, err := r.BeginChange(ctx, places)
-		if err != nil {
-			endAll()
-			return nil, err
-		}
-		ends = append(ends, end)
-	}
-	return endAll, nil
-}
-
-// changeLimit keeps one frozen adapter from holding up every other session.
-const changeLimit = 10 * time.Second
-
-// inLiveSessions makes a change in all of them at once. Only the call's own session can fail it.
-func (m *Manager) inLiveSessions(ctx context.Context, s scope, change func(context.Context, *record) error) (failure error) {
-	ctx, cancel := context.WithTimeoutCause(ctx, changeLimit, errors.New("its debugger did not answer, and may be frozen; check list_breakpoints"))
-	defer cancel()
-	var changes sync.WaitGroup
-	for _, r := range slices.DeleteFunc(m.snapshot(), (*record).ended) {
-		changes.Go(func() {
-			err := debugger.Guard(func() error { return change(ctx, r) })
-			m.mu.Lock()
-			defer m.mu.Unlock()
-			if err != nil && r == s.record {
-				failure = fmt.Errorf("session %s did not confirm the change: %w", r.ID, err)
-			} else if err != nil {
-				m.notices.add("Session %s did not confirm this change: %v.", r.ID, err)
-			}
-		})
-	}
-	changes.Wait()
-	return failure
-}
-
-// forget drops places from the lasting breakpoints, and from those that r would restart with. The caller holds m.mu.
-func (m *Manager) forget(places []debugger.Place, r *record) {
-	gone := func(spec debugger.BreakpointSpec) bool { return slices.Contains(places, spec.Place) }
-	m.lasting = slices.DeleteFunc(m.lasting, gone)
-	if r != nil && r.start != nil {
-		r.start.breakpoints = slices.DeleteFunc(slices.Clone(r.start.breakpoints), gone)
-	}
-}
-
-func (m *Manager) remove(ctx context.Context, s scope, places []debugger.Place) error {
-	done, err := m.edit(ctx)
+	done, err := m.editing.Take(ctx)
 	if err != nil {
 		return err
 	}
 	defer done()
-	if len(places) > 0 {
-		end, err := m.beginChange(ctx, places)
-		if err != nil {
-			return err
-		}
-		defer end()
+	var targets []breakpoints.Target
+	for _, b := range list {
+		targets = append(targets, b.Target)
 	}
+	change, err := m.beginChange(ctx, s, targets)
+	if err != nil {
+		return err
+	}
+	defer change.end()
 	for _, window := range m.connectedWindows() {
 		if window != s.window && !window.Address.Matched {
 			continue
 		}
-		if err := window.RemoveBreakpoints(ctx, places); err != nil && window == s.window && !s.isHeadless() {
+		if err := window.Reconcile(ctx, nil, targets); err != nil && window == s.window && !s.isHeadless() {
 			return err
 		}
 	}
-	m.mu.Lock()
-	lasting := slices.DeleteFunc(slices.Clone(places), func(place debugger.Place) bool {
-		return !slices.ContainsFunc(m.lasting, func(spec debugger.BreakpointSpec) bool { return spec.Place == place })
-	})
-	m.forget(places, s.record)
-	m.mu.Unlock()
-	return m.inLiveSessions(ctx, s, func(ctx context.Context, r *record) error {
-		gone := lasting // another session's temporary ones are not this call's
-		if r == s.record {
-			gone = places
-		}
-		if err := r.Unwatch(ctx, gone); err != nil || r.window != nil {
-			return err
-		}
-		return r.Store().RemoveBreakpoints(ctx, gone)
-	})
+	m.Engine.Breakpoints.Remove(s.record.scope(), numbered(list...))
+	return change.apply(ctx)
 }
 
 // restartable is view with the breakpoints that an ended session would restart with.
-func (m *Manager) restartable(s scope) []debugger.Breakpoint {
-	all := m.view(s)
-	m.mu.Lock()
-	defer m.mu.Unlock()
-	if s.record != nil && s.record.start != nil {
-		all = m.withPending(all, s.record.start.breakpoints)
-	}
-	return all
+func (m *Manager) restartable(s scope) []breakpoints.Breakpoint {
+	return withPending(m.view(s), m.Engine.Breakpoints.Visible(s.record.scope()))
 }
 
 // RemoveBreakpoint removes one of the agent's, by its number if that is not 0, else by its location.
-func (m *Manager) RemoveBreakpoint(ctx context.Context, id string, number int, location Location) (debugger.Breakpoint, error) {
+func (m *Manager) RemoveBreakpoint(ctx context.Context, id string, number int, location Location) (breakpoints.Breakpoint, error) {
 	s, err := m.scope(ctx, id)
 	if err != nil {
-		return debugger.Breakpoint{}, err
+		return breakpoints.Breakpoint{}, err
 	}
-	var wanted debugger.BreakpointSpec
+	var wanted breakpoints.Spec
 	if number == 0 {
 		if wanted, err = location.place(m.sourcesOf(s.record)); err != nil {
-			return debugger.Breakpoint{}, fmt.Errorf("%w, or an id", err)
+			return breakpoints.Breakpoint{}, fmt.Errorf("%w, or an id", err)
 		}
 	}
 	all := m.restartable(s)
-	at := slices.IndexFunc(all, func(b debugger.Breakpoint) bool { return b.ID == number || b.Place == wanted.Place })
+	at := slices.IndexFunc(all, func(b breakpoints.Breakpoint) bool { return b.ID == number || b.Target == wanted.Target })
 	if at < 0 && number == 0 { // the agent may name the line that it moved to
-		at = slices.IndexFunc(all, func(b debugger.Breakpoint) bool {
+		at = slices.IndexFunc(all, func(b breakpoints.Breakpoint) bool {
 			return b.Path == wanted.Path && b.BoundLine == wanted.Line && b.Line > 0
 		})
 	}
 	switch {
 	case at < 0:
-		return debugger.Breakpoint{}, errors.New("there is no such breakpoint; list_breakpoints shows those that exist")
-	case all[at].Persons:
-		return debugger.Breakpoint{}, fmt.Errorf("breakpoint %d is the person's, so it stays; ask them to remove it", all[at].ID)
+		return breakpoints.Breakpoint{}, errors.New("there is no such breakpoint; list_breakpoints shows those that exist")
+	case all[at].Owner == breakpoints.Person:
+		return breakpoints.Breakpoint{}, fmt.Errorf("breakpoint %d is the person's, so it stays; ask them to remove it", all[at].ID)
 	}
-	return all[at], m.remove(ctx, s, []debugger.Place{all[at].Place})
+	return all[at], m.remove(ctx, s, all[at])
 }
 
 // ClearBreakpoints removes all of the agent's, and counts those and the person's.
@@ -316,31 +244,24 @@ func (m *Manager) ClearBreakpoints(ctx context.Context, id string) (removed, per
 	if err != nil {
 		return 0, 0, err
 	}
-	var places []debugger.Place
-	for _, b := range m.restartable(s) {
-		if !b.Persons {
-			places = append(places, b.Place)
-		}
-	}
+	own := slices.DeleteFunc(m.restartable(s), func(b breakpoints.Breakpoint) bool { return b.Owner == breakpoints.Person })
 	if s.window != nil {
-		persons = len(slices.DeleteFunc(s.window.Breakpoints(), func(b debugger.Breakpoint) bool { return !b.Persons }))
+		persons = len(slices.DeleteFunc(s.window.Breakpoints(), func(b breakpoints.Breakpoint) bool { return b.Owner != breakpoints.Person }))
 	}
-	return len(places), persons, m.remove(ctx, s, places)
+	return len(own), persons, m.remove(ctx, s, own...)
 }
 
 // inherit takes on the lasting breakpoints that an earlier sidecar left in the window.
 func (m *Manager) inherit(window *editor.Window) {
-	inWindow := window.Breakpoints()
-	m.mu.Lock()
-	defer m.mu.Unlock()
-	for _, b := range inWindow {
-		if !b.Persons && !b.Temporary && !slices.ContainsFunc(m.lasting, func(spec debugger.BreakpointSpec) bool { return spec.Place == b.Place }) {
-			m.lasting = append(m.lasting, b.BreakpointSpec)
+	known := breakpoints.Targets(m.lasting())
+	for _, b := range window.Breakpoints() {
+		if b.Owner == breakpoints.Agent && b.Lifetime == breakpoints.Lasting && !slices.Contains(known, b.Target) {
+			m.Engine.Breakpoints.Put(breakpoints.Scope{}, b.Spec)
 		}
 	}
 }
 
-func missingFrom(window *editor.Window, specs []debugger.BreakpointSpec) []debugger.BreakpointSpec {
-	inWindow := byPlace(window.Breakpoints())
-	return slices.DeleteFunc(slices.Clone(specs), func(spec debugger.BreakpointSpec) bool { return inWindow[spec.Place] != nil })
+func missingFrom(window *editor.Window, specs []breakpoints.Spec) []breakpoints.Spec {
+	inWindow := breakpoints.ByTarget(window.Breakpoints())
+	return slices.DeleteFunc(slices.Clone(specs), func(spec breakpoints.Spec) bool { return inWindow[spec.Target] != nil })
 }

@@ -5,9 +5,12 @@ import (
 	"errors"
 
 	"github.com/debugger-mcp/debugger-mcp/mcp-server/internal/adapter"
+	"github.com/debugger-mcp/debugger-mcp/mcp-server/internal/breakpoints"
 	"github.com/debugger-mcp/debugger-mcp/mcp-server/internal/debugger"
 	"github.com/debugger-mcp/debugger-mcp/mcp-server/internal/editor"
+	"github.com/debugger-mcp/debugger-mcp/mcp-server/internal/guard"
 	"github.com/debugger-mcp/debugger-mcp/mcp-server/internal/headless"
+	"github.com/debugger-mcp/debugger-mcp/mcp-server/internal/inspect"
 )
 
 var errBuilding = errors.New("the program is still being built; call wait_for_stop")
@@ -24,6 +27,9 @@ type buildBackend struct {
 func (m *Manager) build(s *start, window *editor.Window, id string) *debugger.Session {
 	ctx, cancel := context.WithCancel(m.life)
 	b := &buildBackend{cancel: cancel, done: make(chan struct{})}
+	if id == "" {
+		id = m.Engine.NewID()
+	}
 	info := debugger.Info{
 		ID: id, Name: s.job.Name(), Route: headless.Route, Building: true, Profile: &adapter.Profile{Name: "building"},
 		NoInput: errBuilding.Error(), Remedy: "Correct that, then call restart_debugging",
@@ -38,7 +44,7 @@ func (m *Manager) build(s *start, window *editor.Window, id string) *debugger.Se
 		defer close(b.done)
 		defer cancel()
 		status := debugger.Status{State: debugger.Exited}
-		err := debugger.Guard(func() (err error) {
+		err := guard.Run(func() (err error) {
 			b.successor, err = m.finishBuild(ctx, &building, standIn)
 			return err
 		})
@@ -53,16 +59,16 @@ func (m *Manager) build(s *start, window *editor.Window, id string) *debugger.Se
 }
 
 func (m *Manager) finishBuild(ctx context.Context, s *start, standIn *record) (*debugger.Session, error) {
-	installed, err := m.prepare(ctx, s, standIn.window)
+	ready, err := m.prepare(ctx, s, standIn.window)
 	if err != nil {
 		return nil, err
 	}
-	done, err := m.edit(ctx)
+	done, err := m.editing.Take(ctx)
 	if err != nil {
 		return nil, err
 	}
 	defer done()
-	r, err := m.launch(ctx, s, standIn.window, installed, standIn.ID)
+	r, err := m.launch(ctx, s, standIn.window, ready, standIn.ID)
 	if err != nil {
 		return nil, err
 	}
@@ -82,7 +88,7 @@ func (m *Manager) finishBuild(ctx context.Context, s *start, standIn *record) (*
 // Built waits for a session's build, and returns the session that runs the
 // program. That is the one given if it needs none, it failed, or waiting ends first.
 func (m *Manager) Built(waiting context.Context, session *debugger.Session) *debugger.Session {
-	if b, isStandIn := session.Store().(*buildBackend); isStandIn {
+	if b, isStandIn := session.Backend().(*buildBackend); isStandIn {
 		select {
 		case <-b.done:
 			if b.successor != nil {
@@ -104,20 +110,16 @@ func (b *buildBackend) End(ctx context.Context) error {
 
 func (*buildBackend) Request(context.Context, int, string, any, any) error { return errBuilding }
 
-func (*buildBackend) Command(context.Context, int, string, *int) (string, error) {
+func (*buildBackend) Command(context.Context, int, inspect.Command) (string, error) {
 	return "", errBuilding
 }
 
-func (*buildBackend) Pause(context.Context, string) error { return errBuilding }
-
-func (*buildBackend) AtDisconnect(string) {}
-
 func (*buildBackend) FlushOutput() {}
 
-// The manager's own list gives the real session its breakpoints.
+// The wanted set gives the real session its breakpoints.
 
-func (*buildBackend) Breakpoints() []debugger.Breakpoint { return nil }
+func (*buildBackend) Breakpoints() []breakpoints.Breakpoint { return nil }
 
-func (*buildBackend) SetBreakpoints(context.Context, []debugger.BreakpointSpec) error { return nil }
+func (*buildBackend) Reconcile(context.Context, []breakpoints.Spec) error { return nil }
 
-func (*buildBackend) RemoveBreakpoints(context.Context, []debugger.Place) error { return nil }
+func (*buildBackend) CountHits(_, _ []int) {}

@@ -9,7 +9,10 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/debugger-mcp/debugger-mcp/mcp-server/internal/adapter"
+	"github.com/debugger-mcp/debugger-mcp/mcp-server/internal/breakpoints"
 	"github.com/debugger-mcp/debugger-mcp/mcp-server/internal/debugger"
+	"github.com/debugger-mcp/debugger-mcp/mcp-server/internal/inspect"
 	"github.com/debugger-mcp/debugger-mcp/mcp-server/internal/launch"
 )
 
@@ -56,8 +59,8 @@ func hasFunctionsCondition(file string) bool {
 }
 
 // place finds the location's file.
-func (l Location) place(sources launch.Sources) (spec debugger.BreakpointSpec, err error) {
-	spec = debugger.BreakpointSpec{Condition: l.Condition, HitCondition: l.HitCondition, LogMessage: l.LogMessage}
+func (l Location) place(sources launch.Sources) (spec breakpoints.Spec, err error) {
+	spec = breakpoints.Spec{Condition: l.Condition, HitCondition: l.HitCondition, LogMessage: l.LogMessage}
 	switch {
 	case l.Function != "" && l.Line == 0:
 		spec.Function = strings.TrimSpace(l.Function)
@@ -68,33 +71,30 @@ func (l Location) place(sources launch.Sources) (spec debugger.BreakpointSpec, e
 		return spec, errors.New("the place is incomplete; give fileFullPath with a line from 1, or a function")
 	}
 	path, err := sources.Find(l.File)
-	if spec.Path, spec.Line = debugger.RealPath(path), l.Line; spec.Path != path {
+	if spec.Path, spec.Line = inspect.RealPath(path), l.Line; spec.Path != path {
 		spec.Spelling = path
 	}
 	return spec, err
 }
 
-// spec is place for a new breakpoint, which is checked too.
-func (l Location) spec(sources launch.Sources) (debugger.BreakpointSpec, error) {
+// spec is place for a new breakpoint, which is checked too. syntax is that of the session that it is for.
+func (l Location) spec(sources launch.Sources, syntax breakpoints.Syntax) (breakpoints.Spec, error) {
 	spec, err := l.place(sources)
 	if err != nil {
 		return spec, err
 	}
-	if info, err := os.Stat(spec.Path); err == nil && len(debugger.SourceLines(spec.Path, spec.Line, spec.Line)) == 0 {
+	if info, err := os.Stat(spec.Path); err == nil && len(inspect.SourceLines(spec.Path, spec.Line, spec.Line)) == 0 {
 		if info.IsDir() {
 			return spec, fmt.Errorf("%s is a folder; name a source file", l.File)
 		}
 		return spec, fmt.Errorf("%s has no line %d; check the number", l.File, l.Line)
 	}
-	return spec.Checked()
+	return spec.Checked(adapter.SyntaxIn(spec.Path, syntax))
 }
 
 // checkLocations finds the faults that show without the program, so that no build is spent on them.
 func (m *Manager) checkLocations(texts []string) error {
-	m.mu.Lock()
-	count := len(m.lasting) + len(texts)
-	m.mu.Unlock()
-	if count > debugger.MaxBreakpoints {
+	if len(m.lasting())+len(texts) > breakpoints.Max {
 		return errTooManyBreakpoints
 	}
 	for _, text := range texts {
@@ -105,11 +105,11 @@ func (m *Manager) checkLocations(texts []string) error {
 	return nil
 }
 
-func (m *Manager) locateAll(texts []string, sources launch.Sources) ([]debugger.BreakpointSpec, error) {
+func (m *Manager) locateAll(texts []string, sources launch.Sources, syntax breakpoints.Syntax) ([]breakpoints.Spec, error) {
 	if err := m.checkLocations(texts); err != nil {
 		return nil, err
 	}
-	var specs []debugger.BreakpointSpec
+	var specs []breakpoints.Spec
 	found := map[string]string{}
 	for _, text := range texts {
 		location, err := ParseLocation(text)
@@ -120,19 +120,19 @@ func (m *Manager) locateAll(texts []string, sources launch.Sources) ([]debugger.
 		if path, known := found[name]; known {
 			location.File = path // looking a name up can mean reading the whole program
 		}
-		spec, err := location.spec(sources)
+		spec, err := location.spec(sources, syntax)
 		if err != nil {
 			return nil, err
 		}
-		spec.Temporary, found[name] = true, spec.Spellings()[0]
+		spec.Lifetime, found[name] = breakpoints.ThisSession, spec.Spellings()[0]
 		specs = append(specs, spec)
 	}
 	return specs, nil
 }
 
-// Locate resolves locations for a session, as temporary breakpoints.
-func (m *Manager) Locate(session *debugger.Session, texts ...string) ([]debugger.BreakpointSpec, error) {
-	return m.locateAll(texts, m.sourcesOf(m.recordOf(session)))
+// Locate resolves locations for a session.
+func (m *Manager) Locate(session *debugger.Session, texts ...string) ([]breakpoints.Spec, error) {
+	return m.locateAll(texts, m.sourcesOf(m.recordOf(session)), session.Profile.Syntax)
 }
 
 func (m *Manager) sourcesOf(r *record) launch.Sources {

@@ -12,6 +12,7 @@ import (
 	"sync"
 	"time"
 
+	"github.com/debugger-mcp/debugger-mcp/mcp-server/internal/breakpoints"
 	"github.com/debugger-mcp/debugger-mcp/mcp-server/internal/debugger"
 	"github.com/debugger-mcp/debugger-mcp/mcp-server/internal/editor"
 	"github.com/debugger-mcp/debugger-mcp/mcp-server/internal/headless"
@@ -65,7 +66,7 @@ type Manager struct {
 	hadOwn     bool // a window has matched the workspace
 
 	// editing is held through a start, or a change to the breakpoints.
-	editing chan struct{}
+	editing debugger.Lock
 	// cleaning counts the sessions whose files and processes are not yet gone.
 	cleaning sync.WaitGroup
 	// life ends when the manager closes.
@@ -78,14 +79,12 @@ type Manager struct {
 	current *record   // the one that the last call used
 	// leftBehind is the default from before it last changed without the agent's doing.
 	leftBehind *record
-	// lasting holds the agent's breakpoints that apply to every session.
-	lasting []debugger.BreakpointSpec
-	notices notices
+	notices    notices
 }
 
 // NewManager returns a manager that connects to nothing until it is first needed.
 func NewManager(config Config) *Manager {
-	m := &Manager{Config: config, Engine: debugger.NewEngine(), windows: map[string]*editor.Window{}, editing: make(chan struct{}, 1)}
+	m := &Manager{Config: config, Engine: debugger.NewEngine(), windows: map[string]*editor.Window{}, editing: debugger.NewLock()}
 	m.launcher = headless.NewLauncher(m.Engine, openScreen, config.Watchdog)
 	m.life, m.end = context.WithCancel(context.Background())
 	return m
@@ -98,7 +97,7 @@ const closeLimit = 10 * time.Second
 func (m *Manager) Close() {
 	ctx, cancel := context.WithTimeout(context.Background(), closeLimit)
 	defer cancel()
-	_, _ = m.edit(ctx) // never given back, so that nothing starts after this
+	_, _ = m.editing.Take(ctx) // never given back, so that nothing starts after this
 	m.end()
 	m.connecting.Lock()
 	for _, window := range m.windows {
@@ -107,15 +106,6 @@ func (m *Manager) Close() {
 	m.connecting.Unlock()
 	m.cleaning.Wait()
 	m.launcher.Close()
-}
-
-func (m *Manager) edit(ctx context.Context) (done func(), err error) {
-	select {
-	case m.editing <- struct{}{}:
-		return func() { <-m.editing }, nil
-	case <-ctx.Done():
-		return nil, context.Cause(ctx)
-	}
 }
 
 func (m *Manager) snapshot() []*record {
@@ -163,6 +153,7 @@ func (m *Manager) keep(r *record) {
 	if ended := slices.DeleteFunc(slices.Clone(m.records), func(old *record) bool { return !old.ended() }); len(ended) > keptEnded {
 		oldest := slices.MinFunc(ended, byEnd)
 		m.records = slices.DeleteFunc(m.records, func(old *record) bool { return old == oldest })
+		m.Engine.Breakpoints.Remove(oldest.Scope, breakpoints.With(breakpoints.ThisSession))
 	}
 	m.Engine.Changed.Fire()
 }
@@ -189,12 +180,12 @@ func (m *Manager) Peek(ctx context.Context) (*debugger.Session, error) {
 
 func (m *Manager) resolve(ctx context.Context, id string, commit bool) (*record, error) {
 	m.mu.Lock()
-	settled := m.named != nil && !m.named.ended() && (id == "" || id == m.named.ID)
+	known := m.named != nil && !m.named.ended() && (id == "" || id == m.named.ID)
 	m.mu.Unlock()
 	var window *editor.Window
 	var windowErr error
 	var active *debugger.Session
-	if !settled {
+	if !known {
 		if window, windowErr = m.ownWindow(ctx); window != nil {
 			active = window.Active()
 		}
@@ -224,7 +215,7 @@ func (m *Manager) resolve(ctx context.Context, id string, commit bool) (*record,
 	return r, nil
 }
 
-// choose makes a session the default, by the agent's own wish. The caller holds m.mu.
+// choose makes a session the default, by the agent's own choice. The caller holds m.mu.
 func (m *Manager) choose(r *record) { m.named, m.current, m.leftBehind = r, r, nil }
 
 // use notes that a call goes to a session. The caller holds m.mu.

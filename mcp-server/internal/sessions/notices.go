@@ -4,7 +4,9 @@ import (
 	"fmt"
 	"slices"
 
+	"github.com/debugger-mcp/debugger-mcp/mcp-server/internal/breakpoints"
 	"github.com/debugger-mcp/debugger-mcp/mcp-server/internal/debugger"
+	"github.com/debugger-mcp/debugger-mcp/mcp-server/internal/inspect"
 )
 
 const maxNotices = 8
@@ -54,37 +56,37 @@ func (m *Manager) Shared() (sessions []*debugger.Session) {
 	return sessions
 }
 
-func (m *Manager) short(place debugger.Place) debugger.Place {
-	place.Path = debugger.ShortPath(m.Workspace, place.Path)
+func (m *Manager) short(place breakpoints.Target) breakpoints.Target {
+	place.Path = inspect.ShortPath(m.Workspace, place.Path)
 	return place
 }
 
 // personChanged tells the agent of the person's change to the breakpoints, and
 // lets go of any of its own that they removed or took over.
-func (m *Manager) personChanged(before, after []debugger.Breakpoint) {
+func (m *Manager) personChanged(before, after []breakpoints.Breakpoint) {
 	m.mu.Lock()
 	defer m.mu.Unlock()
-	tell := func(verb string, b debugger.Breakpoint, more string) {
-		m.notices.add("The person %s breakpoint %d at %s%s.", verb, b.ID, m.short(b.Place), more)
+	tell := func(verb string, b breakpoints.Breakpoint, more string) {
+		m.notices.add("The person %s breakpoint %d at %s%s.", verb, b.ID, m.short(b.Target), more)
 	}
 	for _, old := range before {
-		at := slices.IndexFunc(after, func(b debugger.Breakpoint) bool { return b.Place == old.Place })
+		at := slices.IndexFunc(after, func(b breakpoints.Breakpoint) bool { return b.Target == old.Target })
 		switch {
 		case at < 0:
 			tell("removed", old, "")
-		case after[at].Persons && !old.Persons:
+		case after[at].Owner != old.Owner:
 			tell("edited", old, ", which is theirs now")
 		case after[at].Disabled && !old.Disabled:
 			tell("disabled", old, "")
-		case after[at].BreakpointSpec != old.BreakpointSpec || after[at].Disabled != old.Disabled:
+		case after[at].Spec != old.Spec || after[at].Disabled != old.Disabled:
 			tell("edited", old, "")
 		default:
 			continue
 		}
-		m.forget([]debugger.Place{old.Place}, m.named)
+		m.Engine.Breakpoints.Remove(m.named.scope(), numbered(old))
 	}
 	for _, added := range after {
-		if !slices.ContainsFunc(before, func(b debugger.Breakpoint) bool { return b.Place == added.Place }) {
+		if !slices.ContainsFunc(before, func(b breakpoints.Breakpoint) bool { return b.Target == added.Target }) {
 			tell("added", added, "")
 		}
 	}

@@ -10,6 +10,7 @@ import (
 	"github.com/debugger-mcp/debugger-mcp/mcp-server/internal/debugger"
 	"github.com/debugger-mcp/debugger-mcp/mcp-server/internal/editor"
 	"github.com/debugger-mcp/debugger-mcp/mcp-server/internal/headless"
+	"github.com/debugger-mcp/debugger-mcp/mcp-server/internal/inspect"
 	"github.com/debugger-mcp/debugger-mcp/mcp-server/internal/launch"
 )
 
@@ -19,7 +20,7 @@ func (m *Manager) Relauncher(original *debugger.Session) func(adapter.Launch) (*
 	return func(plan adapter.Launch) (*debugger.Session, string, error) {
 		r := m.recordOf(original)
 		if r == nil {
-			return nil, "", debugger.ErrMovedOn
+			return nil, "", inspect.ErrMovedOn
 		}
 		if built, err := os.Stat(plan.Program); err != nil || built.ModTime().After(r.began) {
 			return nil, "", errors.New("the program has been rebuilt or removed since this session began, so a second run would differ; call restart_debugging first")
@@ -37,7 +38,7 @@ func (m *Manager) Relauncher(original *debugger.Session) func(adapter.Launch) (*
 		plan.Stdin = stdin.Path
 		r.correct(&plan)
 		second, err := m.launcher.Start(headless.Job{
-			Info: debugger.Info{ID: r.ID + "'", Name: r.Name, Program: plan.Program, Dir: plan.Dir}, Adapter: installed, Plan: plan,
+			Info: debugger.Info{ID: r.ID + "'", Name: r.Name, Program: plan.Program, Dir: plan.Dir, Isolated: true}, Adapter: installed, Plan: plan,
 		})
 		if err != nil {
 			stdin.Close()

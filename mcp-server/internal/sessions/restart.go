@@ -25,7 +25,7 @@ func (m *Manager) Restart(ctx context.Context, id, file, dir string) (*debugger.
 			return nil, err
 		}
 	}
-	done, err := m.edit(ctx)
+	done, err := m.editing.Take(ctx)
 	if err != nil {
 		return nil, err
 	}
@@ -56,6 +56,14 @@ func (m *Manager) Restart(ctx context.Context, id, file, dir string) (*debugger.
 	return m.run(ctx, &again, window, r.ID, r)
 }
 
+// makeWay ends a session that a start replaces.
+func (r *record) makeWay(ctx context.Context) error {
+	if err := r.End(ctx); err != nil {
+		return fmt.Errorf("cannot end session %s first: %w", r.ID, err)
+	}
+	return nil
+}
+
 // restartPersons starts the person's own configuration again, so that their settings and build task stay.
 func (m *Manager) restartPersons(ctx context.Context, r *record, window *editor.Window, file, dir string) (*debugger.Session, error) {
 	info, configuration := r.Info, editor.Configuration(r.Session)
@@ -70,7 +78,7 @@ func (m *Manager) restartPersons(ctx context.Context, r *record, window *editor.
 		}
 		info.Program, configuration["program"] = plan.Program, plan.Program
 	}
-	if err := r.MakeWay(ctx); err != nil {
+	if err := r.makeWay(ctx); err != nil {
 		return nil, err
 	}
 	session, err := window.Start(ctx, info, editor.Launch{Configuration: configuration}, nil)

@@ -8,9 +8,11 @@ import (
 	"slices"
 
 	"github.com/debugger-mcp/debugger-mcp/mcp-server/internal/adapter"
+	"github.com/debugger-mcp/debugger-mcp/mcp-server/internal/breakpoints"
 	"github.com/debugger-mcp/debugger-mcp/mcp-server/internal/debugger"
 	"github.com/debugger-mcp/debugger-mcp/mcp-server/internal/editor"
 	"github.com/debugger-mcp/debugger-mcp/mcp-server/internal/headless"
+	"github.com/debugger-mcp/debugger-mcp/mcp-server/internal/inspect"
 	"github.com/debugger-mcp/debugger-mcp/mcp-server/internal/launch"
 )
 
@@ -54,34 +56,40 @@ func (m *Manager) admit(window *editor.Window, replaced *record) error {
 	live := slices.DeleteFunc(m.snapshot(), func(r *record) bool { return r.window != nil || r.ended() || r == replaced })
 	switch {
 	case window != nil && window.InspectOnly():
-		return fmt.Errorf(`%w. A session of your own, with where="headless", is not restricted`, debugger.ErrInspectOnly)
+		return fmt.Errorf(`%w. A session of your own, with where="headless", is not restricted`, inspect.ErrInspectOnly)
 	case window == nil && len(live) >= maxHeadless:
 		return fmt.Errorf("the limit is %d headless sessions; call stop_debugging on one of %s", maxHeadless, list(live))
 	}
 	return nil
 }
 
-func startInEditor(ctx context.Context, window *editor.Window, info debugger.Info, entry *launch.Entry, plan adapter.Launch, own []debugger.BreakpointSpec) (*debugger.Session, error) {
+// editorProfile is that of a launch in the editor, by a launch.json entry or by none.
+func editorProfile(entry *launch.Entry) *adapter.Profile {
+	if entry == nil {
+		return adapter.CodeLLDB
+	}
+	return adapter.ForDebugType(fmt.Sprint(entry.Configuration["type"]))
+}
+
+func startInEditor(ctx context.Context, window *editor.Window, info debugger.Info, entry *launch.Entry, plan adapter.Launch, own []breakpoints.Spec) (*debugger.Session, error) {
 	var wanted editor.Launch
 	var err error
-	if entry == nil {
-		info.Profile = adapter.CodeLLDB
+	if info.Profile = editorProfile(entry); entry == nil {
 		if wanted.Configuration, err = info.Profile.Configuration(plan); err == nil {
 			maps.Copy(wanted.Configuration, map[string]any{"type": info.Profile.DebugType, "name": info.Name})
 		}
 	} else {
 		wanted = editor.Launch{Configuration: entry.Configuration, Substitute: true}
-		info.Profile = adapter.ForDebugType(fmt.Sprint(entry.Configuration["type"]))
 		if entry.Configuration["stopOnEntry"] = plan.StopAtMain; entry.Configuration["request"] == "attach" {
 			info.Origin = debugger.Attached
-		} else if plan.StopAtMain && info.Profile.Scripted {
+		} else if plan.StopAtMain && info.Profile.StopsAtAnyMain {
 			err = adapter.StopAtMain(entry.Configuration)
 		}
 	}
 	if err != nil {
 		return nil, err
 	}
-	return window.Start(ctx, info, wanted, window.NotThePersons(own))
+	return window.Start(ctx, info, wanted, own)
 }
 
 func openScreen(show func([]byte)) (headless.Screen, error) { return launch.OpenScreen(show) }

@@ -10,9 +10,11 @@ import (
 	"slices"
 
 	"github.com/debugger-mcp/debugger-mcp/mcp-server/internal/adapter"
+	"github.com/debugger-mcp/debugger-mcp/mcp-server/internal/breakpoints"
 	"github.com/debugger-mcp/debugger-mcp/mcp-server/internal/debugger"
 	"github.com/debugger-mcp/debugger-mcp/mcp-server/internal/editor"
 	"github.com/debugger-mcp/debugger-mcp/mcp-server/internal/headless"
+	"github.com/debugger-mcp/debugger-mcp/mcp-server/internal/inspect"
 	"github.com/debugger-mcp/debugger-mcp/mcp-server/internal/launch"
 )
 
@@ -34,23 +36,30 @@ type StartRequest struct {
 type start struct {
 	request StartRequest
 	job     *launch.Job
-	// plan and breakpoints are known once the job has run.
-	plan        adapter.Launch
-	breakpoints []debugger.BreakpointSpec
-	located     bool
+	// plan is known once the job has run.
+	plan adapter.Launch
+	// located is set once the request's breakpoints have been found. The wanted set keeps them from then on.
+	located bool
+}
+
+// prepared is what a launch needs besides its plan.
+type prepared struct {
+	// installed is set for a headless one.
+	installed adapter.Installed
+	located   []breakpoints.Spec
 }
 
 // Start begins a session and makes it the default. It returns while the program is still starting.
 func (m *Manager) Start(ctx context.Context, request StartRequest) (*debugger.Session, error) {
 	job, err := launch.NewJob(request.Request, m.Workspace)
-	if err = cmp.Or(err, debugger.CheckExpressions(request.Expressions), m.checkLocations(request.Breakpoints)); err != nil {
+	if err = cmp.Or(err, inspect.CheckExpressions(request.Expressions), m.checkLocations(request.Breakpoints)); err != nil {
 		return nil, err
 	}
 	window, err := m.route(ctx, request, job.Anchor)
 	if err != nil {
 		return nil, err
 	}
-	done, err := m.edit(ctx)
+	done, err := m.editing.Take(ctx)
 	if err != nil {
 		return nil, err
 	}
@@ -82,7 +91,7 @@ func (s *start) info(id string, stdin *launch.Stdin) debugger.Info {
 	case plan.PID != 0:
 		info.Origin, info.Remedy = debugger.Attached, launch.AttachRemedy(plan.PID)
 	case plan.Core != "":
-		info.Origin, info.Remedy = debugger.CoreFile, "Check that coreFile is a whole core dump of this executable, and not compressed"
+		info.Origin, info.Isolated, info.Remedy = debugger.CoreFile, true, "Check that coreFile is a whole core dump of this executable, and not compressed"
 	case stdin.Keyboard != nil:
 		info.Input = stdin.Keyboard
 	}
@@ -107,23 +116,23 @@ func (s *start) sources(workspace string) launch.Sources {
 func (m *Manager) run(ctx context.Context, s *start, window *editor.Window, id string, replaced *record) (*debugger.Session, error) {
 	// Whatever can be refused is, before the old session is lost.
 	err := cmp.Or(m.admit(window, replaced), s.job.Check(window != nil))
-	var installed adapter.Installed
+	var ready prepared
 	if err == nil && !s.job.Builds() {
-		installed, err = m.prepare(ctx, s, window)
+		ready, err = m.prepare(ctx, s, window)
 	}
 	if err != nil {
 		return nil, err
 	}
 	m.launcher.Guard()
 	if replaced != nil {
-		if err := replaced.MakeWay(ctx); err != nil {
+		if err := replaced.makeWay(ctx); err != nil {
 			return nil, err
 		}
 	}
 	if s.job.Builds() {
 		return m.build(s, window, id), nil
 	}
-	r, err := m.launch(ctx, s, window, installed, id)
+	r, err := m.launch(ctx, s, window, ready, id)
 	if err != nil {
 		return nil, err
 	}
@@ -132,24 +141,23 @@ func (m *Manager) run(ctx context.Context, s *start, window *editor.Window, id s
 }
 
 // prepare runs the job, and finds the breakpoints' files and a headless session's adapter.
-func (m *Manager) prepare(ctx context.Context, s *start, window *editor.Window) (installed adapter.Installed, err error) {
+func (m *Manager) prepare(ctx context.Context, s *start, window *editor.Window) (ready prepared, err error) {
 	if s.plan, err = s.job.Run(ctx, window != nil); err != nil {
-		return installed, err
+		return ready, err
+	}
+	profile := editorProfile(s.job.Entry)
+	if window == nil {
+		s.plan.Env = withPWD(s.plan)
+		if ready.installed, err = adapter.FindFor(s.plan.Program, s.request.Adapter, m.Adapter); err != nil {
+			return ready, err
+		}
+		profile = ready.installed.Profile
 	}
 	if !s.located {
-		if s.breakpoints, err = m.locateAll(s.request.Breakpoints, s.sources(m.Workspace)); err != nil {
-			return installed, err
-		}
-		s.located = true
+		ready.located, err = m.locateAll(s.request.Breakpoints, s.sources(m.Workspace), profile.Syntax)
+		s.located = err == nil
 	}
-	for _, spec := range s.breakpoints {
-		m.Engine.BreakpointID(spec.Place) // numbered in the order given
-	}
-	if window != nil {
-		return installed, nil
-	}
-	s.plan.Env = withPWD(s.plan)
-	return adapter.FindFor(s.plan.Program, s.request.Adapter, m.Adapter)
+	return ready, err
 }
 
 // withPWD names the program's folder as a shell would. A headless adapter may have started in another.
@@ -163,36 +171,37 @@ func withPWD(plan adapter.Launch) map[string]string {
 }
 
 // launch starts the debugger on a prepared start.
-func (m *Manager) launch(ctx context.Context, s *start, window *editor.Window, installed adapter.Installed, id string) (*record, error) {
+func (m *Manager) launch(ctx context.Context, s *start, window *editor.Window, ready prepared, id string) (*record, error) {
 	stdin, err := s.openStdin(window != nil)
 	if err != nil {
 		return nil, fmt.Errorf("cannot set up the program's input: %w; check the temporary folder", err)
 	}
-	m.mu.Lock()
-	lasting, own, plan := slices.Clone(m.lasting), slices.Clone(s.breakpoints), s.plan
-	m.mu.Unlock()
+	if id == "" {
+		id = m.Engine.NewID()
+	}
+	plan, wanted, scope := s.plan, &m.Engine.Breakpoints, breakpoints.Scope{Session: id}
+	for _, spec := range ready.located {
+		wanted.Put(scope, spec)
+	}
 	switch plan.Stdin = stdin.Path; {
 	case s.request.StopOnEntry != nil:
 		plan.StopAtMain = *s.request.StopOnEntry
 	case s.job.Entry != nil:
 		plan.StopAtMain = s.job.Entry.StopsOnEntry()
 	default:
-		plan.StopAtMain = len(lasting)+len(own) == 0
+		plan.StopAtMain = len(wanted.Visible(scope)) == 0
 	}
-	if plan.StopAtMain && plan.Main != "" && window == nil && !installed.Scripted {
-		plan.StopAtMain, own = false, append(own, debugger.BreakpointSpec{Place: debugger.Place{Function: plan.Main}, Temporary: true})
+	if plan.StopAtMain && plan.Main != "" && window == nil && !ready.installed.StopsAtAnyMain {
+		plan.StopAtMain = false
+		wanted.Put(scope, breakpoints.Spec{Target: breakpoints.Target{Function: plan.Main}, Lifetime: breakpoints.ThisSession})
 	}
-	if plan.Core != "" {
-		lasting, own = nil, nil
-	}
-	m.noteTaken(own, lasting, window)
+	own := wanted.Find(scope, breakpoints.With(breakpoints.ThisSession))
+	m.noteTaken(own, window)
 
 	var session *debugger.Session
 	if window == nil {
-		session, err = m.launcher.Start(headless.Job{
-			Info: s.info(id, stdin), Adapter: installed, Plan: plan, Breakpoints: append(own, lasting...),
-		})
-	} else if err = window.SetBreakpoints(ctx, missingFrom(window, lasting)); err == nil {
+		session, err = m.launcher.Start(headless.Job{Info: s.info(id, stdin), Adapter: ready.installed, Plan: plan})
+	} else if err = window.Reconcile(ctx, missingFrom(window, m.lasting()), nil); err == nil {
 		session, err = startInEditor(ctx, window, s.info(id, stdin), s.job.Entry, plan, own)
 	}
 	if err != nil {
@@ -204,20 +213,18 @@ func (m *Manager) launch(ctx context.Context, s *start, window *editor.Window, i
 }
 
 // noteTaken tells of a start's breakpoints that give way to another kind on the same place.
-func (m *Manager) noteTaken(own, lasting []debugger.BreakpointSpec, window *editor.Window) {
-	var taken []debugger.Breakpoint
+func (m *Manager) noteTaken(own []breakpoints.Spec, window *editor.Window) {
+	var taken []breakpoints.Breakpoint
 	if window != nil {
-		taken = slices.DeleteFunc(window.Breakpoints(), func(b debugger.Breakpoint) bool { return !b.Persons })
+		taken = slices.DeleteFunc(window.Breakpoints(), func(b breakpoints.Breakpoint) bool { return b.Owner != breakpoints.Person })
 	}
-	for _, spec := range lasting {
-		taken = append(taken, debugger.Breakpoint{BreakpointSpec: spec, ID: m.Engine.BreakpointID(spec.Place)})
-	}
+	taken = withPending(taken, m.lasting())
 	m.mu.Lock()
 	defer m.mu.Unlock()
 	for _, spec := range own {
-		if other := find(taken, spec.Place); other != nil && (other.Disabled || other.Rule() != spec.Rule()) {
+		if other := breakpoints.At(taken, spec.Target); other != nil && (other.Disabled || other.Rule() != spec.Rule()) {
 			m.notices.add("This start's breakpoint at %s was not set: breakpoint %d is there, and its own rule applies (see list_breakpoints). "+
-				"continue_execution's until stops there all the same.", m.short(spec.Place), other.ID)
+				"continue_execution's until stops there all the same.", m.short(spec.Target), other.ID)
 		}
 	}
 }

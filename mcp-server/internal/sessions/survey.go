@@ -3,6 +3,7 @@ package sessions
 import (
 	"context"
 
+	"github.com/debugger-mcp/debugger-mcp/mcp-server/internal/breakpoints"
 	"github.com/debugger-mcp/debugger-mcp/mcp-server/internal/debugger"
 	"github.com/debugger-mcp/debugger-mcp/mcp-server/internal/editor"
 )
@@ -16,7 +17,7 @@ func OpenWindows(ctx context.Context) []editor.Address {
 func Greet(ctx context.Context, address editor.Address) error {
 	window, err := editor.Connect(ctx, address, debugger.NewEngine(), editor.Listener{
 		Session:       func(*editor.Window, *debugger.Session) {},
-		PersonChanged: func(_, _ []debugger.Breakpoint) {},
+		PersonChanged: func(_, _ []breakpoints.Breakpoint) {},
 	})
 	if err == nil {
 		window.Close()

@@ -6,6 +6,7 @@ import (
 	"time"
 
 	"github.com/debugger-mcp/debugger-mcp/mcp-server/internal/debugger"
+	"github.com/debugger-mcp/debugger-mcp/mcp-server/internal/inspect"
 )
 
 // The shared arguments carry no descriptions: the server's instructions explain
@@ -21,8 +22,8 @@ type frameArgs struct {
 	Frame    *int `json:"frame,omitempty"`
 }
 
-func (a frameArgs) selector() debugger.Selector {
-	return debugger.Selector{ThreadID: a.ThreadID, Frame: a.Frame}
+func (a frameArgs) selector() inspect.Selector {
+	return inspect.Selector{ThreadID: a.ThreadID, Frame: a.Frame}
 }
 
 type pageArgs struct {
@@ -33,8 +34,8 @@ type pageArgs struct {
 // maxPage is more items than a reply has lines, so asking for more reads nothing extra.
 const maxPage = 250
 
-func (a pageArgs) window() debugger.Window {
-	return debugger.Window{Start: a.Start, Count: min(a.Count, maxPage)}
+func (a pageArgs) window() inspect.Window {
+	return inspect.Window{Start: a.Start, Count: min(a.Count, maxPage)}
 }
 
 const (
@@ -68,17 +69,17 @@ func (t *toolbox) currentStop(ctx context.Context, arg sessionArg) (*debugger.St
 	if err != nil {
 		return nil, err
 	}
-	stop, err := session.StopIn(session.SettledStatus(ctx))
+	stop, err := session.CurrentStop(ctx)
 	if err == nil {
 		stop.Seen()
 	}
 	return stop, err
 }
 
-func (t *toolbox) currentFrame(ctx context.Context, args frameArgs) (*debugger.Stop, debugger.Frame, error) {
+func (t *toolbox) currentFrame(ctx context.Context, args frameArgs) (*debugger.Stop, inspect.Frame, error) {
 	stop, err := t.currentStop(ctx, args.sessionArg)
 	if err != nil {
-		return nil, debugger.Frame{}, err
+		return nil, inspect.Frame{}, err
 	}
 	frame, err := stop.Frame(ctx, args.selector())
 	return stop, frame, err

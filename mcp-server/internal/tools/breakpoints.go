@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 
+	"github.com/debugger-mcp/debugger-mcp/mcp-server/internal/breakpoints"
 	"github.com/debugger-mcp/debugger-mcp/mcp-server/internal/report"
 	"github.com/debugger-mcp/debugger-mcp/mcp-server/internal/sessions"
 )
@@ -61,7 +62,7 @@ func (t *toolbox) set(ctx context.Context, session string, location sessions.Loc
 	}
 	text := t.writer.Breakpoint(added.Breakpoint)
 	switch {
-	case added.Persons:
+	case added.Owner == breakpoints.Person:
 		text += "\nThe person has this one there already. It stays as it is, and yours was not added."
 	case added.Replaced:
 		text += "\nIt replaces your earlier one there."

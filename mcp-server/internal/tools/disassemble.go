@@ -4,7 +4,7 @@ import (
 	"cmp"
 	"context"
 
-	"github.com/debugger-mcp/debugger-mcp/mcp-server/internal/debugger"
+	"github.com/debugger-mcp/debugger-mcp/mcp-server/internal/inspect"
 )
 
 const defaultInstructions = 20
@@ -26,7 +26,7 @@ func (t *toolbox) disassemble(ctx context.Context, args disassembleArgs) (string
 	}
 	count := min(cmp.Or(args.Count, defaultInstructions), maxPage)
 	// One more than is shown gives the address to go on from.
-	var instructions []debugger.Instruction
+	var instructions []inspect.Instruction
 	if args.Address == "" {
 		instructions, err = stop.InstructionsAround(ctx, frame, count/2, count+1)
 	} else {

@@ -7,13 +7,13 @@ import (
 	"github.com/modelcontextprotocol/go-sdk/jsonrpc"
 	"github.com/modelcontextprotocol/go-sdk/mcp"
 
-	"github.com/debugger-mcp/debugger-mcp/mcp-server/internal/debugger"
+	"github.com/debugger-mcp/debugger-mcp/mcp-server/internal/guard"
 )
 
 // survivePanics fails one request where the SDK would let the process die.
 func survivePanics(next mcp.MethodHandler) mcp.MethodHandler {
 	return func(ctx context.Context, method string, request mcp.Request) (result mcp.Result, err error) {
-		panicked := debugger.Guard(func() error {
+		panicked := guard.Run(func() error {
 			result, err = next(ctx, method, request)
 			return nil
 		})
@@ -32,7 +32,7 @@ func guarded(ctx context.Context, run func() (string, error)) (string, error) {
 	var text string
 	done := make(chan error, 1)
 	go func() {
-		done <- debugger.Guard(func() (err error) {
+		done <- guard.Run(func() (err error) {
 			text, err = run()
 			return err
 		})

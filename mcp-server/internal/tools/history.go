@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 
+	"github.com/debugger-mcp/debugger-mcp/mcp-server/internal/indebugger"
 	"github.com/debugger-mcp/debugger-mcp/mcp-server/internal/investigate"
 )
 
@@ -36,7 +37,7 @@ func (t *toolbox) addWatchpoint(ctx context.Context, args watchArgs) (string, er
 	if err != nil {
 		return "", err
 	}
-	watched, err := stop.Watch(ctx, frame, args.Expression, cmp.Or(args.Access, "write"), args.Condition)
+	watched, err := stop.Watch(ctx, frame, args.Expression, cmp.Or(indebugger.AccessKind(args.Access), indebugger.AccessWrite), args.Condition)
 	return t.writer.Watched(watched), err
 }
 

@@ -143,11 +143,11 @@ func (t *toolbox) executeCommand(ctx context.Context, args commandArgs) (string,
 	limited, cancel := args.limit(ctx, "command")
 	defer cancel()
 	started := time.Now()
-	result, err := session.Command(limited, args.selector(), args.Command)
-	if err != nil || result.ResumedFrom == debugger.AnyStop {
+	result, stop, err := session.Command(limited, args.selector(), args.Command)
+	if err != nil || !result.Resumed {
 		return report.Command(result), err
 	}
-	observation, err := session.Follow(ctx, result.ResumedFrom, args.wait(defaultWait)-time.Since(started))
+	observation, err := session.Follow(ctx, stop, args.wait(defaultWait)-time.Since(started))
 	text, err := t.report(ctx, observation, err)
 	return strings.TrimLeft(report.Command(result)+"\n"+text, "\n"), err
 }

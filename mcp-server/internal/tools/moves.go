@@ -4,6 +4,7 @@ import (
 	"context"
 	"time"
 
+	"github.com/debugger-mcp/debugger-mcp/mcp-server/internal/breakpoints"
 	"github.com/debugger-mcp/debugger-mcp/mcp-server/internal/debugger"
 	"github.com/debugger-mcp/debugger-mcp/mcp-server/internal/investigate"
 )
@@ -62,7 +63,7 @@ func (t *toolbox) resume(ctx context.Context, args continueArgs) (string, error)
 	if err != nil {
 		return "", err
 	}
-	var until *debugger.BreakpointSpec
+	var until *breakpoints.Spec
 	if args.Until != "" {
 		specs, err := t.sessions.Locate(session, args.Until)
 		if err != nil {

@@ -13,7 +13,7 @@ import (
 	"github.com/google/jsonschema-go/jsonschema"
 	"github.com/modelcontextprotocol/go-sdk/mcp"
 
-	"github.com/debugger-mcp/debugger-mcp/mcp-server/internal/debugger"
+	"github.com/debugger-mcp/debugger-mcp/mcp-server/internal/inspect"
 	"github.com/debugger-mcp/debugger-mcp/mcp-server/internal/report"
 	"github.com/debugger-mcp/debugger-mcp/mcp-server/internal/sessions"
 )
@@ -135,11 +135,11 @@ func (t *toolbox) takeNotices(ctx context.Context, locate bool) (notices []strin
 		if len(activity.Moves) == 0 && activity.Focus == nil {
 			continue
 		}
-		var now *debugger.Frame
+		var now *inspect.Frame
 		if locate {
 			ctx, cancel := context.WithTimeout(ctx, locationWait)
-			if stop, err := session.StopIn(session.SettledStatus(ctx)); err == nil {
-				if frame, err := stop.Frame(ctx, debugger.Selector{}); err == nil {
+			if stop, err := session.CurrentStop(ctx); err == nil {
+				if frame, err := stop.Frame(ctx, inspect.Selector{}); err == nil {
 					now = &frame
 				}
 			}

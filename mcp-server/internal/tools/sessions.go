@@ -6,6 +6,7 @@ import (
 	"time"
 
 	"github.com/debugger-mcp/debugger-mcp/mcp-server/internal/debugger"
+	"github.com/debugger-mcp/debugger-mcp/mcp-server/internal/inspect"
 	"github.com/debugger-mcp/debugger-mcp/mcp-server/internal/investigate"
 	"github.com/debugger-mcp/debugger-mcp/mcp-server/internal/sessions"
 )
@@ -64,7 +65,7 @@ func (t *toolbox) reportStart(ctx context.Context, session *debugger.Session, de
 	waiting, cancel := context.WithDeadline(ctx, deadline)
 	defer cancel()
 	session = t.sessions.Built(waiting, session)
-	observation, err := session.Follow(ctx, debugger.AnyStop, time.Until(deadline))
+	observation, err := session.Follow(ctx, inspect.AnyStop, time.Until(deadline))
 	if session.Status().State == debugger.Exited && observation.Scene == nil {
 		if next := t.sessions.Successor(waiting, session); next != nil {
 			return t.reportStart(ctx, next, deadline)

@@ -10,6 +10,8 @@ import (
 	"github.com/modelcontextprotocol/go-sdk/mcp"
 
 	"github.com/debugger-mcp/debugger-mcp/mcp-server/internal/debugger"
+	"github.com/debugger-mcp/debugger-mcp/mcp-server/internal/guard"
+	"github.com/debugger-mcp/debugger-mcp/mcp-server/internal/inspect"
 	"github.com/debugger-mcp/debugger-mcp/mcp-server/internal/investigate"
 	"github.com/debugger-mcp/debugger-mcp/mcp-server/internal/report"
 )
@@ -40,18 +42,18 @@ func (t *toolbox) readState(ctx context.Context, session *debugger.Session, prob
 	ctx, cancel := context.WithTimeoutCause(ctx, locationWait, errors.New("the location is unknown, because the debugger is busy or frozen; call again"))
 	defer cancel()
 	for {
-		state.Status, state.Frame = session.SettledStatus(ctx), nil
-		stop, err := session.StopIn(state.Status)
+		state.Status, state.Frame = session.AwaitCause(ctx), nil
+		stop, err := session.StopIn(ctx, state.Status)
 		if err == nil {
-			var frame debugger.Frame
-			if frame, err = stop.Frame(ctx, debugger.Selector{}); err == nil {
+			var frame inspect.Frame
+			if frame, err = stop.Frame(ctx, inspect.Selector{}); err == nil {
 				state.Frame = &frame
-				state.Status.Event.Description = cmp.Or(investigate.CrashCause(ctx, stop), stop.Description)
+				state.Status.Outcome.Description = cmp.Or(investigate.CrashCause(ctx, stop), stop.Description)
 			}
 		}
 		// The reads may themselves have found the program dead.
 		now := session.Status()
-		moved := errors.Is(err, debugger.ErrMovedOn) || now.State != state.Status.State || now.Stop != state.Status.Stop
+		moved := errors.Is(err, inspect.ErrMovedOn) || now.State != state.Status.State || now.Stop != state.Status.Stop
 		if state.Problem = t.sessions.Explain(err); !moved || ctx.Err() != nil {
 			return state
 		}
@@ -82,7 +84,7 @@ func (w *stateWatcher) subscribe(ctx context.Context, request *mcp.SubscribeRequ
 	_, _ = w.sessions.Peek(ctx) // connects to the window, whose events are what change the state
 	w.begun.Do(func() {
 		next := w.sessions.Engine.Changed.Next()
-		debugger.GoGuarded(func() { w.watch(next) })
+		guard.Go(func() { w.watch(next) })
 	})
 	return nil
 }

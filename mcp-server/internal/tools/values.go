@@ -6,7 +6,7 @@ import (
 	"fmt"
 	"slices"
 
-	"github.com/debugger-mcp/debugger-mcp/mcp-server/internal/debugger"
+	"github.com/debugger-mcp/debugger-mcp/mcp-server/internal/inspect"
 	"github.com/debugger-mcp/debugger-mcp/mcp-server/internal/report"
 )
 
@@ -39,8 +39,8 @@ type variablesValuesArgs struct {
 	frameArgs
 }
 
-var scopesByName = map[string][]debugger.Scope{
-	"": {debugger.Locals}, "local": {debugger.Locals}, "global": {debugger.Globals}, "all": {debugger.Locals, debugger.Globals},
+var scopesByName = map[string][]inspect.Scope{
+	"": {inspect.Locals}, "local": {inspect.Locals}, "global": {inspect.Globals}, "all": {inspect.Locals, inspect.Globals},
 }
 
 func (t *toolbox) variables(ctx context.Context, args variablesValuesArgs) (string, error) {
@@ -58,15 +58,15 @@ func (t *toolbox) variables(ctx context.Context, args variablesValuesArgs) (stri
 	}
 	var sections []report.Section
 	for _, scope := range scopes {
-		shape := debugger.Shape{Depth: depth, Width: depth * widthPerLevel}
-		if scope == debugger.Globals && args.Depth == nil {
+		shape := inspect.Shape{Depth: depth, Width: depth * widthPerLevel}
+		if scope == inspect.Globals && args.Depth == nil {
 			shape.Width = globalWidth
 		}
 		variables, err := stop.Variables(ctx, frame, scope, shape)
 		if err != nil {
 			return "", err
 		}
-		title := map[debugger.Scope]string{debugger.Locals: "Locals", debugger.Globals: "Globals"}[scope]
+		title := map[inspect.Scope]string{inspect.Locals: "Locals", inspect.Globals: "Globals"}[scope]
 		sections = append(sections, report.Section{Title: title, Variables: variables, Rest: stop.Rest(frame, scope)})
 	}
 	return t.writer.Variables(frame, sections), nil
@@ -93,12 +93,12 @@ func (t *toolbox) evaluate(ctx context.Context, args evaluateArgs) (string, erro
 	if err != nil {
 		return "", err
 	}
-	shape := debugger.Shape{Depth: defaultDepth + 1, Width: max(resultBytes/len(expressions), widthPerLevel)}
+	shape := inspect.Shape{Depth: defaultDepth + 1, Width: max(resultBytes/len(expressions), widthPerLevel)}
 	values, err := stop.Evaluate(ctx, frame, expressions, shape, args.workTime())
 	if err != nil {
 		return "", err
 	}
-	if !slices.ContainsFunc(values, func(value debugger.Value) bool { return !value.Failed }) {
+	if !slices.ContainsFunc(values, func(value inspect.Value) bool { return !value.Failed }) {
 		return "", errors.New(report.Failures(frame, values))
 	}
 	return report.Results(values), nil

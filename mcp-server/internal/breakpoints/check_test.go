@@ -1,7 +1,8 @@
-package debugger
+package breakpoints
 
 import (
 	"math/rand/v2"
+	"strconv"
 	"strings"
 	"testing"
 )
@@ -18,11 +19,11 @@ var validConditions = map[string][]string{
 		"(none orelse 4) > 1", "a != null and b", "@as(u8, n) +% 1 == 0", `@"odd name" == 1`},
 }
 
-func TestCheckConditionAcceptsValidOnes(t *testing.T) {
+func TestCheckAcceptsValidOnes(t *testing.T) {
 	random := rand.New(rand.NewPCG(1, 1))
 	for language, conditions := range validConditions {
 		for _, condition := range conditions {
-			if err := CheckCondition(condition); err != nil {
+			if err := CSyntax.Check(condition); err != nil {
 				t.Errorf("%s: %v", language, err)
 			}
 		}
@@ -34,14 +35,14 @@ func TestCheckConditionAcceptsValidOnes(t *testing.T) {
 		pick := func(from ...string) string { return from[random.IntN(len(from))] }
 		for range 500 {
 			condition := pick(validConditions[language]...) + pick(" && ", "||", " == ", " != ") + pick(validConditions[language]...)
-			if err := CheckCondition(condition); err != nil {
+			if err := CSyntax.Check(condition); err != nil {
 				t.Fatalf("%s: %v", language, err)
 			}
 		}
 	}
 }
 
-func TestCheckConditionNamesTheSlip(t *testing.T) {
+func TestCheckNamesTheSlip(t *testing.T) {
 	for want, conditions := range map[string][]string{
 		"a quote is not closed":         {`s == "a`, `c == 'a`, `s == "a\"`},
 		"its brackets do not match":     {"(a", "a)", "v[1", `f(")"`},
@@ -49,8 +50,8 @@ func TestCheckConditionNamesTheSlip(t *testing.T) {
 		"= assigns":                     {"i = 7", "i=7", "i += 1", "a && (i = 7)"},
 	} {
 		for _, condition := range conditions {
-			if err := CheckCondition(condition); err == nil || !strings.Contains(err.Error(), want) {
-				t.Errorf("CheckCondition(%q) = %v, want %q", condition, err, want)
+			if err := CSyntax.Check(condition); err == nil || !strings.Contains(err.Error(), want) {
+				t.Errorf("Check(%q) = %v, want %q", condition, err, want)
 			}
 		}
 	}
@@ -58,21 +59,59 @@ func TestCheckConditionNamesTheSlip(t *testing.T) {
 
 func TestCheckedSpellsASpecOneWay(t *testing.T) {
 	for given, want := range map[string]string{"": "", "3": "3", " 3 ": "3", "=3": "3", "== 3": "3", ">=3": ">=3", ">= 30": ">=30", "% 2": "%2"} {
-		got, err := BreakpointSpec{HitCondition: given, Condition: " a\n"}.Checked()
-		if err != nil || got != (BreakpointSpec{HitCondition: want, Condition: "a"}) {
+		got, err := Spec{HitCondition: given, Condition: " a\n"}.Checked(CSyntax)
+		if err != nil || got != (Spec{HitCondition: want, Condition: "a"}) {
 			t.Errorf("hitCondition %q gives %q if %q, %v, want %q", given, got.HitCondition, got.Condition, err, want)
 		}
 	}
 }
 
 func TestCheckedRefuses(t *testing.T) {
-	refused := map[BreakpointSpec]string{{Condition: "i = 1"}: "does not parse"}
+	refused := map[Spec]string{{Condition: "i = 1"}: "does not parse"}
 	for _, count := range []string{"0", "%0", "-1", ">3", "<=3", "1.5", "three", "9999999999"} {
-		refused[BreakpointSpec{HitCondition: count}] = "is not understood"
+		refused[Spec{HitCondition: count}] = "is not understood"
 	}
 	for spec, want := range refused {
-		if _, err := spec.Checked(); err == nil || !strings.Contains(err.Error(), want) {
+		if _, err := spec.Checked(CSyntax); err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("%.20q with hitCondition %q gives %v, want %q", spec.Condition, spec.HitCondition, err, want)
 		}
 	}
+}
+
+func TestAnotherLanguageIsNotHeldToTheRulesOfC(t *testing.T) {
+	valid := []string{
+		"math.isclose(a, b, abs_tol=1e-9)", "(n := len(v)) > 1", `s == """it's"""`, `s == r"\d("`, "n > 1  # (", "v[1:] == w",
+		"s == `it's (`", "r == '\\''", "a === b", "a !== b", "v.some(x => x > 1)", "/a=(b/.test(s)", "s =~ pattern",
+	}
+	for _, conditions := range validConditions {
+		valid = append(valid, conditions...)
+	}
+	for _, condition := range valid {
+		if err := AnySyntax.Check(condition); err != nil {
+			t.Error(err)
+		}
+	}
+	for _, slip := range []string{"x = 1", `self.v[0]="a"`, "p->n = 1", "(a", "i ==", "i >", "a &&"} {
+		if AnySyntax.Check(slip) == nil {
+			t.Errorf("%s passes", slip)
+		}
+	}
+}
+
+// The text of a string literal is never taken for code.
+func FuzzStringLiterals(f *testing.F) {
+	for _, text := range []string{"", "a = (b", `it's "so" \`, "x\n=", "1'000 <=>", "]="} {
+		f.Add(text)
+	}
+	f.Fuzz(func(t *testing.T, text string) {
+		literal := strconv.Quote(text)
+		for _, syntax := range []Syntax{CSyntax, AnySyntax} {
+			if err := syntax.Check("n > 1'000 && s == " + literal + " && c != '\"'"); err != nil {
+				t.Error(err)
+			}
+			if err := syntax.Check("s = " + literal); err == nil || !strings.Contains(err.Error(), "= assigns") {
+				t.Errorf("s = %s gives %v", literal, err)
+			}
+		}
+	})
 }

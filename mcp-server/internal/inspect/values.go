@@ -1,13 +1,14 @@
-package debugger
+package inspect
 
 import (
 	"context"
-	"errors"
 	"fmt"
 	"slices"
 	"time"
 
 	"github.com/google/go-dap"
+
+	"github.com/debugger-mcp/debugger-mcp/mcp-server/internal/indebugger"
 )
 
 // Value is one named value, as one line of text.
@@ -23,7 +24,7 @@ type Value struct {
 	Failed bool
 
 	// digest changes with the part that Text leaves out.
-	digest any
+	digest string
 }
 
 // Page is part of a list of values.
@@ -37,29 +38,15 @@ type Page struct {
 }
 
 // Shape says how much of a value is spelled out. Zeros mean the script's defaults.
-type Shape struct {
-	Depth int
-	// Width is roughly the most bytes for one value.
-	Width int
-}
-
-func (shape Shape) request(more arguments) arguments {
-	if shape.Depth > 0 {
-		more["depth"] = shape.Depth
-	}
-	if shape.Width > 0 {
-		more["width"] = shape.Width
-	}
-	return more
-}
+type Shape = indebugger.Shape
 
 // Scope is a kind of variable.
-type Scope string
+type Scope = indebugger.Scope
 
 // The scopes.
 const (
-	Locals  Scope = "local"
-	Globals Scope = "global"
+	Locals  = indebugger.Locals
+	Globals = indebugger.Globals
 )
 
 // Variables are those of one scope in one frame.
@@ -70,7 +57,8 @@ type Variables struct {
 	// Note says what could not be read, and why.
 	Note string
 
-	scripted bool
+	// reordered is set when the order is not the adapter's.
+	reordered bool
 	// results are the return values that an adapter lists among the locals.
 	results []dap.Variable
 }
@@ -78,50 +66,18 @@ type Variables struct {
 const noDebugInfo = "This code has no debug information, so no source or variables. " +
 	"Rebuild it with -g (Rust: -g, or debug = true in the Cargo profile; Zig: -ODebug -fllvm)."
 
-type scriptVariables struct {
-	Values    []ScriptValue
-	Pending   []string
-	Returned  *ScriptValue
-	FrameKey  string
-	DebugInfo bool
-	Optimized bool
-	Omitted   int
-	// Unsearched is set when there may be more globals than Omitted counts.
-	Unsearched bool
-}
-
-func (s *Stop) variablesFrom(answer scriptVariables) Variables {
-	variables := Variables{Values: s.FromScript(answer.Values), Pending: answer.Pending, scripted: true}
-	switch {
-	case !answer.DebugInfo && len(answer.Values) == 0:
-		variables.Note = noDebugInfo
-	case answer.Optimized:
-		variables.Note = "This code is optimised, so a value may be out of date; -O0 gives exact ones."
-	case answer.Unsearched:
-		variables.Note = "The program has too many symbols to list every global; evaluate_expression reads any by its name."
-	case answer.Omitted > 0:
-		variables.Note = fmt.Sprintf("%d more are not listed; evaluate_expression reads any by its name.", answer.Omitted)
-	}
-	return variables
-}
-
 // Variables reads one scope of a frame.
 func (s *Stop) Variables(ctx context.Context, frame Frame, scope Scope, shape Shape) (Variables, error) {
-	var answer scriptVariables
-	err := s.Script(ctx, "variables", frame.request(shape.request(arguments{"scope": scope})), &answer)
-	if errors.Is(err, ErrNoScript) {
-		return s.adapterVariables(ctx, frame, scope, shape)
-	}
-	return s.variablesFrom(answer), err
+	return s.inspector.variables(ctx, s, frame, scope, shape)
 }
 
 // listFrame lists a frame's locals, and then the globals as one entry.
 func (s *Stop) listFrame(ctx context.Context, frame Frame, window Window) (Page, error) {
 	locals, err := s.Variables(ctx, frame, Locals, Shape{})
-	if err == nil && s.Session.Shared && locals.scripted {
+	if err == nil && s.debuggee.Shared && locals.reordered {
 		// In the order of the person's Variables view, so that the two can talk about it.
 		var inView Variables
-		inView, err = s.adapterVariables(ctx, frame, Locals, Shape{})
+		inView, err = plainDAP{Debuggee: s.debuggee}.variables(ctx, s, frame, Locals, Shape{})
 		locals = locals.inOrderOf(inView.Values)
 	}
 	all := locals.Values
@@ -159,7 +115,7 @@ func CheckExpressions(expressions []string) error {
 		return fmt.Errorf("there are %d expressions and the limit is %d; give fewer", len(expressions), maxExpressions)
 	}
 	for _, expression := range expressions {
-		if err := checkText("expression", expression); err != nil {
+		if err := CheckText("expression", expression); err != nil {
 			return err
 		}
 	}
@@ -172,16 +128,5 @@ func (s *Stop) Evaluate(ctx context.Context, frame Frame, expressions []string, 
 	if err := CheckExpressions(expressions); err != nil {
 		return nil, err
 	}
-	var answer struct {
-		Values []ScriptValue
-		Wrote  bool
-	}
-	err := s.Script(ctx, "evaluate", frame.request(shape.request(arguments{"expressions": expressions, "timeout": timeout.Seconds()})), &answer)
-	if errors.Is(err, ErrNoScript) {
-		return s.adapterEvaluate(ctx, frame, expressions, shape)
-	}
-	if refresh := s.profile().Refresh; err == nil && answer.Wrote && refresh != "" {
-		err = s.Request(ctx, refresh, arguments{}, nil)
-	}
-	return s.FromScript(answer.Values), err
+	return s.inspector.evaluate(ctx, s, frame, expressions, shape, timeout)
 }

@@ -1,4 +1,4 @@
-package debugger
+package inspect
 
 import (
 	"bufio"
@@ -31,10 +31,17 @@ func SourceLines(path string, first, last int) []SourceLine {
 	scanner.Buffer(nil, maxSourceLine)
 	for number := 1; number <= last && scanner.Scan(); number++ {
 		if number >= first {
-			lines = append(lines, SourceLine{number, readable(bytes.TrimPrefix(scanner.Bytes(), []byte("\uFEFF")))})
+			lines = append(lines, SourceLine{number, Readable(bytes.TrimPrefix(scanner.Bytes(), []byte("\uFEFF")))})
 		}
 	}
 	return lines
+}
+
+// IsNewer reports whether a source was changed after a binary was built.
+func IsNewer(source, binary string) bool {
+	sourceInfo, sourceErr := os.Stat(source)
+	binaryInfo, binaryErr := os.Stat(binary)
+	return sourceErr == nil && binaryErr == nil && sourceInfo.ModTime().After(binaryInfo.ModTime())
 }
 
 func sourceAround(frame Frame) []SourceLine {

@@ -14,7 +14,7 @@ import (
 
 // RunWatchdog is the watchdog's process. It returns once notes have ended, and it has cleaned up.
 func RunWatchdog(notes io.Reader) {
-	wards, files := map[int]*ward{}, ""
+	adapters, files := map[int]*trackedAdapter{}, ""
 	for decoder := json.NewDecoder(notes); ; {
 		var n note
 		if decoder.Decode(&n) != nil {
@@ -23,43 +23,43 @@ func RunWatchdog(notes io.Reader) {
 		if n.Files != "" {
 			files = n.Files
 		}
-		if known := wards[n.Adapter]; known != nil && n.Gone {
+		if known := adapters[n.Adapter]; known != nil && n.Gone {
 			_ = known.process.Release()
-			delete(wards, n.Adapter)
+			delete(adapters, n.Adapter)
 		} else if known != nil {
 			known.take(n)
 		} else if n.Adapter > 0 && !n.Gone {
 			if process, err := os.FindProcess(n.Adapter); err == nil {
-				wards[n.Adapter] = &ward{process: process}
+				adapters[n.Adapter] = &trackedAdapter{process: process}
 			}
 		}
 	}
 
 	var ending sync.WaitGroup
-	for _, w := range wards {
+	for _, w := range adapters {
 		ending.Go(w.end)
 	}
 	removeAllBeginning(files)
 	ending.Wait()
 }
 
-// A ward is an adapter that the watchdog knows of.
-type ward struct {
+// A trackedAdapter is one that the watchdog knows of.
+type trackedAdapter struct {
 	// process is found at once: where that is a handle, it cannot come to mean a stranger.
-	process  *os.Process
-	program  int
-	attached bool
-	parting  map[string]any
+	process      *os.Process
+	program      int
+	attached     bool
+	beforeDetach map[string]any
 	// input and output are its pipes. While we hold them, it does not notice the sidecar's death.
 	input, output *os.File
 }
 
-func (w *ward) take(n note) {
+func (w *trackedAdapter) take(n note) {
 	switch {
 	case n.Program != 0:
 		w.program = n.Program
-	case n.Parting != nil:
-		w.parting = n.Parting
+	case n.BeforeDetach != nil:
+		w.beforeDetach = n.BeforeDetach
 	case n.Attached:
 		w.attached = true
 		// Only Linux has these. The flag keeps a pipe whose other end has gone from blocking.
@@ -71,7 +71,7 @@ func (w *ward) take(n note) {
 	}
 }
 
-func (w *ward) end() {
+func (w *trackedAdapter) end() {
 	if w.attached {
 		w.detach()
 	}
@@ -79,17 +79,17 @@ func (w *ward) end() {
 	_ = w.process.Kill()
 }
 
-func (w *ward) detach() {
+func (w *trackedAdapter) detach() {
 	ctx, cancel := context.WithTimeout(context.Background(), detachLimit)
 	defer cancel()
 	if w.input != nil && w.output != nil {
 		c := newClient()
 		c.lastSeq = 1 << 30 // past the sidecar's, whose answers may still come
 		go c.run(w.output, w.input, func(string, json.RawMessage) {})
-		if w.parting != nil {
-			parting, cancel := context.WithTimeout(ctx, exitGrace)
+		if w.beforeDetach != nil {
+			cleaning, cancel := context.WithTimeout(ctx, exitGrace)
 			defer cancel()
-			_ = c.send("evaluate", w.parting, nil).wait(parting, nil) // it must detach all the same
+			_ = c.send("evaluate", w.beforeDetach, nil).wait(cleaning, nil) // it must detach all the same
 		}
 		if c.send("disconnect", map[string]any{"terminateDebuggee": false}, nil).wait(ctx, nil) == nil {
 			return

@@ -1,9 +1,11 @@
-package debugger
+package inspect
 
 import (
 	"path/filepath"
 	"regexp"
 	"strings"
+
+	"github.com/debugger-mcp/debugger-mcp/mcp-server/internal/indebugger"
 )
 
 // libraryPath matches the sources of system headers, C libraries and language runtimes.
@@ -29,9 +31,9 @@ func operatorAt(text string) string {
 	return operatorName.FindString(text)
 }
 
-// shortFunctionName drops parameters, template arguments, return types and
+// ShortFunctionName drops parameters, template arguments, return types and
 // hashes, which can make one C++ or Rust name longer than the rest of a reply.
-func shortFunctionName(name string) string {
+func ShortFunctionName(name string) string {
 	if strings.HasPrefix(name, "___lldb_unnamed_symbol") || name == "0" {
 		return "unnamed code"
 	}
@@ -69,4 +71,10 @@ func shortFunctionName(name string) string {
 		return name
 	}
 	return result
+}
+
+// ShortPlace returns the place with its function names as a stack shows them.
+func ShortPlace(place indebugger.CodePlace) indebugger.CodePlace {
+	place.Function, place.Inside = ShortFunctionName(place.Function), ShortFunctionName(place.Inside)
+	return place
 }

@@ -1,10 +1,12 @@
-package debugger
+package inspect
 
 import (
 	"context"
 	"errors"
 
 	"github.com/google/go-dap"
+
+	"github.com/debugger-mcp/debugger-mcp/mcp-server/internal/indebugger"
 )
 
 // threadDepth is how much of each thread's stack is read: enough to pass the deepest library code.
@@ -21,21 +23,7 @@ type Thread struct {
 }
 
 // Wait is what a thread is blocked on.
-type Wait struct {
-	// Kind is "lock" or "join".
-	Kind string
-	// Address is the lock's, or 0 if unknown.
-	Address uint64
-	// Global and Local name the lock, where a variable does. Local is an expression in LocalFrame.
-	Global, Local string
-	LocalFrame    int
-	// Holder is the thread that holds the lock or is being joined, or 0 if unknown.
-	Holder int
-	// HolderGone is set when the process no longer has that thread.
-	HolderGone bool
-	// Timed is set when the wait ends by itself.
-	Timed bool
-}
+type Wait = indebugger.Wait
 
 // Threads is all of a program's threads.
 type Threads struct {
@@ -46,26 +34,17 @@ type Threads struct {
 
 // Threads reads every thread's stack and what it waits for, without running any code.
 func (s *Stop) Threads(ctx context.Context) (Threads, error) {
-	var answer struct {
-		Threads []struct {
-			ID, Stack int
-			Name      string
-			Wait      *Wait
-		}
-		Stacks [][]dap.StackFrame
-	}
-	err := s.Script(ctx, "threads", arguments{"depth": threadDepth + 1}, &answer)
-	if errors.Is(err, ErrNoScript) {
-		return s.threadsByDAP(ctx)
-	}
+	return s.inspector.threads(ctx, s)
+}
+
+func (l lldb) threads(ctx context.Context, s *Stop) (Threads, error) {
+	answer, err := indebugger.Threads.Run(ctx, l.Script(s.Number), indebugger.ThreadsRequest{Depth: threadDepth + 1})
 	threads := Threads{WaitsKnown: true}
 	for _, listed := range answer.Threads {
 		frames := answer.Stacks[listed.Stack]
 		stack := Stack{ThreadID: listed.ID, More: len(frames) > threadDepth}
 		for i, raw := range Of(Window{Count: threadDepth}, frames) {
-			frame := s.newFrame(Position{listed.ID, i}, raw)
-			frame.Variables = nil // the adapter has given these frames no ids
-			stack.Frames = append(stack.Frames, frame)
+			stack.Frames = append(stack.Frames, s.scriptFrame(Position{listed.ID, i}, raw))
 		}
 		if listed.Name == answer.Threads[0].Name {
 			listed.Name = "" // inherited from the process, so it tells no threads apart
@@ -75,9 +54,9 @@ func (s *Stop) Threads(ctx context.Context) (Threads, error) {
 	return threads, err
 }
 
-func (s *Stop) threadsByDAP(ctx context.Context) (threads Threads, err error) {
+func (plainDAP) threads(ctx context.Context, s *Stop) (threads Threads, err error) {
 	var body dap.ThreadsResponseBody
-	if err := s.Request(ctx, "threads", arguments{}, &body); err != nil {
+	if err := s.request(ctx, "threads", arguments{}, &body); err != nil {
 		return Threads{}, err
 	}
 	for _, listed := range body.Threads {

@@ -1,4 +1,4 @@
-package debugger
+package inspect
 
 import (
 	"context"
@@ -6,14 +6,12 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+	"time"
 
 	"github.com/google/go-dap"
 
 	"github.com/debugger-mcp/debugger-mcp/mcp-server/internal/adapter"
 )
-
-// This file reads values by plain DAP: for adapters other than LLDB's, and when
-// the editor only allows reads.
 
 var scopeNames = map[Scope]*regexp.Regexp{
 	Locals:  regexp.MustCompile(`^(Local|Argument|Block|Catch|Closure|Return)`),
@@ -32,18 +30,18 @@ const (
 
 // ask lets a profile's hook make requests at this stop.
 func (s *Stop) ask(ctx context.Context) adapter.Ask {
-	return func(command string, args arguments, body any) error { return s.Request(ctx, command, args, body) }
+	return func(command string, args arguments, body any) error { return s.request(ctx, command, args, body) }
 }
 
 func (s *Stop) scopes(ctx context.Context, frame Frame) ([]dap.Scope, error) {
 	var body dap.ScopesResponseBody
-	err := s.Request(ctx, "scopes", arguments{"frameId": frame.id}, &body)
+	err := s.request(ctx, "scopes", arguments{"frameId": frame.id}, &body)
 	return body.Scopes, err
 }
 
 func (s *Stop) variables(ctx context.Context, reference int) ([]dap.Variable, error) {
 	var body dap.VariablesResponseBody
-	err := s.Request(ctx, "variables", arguments{"variablesReference": reference}, &body)
+	err := s.request(ctx, "variables", arguments{"variablesReference": reference}, &body)
 	return body.Variables, err
 }
 
@@ -63,17 +61,17 @@ func (s *Stop) reader(frame Frame, shape Shape) *dapReader {
 	return &dapReader{stop: s, frame: frame, shape: shape}
 }
 
-func (s *Stop) adapterVariables(ctx context.Context, frame Frame, wanted Scope, shape Shape) (Variables, error) {
+func (plainDAP) variables(ctx context.Context, s *Stop, frame Frame, wanted Scope, shape Shape) (Variables, error) {
 	scopes, err := s.scopes(ctx, frame)
 	if err != nil {
 		return Variables{}, err
 	}
 	var result Variables
 	profile, reader := s.profile(), s.reader(frame, shape)
-	if wanted == Locals && profile.Scripted {
+	if wanted == Locals && profile.ListsUndeclared {
 		result.Note = "Declaration lines cannot be read" + s.whyNoScript() + ": a variable declared at or after this line holds garbage."
 	}
-	if wanted == Globals && !s.Session.Shared && !slices.ContainsFunc(scopes, func(scope dap.Scope) bool { return scopeNames[Globals].MatchString(scope.Name) }) {
+	if wanted == Globals && !s.debuggee.Shared && !slices.ContainsFunc(scopes, func(scope dap.Scope) bool { return scopeNames[Globals].MatchString(scope.Name) }) {
 		result.Note = "The adapter lists no globals here; evaluate_expression reads any by its name."
 	}
 	for _, scope := range scopes {
@@ -81,7 +79,7 @@ func (s *Stop) adapterVariables(ctx context.Context, frame Frame, wanted Scope, 
 			continue
 		}
 		variables, err := s.variables(ctx, scope.VariablesReference)
-		if message, refused := refusal(err); refused && !profile.Scripted {
+		if message, refused := Refusal(err); refused {
 			result.Note = fmt.Sprintf("The scope %s could not be read (%s); evaluate_expression reads a variable by its name.", scope.Name, adapter.TrimError(message))
 			continue
 		} else if err != nil {
@@ -107,7 +105,7 @@ func (s *Stop) adapterVariables(ctx context.Context, frame Frame, wanted Scope, 
 }
 
 func (s *Stop) whyNoScript() string {
-	if s.Session.Status().InspectOnly {
+	if s.debuggee.Session.InspectOnly() {
 		return " with inspect access"
 	}
 	return " without LLDB's Python"
@@ -149,7 +147,7 @@ func (r *dapReader) spell(ctx context.Context, variable dap.Variable, depth int,
 		return elided, false
 	}
 	children, total, err := r.children(ctx, variable, Window{Count: spellMembers})
-	if _, refused := refusal(err); refused {
+	if _, refused := Refusal(err); refused {
 		return strings.TrimSpace(description.Text + " <unreadable>"), false
 	} else if err != nil {
 		return elided, false
@@ -227,19 +225,19 @@ func (r *dapReader) childrenOf(variable dap.Variable, length int) *Handle {
 }
 
 func (s *Stop) evaluateInAdapter(ctx context.Context, frame Frame, text string) (body dap.EvaluateResponseBody, err error) {
-	err = s.Request(ctx, "evaluate", arguments{"expression": s.profile().Expression(text), "frameId": frame.id, "context": "watch"}, &body)
+	err = s.request(ctx, "evaluate", arguments{"expression": s.profile().Expression(text), "frameId": frame.id, "context": "watch"}, &body)
 	return body, err
 }
 
 // assignedTo matches what an assignment writes to: a name, with its members and subscripts.
 var assignedTo = regexp.MustCompile(`^\s*(\**[\pL_$](?:[\pL\d_.]|->|\[(?:"(?:\\.|[^"\\])*"|'(?:\\.|[^'\\])*'|[^\[\]()"'])*\])*)\s*[-+*/%|&^]?=[^=]`)
 
-func (s *Stop) adapterEvaluate(ctx context.Context, frame Frame, expressions []string, shape Shape) ([]Value, error) {
+func (plainDAP) evaluate(ctx context.Context, s *Stop, frame Frame, expressions []string, shape Shape, _ time.Duration) ([]Value, error) {
 	var values []Value
 	reader := s.reader(frame, shape)
 	for _, text := range expressions {
 		variable, err := s.evaluateOrAssign(ctx, frame, text)
-		if message, refused := refusal(err); refused {
+		if message, refused := Refusal(err); refused {
 			values = append(values, Value{Name: text, Text: adapter.TrimError(message), Failed: true})
 			continue
 		} else if err != nil {
@@ -252,8 +250,8 @@ func (s *Stop) adapterEvaluate(ctx context.Context, frame Frame, expressions []s
 
 func (s *Stop) evaluateOrAssign(ctx context.Context, frame Frame, text string) (dap.Variable, error) {
 	name := text
-	if match := assignedTo.FindStringSubmatch(text); match != nil && !s.Session.Shared {
-		s.Session.engine.forget(s.Session, AnyStop) // adapters would answer them with the values from before
+	if match := assignedTo.FindStringSubmatch(text); match != nil && !s.debuggee.Shared {
+		s.debuggee.Session.ForgetRefs() // adapters would answer them with the values from before
 		if name = match[1]; s.profile().Assign != nil {
 			if err := s.profile().Assign(s.ask(ctx), frame.id, text); err != nil {
 				return dap.Variable{}, err

@@ -1,4 +1,4 @@
-package debugger
+package inspect
 
 import (
 	"context"
@@ -20,7 +20,7 @@ type Register struct{ Name, Value string }
 // so it works when the editor only allows reads.
 func (s *Stop) Registers(ctx context.Context, frame Frame) ([]Register, error) {
 	if s.profile().NoMachine {
-		return nil, s.Session.cannot("read registers")
+		return nil, s.debuggee.cannot("read registers")
 	}
 	scopes, err := s.scopes(ctx, frame)
 	if err != nil {

@@ -1,4 +1,4 @@
-package debugger
+package adapter
 
 import (
 	"bytes"
@@ -20,8 +20,9 @@ const (
 // killedFlag is the kernel's PF_SIGNALED.
 const killedFlag = 0x400
 
-// strandedEnding is nil unless the process is dead but for killed threads that its tracer holds.
-func strandedEnding(pid int) *ending {
+// missedExit is nil unless the process is dead but for killed threads that its tracer holds. lldb-server never
+// releases a thread that was born just as its program exited, so LLDB takes that program for running for ever.
+func missedExit(pid int) *Exit {
 	process := fmt.Sprintf("/proc/%d", pid)
 	state, _, status := readStat(process)
 	if state != "Z" {
@@ -41,9 +42,9 @@ func strandedEnding(pid int) *ending {
 	case !held:
 		return nil
 	case status.Signaled():
-		return &ending{signal: unix.SignalName(status.Signal())}
+		return &Exit{Signal: unix.SignalName(status.Signal())}
 	default:
-		return &ending{code: new(status.ExitStatus())}
+		return &Exit{Code: new(status.ExitStatus())}
 	}
 }
 

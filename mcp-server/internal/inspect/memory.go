@@ -1,9 +1,8 @@
-package debugger
+package inspect
 
 import (
 	"context"
 	"encoding/base64"
-	"errors"
 	"fmt"
 	"strconv"
 	"strings"
@@ -11,6 +10,7 @@ import (
 	"github.com/google/go-dap"
 
 	"github.com/debugger-mcp/debugger-mcp/mcp-server/internal/adapter"
+	"github.com/debugger-mcp/debugger-mcp/mcp-server/internal/indebugger"
 )
 
 // Memory is the readable start of a range.
@@ -40,9 +40,9 @@ func leadingNumber(text string) (uint64, bool) {
 // the address, and any other value stands for its own place in memory.
 func (s *Stop) Address(ctx context.Context, selector Selector, text string) (uint64, error) {
 	if s.profile().NoMachine {
-		return 0, s.Session.cannot("read memory")
+		return 0, s.debuggee.cannot("read memory")
 	}
-	if err := checkText("address", text); err != nil {
+	if err := CheckText("address", text); err != nil {
 		return 0, err
 	}
 	if address, ok := parseNumber(text); ok {
@@ -52,41 +52,45 @@ func (s *Stop) Address(ctx context.Context, selector Selector, text string) (uin
 	if err != nil {
 		return 0, err
 	}
-	var answer struct{ Address string }
-	err = s.Script(ctx, "address", frame.request(arguments{"expression": text}), &answer)
-	if errors.Is(err, ErrNoScript) {
-		var body dap.EvaluateResponseBody
-		body, err = s.evaluateInAdapter(ctx, frame, text)
-		answer.Address = body.MemoryReference
-		if _, isNumber := leadingNumber(body.Result); isNumber {
-			answer.Address = body.Result
-		}
-	}
-	if message, refused := refusal(err); refused {
+	resolved, err := s.inspector.address(ctx, s, frame, text)
+	if message, refused := Refusal(err); refused {
 		return 0, fmt.Errorf("the address is neither a number nor an expression that works in %s: %s\nGive one like 0x7ffe0000, buffer or &value",
-			readable([]byte(frame.Function)), adapter.TrimError(message))
+			Readable([]byte(frame.Function)), adapter.TrimError(message))
 	}
-	address, found := leadingNumber(answer.Address)
+	address, found := leadingNumber(resolved)
 	if err == nil && !found && s.profile().NoAddresses {
-		err = s.Session.cannot("turn an expression into an address, or read memory there")
+		err = s.debuggee.cannot("turn an expression into an address, or read memory there")
 	} else if err == nil && !found {
 		err = fmt.Errorf("%s is not in memory; give a pointer or a number", text)
 	}
 	return address, err
 }
 
+func (l lldb) address(ctx context.Context, s *Stop, frame Frame, expression string) (string, error) {
+	answer, err := indebugger.Address.Run(ctx, l.Script(s.Number), indebugger.AddressRequest{Frame: frame.InScript(), Expression: expression})
+	return answer.Address, err
+}
+
+func (plainDAP) address(ctx context.Context, s *Stop, frame Frame, expression string) (string, error) {
+	body, err := s.evaluateInAdapter(ctx, frame, expression)
+	if _, isNumber := leadingNumber(body.Result); isNumber {
+		return body.Result, err
+	}
+	return body.MemoryReference, err
+}
+
 // ReadMemory reads up to count bytes, and fails only if it can read none.
 func (s *Stop) ReadMemory(ctx context.Context, address uint64, count int) (Memory, error) {
 	if s.profile().NoAddresses {
-		return Memory{}, s.Session.cannot("read memory by address")
+		return Memory{}, s.debuggee.cannot("read memory by address")
 	}
 	memory := Memory{Address: address}
 	// CodeLLDB stops at the end of a mapping even when the next one is readable.
 	for len(memory.Bytes) < count && !memory.Partial {
 		var body dap.ReadMemoryResponseBody
 		next := fmt.Sprintf("%#x", address+uint64(len(memory.Bytes)))
-		err := s.Request(ctx, "readMemory", arguments{"memoryReference": next, "count": count - len(memory.Bytes)}, &body)
-		if message, refused := refusal(err); refused && len(memory.Bytes) == 0 {
+		err := s.request(ctx, "readMemory", arguments{"memoryReference": next, "count": count - len(memory.Bytes)}, &body)
+		if message, refused := Refusal(err); refused && len(memory.Bytes) == 0 {
 			return Memory{}, fmt.Errorf("cannot read memory at %#x: the %s adapter says %q; check the address, or read the variable instead",
 				address, s.profile().Name, adapter.TrimError(message))
 		} else if err != nil && !refused {

@@ -1,4 +1,4 @@
-package debugger
+package inspect
 
 import (
 	"strconv"
@@ -7,18 +7,12 @@ import (
 )
 
 // The text of a string literal is never taken for code.
-func FuzzStringLiterals(f *testing.F) {
+func FuzzAssignments(f *testing.F) {
 	for _, text := range []string{"", "a = (b", `it's "so" \`, "x\n=", "1'000 <=>", "]="} {
 		f.Add(text)
 	}
 	f.Fuzz(func(t *testing.T, text string) {
 		literal := strconv.Quote(text)
-		if err := CheckCondition("n > 1'000 && s == " + literal + " && c != '\"'"); err != nil {
-			t.Error(err)
-		}
-		if err := CheckCondition("s = " + literal); err == nil || !strings.Contains(err.Error(), "= assigns") {
-			t.Errorf("s = %s gives %v", literal, err)
-		}
 		for comparison, assigns := range map[string]bool{"s == " + literal: false, "m[" + literal + "] == 1": false, "p->s = " + literal: true} {
 			if got := assignedTo.MatchString(comparison); got != assigns {
 				t.Errorf("%s assigns: %t", comparison, got)
@@ -33,7 +27,7 @@ func FuzzShortFunctionName(f *testing.F) {
 		f.Add(name)
 	}
 	f.Fuzz(func(t *testing.T, name string) {
-		short, rest := shortFunctionName(name), name
+		short, rest := ShortFunctionName(name), name
 		if short == "unnamed code" {
 			return
 		}

@@ -1,4 +1,4 @@
-package debugger
+package inspect
 
 import "testing"
 
@@ -19,8 +19,8 @@ func TestShortFunctionName(t *testing.T) {
 		"main.(*Server).Serve":                                             "main.(*Server).Serve",
 		"<module>":                                                         "<module>",
 	} {
-		if got := shortFunctionName(name); got != want {
-			t.Errorf("shortFunctionName(%q) = %q, want %q", name, got, want)
+		if got := ShortFunctionName(name); got != want {
+			t.Errorf("ShortFunctionName(%q) = %q, want %q", name, got, want)
 		}
 	}
 }

@@ -1,14 +1,12 @@
-package debugger
+package inspect
 
 import (
 	"context"
-	"errors"
 	"fmt"
 	"strings"
 
-	"github.com/google/go-dap"
-
 	"github.com/debugger-mcp/debugger-mcp/mcp-server/internal/adapter"
+	"github.com/debugger-mcp/debugger-mcp/mcp-server/internal/indebugger"
 )
 
 // Instruction is one machine instruction.
@@ -26,7 +24,7 @@ type Instruction struct {
 
 // CodeAddress resolves a function's name, a number or an expression.
 func (s *Stop) CodeAddress(ctx context.Context, selector Selector, text string) (uint64, error) {
-	if err := checkText("address", text); err != nil {
+	if err := CheckText("address", text); err != nil {
 		return 0, err
 	}
 	// A variable hides a function of its name, as it does in the program.
@@ -34,11 +32,8 @@ func (s *Stop) CodeAddress(ctx context.Context, selector Selector, text string) 
 	if err == nil {
 		return address, nil
 	}
-	var answer struct{ Address string }
-	if s.Script(ctx, "functionAddress", arguments{"name": text}, &answer) == nil {
-		if address, found := parseNumber(answer.Address); found {
-			return address, nil
-		}
+	if address, found := parseNumber(s.inspector.functionAddress(ctx, s, text)); found {
+		return address, nil
 	}
 	return 0, err
 }
@@ -46,7 +41,7 @@ func (s *Stop) CodeAddress(ctx context.Context, selector Selector, text string) 
 // InstructionsAround reads count instructions at a frame's place, of which up to before precede it.
 func (s *Stop) InstructionsAround(ctx context.Context, frame Frame, before, count int) ([]Instruction, error) {
 	if s.profile().NoMachine {
-		return nil, s.Session.cannot("disassemble")
+		return nil, s.debuggee.cannot("disassemble")
 	}
 	pc, known := parseNumber(frame.PC)
 	if !known {
@@ -61,29 +56,24 @@ func (s *Stop) InstructionsAt(ctx context.Context, frame Frame, address uint64, 
 }
 
 func (s *Stop) instructions(ctx context.Context, frame Frame, address uint64, before, count int) ([]Instruction, error) {
-	var body dap.DisassembleResponseBody
 	start := fmt.Sprintf("%#x", address)
-	err := s.Script(ctx, "disassemble", arguments{"address": start, "before": before, "count": count}, &body)
-	if errors.Is(err, ErrNoScript) {
-		// Only forwards: going backwards, adapters decode from the middle of an instruction.
-		err = s.Request(ctx, "disassemble", arguments{"memoryReference": start, "instructionOffset": 0, "instructionCount": count, "resolveSymbols": true}, &body)
-	}
-	if message, refused := refusal(err); refused {
+	decoded, err := s.inspector.disassemble(ctx, s, indebugger.DisassembleRequest{Address: start, Before: before, Count: count})
+	if message, refused := Refusal(err); refused {
 		return nil, fmt.Errorf("cannot disassemble at %s: %s; check the address", start, adapter.TrimError(message))
 	} else if err != nil {
 		return nil, err
 	}
-	if len(body.Instructions) == 0 {
+	if len(decoded) == 0 {
 		return nil, fmt.Errorf("cannot disassemble at %s: the program has nothing readable there; give a function's name, or an address from a stack", start)
 	}
 	pc, _ := parseNumber(frame.PC)
-	instructions := make([]Instruction, len(body.Instructions))
+	instructions := make([]Instruction, len(decoded))
 	var previous Instruction
-	for i, raw := range body.Instructions {
+	for i, raw := range decoded {
 		at, _ := parseNumber(raw.Address)
-		place := s.newFrame(frame.Position, dap.StackFrame{Name: raw.Symbol, Source: raw.Location, Line: raw.Line})
+		place := s.scriptFrame(frame.Position, indebugger.StackFrame{Function: raw.Function, Source: raw.Source, Line: raw.Line})
 		instruction := Instruction{
-			Address: at, Text: strings.Join(strings.Fields(raw.Instruction), " "), Current: at == pc,
+			Address: at, Text: strings.Join(strings.Fields(raw.Text), " "), Current: at == pc,
 			Function: place.Function, Path: place.Path, Line: place.Line,
 		}
 		if instruction.Path == previous.Path && instruction.Line == previous.Line {
@@ -94,4 +84,23 @@ func (s *Stop) instructions(ctx context.Context, frame Frame, address uint64, be
 		instructions[i], previous = instruction, instruction
 	}
 	return instructions, nil
+}
+
+func (l lldb) functionAddress(ctx context.Context, s *Stop, name string) string {
+	answer, _ := indebugger.FunctionAddress.Run(ctx, l.Script(s.Number), indebugger.FunctionAddressRequest{Name: name}) // the caller has a better error
+	return answer.Address
+}
+
+func (plainDAP) functionAddress(context.Context, *Stop, string) string { return "" }
+
+func (l lldb) disassemble(ctx context.Context, s *Stop, request indebugger.DisassembleRequest) ([]indebugger.Instruction, error) {
+	answer, err := indebugger.Disassemble.Run(ctx, l.Script(s.Number), request)
+	return answer.Instructions, err
+}
+
+// disassemble reads only forwards: going backwards, adapters decode from the middle of an instruction.
+func (plainDAP) disassemble(ctx context.Context, s *Stop, request indebugger.DisassembleRequest) ([]indebugger.Instruction, error) {
+	var body indebugger.DisassembleAnswer // which is spelled as DAP's
+	err := s.request(ctx, "disassemble", arguments{"memoryReference": request.Address, "instructionOffset": 0, "instructionCount": request.Count, "resolveSymbols": true}, &body)
+	return body.Instructions, err
 }

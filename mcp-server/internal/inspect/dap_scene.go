@@ -1,0 +1,53 @@
+package inspect
+
+import (
+	"context"
+	"fmt"
+	"strings"
+
+	"github.com/google/go-dap"
+
+	"github.com/debugger-mcp/debugger-mcp/mcp-server/internal/adapter"
+)
+
+func (p plainDAP) scene(ctx context.Context, s *Stop, request SceneRequest) (Scene, error) {
+	stack, shown, err := s.UserStack(ctx, s.ThreadID)
+	if err != nil {
+		return Scene{}, err
+	}
+	scene := newScene(stack, shown)
+	for _, frame := range stack.Frames[shown:] {
+		scene.call += frame.Function + "\n"
+	}
+	if scene.Locals, err = p.variables(ctx, s, scene.Shown, Locals, reportShape); err == nil && !p.Session.InspectOnly() {
+		scene.Watches, err = p.evaluate(ctx, s, scene.Shown, request.Watches, reportShape, 0)
+	}
+	if p.Shared { // we know too little of the editor's other adapters for the rest
+		return scene, err
+	}
+	if request.Left != "" {
+		p.showReturned(ctx, s, &scene, request.Left)
+	}
+	if !scene.Shown.Library && adapter.IsBuilt(p.Program) && IsNewer(scene.Shown.Path, p.Program) {
+		scene.OlderBinary = p.Program
+	}
+	return scene, err
+}
+
+func (p plainDAP) showReturned(ctx context.Context, s *Stop, scene *Scene, function string) {
+	if p.Profile.NoReturnValue {
+		scene.Details = append(scene.Details, fmt.Sprintf("The %s adapter does not give the return value; step_over to see where it is stored.", p.Profile.Name))
+	}
+	for _, result := range scene.Locals.results {
+		if by := p.Profile.Describe(result).ReturnedBy; by == "" || by == function || strings.HasSuffix(by, "."+function) {
+			scene.Returned = new(s.reader(scene.Shown, Shape{}).value(ctx, result))
+		}
+	}
+}
+
+func (p plainDAP) crash(ctx context.Context, s *Stop, _ bool) (crash Crash, err error) {
+	if crash.MessageInOutput = true; p.Profile.Crash != nil {
+		crash.Crash, err = p.Profile.Crash(s.ask(ctx), dap.StoppedEventBody{Reason: s.Reason, Description: s.Description, ThreadId: s.ThreadID})
+	}
+	return crash, err
+}

@@ -1,0 +1,54 @@
+package inspect
+
+import (
+	"context"
+	"fmt"
+	"time"
+
+	"github.com/debugger-mcp/debugger-mcp/mcp-server/internal/indebugger"
+)
+
+func (l lldb) variables(ctx context.Context, s *Stop, frame Frame, scope Scope, shape Shape) (Variables, error) {
+	answer, err := indebugger.Variables.Run(ctx, l.Script(s.Number), indebugger.VariablesRequest{Frame: frame.InScript(), Shape: shape, Scope: scope})
+	return s.variablesFrom(answer), err
+}
+
+func (s *Stop) variablesFrom(answer indebugger.VariablesAnswer) Variables {
+	variables := Variables{Values: s.fromScript(answer.Values...), Pending: answer.Pending, reordered: true}
+	switch {
+	case !answer.DebugInfo && len(answer.Values) == 0:
+		variables.Note = noDebugInfo
+	case answer.Optimized:
+		variables.Note = "This code is optimised, so a value may be out of date; -O0 gives exact ones."
+	case answer.Unsearched:
+		variables.Note = "The program has too many symbols to list every global; evaluate_expression reads any by its name."
+	case answer.Omitted > 0:
+		variables.Note = fmt.Sprintf("%d more are not listed; evaluate_expression reads any by its name.", answer.Omitted)
+	}
+	return variables
+}
+
+func (l lldb) evaluate(ctx context.Context, s *Stop, frame Frame, expressions []string, shape Shape, timeout time.Duration) ([]Value, error) {
+	request := indebugger.EvaluateRequest{Frame: frame.InScript(), Shape: shape, Expressions: expressions, Timeout: timeout.Seconds()}
+	answer, err := indebugger.Evaluate.Run(ctx, l.Script(s.Number), request)
+	if refresh := l.Profile.Refresh; err == nil && answer.Wrote && refresh != "" {
+		err = s.request(ctx, refresh, arguments{}, nil)
+	}
+	return s.fromScript(answer.Values...), err
+}
+
+// fromScript turns the script's values into ones whose children can be listed.
+func (s *Stop) fromScript(described ...indebugger.Value) []Value {
+	values := make([]Value, len(described))
+	for i, v := range described {
+		values[i] = Value{Name: v.Name, Type: v.Type, Text: v.Text, Partial: v.Partial, Failed: v.Error, digest: v.Digest}
+		if v.Handle == 0 {
+			continue
+		}
+		values[i].Children = &Handle{stop: s, list: func(ctx context.Context, stop *Stop, window Window) (Page, error) {
+			answer, err := indebugger.Children.Run(ctx, stop.Script(), indebugger.ChildrenRequest{Handle: v.Handle, Start: window.Start, Count: window.Count})
+			return Page{Values: stop.fromScript(answer.Values...), Start: window.Start, Total: answer.Total}, err
+		}}
+	}
+	return values
+}
