@@ -153,7 +153,7 @@ func (s *Session) reconcileAlone(ctx context.Context) error {
 	return s.reconcile(ctx, false)
 }
 
-// tidy reconciles if anything has changed, though the call be cancelled. What fails is tried again by the next call, or stop.
+// tidy reconciles if anything has changed. What fails is tried again by the next call, or stop.
 func (s *Session) tidy(ctx context.Context) {
 	s.mu.Lock()
 	current := s.reconciled == s.engine.Breakpoints.Version() || !s.status.isLive()
@@ -161,7 +161,7 @@ func (s *Session) tidy(ctx context.Context) {
 	if current {
 		return
 	}
-	ctx, cancel := context.WithTimeout(context.WithoutCancel(ctx), cleanUpLimit)
+	ctx, cancel := context.WithTimeout(ctx, cleanUpLimit)
 	defer cancel()
 	if err := guard.Run(func() error { return s.reconcileAlone(ctx) }); err != nil {
 		slog.Warn("a breakpoint stays as it was for now", "session", s.ID, "error", err)
@@ -186,10 +186,10 @@ func (s *Session) unwant(matches func(breakpoints.Spec) bool) bool {
 	return len(s.engine.Breakpoints.Remove(s.Scope, matches)) > 0
 }
 
-// drop removes one from the wanted set, and from the debugger.
+// drop removes one from the wanted set, and from the debugger, though the call be cancelled.
 func (s *Session) drop(ctx context.Context, spec breakpoints.Spec) {
 	s.unwant(func(other breakpoints.Spec) bool { return other.Serial == spec.Serial })
-	s.tidy(ctx)
+	s.tidy(context.WithoutCancel(ctx))
 }
 
 // ownerOf names a hidden breakpoint to the script, which matches names by their beginning.

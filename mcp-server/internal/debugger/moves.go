@@ -51,9 +51,6 @@ func (s *Session) move(ctx context.Context, wait time.Duration, brief bool, do f
 	status := s.AwaitCause(ctx)
 	s.mu.Lock()
 	view := s.agent
-	if s.status.State == Stopped {
-		s.run.pauseRequested = false // a pause from before this call was not meant for it
-	}
 	s.mu.Unlock()
 	switch {
 	case ctx.Err() != nil:

@@ -47,6 +47,11 @@ func (s *Session) Pause(ctx context.Context, wait time.Duration) (Observation, e
 
 // halt interrupts until the program is stopped and no call is moving it, since a counted step runs and stops by turns.
 func (s *Session) halt(ctx, waiting context.Context) error {
+	defer func() {
+		s.mu.Lock()
+		defer s.mu.Unlock()
+		s.run.pauseRequested = s.run.pauseRequested && s.status.State != Stopped // the next run is not this call's to pause
+	}()
 	for {
 		changed := s.changed.Next()
 		s.mu.Lock()

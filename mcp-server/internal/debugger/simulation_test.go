@@ -64,7 +64,6 @@ type simulatedStop struct {
 	reason    string
 	inLibrary bool
 	by        *modelCall // nil for the start, and for the person
-	began     time.Time  // its run
 	// mayBePause is set when a pause was wanted before the engine heard of it.
 	mayBePause bool
 }
@@ -72,7 +71,6 @@ type simulatedStop struct {
 type simulatedRun struct {
 	command string
 	by      *modelCall
-	began   time.Time
 }
 
 type temporary struct {
@@ -153,10 +151,10 @@ func (s *simulation) publish() {
 	status := s.status
 	s.back.post(func() {
 		s.note("  %s, stop %d (%s)", status.State, status.Stop, status.Event.Reason)
-		s.told = append(s.told, toldStatus{status, time.Now()})
-		if stop := &s.stops[status.Stop]; status.State == Stopped && !s.pauseAsked.Before(stop.began.Add(-slack)) {
-			stop.mayBePause = true
+		if last := s.told[len(s.told)-1]; status.Stop > last.Stop {
+			s.stops[status.Stop].mayBePause = !s.pauseAsked.Before(last.at.Add(-slack))
 		}
+		s.told = append(s.told, toldStatus{status, time.Now()})
 		s.session.Update(status)
 		if status.State == Exited {
 			close(s.gone)
@@ -168,7 +166,7 @@ func (s *simulation) stop(reason string) {
 	if s.run.command != "continue" && reason != "step" {
 		s.unfinishedStep = true
 	}
-	s.stops = append(s.stops, simulatedStop{reason, s.chance(0.1), s.run.by, s.run.began, false})
+	s.stops = append(s.stops, simulatedStop{reason, s.chance(0.1), s.run.by, false})
 	s.run = nil
 	s.status.State, s.status.Stop, s.status.Event = Stopped, len(s.stops)-1, StopEvent{Reason: reason, ThreadID: 1}
 	s.publish()
@@ -183,7 +181,7 @@ func (s *simulation) exit(code *int, lost string) {
 
 // resume lets the program run for a moment, a while, or until it is paused.
 func (s *simulation) resume(command string, by *modelCall) {
-	run := &simulatedRun{command, by, time.Now()}
+	run := &simulatedRun{command, by}
 	s.run = run
 	reason, duration := "step", s.between(0, maxLatency)
 	switch {
