@@ -56,11 +56,6 @@ func (b *bare) breakAtStart(others ...object) error {
 
 func (b *bare) step(line int) error { return b.move("next", object{"threadId": b.thread}, line) }
 
-// restart repeats the configuration, without which CodeLLDB crashes.
-func (b *bare) restart() error {
-	return b.move("restart", object{"arguments": b.config}, b.program.lines["start"])
-}
-
 func (b *bare) continueToStart() error {
 	return b.move("continue", object{"threadId": b.thread}, b.program.lines["start"])
 }

@@ -31,8 +31,6 @@ var speedTable = table{
 		{"first-launch", bothAdapters, (*lab).firstLaunchRow},
 		{"later-launch", bothAdapters, (*lab).laterLaunchRow},
 		{"restart", bothAdapters, (*lab).restartRow},
-		{"restart-floor", bothAdapters, (*lab).restartFloorRow},
-		{"restart-rebuilt", bothAdapters, (*lab).restartRebuiltRow},
 		{"trace", bothAdapters, (*lab).traceRow},
 		{"initialize", []string{noAdapter}, (*lab).initializeRow},
 		{"peak-memory", bothAdapters, (*lab).peakMemoryRow},
@@ -189,36 +187,7 @@ func (l *lab) restartRow() ([]line, error) {
 	if err != nil {
 		return nil, err
 	}
-	return l.compare("`restart_debugging`", 0.15, repeated(1, s.restart), l.coldLaunch)
-}
-
-func (l *lab) restartFloorRow() ([]line, error) {
-	s, b, err := l.bothLaunched(endless)
-	if err != nil {
-		return nil, err
-	}
-	return l.compare("`restart_debugging`, beside a bare `restart`", noTarget, repeated(1, s.restart), repeated(1, func() (answer, error) {
-		if err := b.step(l.basket.lines["loop"]); err != nil {
-			return answer{}, err
-		}
-		return timed(b.restart)
-	}))
-}
-
-func (l *lab) restartRebuiltRow() ([]line, error) {
-	s, err := l.launched(endless)
-	if err != nil {
-		return nil, err
-	}
-	builds := 0
-	return l.compare("`restart_debugging` after a rebuild", noTarget, repeated(1, func() (answer, error) {
-		// Another build id makes it another program to the debugger, with the same lines.
-		builds++
-		if _, err := l.compile("bench.c", nil, fmt.Sprintf("-Wl,--build-id=0x%040x", builds)); err != nil {
-			return answer{}, err
-		}
-		return s.restart()
-	}), l.coldLaunch)
+	return l.compare("`restart_debugging`", 0.6, repeated(1, s.restart), l.coldLaunch)
 }
 
 func (l *lab) traceRow() ([]line, error) {

@@ -206,3 +206,21 @@ func TestAStartThatWasGivenUpIsCancelled(t *testing.T) {
 		t.Errorf("%v does not cancel %v", stop, start)
 	}
 }
+
+func TestACleanUpGoesWithItsOwnCommand(t *testing.T) {
+	f := newFaultyWindow(t)
+	f.connect()
+	for range 2 { // the window's refusal of one takes nothing from the next
+		failed := make(chan error, 1)
+		go func() {
+			_, err := f.session.Backend().Command(t.Context(), 1, inspect.Command{Text: "hide", AtDisconnect: "release"})
+			failed <- err
+		}()
+		request := f.receive(protocol.CommandExecuteLldbCommand)
+		if request["atDisconnect"] != "release" {
+			t.Errorf("the request is %v", request)
+		}
+		f.send(fmt.Sprintf(`{"type":"response","id":%v,"success":false,"code":%q}`, request["id"], protocol.CodeStale))
+		f.want(<-failed, inspect.ErrMovedOn)
+	}
+}
