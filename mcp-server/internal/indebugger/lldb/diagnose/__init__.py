@@ -1,1 +1,4 @@
-"""Crashes, panics, exceptions, locks, and the writes that led to a value."""
+"""Crashes, panics, exceptions, locks, and the writes that led to a value.
+
+Patterns here stay uncompiled until they are used: every launch imports these modules, and few need them.
+"""

@@ -18,7 +18,7 @@ _TAG, _OBJECT = 80, 112
 _PRIMARY = {int.from_bytes(vendor + b"C++\0", "big") for vendor in (b"GNUC", b"CLNG")}
 _RETHROWN = {tag + 1 for tag in _PRIMARY}
 _MOST_MODULES, _WORDS_PER_MODULE = 32, 64
-_STORED_MESSAGE = re.compile(r"std::(runtime|logic)_error::what\(")
+_STORED_MESSAGE = r"std::(runtime|logic)_error::what\("
 _CALL_MICROSECONDS = 1_000_000
 
 
@@ -85,7 +85,7 @@ def _exception_base(process: lldb.SBProcess, type_info: int, depth: int = 0) -> 
 def _what(frame: lldb.SBFrame, exception: int, may_call: bool) -> str | None:
     process = frame.GetThread().GetProcess()
     method = raw.word(process, (raw.word(process, exception) or 0) + 16)  # after the two destructors
-    if _STORED_MESSAGE.match(raw.symbol_at(process.GetTarget(), method)):
+    if re.match(_STORED_MESSAGE, raw.symbol_at(process.GetTarget(), method)):
         return raw.c_string(process, raw.word(process, exception + 8))
     if not method or not may_call:
         return None

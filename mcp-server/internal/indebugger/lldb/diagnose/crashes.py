@@ -18,8 +18,8 @@ if TYPE_CHECKING:
 
 # Never the whole stack: after an overflow that takes seconds.
 _DEPTH = 32
-_THROWING = re.compile(r"__cxa_(re)?throw|rethrow_exception|__cxa_call_terminate|__clang_call_terminate|_Unwind_")
-_ALLOCATOR = re.compile(r"^(\w*_)?(malloc(_printerr)?|c?free|realloc|calloc|memalign)$", re.MULTILINE)
+_THROWING = r"__cxa_(re)?throw|rethrow_exception|__cxa_call_terminate|__clang_call_terminate|_Unwind_"
+_ALLOCATOR = r"(?m)^(\w*_)?(malloc(_printerr)?|c?free|realloc|calloc|memalign)$"
 
 
 def diagnose(process: lldb.SBProcess, thread_id: int, may_call: bool) -> Crash:
@@ -118,14 +118,14 @@ def _abort(thread: lldb.SBThread, library: list[lldb.SBFrame], may_call: bool) -
             return {"kind": "panic", "message": panics.zig_message(frame) or ""}
     if "rust_panic" in functions or "std::panicking::" in functions:
         return {"kind": "panic"}
-    if "std::terminate" in functions or "__cxxabiv1::__terminate" in functions or _THROWING.search(functions):
+    if "std::terminate" in functions or "__cxxabiv1::__terminate" in functions or re.search(_THROWING, functions):
         exception = cpp_exceptions.current(thread.GetFrameAtIndex(0), may_call)
-        return {"kind": "uncaught" if _THROWING.search(functions) else "terminate", **exception}
+        return {"kind": "uncaught" if re.search(_THROWING, functions) else "terminate", **exception}
     # glibc keeps its last message for core files: a size, then the text.
     record = raw.variable(process.GetTarget(), "__abort_msg")
     message = (raw.c_string(process, record + 4) or "") if record else ""
     if "__assert_fail" in functions:
         return {"kind": "assert", "message": message}
-    if message and _ALLOCATOR.search(functions):
+    if message and re.search(_ALLOCATOR, functions):
         return {"kind": "heap", "message": message}
     return {"kind": "abort", "message": message} if re.search(r"abort\b", functions) else {}

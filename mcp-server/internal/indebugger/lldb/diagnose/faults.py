@@ -10,9 +10,9 @@ from ..paths import os_path
 _BELOW_STACK_POINTER = 256  # how far below it a push, a call or a leaf function's locals reach
 _LARGEST_FRAME = 1 << 32
 
-_PATH = re.compile(r"(?<![\w.])(?<!->)[A-Za-z_]\w*(?:(?:->|\.)[A-Za-z_]\w*|\[\w+\])*")
-_STEP = re.compile(r"(?:->|\.)?\w+|\[\w+\]")
-_NOT_CODE = re.compile(r'"(?:\\.|[^"\\])*"|//.*|/\*.*?\*/')
+_PATH = r"(?<![\w.])(?<!->)[A-Za-z_]\w*(?:(?:->|\.)[A-Za-z_]\w*|\[\w+\])*"
+_STEP = r"(?:->|\.)?\w+|\[\w+\]"
+_NOT_CODE = r'"(?:\\.|[^"\\])*"|//.*|/\*.*?\*/'
 
 
 def overflows_stack(thread: lldb.SBThread, address: int) -> bool:
@@ -23,10 +23,10 @@ def overflows_stack(thread: lldb.SBThread, address: int) -> bool:
 
 def null_pointers(frame: lldb.SBFrame, address: int, in_callee: bool) -> list[str]:
     """The null pointers on a frame's line whose use there would touch this address."""
-    line, found = _NOT_CODE.sub("", _source_line(frame)), []
-    for path in _PATH.finditer(line):
+    line, found = re.sub(_NOT_CODE, "", _source_line(frame)), []
+    for path in re.finditer(_PATH, line):
         before, after = line[:path.start()].rstrip(), line[path.end():].lstrip()
-        steps, value = _STEP.findall(path[0]), None
+        steps, value = re.findall(_STEP, path[0]), None
         for count, step in enumerate(steps, 1):
             value = _follow(frame, value, step)
             pointer = _as_pointer(value)

@@ -17,9 +17,9 @@ from ..values.scopes import Scope
 from ..values.values import Value, from_lldb
 from ..values.views import Pointer, Record, Sequence, Wrapper
 
-_LOCK = re.compile(r"(const |volatile )*(pthread_(mutex|rwlock)_t|mtx_t|std::(__\w+::)?\w*mutex|std::sync::[\w:]*(Mutex|RwLock)<.*|Thread\.Mutex)$")
+_LOCK = r"(const |volatile )*(pthread_(mutex|rwlock)_t|mtx_t|std::(__\w+::)?\w*mutex|std::sync::[\w:]*(Mutex|RwLock)<.*|Thread\.Mutex)$"
 # A guard points at the lock too, but its name says nothing about which lock that is.
-_GUARD = re.compile(r"std::(__\w+::)?(lock_guard|unique_lock|scoped_lock|shared_lock)<|std::sync::[\w:]*Guard<")
+_GUARD = r"std::(__\w+::)?(lock_guard|unique_lock|scoped_lock|shared_lock)<|std::sync::[\w:]*Guard<"
 _MOST_VALUES = 400
 _MOST_ITEMS = 16
 _MOST_NAMESAKES = 32
@@ -30,7 +30,7 @@ def _contains(value: Value, address: int) -> bool:
 
 
 def _is_lock(value: Value) -> bool:
-    return value.type.kind == STRUCT and bool(_LOCK.match(value.type.written) or _LOCK.match(value.type.name))
+    return value.type.kind == STRUCT and bool(re.match(_LOCK, value.type.written) or re.match(_LOCK, value.type.name))
 
 
 def _parts(name: str, value: Value, address: int) -> Iterator[tuple[str, Value]]:
@@ -62,7 +62,7 @@ def _search(variables: Iterable[tuple[str, Value]], address: int) -> str | None:
     while queue and len(seen) < _MOST_VALUES:
         name, value = queue.popleft()
         key = (value.address or name, value.type.name)
-        if key in seen or value.type.kind not in (STRUCT, ARRAY, POINTER, REFERENCE) or _GUARD.match(value.type.name):
+        if key in seen or value.type.kind not in (STRUCT, ARRAY, POINTER, REFERENCE) or re.match(_GUARD, value.type.name):
             continue
         seen.add(key)
         if _is_lock(value):

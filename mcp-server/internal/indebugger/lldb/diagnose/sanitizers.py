@@ -15,9 +15,9 @@ if TYPE_CHECKING:
 _LONGEST_REPORT = 1 << 16
 _PAGE, _STACK_WORDS = 4096, 4096
 _REPORTERS = {
-    "AddressSanitizer": re.compile(r"__asan::.*(AsanDie|ScopedInErrorReport|Report)|__asan_report_"),
-    "ThreadSanitizer": re.compile(r"__tsan_on_report|__tsan::OutputReport"),
-    "UndefinedBehaviorSanitizer": re.compile(r"__ubsan_on_report|__ubsan_handle_"),
+    "AddressSanitizer": r"__asan::.*(AsanDie|ScopedInErrorReport|Report)|__asan_report_",
+    "ThreadSanitizer": r"__tsan_on_report|__tsan::OutputReport",
+    "UndefinedBehaviorSanitizer": r"__ubsan_on_report|__ubsan_handle_",
 }
 _HANDLES_FAULTS = ("__asan_init", "__tsan_init", "__msan_init")
 
@@ -27,7 +27,7 @@ def is_present(target: lldb.SBTarget) -> bool:
 
 
 def finding(thread: lldb.SBThread, functions: str) -> Crash:
-    name = next((name for name, reporter in _REPORTERS.items() if reporter.search(functions)), None)
+    name = next((name for name, reporter in _REPORTERS.items() if re.search(reporter, functions)), None)
     if name is None:
         return {}
     facts: Crash = {"kind": "sanitizer", "type": name}

@@ -14,11 +14,11 @@ from ..values.memory import Program
 if TYPE_CHECKING:
     from ..operations.contract import Wait
 
-_PTHREAD_MUTEX = re.compile(r"pthread_mutex_(cond_|timed|clock)?lock")
+_PTHREAD_MUTEX = r"pthread_mutex_(cond_|timed|clock)?lock"
 # These record no holder that can be relied on.
-_OTHER_LOCK = re.compile(r"pthread_rwlock_\w*(rd|wr)lock|Mutex>?::lock_contended|RwLock>?::(read|write)_contended|Thread\.Mutex\.")
-_GLIBC = re.compile(r"libc\.so\.6|libpthread\.so\.0|lib(c|pthread)-2\.\d+\.so")
-_JOIN = re.compile(r"pthread_\w*join|std::thread::join")
+_OTHER_LOCK = r"pthread_rwlock_\w*(rd|wr)lock|Mutex>?::lock_contended|RwLock>?::(read|write)_contended|Thread\.Mutex\."
+_GLIBC = r"libc\.so\.6|libpthread\.so\.0|lib(c|pthread)-2\.\d+\.so"
+_JOIN = r"pthread_\w*join|std::thread::join"
 _LOCKING_FRAMES = 6  # how far below the system call a locking function may be
 
 
@@ -32,8 +32,8 @@ def top_functions(program: Program, frames: list[lldb.SBFrame]) -> str:
 
 def wait_of(program: Program, top: lldb.SBFrame, functions: str) -> Wait | None:
     """Return the lock or the thread that a thread is blocked on, given its top frame and its top_functions."""
-    processor, is_pthread = processor_of(program.target), _PTHREAD_MUTEX.search(functions)
-    is_lock = is_pthread or _OTHER_LOCK.search(functions)
+    processor, is_pthread = processor_of(program.target), re.search(_PTHREAD_MUTEX, functions)
+    is_lock = is_pthread or re.search(_OTHER_LOCK, functions)
     if processor.futex_call is None or not linux.is_system_of(program.target):
         return {"kind": "lock"} if is_lock else None  # the stack is all there is to go by
     try:
@@ -45,7 +45,7 @@ def wait_of(program: Program, top: lldb.SBFrame, functions: str) -> Wait | None:
             joined = _joined(program, futex, functions)
             return {"kind": "join", "holder": joined, "timed": futex.is_timed} if joined else None
         wait: Wait = {"kind": "lock", "address": futex.address, "timed": futex.is_timed}
-        is_glibc = _GLIBC.fullmatch(top.GetModule().GetFileSpec().GetFilename() or "") or "__lll_lock_wait" in functions
+        is_glibc = re.fullmatch(_GLIBC, top.GetModule().GetFileSpec().GetFilename() or "") or "__lll_lock_wait" in functions
         if is_pthread and is_glibc:
             _add_holder(program, top, futex, wait)
         return wait
@@ -77,7 +77,7 @@ def _joined(program: Program, futex: linux.FutexWait, functions: str) -> int | N
     other = program.process.GetThreadByID(_int32(program, futex.address))
     if futex.is_private or not other.IsValid():
         return None
-    if _JOIN.search(functions):
+    if re.search(_JOIN, functions):
         return other.GetThreadID()
     # Without the C library's symbols, there may be no function named as a join.
     descriptor = processor_of(program.target).thread_descriptor(other.GetFrameAtIndex(0))

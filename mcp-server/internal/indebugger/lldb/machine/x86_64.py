@@ -15,7 +15,7 @@ _SYSTEM_CALL_ARGUMENTS = ("rdi", "rsi", "rdx", "r10")
 _SYSCALL = b"\x0f\x05"
 _INT3, _LONG_INT3 = b"\xcc", b"\xcd\x03"
 _CALL, _CALL_SIZE = 0xE8, 5
-_MEMORY_OPERAND = re.compile(r"(-?\w+)?\((?:%(\w+))?(?:,%(\w+)(?:,(\d))?)?\)")
+_MEMORY_OPERAND = r"(-?\w+)?\((?:%(\w+))?(?:,%(\w+)(?:,(\d))?)?\)"
 
 # Offsets in glibc's struct pthread, which fs_base points to.
 _DTV_OFFSET, _TID_OFFSET = 8, 0x2D0
@@ -67,7 +67,7 @@ class X86_64(Processor):
         if not division:
             return False
         operand = (instruction.GetOperands(target) or "").replace(" ", "")
-        memory = _MEMORY_OPERAND.fullmatch(operand)
+        memory = re.fullmatch(_MEMORY_OPERAND, operand)
         if not memory:
             return bool(raw.register(frame, operand.lstrip("%")))
         offset, base, index, scale = memory.groups()
