@@ -9,7 +9,7 @@ import lldb
 
 from .paths import os_path
 
-# Keep in step with libraryPath in internal/debugger/frames.go.
+# Keep in step with libraryPath in internal/inspect/frames.go.
 _LIBRARY_PATH = re.compile(
     r"^/(usr/(include|lib|lib64|src/debug|local/include|local/lib)|rustc|rust/deps|Library/Developer)/"
     r"|/(lib/rustlib|\.cargo/registry|include/c\+\+|lib/zig|Xcode\.app|libsanitizer|compiler-rt)/|/lib/std/.*\.zig$")

@@ -16,9 +16,6 @@ from . import inspection, selection
 if TYPE_CHECKING:
     from . import contract
 
-    class _StopAnswer(contract.StopAnswer, total=False):
-        reached: str
-
 
 def stop(debugger: lldb.SBDebugger, request: contract.StopRequest) -> contract.StopAnswer:
     process = selection.process(debugger)
@@ -29,8 +26,8 @@ def stop(debugger: lldb.SBDebugger, request: contract.StopRequest) -> contract.S
         return {"skipped": True}
     frame = selection.frame(debugger, request)
     entry, run, decided = frame.GetLineEntry(), state.of_process(process), verdicts.standing(thread)
-    answer: _StopAnswer = {"file": entry.GetFileSpec().fullpath or "", "line": entry.GetLine(), "pc": hex(frame.GetPC()),
-                           "binary": frame.GetModule().GetFileSpec().fullpath or "", "reached": decided.reached or ""}
+    answer: contract.StopAnswer = {"file": entry.GetFileSpec().fullpath or "", "line": entry.GetLine(), "pc": hex(frame.GetPC()),
+                                   "binary": frame.GetModule().GetFileSpec().fullpath or ""}
     inspection.add_locals(answer, frame, request)
     if decided.access:
         answer["access"] = decided.access
