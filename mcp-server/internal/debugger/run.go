@@ -102,7 +102,7 @@ func (s *Session) decide(stop *stopRecord, outcome Outcome) {
 	if stop.outcome, stop.phase = outcome, decided; stop != s.stop {
 		return
 	}
-	if s.unwant(breakpoints.With(breakpoints.UntilNextStop)) || len(s.hidden) > 0 {
+	if s.unwant(breakpoints.With(breakpoints.UntilNextStop)) || len(s.hidden) > 0 || s.Shared {
 		guard.Go(func() { s.tidy(context.Background()) }) // the person may resume before the agent calls again
 	}
 	s.changed.Fire()

@@ -20,6 +20,7 @@ type faultyBackend struct {
 	session *Session
 	request func(ctx context.Context, command string) error
 	command func(text string) (string, error)
+	given   []breakpoints.Spec
 }
 
 func newFaultyBackend(t *testing.T, debugType string) *faultyBackend {
@@ -42,9 +43,21 @@ func (b *faultyBackend) Command(_ context.Context, _ int, command inspect.Comman
 	return b.command(command.Text)
 }
 
-func (*faultyBackend) Breakpoints() []breakpoints.Breakpoint { return nil }
-func (*faultyBackend) CountHits(_, _ []int)                  {}
-func (*faultyBackend) FlushOutput()                          {}
+func (b *faultyBackend) Reconcile(_ context.Context, wanted []breakpoints.Spec) error {
+	b.given = wanted
+	return nil
+}
+
+func (b *faultyBackend) Breakpoints() (list []breakpoints.Breakpoint) {
+	for _, spec := range b.given {
+		list = append(list, breakpoints.Breakpoint{Spec: spec, Binding: breakpoints.Binding{Answered: true, Bound: true}})
+	}
+	return list
+}
+
+func (*faultyBackend) CountHits(_, _ []int)      {}
+func (*faultyBackend) FlushOutput()              {}
+func (*faultyBackend) End(context.Context) error { return nil }
 
 func TestAnUnacknowledgedMoveIsNotCalledRunning(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
@@ -126,6 +139,25 @@ func TestAChangeDoesNotLeaveARunningProgramStopped(t *testing.T) {
 			}
 		})
 	}
+}
+
+func TestAnOvertakenUntilGoesAtTheNextStop(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		b := newFaultyBackend(t, "plain")
+		session, move := b.session, Move{Number: 1, Command: "continue", ByPerson: true}
+		session.Shared = true
+		b.request = func(context.Context, string) error {
+			session.Update(Status{State: Running, Stop: 1, Move: move})
+			return inspect.ErrMovedOn
+		}
+		if _, err := session.Continue(t.Context(), &breakpoints.Spec{Target: breakpoints.Target{Function: "f"}}, time.Second); err != nil {
+			t.Fatal(err)
+		}
+		session.Update(Status{State: Stopped, Stop: 2, Move: move, Event: StopEvent{Reason: "breakpoint"}})
+		if synctest.Wait(); len(b.given) > 0 {
+			t.Errorf("with no further call, the adapter keeps %v", b.given)
+		}
+	})
 }
 
 func TestARefusedLoadOfTheScriptIsTriedAgain(t *testing.T) {
