@@ -39,7 +39,8 @@ func (s *Session) Reported() {
 // End stops debugging. A session that has ended already is no error.
 func (s *Session) End(ctx context.Context) error {
 	// The kernel keeps the debug registers, and their trap would kill the process. LLDB's own detach is the second try.
-	if s.Origin == Attached && s.unwant(breakpoints.IsHidden) {
+	if s.Origin == Attached {
+		s.unwant(breakpoints.IsHidden)
 		s.tidy(ctx)
 	}
 	return s.backend.End(ctx)

@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"os"
+	"strings"
 	"testing"
 	"testing/synctest"
 	"time"
@@ -158,6 +159,28 @@ func TestAnOvertakenUntilGoesAtTheNextStop(t *testing.T) {
 			t.Errorf("with no further call, the adapter keeps %v", b.given)
 		}
 	})
+}
+
+func TestADetachTriesAgainToRemoveAWatchpoint(t *testing.T) {
+	b := newFaultyBackend(t, "lldb")
+	session := b.session
+	session.Origin = Attached
+	stop, _ := session.CurrentStop(t.Context())
+	watched, err := stop.Watch(t.Context(), inspect.Frame{}, "total", indebugger.AccessWrite, "")
+	if err != nil {
+		t.Fatal(err)
+	}
+	b.command = func(string) (string, error) { return "", &inspect.AdapterError{Message: "interrupted"} }
+	session.drop(t.Context(), watched.Spec)
+
+	released := false
+	b.command = func(text string) (string, error) {
+		released = released || strings.Contains(text, `"release"`)
+		return "{}", nil
+	}
+	if err := session.End(t.Context()); err != nil || !released {
+		t.Errorf("the detach gave %v, and released the watchpoint: %t", err, released)
+	}
 }
 
 func TestARefusedLoadOfTheScriptIsTriedAgain(t *testing.T) {
