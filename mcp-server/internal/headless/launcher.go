@@ -4,6 +4,7 @@ import (
 	"sync"
 
 	"github.com/debugger-mcp/debugger-mcp/mcp-server/internal/adapter"
+	"github.com/debugger-mcp/debugger-mcp/mcp-server/internal/breakpoints"
 	"github.com/debugger-mcp/debugger-mcp/mcp-server/internal/debugger"
 )
 
@@ -12,6 +13,8 @@ type Job struct {
 	Info    debugger.Info
 	Adapter adapter.Installed
 	Plan    adapter.Launch
+	// Breakpoints join the wanted set for this process alone.
+	Breakpoints []breakpoints.Spec
 }
 
 // Screen is the terminal that a program writes to.

@@ -88,6 +88,9 @@ func (l *Launcher) newBackend(job Job) (b *backend, config map[string]any, err e
 		main := breakpoints.Spec{Target: breakpoints.Target{Function: b.profile.Main}, Owner: breakpoints.Engine, Lifetime: breakpoints.UntilNextStop}
 		l.engine.Breakpoints.Put(b.session.Scope, main)
 	}
+	for _, spec := range job.Breakpoints {
+		l.engine.Breakpoints.Put(b.session.Scope, spec)
+	}
 	b.edit(b.session.Wanted())
 	return b, config, nil
 }

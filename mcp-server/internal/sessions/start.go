@@ -191,16 +191,16 @@ func (m *Manager) launch(ctx context.Context, s *start, window *editor.Window, r
 	default:
 		plan.StopAtMain = len(wanted.Visible(scope)) == 0
 	}
+	var entry []breakpoints.Spec // a restart decides again where to stop first
 	if plan.StopAtMain && plan.Main != "" && window == nil && !ready.installed.StopsAtAnyMain {
-		plan.StopAtMain = false
-		wanted.Put(scope, breakpoints.Spec{Target: breakpoints.Target{Function: plan.Main}, Lifetime: breakpoints.ThisSession})
+		plan.StopAtMain, entry = false, []breakpoints.Spec{{Target: breakpoints.Target{Function: plan.Main}, Lifetime: breakpoints.ThisProcess}}
 	}
 	own := wanted.Find(scope, breakpoints.With(breakpoints.ThisSession))
-	m.noteTaken(own, window)
+	m.noteTaken(slices.Concat(own, entry), window)
 
 	var session *debugger.Session
 	if window == nil {
-		session, err = m.launcher.Start(headless.Job{Info: s.info(id, stdin), Adapter: ready.installed, Plan: plan})
+		session, err = m.launcher.Start(headless.Job{Info: s.info(id, stdin), Adapter: ready.installed, Plan: plan, Breakpoints: entry})
 	} else if err = window.Reconcile(ctx, missingFrom(window, m.lasting()), nil); err == nil {
 		session, err = startInEditor(ctx, window, s.info(id, stdin), s.job.Entry, plan, own)
 	}
