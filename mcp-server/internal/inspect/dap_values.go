@@ -146,7 +146,7 @@ func (r *dapReader) spell(ctx context.Context, variable dap.Variable, depth int,
 	if r.requests++; depth == 0 || r.requests > spellRequests {
 		return elided, false
 	}
-	children, total, err := r.children(ctx, variable, Window{Count: spellMembers})
+	children, total, _, err := r.children(ctx, variable, Window{Count: spellMembers})
 	if _, refused := Refusal(err); refused {
 		return strings.TrimSpace(description.Text + " <unreadable>"), false
 	} else if err != nil {
@@ -184,43 +184,30 @@ func (r *dapReader) spellMembers(ctx context.Context, children []dap.Variable, t
 	return "{" + strings.Join(parts, ", ") + "}", whole
 }
 
-// page reads only a window of a container, where the adapter can. total is 0 where it cannot.
-func (r *dapReader) page(ctx context.Context, variable dap.Variable, window Window) (children []dap.Variable, total int, err error) {
-	if elements := r.stop.profile().Elements; elements != nil {
-		return elements(r.stop.ask(ctx), r.frame.id, variable, window.Start, window.Count)
-	}
-	return nil, 0, nil
-}
-
-func (r *dapReader) children(ctx context.Context, variable dap.Variable, window Window) (children []dap.Variable, total int, err error) {
-	if children, total, err = r.page(ctx, variable, window); total > 0 || err != nil {
-		return children, total, err
+// children reads a window of a value's, and only that where the adapter can. cut is set if the adapter gave up after total.
+func (r *dapReader) children(ctx context.Context, variable dap.Variable, window Window) (children []dap.Variable, total int, cut bool, err error) {
+	profile := r.stop.profile()
+	if profile.Elements != nil {
+		if children, total, err = profile.Elements(r.stop.ask(ctx), r.frame.id, variable, window.Start, window.Count); total > 0 || err != nil {
+			return children, total, false, err
+		}
 	}
 	children, err = r.stop.variables(ctx, variable.VariablesReference)
-	children = slices.DeleteFunc(children, func(v dap.Variable) bool { return r.stop.profile().Describe(v).Hidden })
-	return Of(window, children), len(children), err
+	cut = slices.ContainsFunc(children, func(v dap.Variable) bool { return profile.Describe(v).GaveUp })
+	children = slices.DeleteFunc(children, func(v dap.Variable) bool { return profile.Describe(v).Hidden })
+	return Of(window, children), len(children), cut, err
 }
 
 func (r *dapReader) childrenOf(variable dap.Variable, length int) *Handle {
 	return &Handle{stop: r.stop, list: func(ctx context.Context, stop *Stop, window Window) (Page, error) {
 		reader := stop.reader(r.frame, Shape{})
-		variables, total, err := reader.page(ctx, variable, window)
-		if total > 0 || err != nil {
-			values, _ := reader.describe(ctx, variables)
-			return Page{Values: values, Start: window.Start, Total: total}, err
+		children, total, cut, err := reader.children(ctx, variable, window)
+		page := Page{Start: window.Start, Total: total}
+		if page.Values, _ = reader.describe(ctx, children); cut {
+			page.Total = max(length, total)
+			page.Note = fmt.Sprintf("The adapter gave up after %d children, and later ones cannot be read%s.", total, stop.whyNoScript())
 		}
-		if variables, err = stop.variables(ctx, variable.VariablesReference); err != nil {
-			return Page{}, err
-		}
-		cut := slices.ContainsFunc(variables, func(v dap.Variable) bool { return stop.profile().Describe(v).GaveUp })
-		variables = slices.DeleteFunc(variables, func(v dap.Variable) bool { return stop.profile().Describe(v).Hidden })
-		page := Page{Start: window.Start, Total: len(variables)}
-		page.Values, _ = reader.describe(ctx, Of(window, variables))
-		if cut {
-			page.Total = max(length, len(variables))
-			page.Note = fmt.Sprintf("The adapter gave up after %d children, and later ones cannot be read%s.", len(variables), stop.whyNoScript())
-		}
-		return page, nil
+		return page, err
 	}}
 }
 
