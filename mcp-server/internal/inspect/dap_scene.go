@@ -19,8 +19,8 @@ func (p plainDAP) scene(ctx context.Context, s *Stop, request SceneRequest) (Sce
 	for _, frame := range stack.Frames[shown:] {
 		scene.call += frame.Function + "\n"
 	}
-	if scene.Locals, err = p.variables(ctx, s, scene.Shown, Locals, reportShape); err == nil && !p.Session.InspectOnly() {
-		scene.Watches, err = p.evaluate(ctx, s, scene.Shown, request.Watches, reportShape, 0)
+	if scene.Locals, err = p.variables(ctx, s, scene.Shown, Locals, ReportShape); err == nil && !p.Session.InspectOnly() {
+		scene.Watches, err = p.evaluate(ctx, s, scene.Shown, request.Watches, ReportShape, 0)
 	}
 	if p.Shared { // we know too little of the editor's other adapters for the rest
 		return scene, err

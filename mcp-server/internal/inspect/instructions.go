@@ -24,9 +24,6 @@ type Instruction struct {
 
 // CodeAddress resolves a function's name, a number or an expression.
 func (s *Stop) CodeAddress(ctx context.Context, selector Selector, text string) (uint64, error) {
-	if err := CheckText("address", text); err != nil {
-		return 0, err
-	}
 	// A variable hides a function of its name, as it does in the program.
 	address, err := s.Address(ctx, selector, text)
 	if err == nil {
@@ -47,15 +44,11 @@ func (s *Stop) InstructionsAround(ctx context.Context, frame Frame, before, coun
 	if !known {
 		return nil, fmt.Errorf("frame #%d has no machine address; choose another frame, or give an address", frame.Frame)
 	}
-	return s.instructions(ctx, frame, pc, before, count)
+	return s.InstructionsAt(ctx, frame, pc, before, count)
 }
 
-// InstructionsAt reads count instructions from an address, and marks the frame's place if it is among them.
-func (s *Stop) InstructionsAt(ctx context.Context, frame Frame, address uint64, count int) ([]Instruction, error) {
-	return s.instructions(ctx, frame, address, 0, count)
-}
-
-func (s *Stop) instructions(ctx context.Context, frame Frame, address uint64, before, count int) ([]Instruction, error) {
+// InstructionsAt is InstructionsAround for any address. It marks the frame's place if that is among them.
+func (s *Stop) InstructionsAt(ctx context.Context, frame Frame, address uint64, before, count int) ([]Instruction, error) {
 	start := fmt.Sprintf("%#x", address)
 	decoded, err := s.inspector.disassemble(ctx, s, indebugger.DisassembleRequest{Address: start, Before: before, Count: count})
 	if message, refused := Refusal(err); refused {

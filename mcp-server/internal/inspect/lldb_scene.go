@@ -31,7 +31,7 @@ func (l lldb) scene(ctx context.Context, s *Stop, request SceneRequest) (Scene, 
 func (l lldb) readScene(ctx context.Context, s *Stop, request SceneRequest, renew bool) (Scene, error) {
 	describe := func(frame int, first bool) (indebugger.StopAnswer, error) {
 		return indebugger.Stop.Run(ctx, l.Script(s.Number), indebugger.StopRequest{
-			Frame: Position{s.ThreadID, frame}.InScript(), Shape: reportShape, OnlyIfUsers: first, Renew: first && renew,
+			Frame: Position{s.ThreadID, frame}.InScript(), Shape: ReportShape, OnlyIfUsers: first, Renew: first && renew,
 			Expressions: request.Watches, Timeout: watchTimeout.Seconds(),
 		})
 	}

@@ -7,8 +7,8 @@ import (
 	"github.com/debugger-mcp/debugger-mcp/mcp-server/internal/indebugger"
 )
 
-// reportShape spells out the fields of an array of structs, as far as a value's width allows.
-var reportShape = Shape{Depth: 3}
+// ReportShape spells out the fields of an array of structs, as far as a value's width allows.
+var ReportShape = Shape{Depth: 3}
 
 // Scene is the place where the program stopped.
 type Scene struct {
@@ -47,11 +47,6 @@ func (s *Stop) Scene(ctx context.Context, request SceneRequest) (Scene, error) {
 
 func newScene(stack Stack, shown int) Scene {
 	return Scene{Stack: stack, Shown: stack.Frames[shown], Source: sourceAround(stack.Frames[shown])}
-}
-
-// ReportedLocals reads another frame's locals as a scene does.
-func (s *Stop) ReportedLocals(ctx context.Context, frame Frame) (Variables, error) {
-	return s.Variables(ctx, frame, Locals, reportShape)
 }
 
 // InSameCall reports whether both show one call of a function.

@@ -19,11 +19,8 @@ type Thread struct {
 	// Stack has no frames if they could not be read.
 	Stack Stack
 	// Wait is nil unless the thread is known to be blocked on a lock or on another thread.
-	Wait *Wait
+	Wait *indebugger.Wait
 }
-
-// Wait is what a thread is blocked on.
-type Wait = indebugger.Wait
 
 // Threads is all of a program's threads.
 type Threads struct {

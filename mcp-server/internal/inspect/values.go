@@ -78,7 +78,7 @@ func (s *Stop) listFrame(ctx context.Context, frame Frame, window Window) (Page,
 		// In the order of the person's Variables view, so that the two can talk about it.
 		var inView Variables
 		inView, err = plainDAP{Debuggee: s.debuggee}.variables(ctx, s, frame, Locals, Shape{})
-		locals = locals.inOrderOf(inView.Values)
+		sortAs(inView.Values, locals.Values)
 	}
 	all := locals.Values
 	for _, name := range locals.Pending {
@@ -88,14 +88,13 @@ func (s *Stop) listFrame(ctx context.Context, frame Frame, window Window) (Page,
 	return Page{Values: Of(window, all), Start: window.Start, Total: len(all), Note: locals.Note}, err
 }
 
-// inOrderOf sorts the values as in another list. Those that it lacks come last.
-func (v Variables) inOrderOf(listed []Value) Variables {
+// sortAs puts values in the order of another list. Those that it lacks come last.
+func sortAs(listed, values []Value) {
 	rank := map[string]int{}
 	for i, value := range listed {
 		rank[value.Name] = i - len(listed)
 	}
-	slices.SortStableFunc(v.Values, func(a, b Value) int { return rank[a.Name] - rank[b.Name] })
-	return v
+	slices.SortStableFunc(values, func(a, b Value) int { return rank[a.Name] - rank[b.Name] })
 }
 
 // Rest returns a handle on a whole scope, for a reply that shows only its start.

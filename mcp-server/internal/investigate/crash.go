@@ -98,7 +98,7 @@ func showCallersLocals(ctx context.Context, scene *debugger.Scene) {
 	if scene.Shown.Frame > 0 || caller < 0 {
 		return
 	}
-	if locals, err := scene.Stop.ReportedLocals(ctx, callers[caller]); err == nil {
+	if locals, err := scene.Stop.Variables(ctx, callers[caller], inspect.Locals, inspect.ReportShape); err == nil {
 		scene.Locals, scene.LocalsOf = locals, &callers[caller]
 	}
 }

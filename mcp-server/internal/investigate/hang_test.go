@@ -4,22 +4,23 @@ import (
 	"reflect"
 	"testing"
 
+	"github.com/debugger-mcp/debugger-mcp/mcp-server/internal/indebugger"
 	"github.com/debugger-mcp/debugger-mcp/mcp-server/internal/inspect"
 )
 
 func TestDeadlocks(t *testing.T) {
 	// The wait at index i is that of thread i+1.
 	for name, test := range map[string]struct {
-		waits []*inspect.Wait
+		waits []*indebugger.Wait
 		want  [][]int
 	}{
-		"contention":             {[]*inspect.Wait{nil, {Holder: 1}, {Holder: 1}, {Holder: 3}}, nil},
-		"unknown holders":        {[]*inspect.Wait{{}, {}}, nil},
-		"a cycle that times out": {[]*inspect.Wait{{Holder: 2}, {Holder: 1, Timed: true}}, nil},
-		"its own lock":           {[]*inspect.Wait{{Holder: 1}}, [][]int{{1}}},
-		"a bystander":            {[]*inspect.Wait{{Holder: 3}, {Holder: 4}, {Holder: 2}, {Holder: 3}}, [][]int{{2, 4, 3}}},
-		"two cycles":             {[]*inspect.Wait{{Holder: 2}, {Holder: 1}, {Holder: 4}, {Holder: 3}, {Holder: 1}}, [][]int{{1, 2}, {3, 4}}},
-		"an abandoned lock": {[]*inspect.Wait{
+		"contention":             {[]*indebugger.Wait{nil, {Holder: 1}, {Holder: 1}, {Holder: 3}}, nil},
+		"unknown holders":        {[]*indebugger.Wait{{}, {}}, nil},
+		"a cycle that times out": {[]*indebugger.Wait{{Holder: 2}, {Holder: 1, Timed: true}}, nil},
+		"its own lock":           {[]*indebugger.Wait{{Holder: 1}}, [][]int{{1}}},
+		"a bystander":            {[]*indebugger.Wait{{Holder: 3}, {Holder: 4}, {Holder: 2}, {Holder: 3}}, [][]int{{2, 4, 3}}},
+		"two cycles":             {[]*indebugger.Wait{{Holder: 2}, {Holder: 1}, {Holder: 4}, {Holder: 3}, {Holder: 1}}, [][]int{{1, 2}, {3, 4}}},
+		"an abandoned lock": {[]*indebugger.Wait{
 			{Holder: 2}, {Holder: 9, HolderGone: true, Address: 8}, {Holder: 9, HolderGone: true, Address: 8},
 		}, [][]int{{2}}},
 	} {

@@ -30,7 +30,7 @@ func repliesWith(text string) map[string]string {
 		Spec:    breakpoints.Spec{Target: breakpoints.Target{Path: frame.Path, Line: 1}, Condition: text, LogMessage: text},
 		Binding: breakpoints.Binding{Answered: true, Message: text, OlderBinary: frame.Path},
 	}
-	threads := inspect.Threads{All: []inspect.Thread{{Name: text, Stack: stack, Wait: &inspect.Wait{Kind: "lock", Local: text, Global: "g" + text}}}}
+	threads := inspect.Threads{All: []inspect.Thread{{Name: text, Stack: stack, Wait: &indebugger.Wait{Kind: "lock", Local: text, Global: "g" + text}}}}
 	scene := debugger.Scene{
 		Scene: inspect.Scene{Details: []string{"A" + text}, Stack: stack, Shown: frame, Locals: locals, Watches: values, Returned: &values[0], OlderBinary: frame.Path},
 		Stop:  stop, Trails: []debugger.Trail{{Event: "Freed" + text, Frames: stack.Frames}}, Changed: values,

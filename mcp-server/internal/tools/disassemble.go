@@ -32,7 +32,7 @@ func (t *toolbox) disassemble(ctx context.Context, args disassembleArgs) (string
 	} else {
 		var address uint64
 		if address, err = stop.CodeAddress(ctx, args.selector(), args.Address); err == nil {
-			instructions, err = stop.InstructionsAt(ctx, frame, address, count+1)
+			instructions, err = stop.InstructionsAt(ctx, frame, address, 0, count+1)
 		}
 	}
 	if err != nil {
