@@ -45,9 +45,10 @@ func (r run) continues() bool {
 // stopRecord is the newest stop. The session's mutex guards it.
 type stopRecord struct {
 	number int
-	event  StopEvent
-	run    *run
-	phase  phase
+	// facts are those that came with it.
+	facts facts
+	run   *run
+	phase phase
 	// outcome is the adapter's account until the stop is decided.
 	outcome Outcome
 	// fatal is set when resuming delivers a signal that kills.
@@ -84,17 +85,14 @@ func (s *Session) track(before, now Status) {
 	if s.run.by == theStart && now.Stop > 1 {
 		s.run.by = someoneElse // we came later
 	}
-	s.stop, s.run = &stopRecord{number: now.Stop, event: now.Event, run: s.run, phase: unexamined}, &run{}
-	first := classify(*s.stop.run, s.factsOf(s.stop))
+	told := facts{event: now.Event, origin: s.Origin, stopsAtMain: s.StopsAtMain}
+	s.stop, s.run = &stopRecord{number: now.Stop, facts: told, run: s.run, phase: unexamined}, &run{}
+	first := classify(*s.stop.run, told)
 	if s.stop.outcome = first.Outcome; !first.inDoubt && first.next == report {
 		s.decide(s.stop, first.Outcome)
 	} else if s.followed {
 		s.beginExamining()
 	}
-}
-
-func (s *Session) factsOf(stop *stopRecord) facts {
-	return facts{event: stop.event, origin: s.Origin, stopsAtMain: s.StopsAtMain}
 }
 
 // decide lets a stop be reported, unless a newer one has come. The caller holds s.mu.
@@ -131,7 +129,7 @@ func (s *Session) examine(ctx context.Context, stop *stopRecord) error {
 		return err
 	}
 	defer release()
-	inspector, f, stepper := s.debuggee.Inspector(ctx), s.factsOf(stop), stop.run.stepper
+	inspector, f, stepper := s.debuggee.Inspector(ctx), stop.facts, stop.run.stepper
 	if f.threads, err = inspector.Causes(ctx, stop.number, stepper); err != nil && !errors.Is(err, inspect.ErrMovedOn) {
 		slog.Warn("the threads' reasons could not be read", "session", s.ID, "error", err)
 	}
