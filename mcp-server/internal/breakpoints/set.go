@@ -100,16 +100,12 @@ func (s *Set) Version() int {
 
 // Visible lists the breakpoints for a scope's adapter. Of those at one target, the longest-lived wins.
 func (s *Set) Visible(scope Scope) (specs []Spec) {
-	s.mu.Lock()
-	defer s.mu.Unlock()
 	index := map[Target]int{}
-	for _, e := range s.entries {
-		switch at, taken := index[e.Target]; {
-		case e.Hidden || !e.appliesTo(scope):
-		case !taken:
-			index[e.Target], specs = len(specs), append(specs, e.Spec)
-		case e.Lifetime < specs[at].Lifetime:
-			specs[at] = e.Spec
+	for _, spec := range s.Find(scope, func(spec Spec) bool { return !spec.Hidden }) {
+		if at, taken := index[spec.Target]; !taken {
+			index[spec.Target], specs = len(specs), append(specs, spec)
+		} else if spec.Lifetime < specs[at].Lifetime {
+			specs[at] = spec
 		}
 	}
 	return specs
