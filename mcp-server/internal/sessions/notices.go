@@ -83,7 +83,12 @@ func (m *Manager) personChanged(before, after []breakpoints.Breakpoint) {
 		default:
 			continue
 		}
-		m.Engine.Breakpoints.Remove(m.named.scope(), numbered(old))
+		m.Engine.Breakpoints.Remove(breakpoints.Scope{}, numbered(old))
+		for _, r := range m.records {
+			if r.window != nil {
+				m.Engine.Breakpoints.Remove(r.scope(), numbered(old))
+			}
+		}
 	}
 	for _, added := range after {
 		if !slices.ContainsFunc(before, func(b breakpoints.Breakpoint) bool { return b.Target == added.Target }) {
