@@ -27,6 +27,10 @@ func (p plainDAP) Pause(ctx context.Context, thread int, taken bool) error {
 	if taken {
 		return nil
 	}
+	// The time may have gone on loading the script, and LLDB's own pause can freeze it.
+	if ctx.Err() != nil {
+		return context.Cause(ctx)
+	}
 	var body dap.ThreadsResponseBody
 	if thread == 0 && p.Request(ctx, AnyStop, "threads", arguments{}, &body) == nil && len(body.Threads) > 0 {
 		thread = body.Threads[0].Id
