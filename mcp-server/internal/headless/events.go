@@ -10,6 +10,7 @@ import (
 
 	"github.com/debugger-mcp/debugger-mcp/mcp-server/internal/adapter"
 	"github.com/debugger-mcp/debugger-mcp/mcp-server/internal/debugger"
+	"github.com/debugger-mcp/debugger-mcp/mcp-server/internal/guard"
 )
 
 // on decodes an event's body for its handler.
@@ -81,7 +82,7 @@ func (b *backend) exited(body dap.ExitedEventBody) {
 		return
 	}
 	b.exiting = true
-	go func() { // the reader must go on, to deliver the answer
+	guard.Go(func() { // the reader must go on, to deliver the answer
 		defer b.finish()
 		ctx, cancel := context.WithTimeout(b.life, exitGrace)
 		defer cancel()
@@ -91,7 +92,7 @@ func (b *backend) exited(body dap.ExitedEventBody) {
 				status.ExitCode = &body.ExitCode
 			}
 		})
-	}()
+	})
 }
 
 func (b *backend) output(body dap.OutputEventBody) {
