@@ -45,6 +45,10 @@ var (
 	Zig        = Tool{"zig", "ZIG", "zig-*/bin/zig", runSetUp}
 	GCC        = Tool{"gcc", "GCC", "", "run `sudo apt-get install build-essential`"}
 	GXX        = Tool{"g++", "GXX", "", "run `sudo apt-get install build-essential`"}
+	Clang      = Tool{"clang", "CLANG", "", runSetUp}
+	ClangXX    = Tool{"clang++", "CLANGXX", "", runSetUp}
+	NewClang   = Tool{"clang-22", "NEW_CLANG", "", runSetUp}
+	NewClangXX = Tool{"clang++-22", "NEW_CLANGXX", "", runSetUp}
 	Rustc      = Tool{"rustc", "RUSTC", "", "run `rustup default stable` (see https://rustup.rs)"}
 )
 
@@ -67,4 +71,17 @@ func (t Tool) Path() (string, error) {
 		return "", fmt.Errorf("%s is not installed: %s, or set %s to its path", t.name, t.install, t.variable)
 	}
 	return filepath.Abs(path)
+}
+
+// NewLibcxxFlags returns what makes NewClangXX use the pinned libc++. With -stdlib=libc++, ClangXX uses the system's older one.
+func NewLibcxxFlags() ([]string, error) {
+	found, _ := filepath.Glob(toolsPath("libcxx-devel-*"))
+	if len(found) == 0 {
+		return nil, fmt.Errorf("libc++ is not in the tools folder: %s", runSetUp)
+	}
+	prefix, err := filepath.Abs(found[len(found)-1])
+	lib := filepath.Join(prefix, "lib")
+	return []string{
+		"-nostdinc++", "-isystem", filepath.Join(prefix, "include", "c++", "v1"), "-nostdlib++", "-L" + lib, "-Wl,-rpath," + lib, "-lc++", "-lc++abi",
+	}, err
 }

@@ -12,6 +12,7 @@ OLDEST_PYTHON_VERSION=3.9.23
 GDB_VERSION=17.1
 DELVE_VERSION=1.27.2
 DEBUGPY_VERSION=1.8.22
+LIBCXX_VERSION=22.1.2
 LLDB_VERSION=22
 OLDEST_LLDB_VERSION=20
 CODELLDB_VERSION=1.11.8
@@ -54,29 +55,34 @@ use_first() {
   return 1
 }
 
-# from_debian PROGRAM PACKAGE
-from_debian() {
-  have "$1" && return
+install_debian_packages() {
   if ! have apt-get || ((EUID != 0)); then
-    missing "$1" "sudo apt-get install $2    # or your system's equivalent"
+    missing "$1" "sudo apt-get install $*    # or your system's equivalent"
   fi
-  say "Installing $2 from Debian"
+  say "Installing $* from Debian"
   apt-get update -qq >&2
-  DEBIAN_FRONTEND=noninteractive apt-get install -y -qq --no-install-recommends "$2" >&2
+  DEBIAN_FRONTEND=noninteractive apt-get install -y -qq --no-install-recommends "$@" >&2
+}
+
+# from_debian PROGRAM PACKAGE
+from_debian() { have "$1" || install_debian_packages "$2"; }
+
+# install_conda_package NAME VERSION [ADVICE] puts it in its own folder of the tools.
+install_conda_package() {
+  local prefix=$TOOLS/$1-$2
+  # conda-meta/history is written last, so an interrupted install is redone.
+  [[ -s $prefix/conda-meta/history ]] && return
+  have micromamba || missing "$1 $2" "conda create -y -p '$prefix' --override-channels -c conda-forge $1=$2
+    # or install micromamba (https://mamba.readthedocs.io)${3:-}"
+  say "Installing $1 $2 from conda-forge"
+  rm -rf "$prefix"
+  micromamba create -q -y -p "$prefix" --override-channels -c conda-forge "$1=$2" >&2
 }
 
 # from_conda_forge VARIABLE NAME VERSION exports the path of that pinned program.
 from_conda_forge() {
-  local prefix=$TOOLS/$2-$3
-  # conda-meta/history is written last, so an interrupted install is redone.
-  if [[ ! -x $prefix/bin/$2 || ! -s $prefix/conda-meta/history ]]; then
-    have micromamba || missing "$2 $3" "conda create -y -p '$prefix' --override-channels -c conda-forge $2=$3
-    # or install micromamba (https://mamba.readthedocs.io), or set $1 to your own $2"
-    say "Installing $2 $3 from conda-forge"
-    rm -rf "$prefix"
-    micromamba create -q -y -p "$prefix" --override-channels -c conda-forge "$2=$3" >&2
-  fi
-  export "$1=$prefix/bin/$2"
+  install_conda_package "$2" "$3" ", or set $1 to your own $2"
+  export "$1=$TOOLS/$2-$3/bin/$2"
 }
 
 need_go() { have go || missing Go "sudo snap install go --classic    # or see https://go.dev/doc/install"; }
@@ -95,6 +101,15 @@ need_c_compiler() {
 }
 
 need_cpp_compiler() { from_debian g++ build-essential; }
+
+# Debian's default Clang comes with an old libc++. Two of Debian's cannot be installed together, so the new one is conda-forge's.
+need_clang() {
+  from_debian clang++ clang
+  clang++ -stdlib=libc++ -E -x c++ - <<<'#include <cxxabi.h>
+#include <__config>' &>/dev/null || install_debian_packages libc++-dev libc++abi-dev
+  from_debian "clang++-$LLDB_VERSION" "clang-$LLDB_VERSION"
+  install_conda_package libcxx-devel "$LIBCXX_VERSION"
+}
 
 need_node_modules() {
   local dir=$ROOT/vscode-extension
