@@ -7,7 +7,7 @@ from __future__ import annotations
 
 import collections
 import itertools
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, NamedTuple
 
 if TYPE_CHECKING:
     import lldb
@@ -20,6 +20,12 @@ if TYPE_CHECKING:
     from .operations.contract import Crash
     from .values.memory import Program
     from .values.values import Value
+
+
+class Call(NamedTuple):
+    function: lldb.SBFunction
+    stack: int  # the caller's stack pointer
+    return_address: int
 
 
 class TargetState:
@@ -55,6 +61,8 @@ class ProcessState:
         self.program: Program | None = None
         self.hit_counts: dict[Rule, int] = {}
         self.verdicts_by_thread: dict[int, Verdicts] = {}
+        # The last two that each thread was seen stopped in.
+        self.calls_by_thread: dict[int, list[Call]] = {}
         # What last went wrong at a hit, until a stop report takes it.
         self.problem = ""
         # These times are time.monotonic's: of the last hits that did not stop, and of a requested pause's expiry.

@@ -45,6 +45,7 @@ class TypeNames(unittest.TestCase):
         """Each row is a name as LLDB gives it, and as the language's programmers write it."""
         for given, want in rows:
             datatype = datatypes.Type(datatypes.OTHER, given, 0, language=LANGUAGES[name])
+            datatype.is_renamed = True
             self.assertEqual(type_names.short_name(datatype), want)
 
     def test_cpp(self):
@@ -63,15 +64,19 @@ class TypeNames(unittest.TestCase):
 
     def test_rust(self):
         self.check("Rust", [
-            ("alloc::vec::Vec<unsigned char, alloc::alloc::Global>", "Vec<u8>"), ("int[3]", "[i32; 3]"), ("void", "()"),
+            ("alloc::vec::Vec<unsigned char, alloc::alloc::Global>", "Vec<u8>"), ("void", "()"),
             ("std::collections::hash::map::HashMap<alloc::string::String, double, std::hash::random::RandomState>",
              "HashMap<String, f64>"),
             ("app::Point **", "&&Point"), ("char32_t", "char"), ("char", "i8"), ("&[char]", "&[char]"),
         ])
 
     def test_zig(self):
-        self.check("Zig", [("array_list.Aligned(u32,null)", "ArrayList(u32)"), ("unsigned char[2][3]", "[2][3]u8"),
-                           ("main.Point *", "*Point")])
+        self.check("Zig", [("array_list.Aligned(u32,null)", "ArrayList(u32)"), ("main.Point *", "*Point")])
+
+    def test_arrays(self):
+        for name, element, want in [("C++", "int", "int[2][3]"), ("Rust", "i32", "[[i32; 3]; 2]"), ("Zig", "u8", "[2][3]u8")]:
+            row = datatypes.array_of(datatypes.Type(datatypes.INT, element, 4, language=LANGUAGES[name]), 3)
+            self.assertEqual(type_names.short_name(datatypes.array_of(row, 2)), want)
 
     def test_base_names(self):
         self.assertEqual(type_names.base_name("core::option::Option<fn() -> a::B>::Some<fn() -> a::B>"), "Some")

@@ -14,7 +14,8 @@ from ..values.decoding import view_of
 from ..values.memory import Program
 from ..values.registry import language_of
 from ..values.scopes import Scope
-from ..values.values import Value, from_lldb
+from ..values.values import Value
+from ..values.variables import global_value
 from ..values.views import Pointer, Record, Sequence, Wrapper
 
 _LOCK = r"(const |volatile )*(pthread_(mutex|rwlock)_t|mtx_t|std::(__\w+::)?\w*mutex|std::sync::[\w:]*(Mutex|RwLock)<.*|Thread\.Mutex)$"
@@ -88,7 +89,7 @@ def global_name(program: Program, address: int) -> str | None:
     name = re.sub(RUST_HASH + r"|\.\d+$|\(anonymous namespace\)::", "", symbol.GetName() or "")
     for variable in target.FindGlobalVariables(name.rpartition("::")[2], _MOST_NAMESAKES):
         variable.SetPreferSyntheticValue(False)
-        value = from_lldb(program, variable, language_of(variable.GetDeclaration().GetFileSpec()))
+        value = global_value(program, variable, language_of(variable.GetDeclaration().GetFileSpec()))
         found = _contains(value, address) and _search([(name, value)], address)
         if found:
             return found

@@ -125,9 +125,9 @@ def element(value: Value, index: Value, source: str) -> Value:
         if value.type.kind == POINTER and not value.integer():
             raise null_error(source, view_of(value))
         first = dereference(value, source) if value.type.kind == ARRAY else value.pointee()
-        if not first.type.size and value.type.kind == POINTER:
+        if not first.type.size and (value.type.kind == POINTER or first.type.is_open):
             raise ExpressionError(f"the size of what {source} points to is not known: cast it first")
-        is_bounded = value.type.kind == ARRAY and (value.type.size or not value.type.written.endswith("[]"))
+        is_bounded = value.type.kind == ARRAY and not value.type.is_open
         offset = index_number(index, value.type.length if is_bounded else None) * first.type.size
         return (value if value.type.kind == ARRAY else first).part(offset, first.type)
     value, view = content_of(value)
@@ -158,7 +158,7 @@ def subrange(value: Value, low: Value | None, high: Value | None, source: str) -
     view = None if _is_raw_pointer(value) else content_of(value, through_pointers=True)[1]
     if isinstance(view, Text):
         view = view.at_least()
-    storage = value if value.type.kind == ARRAY and value.type.size else storage_of(view)
+    storage = storage_of(view) if value.type.kind != ARRAY else None if value.type.is_open else value
     if storage is not None:
         start, end = index_number(low) if low else 0, index_number(high) if high else storage.type.length
     elif high is not None and (_is_raw_pointer(value) or value.type.kind == ARRAY):

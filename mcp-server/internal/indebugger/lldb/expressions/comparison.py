@@ -62,7 +62,7 @@ def _as_numbers(symbol: str, left: Value, right: Value) -> tuple[float, float]:
 
 def _is_literal(value: Value) -> bool:
     """Tell whether a value is a string written in the expression."""
-    return value.type.kind == ARRAY and value.address is None and value.type.sb is None
+    return value.type.kind == ARRAY and value.address is None and not value.type.is_described
 
 
 def _number_beside(value: Value, other: Value) -> float:

@@ -139,6 +139,9 @@ class Evaluator:
         try:
             return access.member(self.value(base), node.name, base.source)
         except UnknownName:
+            captured = self._scope.local(node.source.strip("()"))  # by a closure that uses only this member
+            if captured is not None:
+                return captured
             if not (self._language.paths_use_dots and isinstance(base, (syntax.Name, syntax.Member))):
                 raise
             found = self._scope.enumerator(f"{base.source}::{node.name}") or self._scope.global_variable(node.source)

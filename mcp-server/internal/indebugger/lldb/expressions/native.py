@@ -62,7 +62,7 @@ def spell(value: Value, source: str, has_effects: bool = False) -> str:
         return "0"
     if datatype.kind == POINTER:
         return f"(({datatype.name}){value.integer():#x})"
-    if value.address is not None and value.bit_range is None and datatype.sb is not None:
+    if value.address is not None and value.bit_range is None and datatype.is_described:
         name = f"__typeof__({datatype.name})" if "[" in datatype.name else datatype.name
         return f"(*({name} *){value.address:#x})"
     if datatype.kind == BOOL:

@@ -5,6 +5,9 @@ from collections.abc import Callable
 
 import lldb
 
+from ..values import floats
+from .results import Convention
+
 # Reads a number of bytes at an address, or raises Unreadable.
 Read = Callable[[int, int], bytes]
 
@@ -19,6 +22,15 @@ class Processor:
 
     # Linux's number of the futex call, where system_call_arguments can find a call.
     futex_call: int | None = None
+
+    # The format of a `long double` that is wider than a double.
+    long_double: floats.Format | None = None
+
+    convention: Convention | None = None
+
+    def dwarf_register(self, number: int) -> str | None:
+        """Return the name of the integer register that has this number in DWARF."""
+        return None
 
     def argument(self, frame: lldb.SBFrame, index: int) -> int | None:
         """Return one of the first four integer or pointer arguments, at the start of a function."""

@@ -14,4 +14,6 @@ _UNKNOWN = processor.Processor()
 
 def processor_of(target: lldb.SBTarget) -> processor.Processor:
     triple = target.GetTriple() or ""
+    if "windows" in triple:  # its calling conventions are its own
+        return _UNKNOWN
     return next((known for prefix, known in _PROCESSORS.items() if triple.startswith(prefix)), _UNKNOWN)

@@ -6,10 +6,13 @@ import struct
 
 import lldb
 
+from ..values import floats
 from . import core_notes, linux, raw
 from .processor import Processor, Read
+from .x86_64_results import SystemV
 
 _ARGUMENTS = ("rdi", "rsi", "rdx", "rcx")
+_DWARF_REGISTERS = "rax rdx rcx rbx rsi rdi rbp rsp r8 r9 r10 r11 r12 r13 r14 r15".split()
 _SYSTEM_CALL_ARGUMENTS = ("rdi", "rsi", "rdx", "r10")
 
 _SYSCALL = b"\x0f\x05"
@@ -25,6 +28,11 @@ _THREAD_STATUS = struct.Struct("<32xi244xQ")
 
 class X86_64(Processor):
     futex_call = 202
+    long_double = floats.EXTENDED
+    convention = SystemV()
+
+    def dwarf_register(self, number: int) -> str | None:
+        return _DWARF_REGISTERS[number] if number < len(_DWARF_REGISTERS) else None
 
     def argument(self, frame: lldb.SBFrame, index: int) -> int | None:
         return raw.register(frame, _ARGUMENTS[index])

@@ -12,14 +12,14 @@ from ..expressions import expressions
 from ..expressions.evaluator import Evaluator
 from ..expressions.syntax import Assignment
 from ..failures import Refusal
-from ..values import children
-from ..values.datatypes import ARRAY, INTEGERS, POINTER, STRUCT
+from ..values import children, results
+from ..values.datatypes import INTEGERS, POINTER, STRUCT
 from ..values.decoding import content_of
 from ..values.memory import Program
 from ..values.rendering import DEFAULT_DEPTH, DEFAULT_WIDTH, Rendering, problem_text
 from ..values.scopes import Scope
 from ..values.type_names import short_name
-from ..values.values import OPTIMIZED_OUT, Value, from_lldb
+from ..values.values import OPTIMIZED_OUT, Value
 from ..values.views import Pointer, Text, Word, storage_of
 from . import selection
 
@@ -67,11 +67,11 @@ def add_locals(answer: contract.VariablesAnswer, frame: lldb.SBFrame, shape: con
     found, answer["pending"] = scope.locals()
     # Unoptimised code keeps every variable in memory, except the constants that some languages fold.
     answer["optimized"] = not scope.language.folds_constants and any(value.address is None and value.type.size for _, value in found)
-    returned = frame.GetThread().GetStopReturnValue()
-    if returned.IsValid():
-        value = from_lldb(scope.program, returned, scope.language, is_result=True)
-        if _is_returned_as_in_c(value):
-            answer["returned"] = _listed(state.of_stop(scope.program.process), "returned", value, shape)
+    top = frame.GetThread().GetFrameAtIndex(0)
+    returned = results.returned(scope.program, top, scope.language)
+    if returned is not None:
+        answer["returned"] = _listed(state.of_stop(scope.program.process), "returned", returned, shape)
+    results.remember_call(top)
     _add_values(answer, frame, scope.program, found, shape)
 
 
@@ -88,11 +88,6 @@ def _add_values(answer: contract.VariablesAnswer, frame: lldb.SBFrame, program: 
     stop = state.of_stop(program.process)
     with program.unchanging():
         answer["values"] = [_listed(stop, name, value, shape) for name, value in found]
-
-
-def _is_returned_as_in_c(value: Value) -> bool:
-    """LLDB finds a return value by C's convention, which Rust and Zig follow only for scalars."""
-    return value.type.language.returns_aggregates_as_c or value.type.kind not in (STRUCT, ARRAY)
 
 
 def evaluate(debugger: lldb.SBDebugger, request: contract.EvaluateRequest) -> contract.EvaluateAnswer:

@@ -1,13 +1,29 @@
 """Views of the types that all languages share: numbers, enums, pointers, arrays and structs."""
 from __future__ import annotations
 
-import math
 import re
-import struct
+from collections.abc import Iterator
 
 from ..errors import Unreadable
 from ..sources import RUST_HASH
-from .datatypes import ARRAY, BOOL, CHAR, ENUM, FLOAT, FUNCTION, NUMBERS, OTHER, POINTER, REFERENCE, STRUCT, VOID, Type, array_of
+from . import floats
+from .datatypes import (
+    ARRAY,
+    BOOL,
+    CHAR,
+    COMPLEX,
+    ENUM,
+    FLOAT,
+    FUNCTION,
+    NUMBERS,
+    OTHER,
+    POINTER,
+    REFERENCE,
+    STRUCT,
+    VOID,
+    Type,
+    array_of,
+)
 from .escaping import quote_character
 from .language import Language
 from .memory import Program
@@ -20,19 +36,22 @@ _FIRST_SEARCH = 64 << 10  # bytes searched for a terminator, until an expression
 _LONGEST_C_STRING = 16 << 20
 
 NULLPTR = Word("nullptr", is_null=True)
+INCOMPLETE = Word("<incomplete type: the debug information only declares it>")
 
 
 def decoder_for(datatype: Type) -> Decoder:
     if datatype.kind in NUMBERS:
         return _scalar
-    decoders: dict[str, Decoder] = {STRUCT: record, POINTER: pointer, REFERENCE: _reference, ARRAY: _array}
+    if not datatype.is_complete:
+        return lambda value: INCOMPLETE
+    decoders: dict[str, Decoder] = {STRUCT: record, POINTER: pointer, REFERENCE: _reference, ARRAY: _array, COMPLEX: _complex}
     return decoders.get(datatype.kind, _other)
 
 
 def _scalar(value: Value) -> View:
     datatype = value.type
     if datatype.kind == FLOAT:
-        return Word(_float_text(value.number(), datatype.size))
+        return Word(_float_text(value))
     number = value.integer()
     if datatype.kind == BOOL:
         return Word(("false", "true")[number] if number in (0, 1) else f"{number} (not a valid bool)")
@@ -43,13 +62,16 @@ def _scalar(value: Value) -> View:
     return Word(hex(number) if datatype.prefers_hex else str(number))
 
 
-def _float_text(number: float, size: int) -> str:
-    if size == 4 and math.isfinite(number) and abs(number) < 3.4e38:
-        for digits in range(1, 10):  # the fewest that read back as the same float
-            shorter = float(f"{number:.{digits}g}")
-            if abs(shorter) < 3.4e38 and struct.unpack("f", struct.pack("f", shorter))[0] == number:
-                return repr(shorter)
-    return repr(number)
+def _float_text(value: Value) -> str:
+    number = value.number()
+    assert value.type.float_format is not None
+    return floats.text(value.type.float_format, number)
+
+
+def _complex(value: Value) -> View:
+    part = value.type.target
+    real, imaginary = (_float_text(value.part(offset, part)) for offset in (0, part.size))
+    return Word(f"{real} {'-' if imaginary[0] == '-' else '+'} {imaginary.lstrip('-')}i")
 
 
 def _enum_text(datatype: Type, number: int) -> str:
@@ -81,7 +103,7 @@ def pointer(value: Value) -> View:
 
 def pointer_view(pointee: Value, shows_address: bool = True) -> Pointer:
     assert pointee.address is not None
-    opaque = pointee.type.kind == VOID or (pointee.type.size == 0 and not pointee.type.language.has_zero_sized_types)
+    opaque = pointee.type.name == "void" or not pointee.type.is_complete or (pointee.type.size == 0 and not pointee.type.language.has_zero_sized_types)
     return Pointer(pointee.address, None if opaque else most_derived(pointee), shows_address or opaque)
 
 
@@ -136,9 +158,12 @@ def items_at(first: Value, length: int, capacity: int | None = None) -> Sequence
 
 def _array(value: Value) -> View:
     element = value.type.target
-    if value.type.size == 0 and value.address is not None and value.type.written.endswith("[]"):
-        return Pointer(value.address, None)  # a flexible member: only the program knows its length
-    if element.kind != CHAR or not element.language.has_c_strings:
+    is_text = element.kind == CHAR and element.language.has_c_strings
+    if value.type.is_open and value.address is not None:
+        if is_text:
+            return c_string(value.part(0, element))
+        return array_view(value, is_open=True) if value.type.size else Pointer(value.address, None)
+    if not is_text:
         return array_view(value)
     if value.address is None:
         end = _terminator(value.read(), element.size)
@@ -147,19 +172,30 @@ def _array(value: Value) -> View:
 
 
 def record(value: Value) -> Record:
-    if value.type.has_virtual_bases:
-        return Record([(name, value[name]) for name in value.type.members if not name.startswith("_vptr")])
-    members: list[tuple[str, Value]] = []
-    for field in value.type.fields:
-        if field.is_base and field.type.name.startswith("std::") and field.type.members:
-            members.append((short_name(field.type), value.field(field)))
-        elif field.is_base or not field.name:
-            members += record(value.field(field)).members
-        elif not field.name.startswith("_vptr"):
-            members.append((field.name, value.field(field)))
+    parts = list(_parts(value, set()))
+    names = [name for _, name, _ in parts]
+    # A member that another hides goes by its class's name.
+    members = [(f"{short_name(owner)}::{name}" if names.count(name) > 1 and owner is not value.type else name, part)
+               for owner, name, part in parts] if len(set(names)) < len(names) else [(name, part) for _, name, part in parts]
     if value.type.undescribed_bytes:
         members.append(left_out(value.program, f"{value.type.undescribed_bytes} bytes that LLDB cannot describe"))
     return Record(members)
+
+
+def _parts(value: Value, virtual_bases: set[str]) -> Iterator[tuple[Type, str, Value]]:
+    """Yield each member, inherited ones too, with the class that declares it. A virtual base comes only once."""
+    for field in value.type.fields:
+        if field.virtual_bases:
+            if field.type.name in virtual_bases:
+                continue
+            virtual_bases.add(field.type.name)
+        if field.is_base and (field.type.name.startswith("std::") and field.type.members or not field.type.is_complete):
+            yield value.type, short_name(field.type), value.field(field)
+        elif field.is_base or not field.name:
+            for owner, name, part in _parts(value.field(field), virtual_bases):
+                yield owner if field.is_base else value.type, name, part
+        elif not field.name.startswith("_vptr"):
+            yield value.type, field.name, value.field(field)
 
 
 def left_out(program: Program, what: str) -> tuple[str, Value]:
@@ -170,7 +206,7 @@ def left_out(program: Program, what: str) -> tuple[str, Value]:
 
 
 def _other(value: Value) -> View:
-    """Leave complex numbers, SIMD vectors and member pointers to LLDB."""
+    """Leave member pointers and the like to LLDB."""
     if value.type.kind == VOID:
         return Word(value.type.language.void_text)
     if value.type.kind == FUNCTION and value.address is not None:

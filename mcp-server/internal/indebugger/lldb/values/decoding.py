@@ -4,7 +4,7 @@ from __future__ import annotations
 from ..errors import ExpressionError, UnknownLayout
 from . import basic_views
 from .values import Value
-from .views import Pointer, Sequence, View, Wrapper
+from .views import Pointer, Record, Sequence, View, Wrapper
 
 _LONGEST_CHAIN = 32
 
@@ -19,7 +19,10 @@ def view_of(value: Value) -> View:
         return datatype.decoder(value)
     except UnknownLayout:
         # Not left to LLDB's formatters: on a libstdc++ type that lacks a member, they crash.
-        return basic_views.decoder_for(datatype)(value)
+        view = basic_views.decoder_for(datatype)(value)
+        if isinstance(view, Record):
+            view.is_raw = True
+        return view
 
 
 def content_of(value: Value, through_pointers: bool = False, view: View | None = None) -> tuple[Value, View]:

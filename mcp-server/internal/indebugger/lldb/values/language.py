@@ -6,6 +6,10 @@ from typing import TYPE_CHECKING
 from .type_names import short_c_name
 
 if TYPE_CHECKING:
+    import lldb
+
+    from ..dwarf.reader import Entry
+    from ..machine.results import Convention, Placement
     from .datatypes import Type
     from .memory import Program
     from .views import Decoder
@@ -31,6 +35,9 @@ class Language:
     has_zero_sized_types = False  # if not, a size of 0 means that the type is incomplete
     lldb_drops_members = False  # LLDB silently leaves out a member whose type it cannot read
     lldb_renames_types = False  # LLDB gives integers and pointers the names of their C equivalents
+
+    def refine(self, datatype: Type) -> None:
+        """Correct a type that has just been read from DWARF, where only its name tells the truth."""
 
     def decoder_for(self, datatype: Type) -> Decoder | None:
         """Return how to read values of a type, or None to read them as plain numbers, pointers, arrays or structs."""
@@ -77,6 +84,10 @@ class Language:
     paths_use_dots = False  # `Color.green` names an enumerator, and `file.counter` a global
     implicit_receiver = ""  # the variable whose members a method can name directly
 
+    def local_name(self, name: str, function: str) -> str:
+        """Return how the source spells a local of a function."""
+        return name
+
     def type_spellings(self, name: str, filename: str) -> list[str]:
         """Return the names that the debug information may have for a type that is named in a source file."""
         return [name]
@@ -110,6 +121,11 @@ class Language:
     folds_constants = False  # even unoptimised code keeps some variables out of memory
     returns_aggregates_as_c = True  # so LLDB, which assumes C's convention, finds a returned struct or array
     runtime_handles_faults = False  # every program has a handler for SIGSEGV and the like, only to print before it dies
+
+    def result_of(self, program: Program, function: lldb.SBFunction, entry: Entry,
+                  convention: Convention) -> tuple[Type, list[Placement]]:
+        """Return the type of a function's result, and each place where it may be, the likeliest first."""
+        raise NotImplementedError
 
 
 # The language of the types that expressions make up, such as that of a literal or of `&x`.

@@ -26,6 +26,8 @@ def forget_types(process: lldb.SBProcess) -> None:
 
 
 def formatted_or_record(value: Value) -> View:
+    if not value.type.is_complete:  # a formatter would take it for an empty container
+        return basic_views.INCOMPLETE
     unformatted = value.program.cache(_Unformatted)
     if value.type.written in unformatted and value.type.fields:
         return basic_views.record(value)
@@ -35,8 +37,6 @@ def formatted_or_record(value: Value) -> View:
     if isinstance(view, (Sequence, Mapping)):
         return view
     summary = synthetic.GetSummary()
-    if not summary and view is None and not value.type.fields and value.type.sb is not None and not value.type.sb.IsTypeComplete():
-        return Word("<incomplete type>")
     if not summary:
         if view is None and not synthetic.GetTypeSummary().IsValid():
             unformatted.add(value.type.written)

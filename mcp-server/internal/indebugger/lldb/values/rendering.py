@@ -9,6 +9,7 @@ from ..errors import Corrupt, ExpressionError, Unreadable
 from .datatypes import NUMBERS, POINTER
 from .decoding import view_of
 from .escaping import decode, quote
+from .type_names import short_name
 from .values import OPTIMIZED_OUT, Value
 from .views import Entry, Mapping, Pointer, Record, Sequence, Text, View, Word, Wrapper, storage_of
 
@@ -64,6 +65,13 @@ class Rendering:
             self._nesting -= 1
 
     def _render(self, value: Value, view: View, depth: int, width: int) -> str:
+        if not value.type.shows_name or (isinstance(view, Record) and view.label):
+            return self._unnamed(value, view, depth, width)
+        name = short_name(value.type)
+        text = self._unnamed(value, view, depth, width - len(name))
+        return f"{name} {text}" if isinstance(view, Record) and not view.is_tuple else f"({name}) {text}"
+
+    def _unnamed(self, value: Value, view: View, depth: int, width: int) -> str:
         if isinstance(view, Word):
             return view.text
         if isinstance(view, Wrapper):
@@ -71,9 +79,9 @@ class Rendering:
         if isinstance(view, Text):
             return self._text(value, view, width)
         if isinstance(view, Pointer):
-            return self._pointer(value, view, depth, width)
+            return self._pointer(value, view, depth, width) + _counts_text(view)
         if isinstance(view, Record):
-            return self._record(value, view, depth, width)
+            return ("<layout not recognised> " if view.is_raw else "") + self._record(value, view, depth, width)
         return self._container(value, view, depth, width)
 
     def _text(self, value: Value, view: Text, width: int) -> str:
@@ -146,11 +154,18 @@ class Rendering:
                 text += f" <repeats {repeats}{'+' if may_go_on else ''}>"
             pieces.append(text)
             room -= len(text) + 2
-        more = "+" if isinstance(view, Sequence) and view.read_rest else ""
+        more = "+" if isinstance(view, Sequence) and (view.read_rest or view.is_open) else ""
         if shown == view.length and not more:
             return opening + ", ".join(pieces) + closing
         self._omitted.append((value, view))
         return f"len {view.length}{more} {opening}{', '.join(pieces + ['…'])}{closing}"
+
+
+def _counts_text(view: Pointer) -> str:
+    """An only owner is the usual case, and says nothing."""
+    if view.counts is None or view.counts == (1, 0):
+        return ""
+    return f" <strong={view.counts[0]}, weak={view.counts[1]}>" if view.counts[1] else f" <strong={view.counts[0]}>"
 
 
 def _runs(view: Sequence | Mapping) -> Iterator[tuple[Value | Entry, int]]:

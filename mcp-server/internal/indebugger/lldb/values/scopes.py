@@ -7,16 +7,19 @@ from typing import NamedTuple, Optional
 
 import lldb
 
+from ..dwarf import lookup
+from ..dwarf.reader import Entry
 from ..errors import ExpressionError
 from ..sources import is_user_file
-from . import symbols
-from .datatypes import ARRAY, ENUM, Type, type_of
+from . import symbols, variables
+from .datatypes import ENUM, Type
 from .declarations import is_pending
-from .declared_types import declared_type
+from .dwarf_types import type_named
 from .language import Language
+from .lldb_types import lldb_type
 from .memory import program_of
 from .registry import language_of
-from .values import Value, from_lldb, from_number
+from .values import Value, from_number
 
 
 class Local(NamedTuple):
@@ -25,6 +28,7 @@ class Local(NamedTuple):
     position: int  # among the block's variables
     is_argument: bool
     is_pending: bool  # its declaration has not run yet
+    entry: Entry | None
 
 
 class _Place:
@@ -33,7 +37,6 @@ class _Place:
     def __init__(self, language: Language) -> None:
         self.language = language
         self.locals: dict[str, Local] | None = None  # found on demand
-        self.local_types: dict[str, Type] = {}
 
 
 class _Places(dict[tuple[int, bool, Optional[str]], _Place]):
@@ -71,7 +74,7 @@ class Scope:
         while blocks[-1].IsValid() and not blocks[-1].IsInlined():  # around an inlined call is another frame
             blocks.append(blocks[-1].GetParent())
         for block in reversed(blocks):
-            found = []
+            found, entries = [], {key: iter(each) for key, each in lookup.of_locals(self.program, block).items()}
             for index, variable in enumerate(self._variables_of(block)):
                 variable.SetPreferSyntheticValue(False)
                 name, kind = symbols.full_name(variable), variable.GetValueType()
@@ -79,9 +82,11 @@ class Scope:
                     continue
                 pending = (not self.language.block_starts_at_declaration and kind == lldb.eValueTypeVariableLocal
                            and is_pending(self.program, self.frame, block, variable))
-                is_argument = kind == lldb.eValueTypeVariableArgument
-                line = 0 if is_argument else variable.GetDeclaration().GetLine()
-                found.append((line, Local(name.rpartition("::")[2], block, index, is_argument, pending)))
+                is_argument, line = kind == lldb.eValueTypeVariableArgument, variable.GetDeclaration().GetLine()
+                name = name.rpartition("::")[2]
+                entry = next(entries.get((name, line), iter(())), None)
+                name = self.language.local_name(name, self.frame.GetFunctionName() or "")
+                found.append((0 if is_argument else line, Local(name, block, index, is_argument, pending, entry)))
             yield from (local for _, local in sorted(found, key=lambda pair: pair[0]))
 
     def _locals(self) -> dict[str, Local]:
@@ -97,14 +102,7 @@ class Scope:
 
     def _value_of(self, local: Local, siblings: lldb.SBValueList) -> Value:
         variable = siblings.GetValueAtIndex(local.position)
-        known_type = self._place.local_types.get(local.name)
-        value = from_lldb(self.program, variable, self.language, known_type)
-        if known_type is None:
-            if self.language.lldb_renames_types:
-                value.type = declared_type(self.program, local.block, variable, value.type)
-            if value.type.kind != ARRAY:  # the length of an array may vary
-                self._place.local_types[local.name] = value.type
-        return value
+        return variables.local_value(self.program, self.frame, local.block, variable, local.entry, self.language)
 
     def locals(self) -> tuple[list[tuple[str, Value]], list[str]]:
         """Return the locals that have values, arguments first, and the names of those that have none yet."""
@@ -155,7 +153,7 @@ class Scope:
         return value
 
     def _global_value(self, variable: lldb.SBValue) -> Value:
-        return from_lldb(self.program, variable, language_of(variable.GetDeclaration().GetFileSpec(), self.language))
+        return variables.global_value(self.program, variable, language_of(variable.GetDeclaration().GetFileSpec(), self.language))
 
     def globals(self) -> list[tuple[str, Value]]:
         """Return the user's globals in this module, those of this frame's compile unit first."""
@@ -194,10 +192,9 @@ class Scope:
         types, key = self.program.cache(_NamedTypes), (self.frame.GetPC(), name)
         if key not in types:
             spellings = self.language.type_spellings(name, self.frame.GetLineEntry().GetFileSpec().GetFilename() or "")
-            searches = (self.frame.GetModule().FindFirstType, self.program.target.FindFirstType)
-            found = (search(spelling) for search in searches for spelling in spellings)
-            sbtype = next((sbtype for sbtype in found if sbtype.IsValid()), None)
-            types[key] = None if sbtype is None else type_of(self.program, sbtype, self.language)
+            function = lookup.of_function(self.program, self.frame.GetFunction())
+            found = (type_named(self.program, spelling, self.language, self.frame.GetModule(), function) for spelling in spellings)
+            types[key] = next(filter(None, found), None)
         return types[key]
 
     def enumerator(self, path: str) -> Value | None:
@@ -215,7 +212,7 @@ class Scope:
         unit = self.frame.GetCompileUnit()
         known, key = self.program.cache(_Enums), unit.GetFileSpec().fullpath
         if key not in known:
-            enums = (type_of(self.program, sbtype, self.language) for sbtype in unit.GetTypes(lldb.eTypeClassEnumeration))
+            enums = (lldb_type(self.program, sbtype, self.language) for sbtype in unit.GetTypes(lldb.eTypeClassEnumeration))
             known[key] = {name: enum for enum in enums if enum.kind == ENUM for name in enum.enumerators}
         return known[key]
 
@@ -224,5 +221,5 @@ class Scope:
             function = context.GetFunction()
             if function.IsValid() and is_user_file(function.GetStartAddress().GetLineEntry().GetFileSpec()):
                 address = function.GetStartAddress().GetLoadAddress(self.program.target)
-                return Value(self.program, type_of(self.program, function.GetType(), self.language), address)
+                return Value(self.program, lldb_type(self.program, function.GetType(), self.language), address)
         return None

@@ -1,24 +1,25 @@
 """A value: a type and the place or bytes that hold it."""
 from __future__ import annotations
 
-import math
-import struct
-
 import lldb
 
+from ..dwarf import expressions
 from ..errors import ExpressionError, UnknownLayout
-from .datatypes import FLOAT, POINTER, REFERENCE, VOID, Field, Type, type_of
+from . import floats
+from .datatypes import ARRAY, FLOAT, POINTER, REFERENCE, VOID, Field, Type, VirtualBase, array_of
 from .language import Language
+from .lldb_types import lldb_type
 from .memory import Program
 
 OPTIMIZED_OUT = "<optimized out>"
-_FLOAT_FORMATS = {2: "e", 4: "f", 8: "d"}
+# The biased exponents of the quadruples that programs are likely to hold.
+_LIKELY_EXPONENTS = range(floats.QUADRUPLE.bias - 1000, floats.QUADRUPLE.bias + 1000)
 
 
 class Value:
     """Reads memory at each use, so a value with an address is never stale."""
 
-    __slots__ = ("program", "type", "address", "data", "bit_range", "origin", "problem", "declared")
+    __slots__ = ("program", "type", "address", "data", "bit_range", "origin", "problem", "declared", "known", "may_go_on")
 
     def __init__(self, program: Program, datatype: Type, address: int | None = None, data: bytes = b"") -> None:
         self.program, self.type, self.address, self.data = program, datatype, address, data
@@ -26,6 +27,8 @@ class Value:
         self.origin: lldb.SBValue | None = None  # set if LLDB supplied the value
         self.problem = ""  # why there are no bytes
         self.declared: Value | None = None  # the base class through which a C++ object was reached
+        self.known = b""  # if only some of `data` is real: 0 for each byte that is not
+        self.may_go_on = False  # it ends a block that a pointer led to, which may be longer than its type
 
     def read(self, offset: int = 0, size: int | None = None) -> bytes:
         if self.problem:
@@ -33,7 +36,7 @@ class Value:
         size = self.type.size - offset if size is None else size
         if self.address is not None:
             return self.program.read(self.address + offset, size)
-        if offset + size > len(self.data):
+        if offset + size > len(self.data) or 0 in self.known[offset:offset + size]:
             raise ExpressionError(OPTIMIZED_OUT)
         return self.data[offset:offset + size]
 
@@ -46,23 +49,22 @@ class Value:
         return number - (1 << size) if self.type.signed and number >> (size - 1) else number
 
     def number(self) -> float:
-        """Return an exact int, unless the type is a floating-point one."""
+        """Return an exact int, unless the type is a floating-point one. A wide one gives a Fraction."""
         if self.type.kind != FLOAT:
             return self.integer()
-        data, little = self.read(), self.program.byte_order == "little"
-        if len(data) in _FLOAT_FORMATS:
-            return float(struct.unpack(("<" if little else ">") + _FLOAT_FORMATS[len(data)], data)[0])
-        try:
-            return float(self.to_lldb().GetValue() or "")
-        except ValueError:
-            raise ExpressionError(f"cannot decode a {self.type.name}") from None
+        data, layout = self.read()[::1 if self.program.byte_order == "little" else -1], self.type.float_format
+        if layout is None:
+            raise ExpressionError(f"the format of {self.type.name} is not known")
+        if self.type.is_renamed and layout is floats.EXTENDED and int.from_bytes(data[14:], "little") & 0x7FFF in _LIKELY_EXPONENTS:
+            raise ExpressionError("LLDB does not say whether this is a long double or a 128-bit float")
+        return floats.decode(layout, data)
 
     def part(self, offset: int, datatype: Type) -> Value:
         """Return the value of a type that starts at an offset within this one."""
         if self.address is not None:
             return Value(self.program, datatype, self.address + offset)
         part = Value(self.program, datatype, None, self.data[offset:offset + datatype.size])
-        part.problem = self.problem
+        part.problem, part.known = self.problem, self.known[offset:offset + datatype.size]
         return part
 
     def at(self, address: int, datatype: Type) -> Value:
@@ -70,10 +72,34 @@ class Value:
         return Value(self.program, datatype, address)
 
     def field(self, field: Field) -> Value:
-        value = self.part(field.offset, field.type)
+        holder = self
+        for base in field.virtual_bases:
+            holder = holder._virtual_base(base)
+        if self.bit_range is not None:  # a packed struct within another
+            field = field._replace(bit_offset=field.bit_offset + self.bit_range[0])
+        value = holder.part(field.offset, field.type)
         if field.bit_size:
+            # In a packed struct, it may span one more byte than its type has.
+            value.data, value.known = holder.data[field.offset:], holder.known[field.offset:]
             value.bit_range = (field.bit_offset % 8, field.bit_size)
+        elif self.may_go_on and self._ends_with(field):
+            value.may_go_on = True
+            if field.type.kind == ARRAY and field.type.length == 1:  # C's older way to write a flexible array
+                value.type = array_of(field.type.target, 1, is_open=True)
         return value
+
+    def _ends_with(self, field: Field) -> bool:
+        fields = self.type.fields
+        return len(fields) > 1 and not self.type.is_union and field == fields[-1]
+
+    def _virtual_base(self, base: VirtualBase) -> Value:
+        """Only the object's virtual table says where it is. The result has the wrong type, and serves to take a part of."""
+        if self.address is None or not base.location:
+            missing = Value(self.program, self.type)
+            missing.problem = self.problem or "the place of this virtual base is not known"
+            return missing
+        machine = expressions.Machine(self.program.read, self.program.word_size)
+        return self.at(expressions.evaluate(base.location, machine, self.address + base.offset)[0], self.type)
 
     def has(self, name: str) -> bool:
         return name in self.type.members
@@ -85,21 +111,15 @@ class Value:
             field = value.type.members.get(name)
             if field is None:
                 raise UnknownLayout(f"{value.type.name} has no member {name}")
-            value = value._placed_by_lldb(field) if value.type.has_virtual_bases else value.field(field)
-        return value
-
-    def _placed_by_lldb(self, field: Field) -> Value:
-        """The offset of a virtual base is only known at run time."""
-        member = self.to_lldb().GetChildMemberWithName(field.name)
-        value = from_lldb(self.program, member, self.type.language)
-        if field.bit_size:  # LLDB gives the address of the aligned unit that holds the bits
-            value.bit_range = (field.bit_offset % field.type.bits, field.bit_size)
+            value = value.field(field)
         return value
 
     def pointee(self) -> Value:
         if self.type.kind not in (POINTER, REFERENCE):
             raise UnknownLayout(f"{self.type.name} is not a pointer")
-        return Value(self.program, self.type.target, self.integer())
+        value = Value(self.program, self.type.target, self.integer())
+        value.may_go_on = self.type.kind == POINTER and value.type.language.has_flexible_arrays
+        return value
 
     def to_lldb(self) -> lldb.SBValue:
         if self.origin is not None:
@@ -130,13 +150,10 @@ def from_number(program: Program, datatype: Type, number: float) -> Value:
     if datatype.kind != FLOAT:
         data = (int(number) & (1 << datatype.size * 8) - 1).to_bytes(datatype.size, program.byte_order)
         return Value(program, datatype, None, data)
-    if datatype.size not in _FLOAT_FORMATS:
-        raise ExpressionError(f"cannot encode a {datatype.name}")
-    layout = ("<" if program.byte_order == "little" else ">") + _FLOAT_FORMATS[datatype.size]
-    try:
-        return Value(program, datatype, None, struct.pack(layout, number))
-    except OverflowError:
-        return Value(program, datatype, None, struct.pack(layout, math.copysign(math.inf, number)))
+    if datatype.float_format is None:
+        raise ExpressionError(f"the format of {datatype.name} is not known")
+    data = floats.encode(datatype.float_format, number, datatype.size)
+    return Value(program, datatype, None, data[::1 if program.byte_order == "little" else -1])
 
 
 def from_lldb(program: Program, sbvalue: lldb.SBValue, language: Language, known_type: Type | None = None,
@@ -144,9 +161,9 @@ def from_lldb(program: Program, sbvalue: lldb.SBValue, language: Language, known
     """Set `is_result` for what a call or an expression gave: its bytes are copied, as LLDB gives a false address for it."""
     # This comes first, as any other call on the value would start its type's formatter.
     sbvalue.SetPreferSyntheticValue(False)
-    value = Value(program, known_type or type_of(program, sbvalue.GetType(), language))
+    value = Value(program, known_type or lldb_type(program, sbvalue.GetType(), language))
     value.origin = sbvalue
-    if value.type.sb is None or not value.type.sb.IsValid():
+    if not sbvalue.GetType().IsValid():
         value.problem = "LLDB cannot read its type"
     if value.problem or value.type.kind == VOID:
         return value

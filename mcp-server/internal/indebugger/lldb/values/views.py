@@ -46,12 +46,13 @@ class Text:
 
 class Sequence:
     def __init__(self, length: int, items: Callable[[int, int], list[Value]], storage: Value | None = None,
-                 is_set: bool = False, read_rest: Callable[[], Sequence] | None = None) -> None:
+                 is_set: bool = False, read_rest: Callable[[], Sequence] | None = None, is_open: bool = False) -> None:
         self.length = length
         self.items = items  # takes a start and a count, both within range
         self.storage = storage  # the array that holds the items, if they are contiguous
         self.is_set = is_set
         self.read_rest = read_rest  # counts the rest, where `length` is only how far a first count went
+        self.is_open = is_open  # there may be more than `length`, and only the program knows
 
 
 class Key:
@@ -75,22 +76,24 @@ class Record:
     """A struct, a tuple, or the active variant of a sum type."""
 
     def __init__(self, members: list[tuple[str, Value]], label: str = "", is_tuple: bool = False, variant: str = "",
-                 variants: tuple[str, ...] = ()) -> None:
+                 variants: tuple[str, ...] = (), is_raw: bool = False) -> None:
         self.members = members
         self.label = label  # shown before the members
         self.is_tuple = is_tuple
         self.variant = variant  # the active one
         self.variants = variants  # all that the type has
+        self.is_raw = is_raw  # the private members of a type whose layout was not recognised
 
 
 class Pointer:
     def __init__(self, address: int, pointee: Value | None, shows_address: bool = True, is_iterator: bool = False,
-                 is_contiguous: bool = True) -> None:
+                 is_contiguous: bool = True, counts: tuple[int, int] | None = None) -> None:
         self.address = address
         self.pointee = pointee  # None for void
         self.shows_address = shows_address  # False for one that reads as its pointee, such as a Rust reference
         self.is_iterator = is_iterator
         self.is_contiguous = is_contiguous  # whether the next element is at the next address
+        self.counts = counts  # of the strong and the weak references, if it is one
 
 
 class Wrapper:
@@ -109,16 +112,20 @@ def storage_of(view: View | None) -> Value | None:
     return view.units if isinstance(view, Text) else view.storage if isinstance(view, Sequence) else None
 
 
+def keys_of(mapping: Mapping) -> Sequence:
+    return Sequence(mapping.length, lambda start, count: [key for key, _ in mapping.entries(start, count)], is_set=True)
+
+
 def checked_length(length: int, element_size: int = 1, capacity: int | None = None) -> int:
     if length < 0 or length * element_size > _LARGEST_OBJECT or (capacity is not None and length > capacity):
         raise Corrupt(f"invalid length {length}")
     return length
 
 
-def array_view(array: Value, length: int | None = None) -> Sequence:
+def array_view(array: Value, length: int | None = None, is_open: bool = False) -> Sequence:
     element = array.type.target
 
     def items(start: int, count: int) -> list[Value]:
         return [array.part(index * element.size, element) for index in range(start, start + count)]
 
-    return Sequence(array.type.length if length is None else length, items, array)
+    return Sequence(array.type.length if length is None else length, items, array, is_open=is_open)

@@ -4,7 +4,8 @@ from __future__ import annotations
 from typing import Optional
 
 from ..errors import Unreadable
-from .datatypes import Type, type_of
+from .datatypes import Type
+from .dwarf_types import type_named
 from .language import Language
 from .memory import Program
 from .values import Value
@@ -38,11 +39,12 @@ def most_derived(value: Value) -> Value:
 
 
 def _class_of_table(program: Program, table: int, language: Language) -> tuple[Type, int] | None:
-    name = program.target.ResolveLoadAddress(table - 1).GetSymbol().GetName() or ""
+    place = program.target.ResolveLoadAddress(table - 1)
+    name = place.GetSymbol().GetName() or ""
     if not name.startswith(_SYMBOL_PREFIX):
         return None
-    sbtype = program.target.FindFirstType(name.removeprefix(_SYMBOL_PREFIX))
-    if not sbtype.IsValid() or not sbtype.GetByteSize():
+    datatype = type_named(program, name.removeprefix(_SYMBOL_PREFIX), language, place.GetModule())
+    if datatype is None or not datatype.size:
         return None
     offset_to_top = program.read(table - 2 * program.word_size, program.word_size)
-    return type_of(program, sbtype, language), int.from_bytes(offset_to_top, program.byte_order, signed=True)
+    return datatype, int.from_bytes(offset_to_top, program.byte_order, signed=True)

@@ -1,7 +1,7 @@
 """Corrects rustc's formatter of enums, which fills the editor's Variables pane.
 
 It takes `None::<String>` for a `Some` and hangs the adapter on its garbage length, and takes
-`Some(String::new())` for `None`. values/rust/enums.py explains what misleads it.
+`Some(String::new())` for `None`. values/rust/lldb_enums.py explains what misleads it.
 
 Seen with rustc 1.95's formatters, in LLDB 20 and 22. Test: TestWorkaroundsAreStillNeeded/rust_enum_formatter.
 """
@@ -12,10 +12,10 @@ from typing import Protocol
 
 import lldb
 
-from ..values.datatypes import type_of
+from ..values.lldb_types import lldb_type
 from ..values.memory import program_of
-from ..values.rust.enums import EnumLayout
 from ..values.rust.language import RUST
+from ..values.rust.lldb_enums import EnumLayout
 
 
 class _Provider(Protocol):
@@ -42,6 +42,6 @@ def _active_variant(enum: lldb.SBValue) -> int:
     if enum.GetType().IsPointerType():
         enum = enum.Dereference().GetNonSyntheticValue()
     program = program_of(enum.GetProcess())
-    layout = EnumLayout(type_of(program, enum.GetType(), RUST))
+    layout = EnumLayout(lldb_type(program, enum.GetType(), RUST))
     tag = enum.GetData().ReadRawData(lldb.SBError(), layout.tag_offset, layout.tag_size) if layout.tag_size else b""
     return layout.active(int.from_bytes(tag or b"", program.byte_order))

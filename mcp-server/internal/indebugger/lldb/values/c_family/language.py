@@ -1,12 +1,18 @@
 """How C and C++ differ from the defaults."""
 from __future__ import annotations
 
+import lldb
+
+from ...dwarf.reader import Entry
+from ...machine.results import IN_MEMORY, Convention, Placement
 from .. import lldb_formatters
 from ..datatypes import STRUCT, Type
+from ..dwarf_types import dwarf_type
 from ..language import Language
+from ..memory import Program
 from ..type_names import base_name
 from ..views import Decoder
-from . import libstdcxx
+from . import libstdcxx, results
 
 
 class _C(Language):
@@ -27,10 +33,16 @@ class _C(Language):
         return super().type_name(datatype)
 
     def enumerator_text(self, enum: Type, name: str) -> str:
-        return f"{base_name(enum.name)}::{name}" if enum.canonical.IsScopedEnumerationType() else name
+        return f"{base_name(enum.name)}::{name}" if enum.is_scoped else name
 
     def expand_macro(self, name: str) -> str | None:
         return "*((int *(*)(void))__errno_location)()" if name == "errno" else None
+
+    def result_of(self, program: Program, function: lldb.SBFunction, entry: Entry,
+                  convention: Convention) -> tuple[Type, list[Placement]]:
+        datatype = dwarf_type(program, entry.type, self)
+        placement = IN_MEMORY if self.has_classes and results.needs_address(datatype) else convention.of_c(datatype)
+        return datatype, [] if placement is None else [placement]
 
 
 class _Cpp(_C):

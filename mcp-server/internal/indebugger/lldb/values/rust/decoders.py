@@ -2,20 +2,19 @@
 from __future__ import annotations
 
 import re
-from typing import Callable, Optional
+from typing import Callable
 
 from ...errors import Corrupt, UnknownLayout
-from ...sources import RUST_HASH
 from .. import basic_views
-from ..datatypes import FUNCTION, INT, POINTER, STRUCT, Type, type_of
+from ..datatypes import ARRAY, FUNCTION, POINTER, STRUCT, Type
+from ..decoding import view_of
 from ..type_names import base_name
 from ..values import Value
-from ..views import Decoder, Mapping, Pointer, Record, Sequence, View, Word, Wrapper, checked_length
-from . import maps
-from .enums import VARIANTS, EnumLayout
+from ..views import Decoder, Mapping, Record, Sequence, View, Word, Wrapper, checked_length, keys_of
+from . import maps, unsized
+from .enums import Variants, is_enum
 
 _STANDARD = re.compile(r"(?:alloc|core|std)::(?:\w+::)*(\w+)(<.*>)?")
-_TEXT_SLICE = re.compile(r"(^&(mut )?|^\*\w+ |<)(str|[\w:]+::(Path|OsStr|CStr))([,>]|$)")
 _PRELUDE_ENUMS = ("core::option::Option<", "core::result::Result<")
 
 
@@ -24,22 +23,25 @@ def decoder_for(datatype: Type) -> Decoder | None:
         return _pointer
     if datatype.kind != STRUCT:
         return None
-    names = set(datatype.members)
-    if VARIANTS in names:
+    if is_enum(datatype):
         return _enum_decoder(datatype)
-    if names == {"data_ptr", "length"}:
-        return _slice
-    if names == {"pointer", "vtable"}:
-        return _trait_object
+    if unsized.is_wide(datatype):
+        return _pointer
+    if not datatype.is_complete:
+        return None
     match = _STANDARD.fullmatch(datatype.name)
     return _DECODERS.get(match[1], _struct) if match else _struct
 
 
 def _pointer(value: Value) -> View:
-    if value.integer() == 0 or value.type.target.kind == FUNCTION:
+    if unsized.address_in(value) == 0:
+        return basic_views.null(value.type.language)
+    if value.type.kind == POINTER and value.type.target.kind == FUNCTION:
         return basic_views.pointer(value)
-    # LLDB shows references, boxes and raw pointers alike; a variable's declared name tells them apart.
-    return basic_views.pointer_view(value.pointee(), shows_address=value.type.written.startswith("*"))
+    pointee = unsized.pointee(value)
+    if value.type.kind == STRUCT and not value.has("vtable") and pointee.type.kind == ARRAY:
+        return view_of(pointee)
+    return basic_views.pointer_view(pointee, shows_address=value.type.written.startswith("*"))
 
 
 def _struct(value: Value, label: str = "") -> Record:
@@ -53,12 +55,12 @@ def _struct(value: Value, label: str = "") -> Record:
 
 
 def _enum_decoder(enum: Type) -> Callable[[Value], Record]:
-    layout = EnumLayout(enum)
+    layout = Variants(enum)
     names = tuple(base_name(payload.name) for payload in layout.payloads)
     prefix = "" if enum.name.startswith(_PRELUDE_ENUMS) else base_name(enum.name) + "::"
 
     def decode(value: Value) -> Record:
-        index = layout.active(int.from_bytes(value.read(layout.tag_offset, layout.tag_size), value.program.byte_order))
+        index = layout.active(value)
         record = _struct(value.part(0, layout.payloads[index]), prefix + names[index])
         record.variant, record.variants = names[index], names
         return record
@@ -68,20 +70,12 @@ def _enum_decoder(enum: Type) -> Callable[[Value], Record]:
 
 def _innermost(value: Value) -> Value:
     """Unwrap the layers of newtypes around a field; their number changes between Rust versions."""
-    while value.type.kind == STRUCT and not value.has("data_ptr"):
+    while value.type.kind == STRUCT and not unsized.is_wide(value.type):
         sized = [field for field in value.type.fields if field.type.size]
         if len(sized) != 1:
             raise UnknownLayout(value.type.name)
         value = value.field(sized[0])
     return value
-
-
-def _slice(value: Value) -> View:
-    first, length = value["data_ptr"].pointee(), value["length"].integer()
-    if _TEXT_SLICE.search(value.type.name) and (first.type.size <= 1):
-        byte = Type(INT, "unsigned char", 1, language=value.type.language)
-        return basic_views.text_at(first.part(0, byte), length)
-    return basic_views.items_at(first, length)
 
 
 def _buffer(collection: Value) -> tuple[Value, int | None]:
@@ -118,51 +112,50 @@ def _deque(value: Value) -> View:
 
 def _reference_counted(value: Value) -> View:
     """Read an Rc, an Arc or a Weak."""
-    pointer, program = _innermost(value["ptr"]), value.program
-    is_fat = pointer.has("data_ptr")
-    box = (pointer["data_ptr"] if is_fat else pointer).pointee()
-    if "::Weak<" in value.type.name.partition("<")[0] + "<":
-        if box.address == (1 << program.word_size * 8) - 1 or _innermost(box["strong"]).integer() == 0:
-            return Word("Weak(dropped)", is_null=True)
-        return basic_views.pointer_view(box["value" if box.has("value") else "data"])  # often a way back up: keep its address
-    content = box["value" if box.has("value") else "data"]
-    if not is_fat:
-        return basic_views.pointer_view(content, shows_address=False)
-    length = pointer["length"].integer()
-    return basic_views.text_at(content, length) if "<str>" in pointer.type.name else basic_views.items_at(content, length)
+    pointer, is_weak = _innermost(value["ptr"]), base_name(value.type.name) == "Weak"
+    if is_weak and unsized.address_in(pointer) == (1 << value.program.word_size * 8) - 1:
+        return Word("Weak(empty)", is_null=True)
+    box = unsized.pointee(pointer)
+    strong, weak = (_innermost(box[name]).integer() for name in ("strong", "weak"))
+    if is_weak and not strong:
+        return Word("Weak(dropped)", is_null=True)
+    # A weak one is often a way back up, so it keeps its address.
+    view = basic_views.pointer_view(box["value" if box.has("value") else "data"], shows_address=is_weak)
+    view.counts = strong, weak - 1  # the strong ones share one weak count
+    return view
 
 
-class _ConcreteTypes(dict[int, Optional[Type]]):
-    """The type behind a trait object, by the address of its table."""
+def _borrowed(value: Value) -> View:
+    return basic_views.pointer_view(unsized.pointee(_innermost(value["value"])), shows_address=False)
 
 
-def _trait_object(value: Value) -> View:
-    """The names of the methods in the table give away the concrete type."""
-    program, address, table = value.program, value["pointer"].integer(), value["vtable"].integer()
-    types = program.cache(_ConcreteTypes)
-    if table not in types:
-        drop, size, _, method = (program.word(table + index * program.word_size) for index in range(4))
-        match = (re.search(r"drop_in_place<(.*)>$", _symbol_name(value, drop))
-                 or re.match(r"<(.*?) as ", _symbol_name(value, method)))
-        sbtype = program.target.FindFirstType(match[1]) if match else None
-        if sbtype is not None and sbtype.IsValid() and sbtype.GetByteSize() == size:
-            types[table] = type_of(program, sbtype, value.type.language)
-        else:
-            types[table] = None
-    concrete = types[table]
-    return Pointer(address, value.at(address, concrete), False) if concrete else Pointer(address, None)
+def _linked_list(value: Value) -> View:
+    length = checked_length(value["len"].integer(), 16)
+
+    def follow(link: Value) -> Value:
+        view = view_of(link)
+        if not isinstance(view, Record) or not view.members:
+            raise Corrupt("fewer items than its length")
+        return _innermost(view.members[0][1]).pointee()
+
+    def items(start: int, count: int) -> list[Value]:
+        nodes, link = [], value["head"]
+        for _ in range(start + count):
+            nodes.append(follow(link))
+            link = nodes[-1]["next"]
+        return [node["element"] for node in nodes[start:]]
+
+    return Sequence(length, items)
 
 
-def _symbol_name(value: Value, address: int) -> str:
-    name = value.program.target.ResolveLoadAddress(address).GetSymbol().GetName() or ""
-    for escape, text in (("$LT$", "<"), ("$GT$", ">"), ("$u20$", " "), ("$C$", ","), ("..", "::")):
-        name = name.replace(escape, text)
-    return re.sub(r"^_(?=<)|" + RUST_HASH, "", name)
+def _c_string(value: Value) -> View:
+    units = unsized.pointee(value["inner"])
+    return basic_views.text_at(units.part(0, units.type.target), units.type.length - 1)
 
 
 def _btree(value: Value) -> Mapping:
     root = value["root"]
-    if not root.has(VARIANTS):
+    if not is_enum(root.type):
         raise UnknownLayout(value.type.name)
     return maps.btree_map(value, _enum_decoder(root.type)(root))
 
@@ -187,12 +180,13 @@ def _duration(value: Value) -> View:
 _DECODERS: dict[str, Decoder] = {
     "Vec": _vec, "VecDeque": _deque, "BinaryHeap": _holder("data"), "Duration": _duration,
     "HashMap": lambda value: maps.hash_map(value["base.table"]),
-    "HashSet": lambda value: maps.keys_of(maps.hash_map(value["base.map.table"])),
-    "BTreeMap": _btree, "BTreeSet": lambda value: maps.keys_of(_btree(value["map"])),
-    "NonZero": lambda value: Wrapper(_innermost(value)),
+    "HashSet": lambda value: keys_of(maps.hash_map(value["base.map.table"])),
+    "BTreeMap": _btree, "BTreeSet": lambda value: keys_of(_btree(value["map"])),
+    "LinkedList": _linked_list, "CString": _c_string, "NonZero": lambda value: Wrapper(_innermost(value)),
     **dict.fromkeys(("String", "OsString", "PathBuf"), _string),
     **dict.fromkeys(("Rc", "Arc", "Weak"), _reference_counted),
-    **dict.fromkeys(("Cell", "RefCell", "UnsafeCell", "ManuallyDrop", "Ref", "RefMut"), _holder("value")),
+    **dict.fromkeys(("Cell", "RefCell", "UnsafeCell", "ManuallyDrop"), _holder("value")),
+    **dict.fromkeys(("Ref", "RefMut"), _borrowed),
     **dict.fromkeys(("Mutex", "RwLock"), _holder("data")),
     **dict.fromkeys(("NonNull", "Unique"), _holder("pointer")),
     "MutexGuard": _holder("lock"), "MaybeDangling": _holder("__0"),

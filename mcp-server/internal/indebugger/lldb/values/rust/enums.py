@@ -1,68 +1,47 @@
-"""Which variant of a Rust enum is active.
-
-LLDB presents an enum as a union `$variants$` of structs `$variant$TAG`, each with a
-`value` and, unless it is the one whose payload holds the niche, a `$discr$`. Three
-things are lost or moved on the way:
-- TAG keeps only its low 32 bits, and is meaningless for a 128-bit tag.
-- The tag's offset in bytes is given as the width of a bit field.
-- The offset of `value` is wrong; it always starts where the enum does.
-"""
+"""Which variant of an enum is active."""
 from __future__ import annotations
 
-from ...errors import Corrupt
-from ..datatypes import STRUCT, Type
+from ...errors import Corrupt, UnknownLayout
+from ..datatypes import Type
+from ..values import Value
+from .lldb_enums import VARIANTS, EnumLayout
 
-VARIANTS = "$variants$"
-_CAPACITY_TYPES = ("::UsizeNoHighBit", "::raw_vec::Cap")
+
+def is_enum(datatype: Type) -> bool:
+    return datatype.variant_part is not None or VARIANTS in datatype.members
 
 
-class EnumLayout:
+class Variants:
     def __init__(self, enum: Type) -> None:
-        self.payloads: list[Type] = []
-        self.tag_offset = self.tag_size = 0
-        self._by_tag: dict[int, int] = {}
-        self._untagged: int | None = None
-        for index, variant in enumerate(enum.members[VARIANTS].type.fields):
-            self.payloads.append(variant.type.members["value"].type)
-            tag = variant.type.members.get("$discr$")
-            label = variant.name.rpartition("$")[2]
-            if tag is None or not label:
-                self._untagged = index
-                continue
-            self.tag_offset, self.tag_size = tag.bit_size or tag.offset, tag.type.size
-            number = len(self._by_tag) if self.tag_size > 8 else int(label)
-            self._by_tag[number % (1 << 8 * min(self.tag_size, 4))] = index
-        self._in_capacity = False
-        self._tags_in_use = 0
-        if self._untagged is not None and self._by_tag:
-            self._inspect_niche(self.payloads[self._untagged], self.tag_offset)
+        self._part = enum.variant_part
+        self._layout = None if self._part else EnumLayout(enum)
+        self.payloads = self._layout.payloads if self._layout else [field.type for _, field in self._part.variants] if self._part else []
 
-    def _inspect_niche(self, holder: Type, offset: int) -> None:
-        if holder.name.endswith(_CAPACITY_TYPES):
-            self._in_capacity = True
-        elif VARIANTS in holder.members:
-            inner = EnumLayout(holder)
-            self._in_capacity = inner._in_capacity
-            if inner.tag_size:
-                self._tags_in_use = inner._tags_in_use + len(inner._by_tag)
-            elif inner.payloads:
-                self._inspect_niche(inner.payloads[0], offset)
-        else:
-            for field in holder.fields:
-                if field.type.kind == STRUCT and 0 <= offset - field.offset < field.type.size:
-                    self._inspect_niche(field.type, offset - field.offset)
+    def active(self, value: Value) -> int:
+        """Return its index in `payloads`."""
+        if self._layout:
+            if not self._layout.is_certain:
+                raise UnknownLayout(value.type.name)
+            tag = value.read(self._layout.tag_offset, self._layout.tag_size)
+            return self._layout.active(int.from_bytes(tag, value.program.byte_order))
+        assert self._part is not None
+        tags = [number for number, _ in self._part.variants]
+        number = value.field(self._part.tag).integer() if self._part.tag else None
+        if number not in tags and None not in tags:
+            raise Corrupt(f"invalid tag {number}")
+        if self._part.tag is None and len(tags) > 1:
+            return self._only_possible()
+        return tags.index(number if number in tags else None)
 
-    def active(self, tag: int) -> int:
-        """Return the index of the variant that has this tag."""
-        if self.tag_size > 8:
-            tag -= self._tags_in_use  # numbered on from those of the enum in the payload
-        elif self._in_capacity:
-            if tag < 1 << self.tag_size * 8 - 1:
-                return self._untagged or 0
-            tag &= 0xFFFFFFFF
-        elif self._untagged is None:
-            tag &= 0xFFFFFFFF
-        index = self._by_tag.get(tag, self._untagged)
-        if index is None:
-            raise Corrupt(f"invalid tag {tag}")
-        return index
+    def _only_possible(self) -> int:
+        """With no tag, all the variants but one hold a type that has no values, as in Result<T, Infallible>."""
+        possible = [index for index, payload in enumerate(self.payloads) if _has_values(payload)]
+        if len(possible) != 1:
+            raise UnknownLayout(self.payloads[0].name)
+        return possible[0]
+
+
+def _has_values(datatype: Type) -> bool:
+    if datatype.variant_part is not None:
+        return any(_has_values(field.type) for _, field in datatype.variant_part.variants)
+    return datatype.name not in ("!", "core::convert::Infallible") and all(_has_values(field.type) for field in datatype.fields)

@@ -4,13 +4,19 @@ from __future__ import annotations
 import functools
 import re
 
-from ..datatypes import Type
+import lldb
+
+from ...dwarf.reader import Entry
+from ...machine.results import Convention, Placement
+from ..datatypes import ARRAY, Type
+from ..dwarf_types import dwarf_type
 from ..language import Language
+from ..memory import Program
 from ..primitives import WIDE_CHARACTER
 from ..type_names import base_name, with_sized_primitives
 from ..views import Decoder
-from . import decoders
-from .enums import VARIANTS
+from . import decoders, results
+from .lldb_enums import VARIANTS
 
 
 class _Rust(Language):
@@ -61,10 +67,18 @@ class _Rust(Language):
 
     def type_name(self, datatype: Type) -> str:
         name = datatype.written
+        if datatype.kind == ARRAY and name != "str":
+            return f"[{self.type_name(datatype.target)}; {datatype.length}]"
+        if not datatype.is_renamed:
+            return _shortened(name)
         # LLDB rewrites only the names that it takes for templates. In the others, `char` is Rust's.
         if (name.startswith(("&", "(", "*")) or VARIANTS in datatype.members) and "unsigned" not in name:
             name = name.replace("char>", "char32_t>").replace("char]", "char32_t]")
-        return _shortened(name)
+        return _shortened(with_sized_primitives(name))
+
+    def local_name(self, name: str, function: str) -> str:
+        """A closure that uses only `a.b` captures it as `a__b`."""
+        return re.sub(r"(?<=[^\W_])__(?=[^\W_])", ".", name) if "{closure" in function else name
 
     def enumerator_text(self, enum: Type, name: str) -> str:
         return f"{base_name(enum.name)}::{name}"
@@ -72,13 +86,16 @@ class _Rust(Language):
     def builtin_type(self, name: str) -> Type | None:
         return WIDE_CHARACTER if name == "char" else None
 
+    def result_of(self, program: Program, function: lldb.SBFunction, entry: Entry,
+                  convention: Convention) -> tuple[Type, list[Placement]]:
+        datatype = dwarf_type(program, entry.type, self)
+        return datatype, results.placements(datatype, convention, program.word_size)
+
 
 @functools.lru_cache(maxsize=1024)
 def _shortened(name: str) -> str:
     name = re.sub(r", (alloc::alloc::Global|std::[\w:]+::RandomState)", "", name)
-    name = with_sized_primitives(re.sub(r"(\b\w+|\{\w+#\d+\})::", "", name)).replace(" >", ">").replace(" >", ">")
-    if array := re.fullmatch(r"(.*?) ?\[(\d+)\]", name):
-        return f"[{array[1]}; {array[2]}]"
+    name = re.sub(r"(\b\w+|\{\w+#\d+\})::", "", name).replace(" >", ">").replace(" >", ">")
     if pointer := re.fullmatch(r"(.*?) (\*+)", name):
         return "&" * len(pointer[2]) + pointer[1]
     return "()" if name == "void" else name

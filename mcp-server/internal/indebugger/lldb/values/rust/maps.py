@@ -8,7 +8,7 @@ from ..datatypes import INT
 from ..hash_tables import HIGH_BIT_CLEAR, check_shape, full_slots
 from ..memory import LinkReader
 from ..values import Value, from_number
-from ..views import Entry, Key, Mapping, Record, Sequence, checked_length
+from ..views import Entry, Key, Mapping, Record, checked_length
 
 _SEARCH_CHUNK = 1 << 16  # slots
 _TALLEST_TREE = 32
@@ -115,7 +115,3 @@ def btree_map(tree: Value, root: Record) -> Mapping:
     # Other keys may define an order of their own.
     is_ordered = key_type.kind == INT or key_type.name in ("alloc::string::String", "&str")
     return Mapping(length, entries, descend if is_ordered else None)
-
-
-def keys_of(mapping: Mapping) -> Sequence:
-    return Sequence(mapping.length, lambda start, count: [key for key, _ in mapping.entries(start, count)], is_set=True)

@@ -3,10 +3,10 @@ from __future__ import annotations
 
 from ...errors import Corrupt, Unreadable
 from .. import basic_views
-from ..datatypes import ARRAY, INT, POINTER, STRUCT, Type
-from ..hash_tables import HIGH_BIT_SET, check_shape, full_slots
+from ..datatypes import ARRAY, BOOL, INT, POINTER, STRUCT, Field, Type
 from ..values import Value
-from ..views import Decoder, Entry, Mapping, Pointer, Record, Text, View, Word, Wrapper, array_view
+from ..views import Decoder, Pointer, Record, Sequence, Text, View, Word, Wrapper, array_view
+from . import maps
 from .error_names import error_text
 
 _ERROR_TYPE = "anyerror"
@@ -17,7 +17,9 @@ def decoder_for(datatype: Type) -> Decoder | None:
     name, members = datatype.name, set(datatype.members)
     if name == _ERROR_TYPE:
         return _error
-    if datatype.kind in (ARRAY, POINTER) and _is_byte(datatype.target):
+    if datatype.is_vector and (datatype.target.kind == BOOL or datatype.target.bits != datatype.target.size * 8):
+        return _bit_vector
+    if datatype.kind in (ARRAY, POINTER) and not datatype.is_vector and _is_byte(datatype.target):
         return _bytes if datatype.kind == ARRAY else _byte_pointer
     if datatype.kind != STRUCT:
         return None
@@ -31,15 +33,17 @@ def decoder_for(datatype: Type) -> Decoder | None:
         return _tagged_union
     if name.startswith("array_list.") and "items" in members:
         return lambda value: Wrapper(value["items"])
-    if name.startswith("hash_map.HashMap(") and "unmanaged" in members:
-        return lambda value: Wrapper(value["unmanaged"])
-    if name.startswith("hash_map.HashMapUnmanaged(") and {"metadata", "size"} <= members:
-        return _hash_map
+    if name.startswith(("hash_map.", "array_hash_map.")) and name.endswith(")"):
+        if "unmanaged" in members:
+            return lambda value: Wrapper(value["unmanaged"])
+        return maps.hash_map if "metadata" in members else maps.array_hash_map if "entries" in members else None
+    if name in ("buf_map.BufMap", "buf_set.BufSet"):
+        return lambda value: Wrapper(value["hash_map"])
     return _tuple if "0" in members else None
 
 
 def _is_byte(datatype: Type) -> bool:
-    return datatype.kind == INT and datatype.size == 1 and not datatype.signed
+    return datatype.kind == INT and datatype.bits == 8 and not datatype.signed
 
 
 def _reads_as_text(data: bytes) -> bool:
@@ -61,6 +65,17 @@ def _byte_pointer(value: Value) -> View:
     except Unreadable:
         pass
     return basic_views.pointer(value)
+
+
+def _bit_vector(value: Value) -> View:
+    element = value.type.target
+    bits = 1 if element.kind == BOOL else element.bits
+    return Sequence(value.type.length, lambda start, count: [
+        value.field(Field("", element, index * bits, bits)) for index in range(start, start + count)])
+
+
+def unknown_packed(value: Value) -> View:
+    return Word(f"{value.integer():#x} <packed: its fields are not in the debug information>")
 
 
 def _slice(value: Value) -> View:
@@ -98,21 +113,3 @@ def _tagged_union(value: Value) -> View:
 
 def _tuple(value: Value) -> View:
     return Record(sorted(basic_views.record(value).members, key=lambda member: member[0].zfill(8)), is_tuple=True)
-
-
-def _hash_map(value: Value) -> View:
-    """A header with the arrays of keys and values comes just before the control bytes."""
-    program, control, length = value.program, value["metadata"].integer(), value["size"].integer()
-    if not control or not length:
-        return Mapping(0, lambda start, count: [])
-    header_type = value.type.sibling(value.type.name + ".Header")
-    header = value.at(control - header_type.size, header_type)
-    slots = header["capacity"].integer()
-    check_shape(length, slots)
-    keys, values = header["keys"].pointee(), header["values"].pointee()
-
-    def entries(start: int, count: int) -> list[Entry]:
-        return [(keys.part(slot * keys.type.size, keys.type), values.part(slot * values.type.size, values.type))
-                for slot in full_slots(program, control, slots, HIGH_BIT_SET, start, count)]
-
-    return Mapping(length, entries)

@@ -1,15 +1,22 @@
 """How Zig differs from C."""
 from __future__ import annotations
 
+import contextlib
 import functools
 import re
 
-from ..datatypes import ARRAY, STRUCT, Type
+import lldb
+
+from ...dwarf.reader import Entry
+from ...errors import UnknownLayout
+from ...machine.results import Convention, Placement
+from ..datatypes import ARRAY, FLOAT, INT, STRUCT, Type
+from ..dwarf_types import DwarfType
 from ..language import Language
 from ..memory import Program
 from ..type_names import with_sized_primitives
 from ..views import Decoder
-from . import decoders, error_names
+from . import decoders, error_names, packed, results, type_names
 
 
 class _Zig(Language):
@@ -40,7 +47,20 @@ class _Zig(Language):
     returns_aggregates_as_c = False
     runtime_handles_faults = True
 
+    def refine(self, datatype: Type) -> None:
+        """The size of an integer is rounded up, that of an f80 is not, and a packed struct poses as an integer."""
+        if datatype.kind not in (INT, FLOAT) or not isinstance(datatype, DwarfType):
+            return
+        name = re.sub(r"@Vector\(\d+, (.*)\)", r"\1", datatype.name)  # a vector's element has the vector's name
+        if re.fullmatch(r"[iuf]\d+", name) and (exact := type_names.primitive(name, self)):
+            datatype.name, datatype.size, datatype.bits, datatype.alignment = name, exact.size, exact.bits, exact.alignment
+        elif _is_packed(datatype):
+            with contextlib.suppress(UnknownLayout):
+                datatype.fields, datatype.kind = packed.fields_of(datatype), STRUCT
+
     def decoder_for(self, datatype: Type) -> Decoder | None:
+        if _is_packed(datatype):
+            return decoders.unknown_packed
         return decoders.decoder_for(datatype)
 
     def is_optional(self, datatype: Type) -> bool:
@@ -56,7 +76,10 @@ class _Zig(Language):
         return pointer.target.kind != ARRAY
 
     def type_name(self, datatype: Type) -> str:
-        return _shortened(datatype.written)
+        if datatype.kind == ARRAY:
+            element = self.type_name(datatype.target)
+            return f"@Vector({datatype.length}, {element})" if datatype.is_vector else f"[{datatype.length}]{element}"
+        return _shortened(with_sized_primitives(datatype.written) if datatype.is_renamed else datatype.written)
 
     def enumerator_text(self, enum: Type, name: str) -> str:
         return "." + name
@@ -67,13 +90,19 @@ class _Zig(Language):
     def error_names(self, program: Program) -> list[str]:
         return error_names.all_of(program)
 
+    def result_of(self, program: Program, function: lldb.SBFunction, entry: Entry,
+                  convention: Convention) -> tuple[Type, list[Placement]]:
+        return results.result_of(program, function, entry, convention, self)
+
+
+def _is_packed(datatype: Type) -> bool:
+    return datatype.kind == INT and "." in datatype.name
+
 
 @functools.lru_cache(maxsize=1024)
 def _shortened(name: str) -> str:
     name = re.sub(r"array_list\.Aligned(?:Managed)?\((.*),null\)", r"ArrayList(\1)", name)
-    name = with_sized_primitives(re.sub(r"\b[a-z_]\w*\.(?=[A-Za-z_])", "", name))
-    if array := re.fullmatch(r"(.*?) ?((\[\d+\])+)", name):
-        return array[2] + array[1]
+    name = re.sub(r"\b[a-z_]\w*\.(?=[A-Za-z_])", "", name)
     if pointer := re.fullmatch(r"(.*?) (\*+)", name):
         return pointer[2] + pointer[1]
     return name

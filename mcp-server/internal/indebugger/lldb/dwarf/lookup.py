@@ -1,0 +1,116 @@
+"""Finds the entry of something that LLDB has found. LLDB's ids are offsets in .debug_info, but it only prints them.
+
+Each gives None where the entries are elsewhere: in .dwo files or type units, and on macOS and Windows.
+"""
+from __future__ import annotations
+
+import re
+from typing import TYPE_CHECKING, Optional
+
+import lldb
+
+from .. import commands
+from . import codes
+from .reader import DebugInfo, Entry
+
+if TYPE_CHECKING:
+    from ..values.memory import Program
+
+_LARGEST_OFFSET = 1 << 40  # the bits above it name another file
+_VARIABLE_TAGS = (codes.TAG_formal_parameter, codes.TAG_variable)
+_BLOCK_TAGS = (codes.TAG_subprogram, codes.TAG_inlined_subroutine, codes.TAG_lexical_block)
+_TYPE_TAGS = (*codes.CLASS_TAGS, codes.TAG_enumeration_type, codes.TAG_typedef, codes.TAG_base_type)
+_UNQUOTABLE = re.compile(r'[`"\\\x00-\x1f]')
+
+
+class ModuleInfo(DebugInfo):
+    def __init__(self, module: lldb.SBModule) -> None:
+        super().__init__(self._read)
+        self.module = module
+        self._sections: dict[str, lldb.SBData] = {}  # kept, as LLDB would decompress a section at each request
+
+    def _read(self, name: str, offset: int, size: int) -> bytes:
+        if name not in self._sections:
+            self._sections[name] = self.module.FindSection(name).GetSectionData()
+        data = self._sections[name]
+        size = min(size, data.GetByteSize() - offset)
+        return (size > 0 and data.ReadRawData(lldb.SBError(), offset, size)) or b""
+
+
+class _Modules(list[ModuleInfo]):
+    """Those met so far."""
+
+
+class _Locals(dict[Optional[Entry], dict[tuple[str, int], list[Entry]]]):
+    """By their block."""
+
+
+class _Definitions(dict[tuple[Optional[str], str], list[Entry]]):
+    """By a module's path and a type's name."""
+
+
+def module_of(entry: Entry) -> lldb.SBModule:
+    assert isinstance(entry.unit.info, ModuleInfo)
+    return entry.unit.info.module
+
+
+def _entry(program: Program, module: lldb.SBModule, number: int, tags: tuple[int, ...]) -> Entry | None:
+    if number >= _LARGEST_OFFSET or not module.IsValid():
+        return None
+    modules = program.cache(_Modules)
+    info = next((known for known in modules if known.module == module), None)
+    if info is None:
+        modules.append(info := ModuleInfo(module))
+    entry = info.entry(number)
+    return entry if entry is not None and entry.tag in tags else None
+
+
+def of_block(program: Program, block: lldb.SBBlock) -> Entry | None:
+    """The outermost block of a function gives the function."""
+    found = re.match(r"Block: \{id: (\d+)\}", str(block))
+    return _entry(program, block.GetRangeStartAddress(0).GetModule(), int(found[1]), _BLOCK_TAGS) if found else None
+
+
+def of_function(program: Program, function: lldb.SBFunction) -> Entry | None:
+    return of_block(program, function.GetBlock()) if function.IsValid() else None
+
+
+def of_locals(program: Program, block: lldb.SBBlock) -> dict[tuple[str, int], list[Entry]]:
+    """Find a block's variables, by name and line. The arguments in a parameter pack share both."""
+    known, holder = program.cache(_Locals), of_block(program, block)
+    if holder not in known:
+        found = known[holder] = {}
+        while holder is not None:  # an inlined call leaves out the variables that it has no place for
+            earlier = set(found)
+            for parent in (holder, *holder.children(codes.TAG_GNU_formal_parameter_pack)):
+                for variable in parent.children(*_VARIABLE_TAGS):
+                    if (key := (variable.name, variable.number(codes.AT_decl_line) or 0)) not in earlier:
+                        found.setdefault(key, []).append(variable)
+            holder = holder.origin
+        return found
+    return known[holder]
+
+
+def variables_at(program: Program, address: int) -> list[tuple[int, str, str]]:
+    """List the variables that are in scope at an address of code, or that lie at one of data: each id, name and location."""
+    listing = commands.run(program.target.GetDebugger(), f"image lookup --verbose --address {address:#x}")
+    rows = re.findall(r'Variable: id = \{(\w+)\}, name = "(.*?)", type = .*?location = (.*?), decl = ', listing)
+    return [(int(number, 16), name, location) for number, name, location in rows]
+
+
+def of_global(program: Program, address: int) -> Entry | None:
+    """Find the variable that starts at an address."""
+    module = program.target.ResolveLoadAddress(address).GetModule()
+    found = variables_at(program, address)
+    return _entry(program, module, found[0][0], _VARIABLE_TAGS) if len(found) == 1 else None
+
+
+def of_types(program: Program, module: lldb.SBModule, name: str) -> list[Entry]:
+    """Find a module's definitions of the types with a name, as the compiler spelt it."""
+    known, path = program.cache(_Definitions), module.GetFileSpec().fullpath
+    if (path, name) not in known:
+        listing = "" if _UNQUOTABLE.search(f"{name}{path}") else commands.run(
+            program.target.GetDebugger(), f'image lookup --type "{name}" -- "{path}"')
+        entries = (_entry(program, module, int(number, 16), _TYPE_TAGS) for number in re.findall(r"^id = \{(\w+)\}", listing, re.M))
+        known[path, name] = [entry for entry in entries if entry is not None and not entry.is_declaration]
+    return known[path, name]

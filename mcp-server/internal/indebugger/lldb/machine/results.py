@@ -1,0 +1,47 @@
+"""Where a function leaves its result."""
+from __future__ import annotations
+
+from typing import TYPE_CHECKING, NamedTuple
+
+if TYPE_CHECKING:
+    import lldb
+
+    from ..values.datatypes import Type
+
+INTEGER, VECTOR, X87, MEMORY = "integer", "vector", "x87", "memory"
+
+
+class Piece(NamedTuple):
+    """The part of a result that takes the next register of a kind."""
+
+    kind: str
+    offset: int
+    size: int
+    is_bit: bool = False  # only the register's lowest bit is defined
+
+
+Placement = tuple[Piece, ...]
+IN_MEMORY: Placement = (Piece(MEMORY, 0, 0),)
+
+
+class Convention:
+    """One processor's. A frame is the caller's, straight after the return."""
+
+    def of_c(self, datatype: Type) -> Placement | None:
+        """Place a result as C does, or return None if that is not known."""
+        raise NotImplementedError
+
+    def of_scalar(self, datatype: Type, offset: int = 0) -> Placement | None:
+        """Place a number or a pointer as LLVM does, for a language that follows no standard."""
+        raise NotImplementedError
+
+    def registers(self, placement: Placement) -> list[str]:
+        raise NotImplementedError
+
+    def address(self, frame: lldb.SBFrame) -> int | None:
+        """Return where a result in memory is."""
+        raise NotImplementedError
+
+    def taken_registers(self, frame: lldb.SBFrame) -> set[str]:
+        """Return the result registers that the caller's next instructions copy."""
+        raise NotImplementedError

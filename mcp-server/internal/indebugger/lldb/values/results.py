@@ -1,0 +1,123 @@
+"""The result of the function that a step has just left.
+
+LLDB assumes C's convention in every language, and misjudges which of GCC's classes it applies to. So we read the registers.
+"""
+from __future__ import annotations
+
+import itertools
+
+import lldb
+
+from .. import state
+from ..dwarf import codes, lookup, optimization
+from ..dwarf.reader import Entry
+from ..errors import ExpressionError
+from ..machine.registry import processor_of
+from ..machine.results import IN_MEMORY, Convention, Placement
+from .datatypes import ARRAY, COMPLEX, OTHER, STRUCT, VOID, Type
+from .language import Language
+from .memory import Program
+from .registry import language_of
+from .values import OPTIMIZED_OUT, Value, from_lldb
+
+_NO_CONVENTION = 3  # DW_CC_nocall
+_LARGEST_FRAME = 1 << 26
+_UNKNOWN_PLACE = "cannot tell where the function left it: step to where it is stored"
+
+
+def remember_call(frame: lldb.SBFrame) -> None:
+    """Note the call that a thread is stopped in. Once it has returned, nothing says what it was."""
+    thread = frame.GetThread()
+    calls = state.of_process(thread.GetProcess()).calls_by_thread
+    call = state.Call(frame.GetFunction(), frame.GetCFA(), _caller(frame).GetPC())
+    calls[thread.GetThreadID()] = [call, *(other for other in calls.get(thread.GetThreadID(), ()) if other.stack != call.stack)][:2]
+
+
+def _caller(frame: lldb.SBFrame) -> lldb.SBFrame:
+    """Pass the frames that stand for inlined calls and tail calls."""
+    frames = map(frame.GetThread().GetFrameAtIndex, itertools.count())
+    real = (each for each in frames if not each.IsInlined() and not each.IsArtificial())
+    return next(itertools.islice(real, 1, None))
+
+
+def returned(program: Program, frame: lldb.SBFrame, language: Language) -> Value | None:
+    """Return None unless the top frame has just got a result."""
+    thread, convention = frame.GetThread(), processor_of(program.target).convention
+    by_lldb = thread.GetStopReturnValue()
+    function = _left_function(program, frame) if by_lldb.IsValid() or thread.GetStopReason() == lldb.eStopReasonPlanComplete else None
+    entry = lookup.of_function(program, function) if function and convention else None
+    if function and entry and convention:
+        return _result(program, frame, function, entry, convention)
+    if not by_lldb.IsValid():
+        return None
+    value = from_lldb(program, by_lldb, language, is_result=True)
+    if value.type.kind in (STRUCT, ARRAY, COMPLEX) and (convention or not language.returns_aggregates_as_c):
+        value.problem = _UNKNOWN_PLACE
+    return value
+
+
+def _left_function(program: Program, frame: lldb.SBFrame) -> lldb.SBFunction | None:
+    for call in state.of_process(program.process).calls_by_thread.get(frame.GetThread().GetThreadID(), ()):
+        if call.return_address == frame.GetPC() and call.stack == frame.GetSP():
+            return call.function
+    if not frame.GetThread().GetStopReturnValue().IsValid():
+        return None
+    called = processor_of(program.target).call_destination(frame.GetPC(), program.read)
+    return None if called is None else program.target.ResolveLoadAddress(called).GetFunction()
+
+
+def _result(program: Program, frame: lldb.SBFrame, function: lldb.SBFunction, entry: Entry, convention: Convention) -> Value | None:
+    language = language_of(function.GetStartAddress().GetLineEntry().GetFileSpec())
+    try:
+        datatype, placements = language.result_of(program, function, entry, convention)
+    except ExpressionError:
+        datatype, placements = Type(OTHER, "?", 0), []
+    if datatype.kind == VOID:
+        return None
+    value = Value(program, datatype)
+    if _may_drop_result(program, frame, function, entry):
+        value.problem = OPTIMIZED_OUT
+    elif (placement := _chosen(placements, frame, convention)) is None:
+        value.problem = _UNKNOWN_PLACE
+    elif placement == IN_MEMORY:
+        value.address = convention.address(frame)
+    else:
+        _read_registers(value, frame, placement, convention)
+    return value
+
+
+def _may_drop_result(program: Program, frame: lldb.SBFrame, function: lldb.SBFunction, entry: Entry) -> bool:
+    """An optimiser that sees all the callers may change what a function returns. GCC then renames it, and LLVM may not."""
+    symbol = function.GetStartAddress().GetSymbol()
+    if entry.number(codes.AT_calling_convention) == _NO_CONVENTION or any(
+            mark in (symbol.GetName() or "") for mark in (".isra", ".constprop", ".part")):
+        return True
+    if entry.unit.root.text(codes.AT_producer).startswith("GNU") or symbol.IsExternal():
+        return False
+    return optimization.is_optimized(entry, lookup.of_function(program, frame.GetFunction()))
+
+
+def _chosen(placements: list[Placement], frame: lldb.SBFrame, convention: Convention) -> Placement | None:
+    """Where the debug information leaves several possible, the caller's code tells them apart."""
+    if len(set(placements)) <= 1:
+        return placements[0] if placements else None
+    taken = convention.taken_registers(frame)
+    fitting = {placement for placement in placements if set(convention.registers(placement)) == taken}
+    if fitting == {IN_MEMORY}:  # a caller that discards the result takes no register either
+        is_on_stack = 0 <= (convention.address(frame) or 0) - frame.GetSP() < _LARGEST_FRAME
+        return IN_MEMORY if is_on_stack and placements[0] == IN_MEMORY else None
+    return fitting.pop() if len(fitting) == 1 else None
+
+
+def _read_registers(value: Value, frame: lldb.SBFrame, placement: Placement, convention: Convention) -> None:
+    data = bytearray(value.type.size)
+    for piece, name in zip(placement, convention.registers(placement)):
+        register = frame.FindRegister(name)
+        register.SetPreferSyntheticValue(False)
+        content = register.GetData()
+        part = content.GetByteSize() >= piece.size and content.ReadRawData(lldb.SBError(), 0, piece.size)
+        if not part:
+            value.problem = _UNKNOWN_PLACE
+            return
+        data[piece.offset:piece.offset + piece.size] = bytes([part[0] & 1]) if piece.is_bit else part
+    value.data = bytes(data)

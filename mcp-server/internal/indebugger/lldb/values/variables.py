@@ -1,0 +1,146 @@
+"""Makes a Value of a variable that LLDB has found, with the type and the place that the debug information gives it."""
+from __future__ import annotations
+
+import re
+from typing import Optional
+
+import lldb
+
+from ..dwarf import codes, expressions, lookup, names
+from ..dwarf.reader import Entry
+from ..errors import ExpressionError
+from ..machine import raw
+from ..machine.registry import processor_of
+from .datatypes import ARRAY, POINTER, Type, array_of, pointer_to
+from .declared_types import declared_type
+from .dwarf_types import DwarfType, dwarf_type
+from .language import Language
+from .memory import Program
+from .values import OPTIMIZED_OUT, Value, from_lldb
+from .views import checked_length
+
+_PIECE = re.compile(r"DW_OP_piece (0x[0-9a-f]+)")
+# LLDB gives bytes for these, but not the right ones.
+_MISREAD = re.compile(r"DW_OP_(bit_piece|(GNU_)?(implicit_pointer|uninit))")
+
+
+class _Locations(dict[int, list[tuple[int, str, str]]]):
+    """By an address of code: the variables in scope there."""
+
+
+class _GlobalEntries(dict[int, Optional[Entry]]):
+    """By their addresses."""
+
+
+class _Frame(expressions.Machine):
+    def __init__(self, program: Program, frame: lldb.SBFrame) -> None:
+        super().__init__(program.read, program.word_size)
+        self.program, self._frame = program, frame
+
+    def register(self, number: int) -> int:
+        name = processor_of(self.program.target).dwarf_register(number)
+        content = raw.register(self._frame, name) if name else None
+        if content is None:
+            raise expressions.Unknown
+        return content
+
+    def frame_base(self) -> int:
+        function = lookup.of_function(self.program, self._frame.GetFunction())
+        return expressions.evaluate((function and function.block(codes.AT_frame_base)) or b"", self)[0]
+
+    def call_frame_address(self) -> int:
+        return self._frame.GetCFA()
+
+
+def local_value(program: Program, frame: lldb.SBFrame, block: lldb.SBBlock, variable: lldb.SBValue, entry: Entry | None,
+                language: Language) -> Value:
+    if entry is None:
+        value = from_lldb(program, variable, language)
+        if language.lldb_renames_types:
+            value.type = declared_type(program, block, variable, value.type)
+        elif value.type.kind == ARRAY and value.type.written.endswith("[]"):
+            value.type = array_of(value.type.target, 0, is_open=True)  # LLDB's length for a variable-length array is unsound
+    else:
+        datatype = dwarf_type(program, entry.type, language)
+        if language.has_flexible_arrays and datatype.kind in (ARRAY, POINTER):
+            datatype = _with_lengths(datatype, _Frame(program, frame))
+        value = from_lldb(program, variable, language, datatype)
+        if value.address is None and (location := entry.block(codes.AT_location)):
+            value = _placed(value, location, _Frame(program, frame))
+    if value.data:
+        _mark_missing_parts(value, frame, variable.GetName() or "", entry)
+    return value
+
+
+def global_value(program: Program, variable: lldb.SBValue, language: Language) -> Value:
+    value = from_lldb(program, variable, language)
+    if value.address is None or not value.type.size:  # an empty one shares its address
+        return value
+    entries = program.cache(_GlobalEntries)
+    if value.address not in entries:
+        entries[value.address] = lookup.of_global(program, value.address)
+    entry = entries[value.address]
+    if entry is not None and entry.name and entry.name in (variable.GetName() or ""):  # the linker merges equal constants
+        value.type = dwarf_type(program, entry.type, language)
+    return value
+
+
+def _placed(value: Value, location: bytes, frame: _Frame) -> Value:
+    """LLDB does not look for a variable whose type it cannot convert."""
+    try:
+        address, is_value = expressions.evaluate(location, frame)
+    except ExpressionError:
+        return value
+    return value if is_value else value.at(address, value.type)
+
+
+def _mark_missing_parts(value: Value, frame: lldb.SBFrame, name: str, entry: Entry | None) -> None:
+    """Optimised code may keep only some pieces of a variable, and LLDB fills the others with zeros."""
+    program, is_caller = value.program, frame.GetPC() != frame.GetThread().GetFrameAtIndex(0).GetPC()
+    locations, address = program.cache(_Locations), frame.GetPC() - is_caller
+    if address not in locations:
+        locations[address] = lookup.variables_at(program, address)
+    location = next((location for number, listed, location in locations[address]
+                     if (number == entry.offset if entry else listed == name)), "").rpartition("-> ")[2]
+    if _MISREAD.search(location):
+        value.data, value.problem = b"", OPTIMIZED_OUT
+    elif "DW_OP_piece" in location:
+        parts = _PIECE.split(location)
+        known = b"".join(bytes(["DW_OP" in place]) * int(size, 16) for place, size in zip(parts[::2], parts[1::2]))
+        value.known = known.ljust(len(value.data), b"\0")
+
+
+def _with_lengths(datatype: Type, frame: _Frame) -> Type:
+    """Give each variable-length array in a type the length that it has in this frame."""
+    if not isinstance(datatype, DwarfType) or not _varies(datatype.entry):
+        return datatype
+    program = frame.program
+    inner = _with_lengths(dwarf_type(program, datatype.entry.type, datatype.language), frame)
+    if datatype.kind == POINTER:
+        return pointer_to(inner, program)
+    for dimension in reversed(datatype.entry.children(codes.TAG_subrange_type)):
+        try:
+            inner = array_of(inner, checked_length(_length(dimension, frame), inner.size))
+        except ExpressionError:
+            inner = array_of(inner, 0, is_open=True)
+    return inner
+
+
+def _varies(entry: Entry | None) -> bool:
+    while entry is not None and entry.tag in (codes.TAG_pointer_type, codes.TAG_array_type):
+        if entry.tag == codes.TAG_array_type and None in names.bounds(entry):
+            return True
+        entry = names.unqualified_type(entry.type)
+    return False
+
+
+def _length(dimension: Entry, frame: _Frame) -> int:
+    """A bound is a constant, an expression, or a variable that the compiler made."""
+    attribute = codes.AT_count if dimension.has(codes.AT_count) else codes.AT_upper_bound
+    bound, holder = dimension.number(attribute), dimension.reference(attribute)
+    if holder is not None and (location := holder.block(codes.AT_location)):
+        bound, is_value = expressions.evaluate(location, frame)
+        bound = bound if is_value else int.from_bytes(frame.read(bound, frame.word_size), "little")
+    elif bound is None:
+        bound = expressions.evaluate(dimension.block(attribute) or b"", frame)[0]
+    return (bound + (attribute == codes.AT_upper_bound)) % (1 << frame.word_size * 8)

@@ -1,0 +1,30 @@
+"""Zig source text, for the few facts that the debug information lacks."""
+from __future__ import annotations
+
+import os
+import re
+
+from ...paths import os_path
+
+_NOISE = re.compile(r'''//.*|\\\\.*|"(?:\\.|[^"\\\n])*"(?!\s*:)|'(?:\\.|[^'\\\n])*\'''')
+
+
+def read(path: str, module: str) -> str:
+    """Return a file without its comments and strings, or nothing if it has changed since the module was built."""
+    try:
+        if os.path.getmtime(os_path(path)) > os.path.getmtime(os_path(module)):
+            return ""
+        with open(os_path(path), encoding="utf-8", errors="replace") as file:
+            return _NOISE.sub("", file.read())
+    except OSError:
+        return ""
+
+
+def closing(text: str, start: int) -> int:
+    """Return the position after the bracket that closes the one before `start`."""
+    depth = 1
+    for bracket in re.compile(r"[][(){}]").finditer(text, start):
+        depth += 1 if bracket[0] in "([{" else -1
+        if not depth:
+            return bracket.end()
+    return len(text)
