@@ -25,7 +25,7 @@ var traps = map[string][]string{
 	},
 	"traps.rs": {
 		"flags & 1 == 0\ttrue", "flags & !2\t4", "!mask\t253", "not mask\tfalse",
-		"queue[0..2]\terror: contiguous",
+		"queue[0..9]\terror: out of range",
 		"borrowed += 1\t6", "count\t6", "boxed = 9\t9",
 	},
 	"traps.zig": {

@@ -49,7 +49,7 @@ func configureLLDB(launch Launch, stdio []string) (map[string]any, error) {
 		"env":          launch.Env,
 		"initCommands": setUp,
 		"preRunCommands": []string{script.Command(indebugger.Prepare.With(indebugger.PrepareRequest{
-			Stdio: stdio, Main: launch.Main, Log: launch.Output, StopAtMain: launch.StopAtMain, BreakOnThrow: launch.BreakOnThrow,
+			Stdio: stdio, Main: launch.Main, Log: launch.Output, StopAtMain: launch.StopAtMain, BreakOnThrow: launch.BreakOnThrow, Kept: launch.Kept,
 		}))},
 	}, launch), nil
 }

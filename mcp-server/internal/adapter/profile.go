@@ -76,6 +76,8 @@ type Launch struct {
 	Main string
 	// Commands are the user's own LLDB commands, under the launch.json keys that say when they run.
 	Commands map[string][]string
+	// Kept holds each $name of the session's earlier runs.
+	Kept map[string]indebugger.Kept
 	// OnlyEnv makes Env the whole environment.
 	OnlyEnv bool
 	// PID is a process to attach to, and Core a core file to open, in place of a launch.

@@ -167,3 +167,6 @@ func (s *Session) TakeActivity() Activity {
 	s.activity = Activity{}
 	return activity
 }
+
+// Kept returns each $name of earlier runs, with this run's over them.
+func (s *Session) Kept(earlier inspect.Kept) inspect.Kept { return s.debuggee.Kept(earlier) }

@@ -39,4 +39,6 @@ type PrepareRequest struct {
 	Main         string `json:"main,omitempty"`
 	StopAtMain   bool   `json:"stopAtMain,omitempty"`
 	BreakOnThrow bool   `json:"breakOnThrow,omitempty"`
+	// Kept holds each $name of the session's earlier runs.
+	Kept map[string]Kept `json:"kept,omitempty"`
 }

@@ -35,6 +35,8 @@ type Shape struct {
 	Depth int `json:"depth,omitempty"`
 	// Width is roughly the most bytes for one value.
 	Width int `json:"width,omitempty"`
+	// Format is hex, binary or decimal, for its integers.
+	Format string `json:"format,omitempty"`
 }
 
 // Value is one named value, as one line of text.
@@ -139,6 +141,15 @@ type EvaluateAnswer struct {
 	Values []Value `json:"values"`
 	// Wrote is set when one may have changed the program's memory.
 	Wrote bool `json:"wrote"`
+	// Kept holds what they assigned to each $name.
+	Kept map[string]Kept `json:"kept,omitempty"`
+}
+
+// Kept is the value of a $name, in a form that another debugger can take over.
+type Kept struct {
+	Type string `json:"type"`
+	// Literal is an expression. Only numbers and pointers have one.
+	Literal string `json:"literal"`
 }
 
 // AddressRequest holds an expression for one frame.

@@ -230,7 +230,9 @@ func (plainDAP) evaluate(ctx context.Context, s *Stop, frame Frame, expressions 
 		} else if err != nil {
 			return nil, err
 		}
-		values = append(values, reader.value(ctx, variable))
+		value := reader.value(ctx, variable)
+		value.Text = inFormat(value.Text, shape.Format)
+		values = append(values, value)
 	}
 	return values, nil
 }

@@ -5,6 +5,7 @@ package inspect
 import (
 	"context"
 	"errors"
+	"sync"
 	"sync/atomic"
 	"time"
 
@@ -104,6 +105,7 @@ type Debuggee struct {
 	Owner string
 
 	scriptLoaded atomic.Bool
+	kept         sync.Map // indebugger.Kept, by $name
 }
 
 // Inspector returns the script where the adapter can run it, and else plain DAP.

@@ -31,6 +31,9 @@ func (s *Stop) variablesFrom(answer indebugger.VariablesAnswer) Variables {
 func (l lldb) evaluate(ctx context.Context, s *Stop, frame Frame, expressions []string, shape Shape, timeout time.Duration) ([]Value, error) {
 	request := indebugger.EvaluateRequest{Frame: frame.InScript(), Shape: shape, Expressions: expressions, Timeout: timeout.Seconds()}
 	answer, err := indebugger.Evaluate.Run(ctx, l.Script(s.Number), request)
+	for name, value := range answer.Kept {
+		l.kept.Store(name, value)
+	}
 	if refresh := l.Profile.Refresh; err == nil && answer.Wrote && refresh != "" {
 		err = s.request(ctx, refresh, arguments{}, nil)
 	}

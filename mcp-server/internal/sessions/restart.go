@@ -48,6 +48,7 @@ func (m *Manager) Restart(ctx context.Context, id, file, dir string) (*debugger.
 	if again.request.Configuration != "" && file+dir != "" {
 		return nil, fmt.Errorf("session %s runs a launch.json entry, which names its own program and folder; leave fileFullPath and workingDirectory out", r.ID)
 	}
+	again.kept = r.Kept(again.kept)
 	again.request.File = cmp.Or(file, again.request.File)
 	again.request.WorkingDirectory = cmp.Or(dir, again.request.WorkingDirectory)
 	if again.job, err = launch.NewJob(again.request.Request, m.Workspace); err != nil {

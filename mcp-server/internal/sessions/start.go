@@ -40,6 +40,8 @@ type start struct {
 	plan adapter.Launch
 	// located is set once the request's breakpoints have been found. The wanted set keeps them from then on.
 	located bool
+	// kept holds each $name of the earlier runs.
+	kept inspect.Kept
 }
 
 // prepared is what a launch needs besides its plan.
@@ -180,6 +182,7 @@ func (m *Manager) launch(ctx context.Context, s *start, window *editor.Window, r
 		id = m.Engine.NewID()
 	}
 	plan, wanted, scope := s.plan, &m.Engine.Breakpoints, breakpoints.Scope{Session: id}
+	plan.Kept = s.kept
 	for _, spec := range ready.located {
 		wanted.Put(scope, spec)
 	}

@@ -18,7 +18,8 @@ func (t *toolbox) addValueTools() {
 	}, t.variables)
 	add(t, tool{
 		name:        "evaluate_expression",
-		description: "Evaluate one or more expressions in a frame. x = 1 assigns, and a call runs in the program.",
+		description: "Evaluate one or more expressions in a frame. x = 1 assigns, and a call runs in the program. " +
+			"Also: v[0..n].name, walk(head, next).key, layout(T), and $old = x to keep a value.",
 	}, t.evaluate)
 }
 
@@ -75,6 +76,7 @@ func (t *toolbox) variables(ctx context.Context, args variablesValuesArgs) (stri
 type evaluateArgs struct {
 	Expression  string   `json:"expression,omitempty"`
 	Expressions []string `json:"expressions,omitempty"`
+	Format      string   `json:"format,omitempty" jsonschema:"hex, binary or decimal, for integers"`
 	frameArgs
 	timeoutArg
 }
@@ -87,13 +89,16 @@ func (t *toolbox) evaluate(ctx context.Context, args evaluateArgs) (string, erro
 	if len(expressions) == 0 {
 		return "", errors.New("there is nothing to evaluate; give expression, or expressions")
 	}
+	if err := inspect.CheckFormat(args.Format); err != nil {
+		return "", err
+	}
 	ctx, cancel := args.limit(ctx, "evaluation")
 	defer cancel()
 	stop, frame, err := t.currentFrame(ctx, args.frameArgs)
 	if err != nil {
 		return "", err
 	}
-	shape := inspect.Shape{Depth: defaultDepth + 1, Width: max(resultBytes/len(expressions), widthPerLevel)}
+	shape := inspect.Shape{Depth: defaultDepth + 1, Width: max(resultBytes/len(expressions), widthPerLevel), Format: args.Format}
 	values, err := stop.Evaluate(ctx, frame, expressions, shape, args.workTime())
 	if err != nil {
 		return "", err

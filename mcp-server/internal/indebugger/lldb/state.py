@@ -17,7 +17,7 @@ if TYPE_CHECKING:
     from .control.rules import Rule
     from .control.verdicts import Verdicts
     from .control.watchpoints import Watch
-    from .operations.contract import Crash
+    from .operations.contract import Crash, Kept
     from .values.memory import Program
     from .values.values import Value
 
@@ -41,6 +41,9 @@ class TargetState:
         self.hidden: dict[int, Hidden] = {}
         self.suspended_by: dict[int, str] = {}
         self.watches: list[Watch] = []
+        # The values of each `$name`: those kept here, and those that the sidecar brought from before a restart.
+        self.kept: dict[str, Value] = {}
+        self.kept_earlier: dict[str, Kept] = {}
 
 
 class StopState:
@@ -48,7 +51,7 @@ class StopState:
 
     def __init__(self, stop_id: int) -> None:
         self.stop_id = stop_id
-        self.values_by_handle: dict[int, Value] = {}
+        self.values_by_handle: dict[int, tuple[Value, str]] = {}  # with the format of their integers
         self.crashes_by_thread: dict[int, Crash] = {}
 
 

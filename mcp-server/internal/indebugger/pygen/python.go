@@ -126,6 +126,11 @@ func (c *contract) annotation(expr ast.Expr) (string, error) {
 	case *ast.ArrayType:
 		element, err := c.annotation(expr.Elt)
 		return "list[" + element + "]", err
+	case *ast.MapType:
+		if types.ExprString(expr.Key) == "string" {
+			value, err := c.annotation(expr.Value)
+			return "dict[str, " + value + "]", err
+		}
 	case *ast.Ident:
 		if basic, ok := basicTypes[expr.Name]; ok {
 			return basic, nil

@@ -14,7 +14,7 @@ from ..values.type_names import short_name
 from ..values.values import Value, from_number
 from ..values.views import Key, Mapping, Pointer, Record, Sequence, Text, View, Word, Wrapper, checked_length, storage_of
 from ..values.vtables import most_derived
-from . import operands
+from . import operands, sequences
 from .comparison import compare
 
 _Item = TypeVar("_Item")
@@ -62,6 +62,9 @@ def unwrap(value: Value, source: str) -> Value:
 
 def member(value: Value, name: str, source: str) -> Value:
     """Look for the member in the value, then in what it points to or holds."""
+    if value.type.is_range and isinstance(view_of(value), Sequence) and (
+            name not in ("len", "items") or (not value.type.language.paths_use_dots and sequences.has_member(value, name))):
+        return sequences.project(value, name, lambda item: member(item, name, "it"))
     for _ in range(_LONGEST_CHAIN):
         if value.type.kind == POINTER and value.type.target.kind == STRUCT and value.integer():
             value = most_derived(value.pointee())
@@ -155,7 +158,14 @@ def element(value: Value, index: Value, source: str) -> Value:
 
 def subrange(value: Value, low: Value | None, high: Value | None, source: str) -> Value:
     """Return `value[low..high]` as an array. This is also how to see a pointer as one."""
-    view = None if _is_raw_pointer(value) else content_of(value, through_pointers=True)[1]
+    view = view_of(value) if value.type.is_range and value.type.kind != ARRAY else None
+    if not (isinstance(view, Sequence) and high is not None and index_number(high) <= view.length):  # a walk need not go further
+        view = None if _is_raw_pointer(value) else content_of(value, through_pointers=True)[1]
+    if isinstance(view, Sequence) and view.storage is None:
+        start, end = index_number(low) if low else 0, index_number(high) if high else view.length
+        if not 0 <= start <= end <= view.length:
+            raise ExpressionError(f"{start}..{end} is out of range: the length is {view.length}")
+        return sequences.part_of(value, view, start, end)
     if isinstance(view, Text):
         view = view.at_least()
     storage = storage_of(view) if value.type.kind != ARRAY else None if value.type.is_open else value
@@ -164,13 +174,14 @@ def subrange(value: Value, low: Value | None, high: Value | None, source: str) -
     elif high is not None and (_is_raw_pointer(value) or value.type.kind == ARRAY):
         start, end = index_number(low) if low else 0, index_number(high)
     else:
-        raise ExpressionError(f"cannot take a range of {source}: it needs contiguous elements and an end")
+        raise ExpressionError(f"cannot take a range of {source}: it needs elements and an end")
     if start > end or (storage is not None and (start < 0 or end > storage.type.length)):
         raise ExpressionError(f"{start}..{end} is out of range" + (f": the length is {storage.type.length}" if storage else ""))
     unit = (storage or value).type.target
     array = array_of(unit, checked_length(end - start, unit.size))
     if isinstance(view, Text):
         array.decoder = Text
+    array.is_range = True
     return (storage or dereference(value, source)).part(start * unit.size, array)
 
 

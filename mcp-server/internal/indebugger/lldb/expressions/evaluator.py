@@ -3,6 +3,7 @@ from __future__ import annotations
 
 import re
 
+from .. import state
 from ..errors import ExpressionError
 from ..values.datatypes import ENUM, FLOAT, INT, POINTER, REFERENCE, STRUCT, Type, array_of, pointer_to
 from ..values.decoding import content_of
@@ -12,7 +13,7 @@ from ..values.scopes import Scope
 from ..values.type_names import short_name
 from ..values.values import Value, from_lldb, from_number
 from ..values.views import Record, Text, Word
-from . import access, assignment, comparison, methods, native, operands, operators, parser, syntax
+from . import access, assignment, comparison, kept, layouts, methods, native, operands, operators, parser, sequences, syntax
 from .syntax import Node
 
 _NULLS = ("NULL", "nullptr", "null", "None", "nullopt", "std::nullopt")
@@ -28,6 +29,7 @@ class Evaluator:
     def __init__(self, scope: Scope, timeout: float) -> None:
         self._scope, self._program, self._language, self._timeout = scope, scope.program, scope.language, timeout
         self.wrote = False  # whether the program may have been changed
+        self.kept: dict[str, Value] = {}  # what it has assigned to each `$name`
 
     def parse(self, text: str) -> Node:
         return parser.parse(text, self._language.precedence)
@@ -64,6 +66,8 @@ class Evaluator:
             return self._cast(node.type_name, node.operand)
         if isinstance(node, syntax.Sizeof):
             return self._sizeof(node)
+        if isinstance(node, syntax.Layout):
+            return self._layout(node.type_name)
         if isinstance(node, syntax.Assignment):
             return self._assign(node)
         if isinstance(node, syntax.Tag):
@@ -103,7 +107,7 @@ class Evaluator:
         if name in ("true", "false"):
             return self._number(BOOLEAN, name == "true")
         if name.startswith("$"):
-            return self._register(name)
+            return self._kept(name) or self._register(name)
         value = None if "::" in name else scope.local(name)
         if value is None and name in _NULLS:
             return self._number(NULL, 0)
@@ -122,10 +126,27 @@ class Evaluator:
             return this.pointee()[name]
         return None
 
+    def _kept(self, name: str) -> Value | None:
+        value, earlier = kept.find(self._program, name), state.of_target(self._program.target).kept_earlier.get(name)
+        if value is not None or earlier is None:
+            return value
+        if not earlier["literal"]:
+            raise ExpressionError(f"{name} was kept in an earlier run, and only numbers and pointers outlive a restart")
+        value, datatype = self.value(parser.parse(earlier["literal"])), self._type(earlier["type"])
+        return (datatype and assignment.convert(value, datatype)) or value
+
+    def _is_kept_name(self, node: Node) -> bool:
+        return isinstance(node, syntax.Name) and node.path.startswith("$") and not self._scope.frame.FindRegister(node.path[1:]).IsValid()
+
+    def _keep(self, target: Node, value: Value) -> Value:
+        name = target.source.strip("() ")
+        self.kept[name] = kept.keep(name, value)
+        return self.kept[name]
+
     def _register(self, name: str) -> Value:
         register = self._scope.frame.FindRegister(name[1:])
         if not register.IsValid():
-            raise ExpressionError(f"no register named {name}")
+            raise ExpressionError(f"no register named {name}, and nothing has been kept under that name")
         value = from_lldb(self._program, register, BUILT_IN)
         if value.problem:
             raise ExpressionError(f"{name} was not saved in this frame")
@@ -243,6 +264,9 @@ class Evaluator:
     # Assignments.
 
     def _assign(self, node: syntax.Assignment) -> Value:
+        if self._is_kept_name(node.target):
+            value = self.value(node.value)
+            return self._keep(node.target, operators.binary(node.symbol, self.value(node.target), value) if node.symbol else value)
         place = self._place(node.target)
         value = self._value_beside(place, node.value)
         result = assignment.assign(place, operators.binary(node.symbol, place, value) if node.symbol else value)
@@ -250,6 +274,10 @@ class Evaluator:
         return result
 
     def _increment(self, node: syntax.Increment) -> Value:
+        if self._is_kept_name(node.target):
+            old = self.value(node.target)
+            new = self._keep(node.target, operators.binary(node.symbol, old, self._number(integer_type(4, True), 1)))
+            return old if node.is_postfix else new
         place = self._place(node.target)
         content = operands.plain(place)
         before = assignment.convert(content, content.type)
@@ -315,9 +343,48 @@ class Evaluator:
             return converted
         return native.run(self._scope, f"({name}){_spelled(operand, value)}", self._timeout)
 
+    def _layout(self, name: str) -> Value:
+        datatype = self._type(name)
+        if datatype is None:
+            raise ExpressionError(f"no type named {name}")
+        return layouts.layout(self._program, datatype)
+
     # Calls.
 
+    def _built_in(self, node: syntax.Call) -> Value | None:
+        """Evaluate `walk` or `layout`, unless it is a call of the program's own function. A `$` before the name says that it is not."""
+        name = node.callee.source.removeprefix("$")
+        if name not in ("walk", "layout") or (name == node.callee.source and self._is_programs_call(node)):
+            return None
+        if name == "layout" and len(node.arguments) == 1 and not syntax.has_effects(node.arguments[0]):
+            return layouts.layout(self._program, self._type_of(node.arguments[0]))
+        if name == "layout":
+            raise ExpressionError("layout takes one type, or one value that needs no call")
+        path = re.split(r"\.|->", node.arguments[-1].source) if len(node.arguments) == 2 else []
+        if not path or not all(re.fullmatch(r"\w+(\[\d+\])?", step) for step in path):
+            raise ExpressionError("walk takes the first node and the member that leads to the next, as in walk(head, next)")
+
+        def follow(value: Value) -> Value:
+            for member, _, index in (step.partition("[") for step in path):
+                value = access.member(value, member, "a node")
+                value = access.element(value, access.size_value(value, int(index[:-1])), member) if index else value
+            return value
+
+        return sequences.walk(self.value(node.arguments[0]), node.arguments[1].source, follow)
+
+    def _is_programs_call(self, node: syntax.Call) -> bool:
+        try:
+            self.value(node.callee)
+            for argument in node.arguments:
+                if not syntax.has_effects(argument):
+                    self.value(argument)
+        except ExpressionError:
+            return False
+        return self._language.lldb_can_compile and self._scope.local(node.callee.source) is None
+
     def _call(self, node: syntax.Call, cast: str = "") -> Value:
+        if (built_in := self._built_in(node)) is not None:
+            return built_in
         callee, function = node.callee, node.callee.source
         if isinstance(callee, syntax.Member):
             receiver = self.value(callee.base)

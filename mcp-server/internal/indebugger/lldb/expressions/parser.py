@@ -195,6 +195,8 @@ class _Parser:
         while operator := self._accept(".", "->", "[", "(", "++", "--"):
             if operator == "[":
                 node = self._subscript(first, node)
+            elif operator == "(" and node.source in ("layout", "$layout") and (name := self._type_argument()):
+                node = syntax.Layout(self._source(first), name)
             elif operator == "(":
                 arguments: list[Node] = []
                 while not self._accept(")"):
@@ -212,6 +214,13 @@ class _Parser:
             else:
                 raise self._unexpected("a member's name")
         return node
+
+    def _type_argument(self) -> str:
+        """Take `TYPE)` after a parenthesis, if that is what comes next."""
+        self._index -= 1
+        name = self._parenthesised_type(needs_operand=False)
+        self._index += not name
+        return name
 
     def _subscript(self, first: int, base: Node) -> Node:
         low = None if self._next.text == ".." else self._expression()

@@ -106,6 +106,13 @@ class Sizeof:
         self.operand = operand  # a string is the name of a type
 
 
+class Layout:
+    """`layout(TYPE)`, where the parser can tell that it is a type. Any other is a call."""
+
+    def __init__(self, source: str, type_name: str) -> None:
+        self.source, self.type_name = source, type_name
+
+
 class Assignment:
     def __init__(self, source: str, symbol: str, target: Node, value: Node) -> None:
         self.source = source
@@ -123,7 +130,7 @@ class Increment:
 
 
 Node = Union[Integer, Float, Character, String, Name, Tag, Member, Index, Slice, Call, Unary, Binary, ShortCircuit,
-             Conditional, Cast, Sizeof, Assignment, Increment]
+             Conditional, Cast, Sizeof, Layout, Assignment, Increment]
 
 
 def has_effects(node: Node) -> bool:

@@ -276,6 +276,8 @@ class PrepareRequest(TypedDict, total=False):
     main: str
     stopAtMain: bool
     breakOnThrow: bool
+    # Kept holds each $name of the session's earlier runs.
+    kept: dict[str, Kept]
 
 
 class Frame(TypedDict):
@@ -289,6 +291,8 @@ class Shape(TypedDict, total=False):
     depth: int
     # Width is roughly the most bytes for one value.
     width: int
+    # Format is hex, binary or decimal, for its integers.
+    format: str
 
 
 class _ValueRequired(TypedDict):
@@ -323,6 +327,8 @@ class VariablesRequest(_VariablesRequestRequired, total=False):
     depth: int
     # Width is roughly the most bytes for one value.
     width: int
+    # Format is hex, binary or decimal, for its integers.
+    format: str
 
 
 class VariablesAnswer(TypedDict, total=False):
@@ -352,6 +358,8 @@ class StopRequest(_StopRequestRequired, total=False):
     depth: int
     # Width is roughly the most bytes for one value.
     width: int
+    # Format is hex, binary or decimal, for its integers.
+    format: str
     # OnlyIfUsers asks to skip a library's frame.
     onlyIfUsers: bool
     # Renew asks to check first that LLDB's frames are not stale.
@@ -412,14 +420,28 @@ class EvaluateRequest(_EvaluateRequestRequired, total=False):
     depth: int
     # Width is roughly the most bytes for one value.
     width: int
+    # Format is hex, binary or decimal, for its integers.
+    format: str
     expressions: list[str]
 
 
-class EvaluateAnswer(TypedDict):
-    """EvaluateAnswer has one value for each expression."""
+class _EvaluateAnswerRequired(TypedDict):
     values: list[Value]
     # Wrote is set when one may have changed the program's memory.
     wrote: bool
+
+
+class EvaluateAnswer(_EvaluateAnswerRequired, total=False):
+    """EvaluateAnswer has one value for each expression."""
+    # Kept holds what they assigned to each $name.
+    kept: dict[str, Kept]
+
+
+class Kept(TypedDict):
+    """Kept is the value of a $name, in a form that another debugger can take over."""
+    type: str
+    # Literal is an expression. Only numbers and pointers have one.
+    literal: str
 
 
 class AddressRequest(TypedDict):

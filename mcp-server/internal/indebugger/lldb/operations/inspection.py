@@ -8,7 +8,7 @@ import lldb
 
 from .. import state
 from ..errors import ExpressionError, isolated
-from ..expressions import expressions
+from ..expressions import expressions, kept
 from ..expressions.evaluator import Evaluator
 from ..expressions.syntax import Assignment
 from ..failures import Refusal
@@ -37,13 +37,13 @@ def _describe(stop: state.StopState, name: str, value: Value, shape: contract.Sh
         type_name = short_name(value.type).replace("const const ", "const ")
         if value.problem == OPTIMIZED_OUT:
             return {"name": name, "type": type_name, "text": OPTIMIZED_OUT}
-        rendering = Rendering(value, shape.get("depth") or DEFAULT_DEPTH, shape.get("width") or DEFAULT_WIDTH)
+        rendering = Rendering(value, shape.get("depth") or DEFAULT_DEPTH, shape.get("width") or DEFAULT_WIDTH, shape.get("format", ""))
         described: contract.Value = {"name": name, "type": type_name, "text": rendering.text}
         if rendering.is_partial:
             described["partial"], described["digest"] = True, rendering.digest()
         if not isinstance(rendering.view, Word) and children.has_children(value, rendering):
             described["handle"] = next(state.root.handles)
-            stop.values_by_handle[described["handle"]] = value
+            stop.values_by_handle[described["handle"]] = value, shape.get("format", "")
         return described
 
 
@@ -106,17 +106,20 @@ def evaluate(debugger: lldb.SBDebugger, request: contract.EvaluateRequest) -> co
         except ExpressionError as error:
             answer["values"].append({"name": text, "type": "", "text": " ".join(str(error).split()), "error": True})
         answer["wrote"] = answer["wrote"] or evaluator.wrote
+        for name, value in evaluator.kept.items():
+            answer.setdefault("kept", {})[name] = kept.portable(value)
     return answer
 
 
 def list_children(debugger: lldb.SBDebugger, request: contract.ChildrenRequest) -> contract.ChildrenAnswer:
     stop = state.of_stop(selection.stopped_process(debugger))
-    parent = stop.values_by_handle.get(request["handle"])
+    parent, base = stop.values_by_handle.get(request["handle"], (None, ""))
     if parent is None:
         raise Refusal("the program has moved on since that value was read")
     with isolated():
         page, total = children.page(parent, max(request["start"], 0), min(max(request["count"], 0), _LARGEST_PAGE))
-    values = [_listed(stop, name, value, {"width": _CHUNK_WIDTH} if value.type.decoder is Text else {}) for name, value in page]
+    values = [_listed(stop, name, value, {"width": _CHUNK_WIDTH if value.type.decoder is Text else 0, "format": base})
+              for name, value in page]
     return {"values": values, "total": total}
 
 

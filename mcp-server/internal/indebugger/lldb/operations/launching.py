@@ -53,6 +53,7 @@ def prepare(debugger: lldb.SBDebugger, request: contract.PrepareRequest) -> None
     rust_enum_formatter.repair()  # the adapter loads Rust's formatters after this script
     split_functions.keep_stacks_whole(target)
     state.of_target(target).log_path = request.get("log", "")
+    state.of_target(target).kept_earlier = request.get("kept", {})
     if request.get("stdio"):
         _redirect(target, request["stdio"])
     stop_hook.install(target)

@@ -56,10 +56,10 @@ def _scalar(value: Value) -> View:
     if datatype.kind == BOOL:
         return Word(("false", "true")[number] if number in (0, 1) else f"{number} (not a valid bool)")
     if datatype.kind == CHAR:
-        return Word(quote_character(number % (1 << datatype.bits), datatype.size))
+        return Word(quote_character(number % (1 << datatype.bits), datatype.size), is_integer=True)
     if datatype.kind == ENUM:
-        return Word(_enum_text(datatype, number))
-    return Word(hex(number) if datatype.prefers_hex else str(number))
+        return Word(_enum_text(datatype, number), is_integer=True)
+    return Word(hex(number) if datatype.prefers_hex else str(number), is_integer=True)
 
 
 def _float_text(value: Value) -> str:

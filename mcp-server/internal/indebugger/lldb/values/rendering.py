@@ -6,12 +6,13 @@ from collections.abc import Iterable, Iterator
 from typing import Callable
 
 from ..errors import Corrupt, ExpressionError, Unreadable
-from .datatypes import NUMBERS, POINTER
+from . import integers
+from .datatypes import ARRAY, NUMBERS, POINTER
 from .decoding import view_of
 from .escaping import decode, quote
 from .type_names import short_name
 from .values import OPTIMIZED_OUT, Value
-from .views import Entry, Mapping, Pointer, Record, Sequence, Text, View, Word, Wrapper, storage_of
+from .views import Entry, Mapping, Pointer, Record, Sequence, Text, View, Word, Wrapper, array_view, storage_of
 
 DEFAULT_DEPTH, DEFAULT_WIDTH = 2, 120
 _BULK_BYTES = 64 * 1024  # the most that is read of one array, to find repeats or for a digest
@@ -21,18 +22,22 @@ _MOST_DIGESTED = 16
 _DEEPEST_NESTING = 48
 _BATCH = 16
 _WIDE_RECORD = 16  # members
+_CYCLE = "<cycle>"
 _C_LIBRARY_HANDLES = {"FILE", "_IO_FILE", "__sFILE"}  # their fields mean nothing to the user
 
 
 class Rendering:
     """The text of a value, and what that text leaves out."""
 
-    def __init__(self, value: Value, depth: int = DEFAULT_DEPTH, width: int = DEFAULT_WIDTH) -> None:
+    def __init__(self, value: Value, depth: int = DEFAULT_DEPTH, width: int = DEFAULT_WIDTH, base: str = "") -> None:
         """Raises ExpressionError if the value itself, rather than a part of it, cannot be read."""
         self._omitted: list[tuple[Value, View]] = []
-        self._nesting = 0
+        self._enclosing = [_identity(value)]
+        self._base, self._link = base, ""
         self._pointer_levels = max(1, depth // 2)
         self.view = view_of(value)
+        if base and isinstance(self.view, Text) and value.type.kind != POINTER:  # the bytes of a buffer are what was asked for
+            self.view = array_view(value if value.type.kind == ARRAY and not value.type.is_open else self.view.units)
         self.text = self._render(value, self.view, depth, width)
 
     @property
@@ -52,17 +57,23 @@ class Rendering:
         return f"{checksum:08x}"
 
     def _part(self, value: Value, depth: int, width: int) -> str:
-        self._nesting += 1
+        if self._encloses(value):
+            return _CYCLE
+        self._enclosing.append(_identity(value))
         try:
             view = view_of(value)
-            if self._nesting > _DEEPEST_NESTING:
+            if len(self._enclosing) > _DEEPEST_NESTING:
                 self._omitted.append((value, view))
                 return "…"
             return self._render(value, view, depth, width)
         except ExpressionError as error:
             return problem_text(error)
         finally:
-            self._nesting -= 1
+            self._enclosing.pop()
+
+    def _encloses(self, value: Value) -> bool:
+        """Tell whether a value is one of those that we are in the middle of."""
+        return value.address is not None and (value.address, value.type.name) in self._enclosing
 
     def _render(self, value: Value, view: View, depth: int, width: int) -> str:
         if not value.type.shows_name or (isinstance(view, Record) and view.label):
@@ -73,7 +84,7 @@ class Rendering:
 
     def _unnamed(self, value: Value, view: View, depth: int, width: int) -> str:
         if isinstance(view, Word):
-            return view.text
+            return integers.text(value, view.text, self._base) if view.is_integer else view.text
         if isinstance(view, Wrapper):
             return self._part(view.content, depth, width)
         if isinstance(view, Text):
@@ -102,6 +113,8 @@ class Rendering:
             return f"{address} <unreadable>"
         if not view.shows_address:
             return self._part(view.pointee, depth, width)
+        if self._encloses(view.pointee):
+            return f"{address} {_CYCLE}"
         if self._pointer_levels <= 0 or depth <= 0 or view.pointee.type.name in _C_LIBRARY_HANDLES:
             self._omitted.append((value, view))
             return address
@@ -117,21 +130,25 @@ class Rendering:
         prefix = view.label + (" " if view.label and not view.is_tuple else "") + opening
         # Some(x) is no level of nesting to a reader.
         inner_depth = depth if view.is_tuple and view.label and len(view.members) == 1 else depth - 1
-        if len(view.members) > _WIDE_RECORD:  # its first fields would leave no room for the rest
+        link, self._link = self._link, ""
+        members = [member for member in view.members if member[0] != link] if link else view.members
+        if view.is_flat:
+            inner_depth = depth
+        elif len(members) > _WIDE_RECORD:  # its first fields would leave no room for the rest
             inner_depth = min(inner_depth, 0)
         elif value.type.name.startswith("pthread_"):
             inner_depth = -1  # private to the C library
         pieces: list[str] = []
         room = width - len(prefix)
-        for index, (name, member) in enumerate(view.members if inner_depth >= 0 and width > 0 else ()):
+        for index, (name, member) in enumerate(members if inner_depth >= 0 and width > 0 else ()):
             if room <= 0 and pieces:
                 break
             # One long member must not crowd out those after it.
-            share = room if index == len(view.members) - 1 else room * 2 // 3
+            share = room if index == len(members) - 1 else room * 2 // 3
             text = self._part(member, inner_depth, share)
             pieces.append(text if view.is_tuple else f"{name} = {text}")
             room -= len(pieces[-1]) + 2
-        if len(pieces) < len(view.members):
+        if len(pieces) < len(members):
             self._omitted.append((value, view))
             pieces.append("…")
         return prefix + ", ".join(pieces) + closing
@@ -147,7 +164,9 @@ class Rendering:
                 key = self._part(item[0], max(depth - 1, 1), room)
                 text = f"{key}: {self._part(item[1], depth - 1, room - len(key))}"
             else:
+                self._link = view.link if isinstance(view, Sequence) else ""
                 text = self._part(item, depth - 1, room)
+                self._link = ""
             shown += repeats
             if repeats > 1 and isinstance(item, Value):
                 may_go_on = shown < view.length and shown == _BULK_BYTES // item.type.size
@@ -155,10 +174,15 @@ class Rendering:
             pieces.append(text)
             room -= len(text) + 2
         more = "+" if isinstance(view, Sequence) and (view.read_rest or view.is_open) else ""
+        ending = [view.ending] if isinstance(view, Sequence) and view.ending else []
         if shown == view.length and not more:
-            return opening + ", ".join(pieces) + closing
+            return opening + ", ".join(pieces + ending) + closing
         self._omitted.append((value, view))
-        return f"len {view.length}{more} {opening}{', '.join(pieces + ['…'])}{closing}"
+        return f"len {view.length}{more} {opening}{', '.join([*pieces, '…', *ending])}{closing}"
+
+
+def _identity(value: Value) -> tuple[int | None, str]:
+    return value.address, value.type.name
 
 
 def _counts_text(view: Pointer) -> str:

@@ -19,8 +19,9 @@ _LARGEST_OBJECT = 1 << 44
 class Word:
     """A value with no parts: a number, an enumerator, an empty optional."""
 
-    def __init__(self, text: str, is_null: bool = False) -> None:
+    def __init__(self, text: str, is_null: bool = False, is_integer: bool = False) -> None:
         self.text, self.is_null = text, is_null
+        self.is_integer = is_integer  # it spells the value's own integer, which another base could too
 
 
 class Text:
@@ -46,13 +47,16 @@ class Text:
 
 class Sequence:
     def __init__(self, length: int, items: Callable[[int, int], list[Value]], storage: Value | None = None,
-                 is_set: bool = False, read_rest: Callable[[], Sequence] | None = None, is_open: bool = False) -> None:
+                 is_set: bool = False, read_rest: Callable[[], Sequence] | None = None, is_open: bool = False,
+                 ending: str = "", link: str = "") -> None:
         self.length = length
         self.items = items  # takes a start and a count, both within range
         self.storage = storage  # the array that holds the items, if they are contiguous
         self.is_set = is_set
         self.read_rest = read_rest  # counts the rest, where `length` is only how far a first count went
         self.is_open = is_open  # there may be more than `length`, and only the program knows
+        self.ending = ending  # why a walk ended, if not at a null
+        self.link = link  # the member that leads from each item to the next, and so is not shown
 
 
 class Key:
@@ -76,13 +80,14 @@ class Record:
     """A struct, a tuple, or the active variant of a sum type."""
 
     def __init__(self, members: list[tuple[str, Value]], label: str = "", is_tuple: bool = False, variant: str = "",
-                 variants: tuple[str, ...] = (), is_raw: bool = False) -> None:
+                 variants: tuple[str, ...] = (), is_raw: bool = False, is_flat: bool = False) -> None:
         self.members = members
         self.label = label  # shown before the members
         self.is_tuple = is_tuple
         self.variant = variant  # the active one
         self.variants = variants  # all that the type has
         self.is_raw = is_raw  # the private members of a type whose layout was not recognised
+        self.is_flat = is_flat  # it only groups its members, and is no level of nesting
 
 
 class Pointer:

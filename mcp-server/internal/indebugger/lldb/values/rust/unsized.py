@@ -114,7 +114,7 @@ def _undescribed(pointer: Value, table: int, size: int) -> Type:
             return found.showing_name
     unknown = Type(OTHER, name, size)
     is_message = name.endswith("::StringError") and "core::error::Error" in name and size == 3 * program.word_size
-    unknown.decoder = _message if is_message else lambda value: Word(f"<the debug information lacks {name}>")
+    unknown.decoder = lambda value: _message(value) if is_message else Word(f"<the debug information lacks {name}>")
     return unknown
 
 
