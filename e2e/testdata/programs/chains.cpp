@@ -35,9 +35,9 @@ int main() {
   int minus = -2;
   uint64_t hash = 0xcbf29ce484222325, mask = 0xff00000000, count = 1234567890123;
   int total = 0;
-  for (Node *node = head; node; node = node->next) {  // @stop
-    total += node->key;  // @loop
+  for (Node *node = head; node; node = node->next) {  // @mark:stop
+    total += node->key;  // @mark:loop
   }
   words[1][0] = 'A', words.push_back("more"), a.key = 50;
-  printf("%d %zu %zu %d\n", total, sizeof(Node), sizeof(Mixed), layout(1));  // @changed
+  printf("%d %zu %zu %d\n", total, sizeof(Node), sizeof(Mixed), layout(1));  // @mark:changed
 }

@@ -13,5 +13,5 @@ fn main() {
     first.borrow_mut().next = Some(second.clone());
     let pairs = vec![(1u8, "a"), (255, "b")];
     let shape = Shape::Line(9);
-    println!("{}", pairs.len()); // @stop
+    println!("{}", pairs.len()); // @mark:stop
 }

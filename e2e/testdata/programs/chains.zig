@@ -9,5 +9,5 @@ pub fn main() void {
     var headers = [_]Header{ .{ .kind = 1, .length = 10 }, .{ .kind = 2, .length = 20 } };
     var small: i5 = -1;
     _ = .{ &first, &headers, &small };
-    std.debug.print("{d}\n", .{first.key + headers[0].length}); // @stop
+    std.debug.print("{d}\n", .{first.key + headers[0].length}); // @mark:stop
 }
