@@ -23,7 +23,7 @@ func keptValues(s *script) {
 
 	s.OK("clear_all_breakpoints", nil)
 	s.OK("add_breakpoint", s.line("loop", args{"condition": "node->key == $n"}))
-	mustSay(s.t, s.OK("restart_debugging", nil), "total = 1")
+	mustSay(s.t, s.OK("restart_debugging", nil), s.at("loop"))
 	mustSay(s.t, s.say("evaluate_expression", args{"expressions": []string{"node == $second", "$second->name", "$words"}}),
 		"= true", `= "b"`, "only numbers and pointers outlive a restart")
 }

@@ -122,7 +122,7 @@ class Language:
     returns_aggregates_as_c = True  # so LLDB, which assumes C's convention, finds a returned struct or array
     runtime_handles_faults = False  # every program has a handler for SIGSEGV and the like, only to print before it dies
 
-    def result_of(self, program: Program, function: lldb.SBFunction, entry: Entry,
+    def result_of(self, program: Program, function: lldb.SBFunction, entry: Entry, caller: lldb.SBFrame,
                   convention: Convention) -> tuple[Type, list[Placement]]:
         """Return the type of a function's result, and each place where it may be, the likeliest first."""
         raise NotImplementedError

@@ -22,6 +22,7 @@ from .values import OPTIMIZED_OUT, Value, from_lldb
 
 _NO_CONVENTION = 3  # DW_CC_nocall
 _LARGEST_FRAME = 1 << 26
+_UNKNOWN_TYPE = "cannot tell, as the debug information lacks its type: step to where it is stored"
 _UNKNOWN_PLACE = "cannot tell where the function left it: step to where it is stored"
 
 
@@ -69,9 +70,11 @@ def _left_function(program: Program, frame: lldb.SBFrame) -> lldb.SBFunction | N
 def _result(program: Program, frame: lldb.SBFrame, function: lldb.SBFunction, entry: Entry, convention: Convention) -> Value | None:
     language = language_of(function.GetStartAddress().GetLineEntry().GetFileSpec())
     try:
-        datatype, placements = language.result_of(program, function, entry, convention)
+        datatype, placements = language.result_of(program, function, entry, frame, convention)
     except ExpressionError:
-        datatype, placements = Type(OTHER, "?", 0), []
+        unknown = Value(program, Type(OTHER, "?", 0))
+        unknown.problem = _UNKNOWN_TYPE
+        return unknown
     if datatype.kind == VOID:
         return None
     value = Value(program, datatype)

@@ -38,7 +38,7 @@ class _C(Language):
     def expand_macro(self, name: str) -> str | None:
         return "*((int *(*)(void))__errno_location)()" if name == "errno" else None
 
-    def result_of(self, program: Program, function: lldb.SBFunction, entry: Entry,
+    def result_of(self, program: Program, function: lldb.SBFunction, entry: Entry, caller: lldb.SBFrame,
                   convention: Convention) -> tuple[Type, list[Placement]]:
         datatype = dwarf_type(program, entry.type, self)
         placement = IN_MEMORY if self.has_classes and results.needs_address(datatype) else convention.of_c(datatype)

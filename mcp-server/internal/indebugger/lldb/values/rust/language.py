@@ -86,7 +86,7 @@ class _Rust(Language):
     def builtin_type(self, name: str) -> Type | None:
         return WIDE_CHARACTER if name == "char" else None
 
-    def result_of(self, program: Program, function: lldb.SBFunction, entry: Entry,
+    def result_of(self, program: Program, function: lldb.SBFunction, entry: Entry, caller: lldb.SBFrame,
                   convention: Convention) -> tuple[Type, list[Placement]]:
         datatype = dwarf_type(program, entry.type, self)
         return datatype, results.placements(datatype, convention, program.word_size)

@@ -90,9 +90,9 @@ class _Zig(Language):
     def error_names(self, program: Program) -> list[str]:
         return error_names.all_of(program)
 
-    def result_of(self, program: Program, function: lldb.SBFunction, entry: Entry,
+    def result_of(self, program: Program, function: lldb.SBFunction, entry: Entry, caller: lldb.SBFrame,
                   convention: Convention) -> tuple[Type, list[Placement]]:
-        return results.result_of(program, function, entry, convention, self)
+        return results.result_of(program, function, entry, caller, convention, self)
 
 
 def _is_packed(datatype: Type) -> bool:

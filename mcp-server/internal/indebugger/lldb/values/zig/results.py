@@ -1,12 +1,12 @@
 """Where Zig leaves a result. A function that returns through memory is described as returning nothing, so its source is read."""
 from __future__ import annotations
 
-import os
 import re
+from collections.abc import Iterator
 
 import lldb
 
-from ...dwarf import codes
+from ...dwarf import codes, lookup
 from ...dwarf.reader import Entry
 from ...errors import UnknownLayout
 from ...machine.results import IN_MEMORY, Convention, Placement
@@ -16,14 +16,15 @@ from ..language import Language
 from ..memory import Program
 from . import source, type_names
 
+_BEFORE_PARAMETERS = re.compile(r"[^\n(]*\bfn\s+([^(]*)\(")
 _AFTER_PARAMETERS = re.compile(r"\s*(?:(?:callconv|align|linksection)\([^)]*\)\s*)*((?:error\s*\{[^}]*\}\s*)?[^{]*?)\s*\{")
 
 
-def result_of(program: Program, function: lldb.SBFunction, entry: Entry, convention: Convention,
+def result_of(program: Program, function: lldb.SBFunction, entry: Entry, caller: lldb.SBFrame, convention: Convention,
               language: Language) -> tuple[Type, list[Placement]]:
     datatype = dwarf_type(program, entry.type, language)
     if datatype.kind == VOID:
-        return _declared(program, function, entry, language) or datatype, [IN_MEMORY]
+        return _declared(program, function, entry, caller, language) or datatype, [IN_MEMORY]
     if datatype.is_vector:
         placement = convention.of_c(datatype) if datatype.size == 2 * program.word_size and datatype.target.kind != BOOL else None
     elif datatype.kind == STRUCT and all(not field.bit_size for field in datatype.fields):  # a slice, or an extern struct
@@ -35,38 +36,72 @@ def result_of(program: Program, function: lldb.SBFunction, entry: Entry, convent
     return datatype, [] if placement is None else [placement]
 
 
-def _declared(program: Program, function: lldb.SBFunction, entry: Entry, language: Language) -> Type | None:
+def _source_from(address: lldb.SBAddress, line: int) -> tuple[str, int]:
+    """Return the file that some code is of, and where a line starts in it."""
+    text = source.read(address.GetLineEntry().GetFileSpec().fullpath or "", address.GetModule().GetFileSpec().fullpath or "")
+    return text, len(text) - len(text.split("\n", line - 1)[-1])
+
+
+def _declared(program: Program, function: lldb.SBFunction, entry: Entry, caller: lldb.SBFrame, language: Language) -> Type | None:
     """Return None if the function has no result, or its source is not at hand."""
-    start = function.GetStartAddress()
-    path, module = start.GetLineEntry().GetFileSpec().fullpath or "", start.GetModule()
-    text = source.read(path, module.GetFileSpec().fullpath or "")
-    text = text.split("\n", (entry.number(codes.AT_decl_line) or 1) - 1)[-1]
-    head = re.match(r"[^\n(]*\bfn\s[^(]*\(", text)
+    text, start = _source_from(function.GetStartAddress(), entry.number(codes.AT_decl_line) or 1)
+    head = _BEFORE_PARAMETERS.match(text, start)
     signature = head and _AFTER_PARAMETERS.match(text, source.closing(text, head.end()))
-    if not signature or signature[1] in ("void", "noreturn"):
+    if not head or not signature or signature[1] in ("void", "noreturn"):
         return None
-    scope = entry.text(codes.AT_linkage_name).rpartition(".")[0] or os.path.basename(path).removesuffix(".zig")
+    scope = entry.text(codes.AT_linkage_name).rpartition(".")[0]
 
     def named(name: str) -> Type:
         """Look in the function's own container, then in those around it."""
-        if name in ("Self", "@This()") and (name != "Self" or not re.search(r"\bconst Self = (?!@This\(\))", text)):
+        aliases = re.finditer(rf"\bconst {re.escape(name)} = @This\(\);", text)
+        if name == "@This()" or any(source.opening(text, alias.start()) == source.opening(text, start) for alias in aliases):
             spellings = [scope]
         else:
             spellings = [".".join([*scope.split(".")[:depth], name]) for depth in range(scope.count(".") + 1, 0, -1)]
         for spelling in spellings:
-            found = type_named(program, spelling, language, module)
+            found = type_named(program, spelling, language, function.GetStartAddress().GetModule())
             if found is not None and found.name == spelling:
                 return found
         raise UnknownLayout(name)
 
-    return _spelled(" ".join(signature[1].split()), named, language)
+    try:
+        return _spelled(" ".join(signature[1].split()), named, language)
+    except UnknownLayout:  # it is generic, or an alias
+        return _assigned(program, head[1], caller, language)
+
+
+def _assigned(program: Program, callee: str, caller: lldb.SBFrame, language: Language) -> Type:
+    """Take the type of the variable in a caller's `const x = callee(…);`, with or without `try`."""
+    call = program.target.ResolveLoadAddress(caller.GetPC() - 1)
+    line = call.GetLineEntry().GetLine()
+    text, start = _source_from(call, line)
+    statement = re.compile(rf"\s*(?:const|var) (\w+) = (try )?[\w.]*\b{re.escape(callee)}\(").match(text, start)
+    end = source.closing(text, statement.end()) if statement else 0
+    if statement and text.startswith(";", end) and f"{callee}(" not in text[statement.end():end]:
+        variables = [each for each in _variables(lookup.of_function(program, caller.GetFunction()))
+                     if each.name == statement[1] and each.number(codes.AT_decl_line) == line]
+        if len({each.type for each in variables}) == 1:
+            datatype = dwarf_type(program, variables[0].type, language)
+            if datatype.size:
+                return _error_union(f"!{datatype.name}", datatype) if statement[2] else datatype
+    raise UnknownLayout(callee)
+
+
+def _variables(scope: Entry | None) -> Iterator[Entry]:
+    for child in scope.children(codes.TAG_variable, codes.TAG_lexical_block) if scope else ():
+        yield from (child,) if child.tag == codes.TAG_variable else _variables(child)
+
+
+def _error_union(name: str, payload: Type) -> Type:
+    code = type_names.primitive("u16", payload.language)
+    assert code is not None
+    members = [("value", payload), ("tag", code)]
+    return _struct(name, members if payload.alignment >= code.alignment else members[::-1], payload.language)
 
 
 def _spelled(text: str, named: type_names.Lookup, language: Language) -> Type:
     if union := re.fullmatch(r"(error ?\{[^}]*\}|[\w.]*) ?!(.*)", text):
-        payload, code = _spelled(union[2].strip(), named, language), type_names.spelled("u16", named, language)
-        members = [("value", payload), ("tag", code)]
-        return _struct(text, members if payload.alignment >= code.alignment else members[::-1], language)
+        return _error_union(text, _spelled(union[2].strip(), named, language))
     if array := re.fullmatch(r"\[(\d+)\](.*)", text):
         return array_of(_spelled(array[2], named, language), int(array[1]))
     if text.startswith("?") and not re.match(r"\?(\*|\[[\]*:])", text):

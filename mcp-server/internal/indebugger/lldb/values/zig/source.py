@@ -28,3 +28,11 @@ def closing(text: str, start: int) -> int:
         if not depth:
             return bracket.end()
     return len(text)
+
+
+def opening(text: str, position: int) -> int:
+    """Return the position of the innermost brace that is open at another, or -1."""
+    unclosed = [-1]
+    for brace in re.compile(r"[{}]").finditer(text, 0, position):
+        unclosed = [*unclosed, brace.start()] if brace[0] == "{" else unclosed[:-1] or [-1]
+    return unclosed[-1]
