@@ -54,14 +54,18 @@ def module_of(entry: Entry) -> lldb.SBModule:
     return entry.unit.info.module
 
 
-def _entry(program: Program, module: lldb.SBModule, number: int, tags: tuple[int, ...]) -> Entry | None:
-    if number >= _LARGEST_OFFSET or not module.IsValid():
-        return None
+def info_of(program: Program, module: lldb.SBModule) -> ModuleInfo:
     modules = program.cache(_Modules)
     info = next((known for known in modules if known.module == module), None)
     if info is None:
         modules.append(info := ModuleInfo(module))
-    entry = info.entry(number)
+    return info
+
+
+def _entry(program: Program, module: lldb.SBModule, number: int, tags: tuple[int, ...]) -> Entry | None:
+    if number >= _LARGEST_OFFSET or not module.IsValid():
+        return None
+    entry = info_of(program, module).entry(number)
     return entry if entry is not None and entry.tag in tags else None
 
 

@@ -3,6 +3,7 @@ from __future__ import annotations
 
 import bisect
 import functools
+from collections.abc import Iterator
 from typing import Callable
 
 from . import codes, forms
@@ -30,6 +31,15 @@ class DebugInfo:
 
     def entry(self, offset: int) -> Entry | None:
         """Return the entry at an offset in .debug_info, or None if its unit cannot be read."""
+        unit = self._unit_at(offset)
+        return unit.entry(offset) if unit else None
+
+    def units(self) -> Iterator[Unit]:
+        """Yield all that can be read."""
+        self._unit_at(1 << 64)
+        return filter(None, map(self._unit_at, self._starts[:-1]))
+
+    def _unit_at(self, offset: int) -> Unit | None:
         starts = self._starts
         while starts[-1] <= offset:
             length = int.from_bytes(self.read(".debug_info", starts[-1], 4), "little")
@@ -42,8 +52,7 @@ class DebugInfo:
                 self._units[index] = Unit(self, starts[index], starts[index + 1])
             except Unsupported:
                 self._units[index] = None
-        unit = self._units[index]
-        return unit.entry(offset) if unit else None
+        return self._units[index]
 
     def string(self, section: str, offset: int) -> str:
         if (section, offset) not in self._strings:
@@ -201,6 +210,11 @@ class Entry:
             return None
         bits = forms.DATA_SIZES.get(form, 0) * 8
         return stored - (1 << bits) if signed and bits and stored >> (bits - 1) else stored
+
+    def section_offset(self, name: int) -> int | None:
+        """Return a position in another section."""
+        form, stored = self._stored(name)
+        return stored if form and isinstance(stored, int) else None
 
     def block(self, name: int) -> bytes | None:
         """Return an expression, or the bytes of a constant."""
