@@ -85,3 +85,6 @@ func NewLibcxxFlags() ([]string, error) {
 		"-nostdinc++", "-isystem", filepath.Join(prefix, "include", "c++", "v1"), "-nostdlib++", "-L" + lib, "-Wl,-rpath," + lib, "-lc++", "-lc++abi",
 	}, err
 }
+
+// ToolsPath joins parts to the tools folder, where a test may keep files between runs.
+func ToolsPath(parts ...string) string { return toolsPath(parts...) }
