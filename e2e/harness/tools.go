@@ -23,6 +23,9 @@ func toolsPath(parts ...string) string {
 	return filepath.Join(append([]string{dir}, parts...)...)
 }
 
+// CachePath joins parts to the folder where builds are kept between runs.
+func CachePath(parts ...string) string { return toolsPath("cache", filepath.Join(parts...)) }
+
 // A Tool is a program that the harness needs and does not build.
 type Tool struct {
 	name     string // as on PATH
@@ -50,6 +53,9 @@ var (
 	NewClang   = Tool{"clang-22", "NEW_CLANG", "", runSetUp}
 	NewClangXX = Tool{"clang++-22", "NEW_CLANGXX", "", runSetUp}
 	Rustc      = Tool{"rustc", "RUSTC", "", "run `rustup default stable` (see https://rustup.rs)"}
+	Cargo      = Tool{"cargo", "CARGO", "", Rustc.install}
+
+	DebugPython = Tool{"python3-dbg", "DEBUG_PYTHON", "", runSetUp}
 )
 
 // Path returns the absolute path of the tool's executable.

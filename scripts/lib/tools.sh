@@ -111,6 +111,19 @@ need_clang() {
   install_conda_package libcxx-devel "$LIBCXX_VERSION"
 }
 
+# e2e/realprograms debugs these, and builds all but Python from the sources that the packages hold.
+need_real_programs() {
+  local absent=() entry
+  have cargo || missing cargo "rustup default stable    # rustup is at https://rustup.rs"
+  for entry in duktape-dev:/usr/share/duktape/duktape.c googletest:/usr/src/googletest/googletest/src/gtest-all.cc \
+    nlohmann-json3-dev:/usr/include/nlohmann/json.hpp python3-dbg:/usr/bin/python3-dbg \
+    'librust-regex-syntax-dev:/usr/share/cargo/registry/regex-syntax-*' 'librust-serde-json-dev:/usr/share/cargo/registry/serde_json-*' \
+    libstdc++6:/usr/share/gcc/python/libstdcxx; do
+    compgen -G "${entry#*:}" >/dev/null || absent+=("${entry%%:*}")
+  done
+  ((${#absent[@]} == 0)) || install_debian_packages "${absent[@]}"
+}
+
 need_node_modules() {
   local dir=$ROOT/vscode-extension
   [[ $dir/node_modules/.package-lock.json -nt $dir/package-lock.json ]] && return
