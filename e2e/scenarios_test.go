@@ -377,27 +377,33 @@ func tour(fixture string) func(*script) {
 func valueTable(fixture string) func(*script) {
 	return func(s *script) {
 		s.OK("start_debugging", args{"fileFullPath": s.build(fixture), "breakpoints": []string{s.at("stop")}})
-		table, err := os.ReadFile(filepath.Join("testdata", "values", fixture+".tsv"))
-		s.must(err)
-		rows := strings.Split(strings.TrimSpace(string(table)), "\n")
-		for _, batch := range inBatches(rows) {
-			var texts []string
-			for _, row := range batch {
-				expression, _, _ := strings.Cut(row, "\t")
-				texts = append(texts, expression)
-			}
-			// One that always works keeps a batch of expected errors from being a tool error.
-			call := args{"expressions": append(texts, "0")}
-			if timesOut(batch[0]) {
-				call["timeoutSeconds"] = 1
-			}
-			replies := strings.Split(s.OK("evaluate_expression", call), "\n")
-			for i, row := range batch {
-				checkValue(s, row, replies[i])
-			}
-		}
-		fmt.Fprintf(&s.transcript, "%d expressions match %s.tsv\n", len(rows), fixture)
+		fmt.Fprintf(&s.transcript, "%d expressions match %s.tsv\n", checkTable(s, fixture), fixture)
 	}
+}
+
+// checkTable returns the number of rows.
+func checkTable(s *script, fixture string) int {
+	s.t.Helper()
+	table, err := os.ReadFile(filepath.Join("testdata", "values", fixture+".tsv"))
+	s.must(err)
+	rows := strings.Split(strings.TrimSpace(string(table)), "\n")
+	for _, batch := range inBatches(rows) {
+		var texts []string
+		for _, row := range batch {
+			expression, _, _ := strings.Cut(row, "\t")
+			texts = append(texts, expression)
+		}
+		// One that always works keeps a batch of expected errors from being a tool error.
+		call := args{"expressions": append(texts, "0")}
+		if timesOut(batch[0]) {
+			call["timeoutSeconds"] = 1
+		}
+		replies := strings.Split(s.OK("evaluate_expression", call), "\n")
+		for i, row := range batch {
+			checkValue(s, row, replies[i])
+		}
+	}
+	return len(rows)
 }
 
 func timesOut(row string) bool { return strings.HasSuffix(row, "\terror: timed out") }

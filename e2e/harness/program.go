@@ -50,6 +50,11 @@ func gccArgs(source, output string) []string { return []string{"-g", "-O0", "-o"
 // the extra flags: stats.c becomes dir/stats.c and dir/build/stats-c. A file
 // that no compiler takes, such as a script, is only copied.
 func Compile(dir, fixture string, flags ...string) (*Program, error) {
+	return CompileWith(compilers[filepath.Ext(fixture)].tool, dir, fixture, flags...)
+}
+
+// CompileWith is Compile with another compiler that takes the same arguments, such as Clang for GCC.
+func CompileWith(tool Tool, dir, fixture string, flags ...string) (*Program, error) {
 	text, err := os.ReadFile(RepoPath("e2e", "testdata", "programs", fixture))
 	if err != nil {
 		return nil, fmt.Errorf("reading the fixture: %w", err)
@@ -62,6 +67,7 @@ func Compile(dir, fixture string, flags ...string) (*Program, error) {
 	if !compiled {
 		return &Program{Source: source, Path: source}, nil
 	}
+	c.tool = tool
 	output := filepath.Join(dir, "build", strings.ReplaceAll(filepath.Base(fixture), ".", "-"))
 	if err := c.build(dir, text, append(c.args(source, output), flags...), output); err != nil {
 		return nil, err

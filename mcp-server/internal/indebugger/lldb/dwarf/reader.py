@@ -216,6 +216,11 @@ class Entry:
         form, stored = self._stored(name)
         return stored if form and isinstance(stored, int) else None
 
+    def address(self, name: int) -> int | None:
+        """Return an address in the file, unless it is stored in a table of them."""
+        form, stored = self._stored(name)
+        return stored if form == forms.ADDRESS and isinstance(stored, int) else None
+
     def block(self, name: int) -> bytes | None:
         """Return an expression, or the bytes of a constant."""
         stored = self._stored(name)[1]

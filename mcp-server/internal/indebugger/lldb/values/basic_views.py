@@ -44,7 +44,7 @@ def decoder_for(datatype: Type) -> Decoder:
         return _scalar
     if not datatype.is_complete:
         return lambda value: INCOMPLETE
-    decoders: dict[str, Decoder] = {STRUCT: record, POINTER: pointer, REFERENCE: _reference, ARRAY: _array, COMPLEX: _complex}
+    decoders: dict[str, Decoder] = {STRUCT: record, POINTER: pointer, REFERENCE: reference, ARRAY: _array, COMPLEX: _complex}
     return decoders.get(datatype.kind, _other)
 
 
@@ -103,11 +103,13 @@ def pointer(value: Value) -> View:
 
 def pointer_view(pointee: Value, shows_address: bool = True) -> Pointer:
     assert pointee.address is not None
-    opaque = pointee.type.name == "void" or not pointee.type.is_complete or (pointee.type.size == 0 and not pointee.type.language.has_zero_sized_types)
+    datatype = pointee.type
+    is_unsized = not datatype.is_complete or (datatype.size == 0 and not datatype.language.has_zero_sized_types)
+    opaque = datatype.name == "void" or (is_unsized and not datatype.is_polymorphic)
     return Pointer(pointee.address, None if opaque else most_derived(pointee), shows_address or opaque)
 
 
-def _reference(value: Value) -> View:
+def reference(value: Value) -> View:
     return Wrapper(most_derived(value.pointee()))
 
 

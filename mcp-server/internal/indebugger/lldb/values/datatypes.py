@@ -158,6 +158,13 @@ class Type:
         clone.shows_name = True
         return clone
 
+    def shown_as(self, text: str) -> Type:
+        """This type, with other words for its name."""
+        clone = copy.copy(self)
+        clone.written = text
+        vars(clone).pop("showing_name", None)
+        return clone
+
     def renamed(self, name: str) -> Type:
         clone = copy.copy(self)
         clone.name = clone.written = name

@@ -88,7 +88,11 @@ def _declared(program: Program, entry: Entry, language: Language) -> Type:
             if found.tag in codes.CLASS_TAGS and names.qualified(found) == names.qualified(entry):
                 return dwarf_type(program, found, language)
     sbtype = module.GetTypeByID(entry.offset)  # the definition may be in a unit that only LLDB can read
-    return lldb_type(program, sbtype, language) if sbtype.IsValid() and sbtype.IsTypeComplete() else DwarfType(program, entry, language)
+    if sbtype.IsValid() and sbtype.IsTypeComplete():
+        return lldb_type(program, sbtype, language)
+    datatype = DwarfType(program, entry, language)
+    language.describe(datatype, program)
+    return datatype
 
 
 def _own_libraries(program: Program, besides: lldb.SBModule) -> list[lldb.SBModule]:
@@ -221,7 +225,7 @@ class DwarfType(Type):
         stated = self.spelled.number(codes.AT_alignment) or self.entry.number(codes.AT_alignment)
         if stated or self.kind != STRUCT:
             return stated or super().alignment
-        if not self.is_complete:
+        if self.entry.is_declaration:
             return self.program.word_size
         members = self.entry.children(codes.TAG_member)
         alignment = max((super().alignment, *(member.number(codes.AT_alignment) or 1 for member in members)))
@@ -244,6 +248,11 @@ class DwarfType(Type):
             if entry.name == name:
                 return self._related(entry)
         raise self._undescribed(f"the type {name}")
+
+    def constant(self, name: str) -> int | None:
+        """Return a static member's value, if the compiler recorded it."""
+        members = self.entry.children(codes.TAG_member, codes.TAG_variable)
+        return next((member.number(codes.AT_const_value) for member in members if member.name == name), None)
 
     def sibling(self, name: str) -> Type:
         found = type_named(self.program, name, self.language, lookup.module_of(self.entry), self.entry)

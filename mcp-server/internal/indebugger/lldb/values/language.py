@@ -39,6 +39,9 @@ class Language:
     def refine(self, datatype: Type) -> None:
         """Correct a type that has just been read from DWARF, where only its name tells the truth."""
 
+    def describe(self, datatype: Type, program: Program) -> None:
+        """Add what is certain of a class that the debug information only declares."""
+
     def decoder_for(self, datatype: Type) -> Decoder | None:
         """Return how to read values of a type, or None to read them as plain numbers, pointers, arrays or structs."""
         return None

@@ -65,6 +65,8 @@ class _LldbType(Type):
         self._program, self._spelled, self._canonical = program, sbtype, canonical
         if kind == STRUCT:
             self.is_complete, self.is_union = canonical.IsTypeComplete(), canonical.GetTypeClass() == lldb.eTypeClassUnion
+            if not self.is_complete:
+                language.describe(self, program)
         self.is_scoped = kind == ENUM and canonical.IsScopedEnumerationType()
         self.is_open = kind == ARRAY and not self.size and language.has_flexible_arrays
         if kind == FLOAT:

@@ -16,6 +16,7 @@ _PRIMITIVES = {
 }
 _PRIMITIVE = re.compile(r"\b(" + "|".join(_PRIMITIVES) + r")\b")
 _DEFAULT_ARGUMENT = re.compile(r", ?std::(allocator|char_traits|less|hash|equal_to|default_delete)<")
+_BRACKETS = re.compile(r"'(?:\\.|[^\\'])'|operator ?(?:<=>|<<?=?|>>?=?|->\*?|,)(?=[ (<])|->|[<>(){},]")  # and what only looks like them
 _STRINGS = {"char": "", "wchar_t": "w", "char8_t": "u8", "char16_t": "u16", "char32_t": "u32"}
 _LIBRARY_ALIAS = re.compile(r"\b_[_A-Z]|(^|::|const )(\w+_type|type|(const_)?(reference|pointer))\b")
 
@@ -32,11 +33,24 @@ def base_name(name: str) -> str:
     return name.rpartition("::")[2]
 
 
+def template_arguments(text: str) -> tuple[str, ...] | None:
+    """Split `<int, pair<A, B>>`. Returns None if the first bracket closes before the end, as in `<int>::node<char>`."""
+    arguments, start, depth = [], 1, 0
+    for match in _BRACKETS.finditer(text):
+        depth += {"<": 1, "(": 1, "{": 1, ">": -1, ")": -1, "}": -1}.get(match[0], 0)
+        if depth == 0 or (depth == 1 and match[0] == ","):
+            arguments.append(text[start:match.start()].strip())
+            start = match.end()
+        if depth == 0:
+            return tuple(filter(None, arguments)) if match.end() == len(text) else None
+    return None
+
+
 @functools.lru_cache(maxsize=1024)
 def short_c_name(written: str, resolved: str) -> str:
     """Shorten a name of C or C++, given with its typedefs and without."""
     name = resolved if _LIBRARY_ALIAS.search(written) else written  # an alias such as value_type says too little
-    name = re.sub(r"\b(__cxx11|__1)::|\(anonymous namespace\)::", "", name)
+    name = re.sub(r"(?<=::)(__cxx11|__cxx1998|__debug|__[1-8]|__ndk1|__Cr|__fs|_V2)::|\(anonymous namespace\)::", "", name)
     while match := _DEFAULT_ARGUMENT.search(name):
         end, depth = match.end(), 1
         while depth and end < len(name):
@@ -44,7 +58,7 @@ def short_c_name(written: str, resolved: str) -> str:
             end += 1
         name = name[:match.start()] + name[end:]
     name = name.replace(" >", ">").replace(" >", ">")
-    return re.sub(r"basic_(string(?:_view)?)<(\w+)>",
+    return re.sub(r"basic_(string(?:_view|buf)?|(?:[io]|io)?(?:string|f)?stream|streambuf)<(\w+)>",
                   lambda m: _STRINGS[m[2]] + m[1] if m[2] in _STRINGS else m[0], name)
 
 

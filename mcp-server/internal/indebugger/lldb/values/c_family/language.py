@@ -12,23 +12,26 @@ from ..language import Language
 from ..memory import Program
 from ..type_names import base_name
 from ..views import Decoder
-from . import libstdcxx, results
+from . import lambdas, library, results
 
 
 class _C(Language):
     extensions: tuple[str, ...] = ("c",)
 
     def decoder_for(self, datatype: Type) -> Decoder | None:
-        return libstdcxx.decoder_for(datatype) or (lldb_formatters.formatted_or_record if datatype.kind == STRUCT else None)
+        if datatype.kind != STRUCT:
+            return None
+        return library.decoder_for(datatype) or lambdas.decoder_for(datatype) or lldb_formatters.formatted_or_record
 
     def is_optional(self, datatype: Type) -> bool:
-        return datatype.name.startswith("std::optional<")
+        return library.parse(datatype.name).base == "optional"
 
     def is_standard(self, datatype: Type) -> bool:
         return datatype.name.startswith("std::")
 
     def type_name(self, datatype: Type) -> str:
         if datatype.name == "std::tuple<>":  # LLDB 20 drops GCC's parameter packs
+            from . import libstdcxx
             return f"std::tuple<{', '.join(map(self.type_name, libstdcxx.tuple_arguments(datatype)))}>"
         return super().type_name(datatype)
 
@@ -52,6 +55,9 @@ class _Cpp(_C):
     lldb_drops_members = True
     pointers_may_own = True
     implicit_receiver = "this"
+
+    def describe(self, datatype: Type, program: Program) -> None:
+        library.describe(datatype, program)
 
 
 C, CPP = _C(), _Cpp()

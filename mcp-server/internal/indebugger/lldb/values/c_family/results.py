@@ -6,6 +6,7 @@ from ...dwarf.reader import Entry
 from ...errors import UnknownLayout
 from ..datatypes import ARRAY, STRUCT, Type
 from ..dwarf_types import DwarfType
+from . import library
 
 _BY_REFERENCE = 4  # DW_CC_pass_by_reference
 _DEFAULTED_IN_CLASS = 1
@@ -16,6 +17,8 @@ def needs_address(datatype: Type) -> bool:
         return needs_address(datatype.target)
     if datatype.kind != STRUCT:
         return False
+    if library.parse(datatype.name).base == "basic_string":  # often only declared
+        return True
     if not isinstance(datatype, DwarfType) or not datatype.is_complete:
         raise UnknownLayout(datatype.name)
     stated = datatype.entry.number(codes.AT_calling_convention)  # by Clang
@@ -30,6 +33,8 @@ def _runs_code(datatype: Type) -> bool:
         datatype = datatype.target
     if datatype.kind != STRUCT:
         return False
+    if library.parse(datatype.name).base == "basic_string":  # often only declared
+        return True
     if not isinstance(datatype, DwarfType) or not datatype.is_complete:
         raise UnknownLayout(datatype.name)
     methods = datatype.entry.children(codes.TAG_subprogram)
