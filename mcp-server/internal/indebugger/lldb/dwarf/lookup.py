@@ -4,6 +4,9 @@ Each gives None where the entries are elsewhere: in .dwo files or type units, an
 """
 from __future__ import annotations
 
+import contextlib
+import functools
+import itertools
 import re
 from typing import TYPE_CHECKING, Optional
 
@@ -20,6 +23,8 @@ _LARGEST_OFFSET = 1 << 40  # the bits above it name another file
 _VARIABLE_TAGS = (codes.TAG_formal_parameter, codes.TAG_variable)
 _BLOCK_TAGS = (codes.TAG_subprogram, codes.TAG_inlined_subroutine, codes.TAG_lexical_block)
 _TYPE_TAGS = (*codes.CLASS_TAGS, codes.TAG_enumeration_type, codes.TAG_typedef, codes.TAG_base_type)
+_FIXED_LOCATION = re.compile(rb"\x09\x03(.{5}\0\0\0)", re.DOTALL)  # its length, DW_OP_addr, and the address
+_SEARCH_CHUNK = 8 << 20
 _UNQUOTABLE = re.compile(r'[`"\\\x00-\x1f]')
 
 
@@ -28,6 +33,18 @@ class ModuleInfo(DebugInfo):
         super().__init__(self._read)
         self.module = module
         self._sections: dict[str, lldb.SBData] = {}  # kept, as LLDB would decompress a section at each request
+
+    @functools.cached_property
+    def address_uses(self) -> dict[int, list[int]]:
+        """By a file address: the offsets in .debug_info of what look like locations there. One quick search finds them all."""
+        found: dict[int, list[int]] = {}
+        for start in itertools.count(0, _SEARCH_CHUNK):
+            data = self._read(".debug_info", start, _SEARCH_CHUNK + 16)
+            if not data:
+                break
+            for match in _FIXED_LOCATION.finditer(data):
+                found.setdefault(int.from_bytes(match[1], "little"), []).append(start + match.start())
+        return found
 
     def _read(self, name: str, offset: int, size: int) -> bytes:
         if name not in self._sections:
@@ -107,6 +124,23 @@ def of_global(program: Program, address: int) -> Entry | None:
     module = program.target.ResolveLoadAddress(address).GetModule()
     found = variables_at(program, address)
     return _entry(program, module, found[0][0], _VARIABLE_TAGS) if len(found) == 1 else None
+
+
+def of_unnamed_globals(program: Program, address: int) -> list[Entry]:
+    """Find the variables at an address that has no symbol, which LLDB cannot. An entry starts a few bytes before its location."""
+    place, found = program.target.ResolveLoadAddress(address), []
+    if not place.GetModule().IsValid():
+        return []
+    info = info_of(program, place.GetModule())
+    for use in info.address_uses.get(place.GetFileAddress(), ()):
+        location = info.read(".debug_info", use + 1, 9)
+        for start in range(use - 6, use - 20, -1):
+            with contextlib.suppress(LookupError, ValueError):  # no entry starts there
+                entry = info.entry(start)
+                if entry and entry.tag == codes.TAG_variable and entry.block(codes.AT_location) == location:
+                    found.append(entry)
+                    break
+    return found
 
 
 def of_types(program: Program, module: lldb.SBModule, name: str) -> list[Entry]:

@@ -35,6 +35,7 @@ from .datatypes import (
 from .language import Language
 from .lldb_types import lldb_type
 from .memory import Program
+from .views import Word
 
 _KINDS = {
     **dict.fromkeys(codes.CLASS_TAGS, STRUCT), **dict.fromkeys(codes.REFERENCE_TAGS, REFERENCE),
@@ -58,6 +59,17 @@ def dwarf_type(program: Program, entry: Entry | None, language: Language) -> Typ
     return types[entry, language]
 
 
+def type_of(program: Program, holder: Entry, language: Language) -> Type:
+    """Return the type of a variable or a member."""
+    datatype = dwarf_type(program, holder.type, language)
+    if datatype.kind == POINTER and holder.number(codes.AT_alignment) == 1 and language.has_function_items \
+            and datatype.target.kind == FUNCTION:
+        item = Type(OTHER, datatype.name, 0, language=language)
+        item.decoder = lambda _: Word("<function item>")
+        return item
+    return datatype
+
+
 def _made(program: Program, entry: Entry | None, language: Language) -> Type:
     definition = names.unqualified_type(entry)
     if entry is None or definition is None:
@@ -67,6 +79,8 @@ def _made(program: Program, entry: Entry | None, language: Language) -> Type:
         datatype.name = names.resolved(entry)
         for cached in ("sb", "alignment", "showing_name"):
             vars(datatype).pop(cached, None)
+        if datatype.kind == INT and language.has_c_strings and _is_character(entry, language):
+            datatype.kind = CHAR
         if isinstance(datatype, DwarfType):
             datatype.spelled = entry
     elif entry.is_declaration and entry.tag in codes.CLASS_TAGS:
@@ -78,6 +92,11 @@ def _made(program: Program, entry: Entry | None, language: Language) -> Type:
         return datatype
     datatype.written, datatype.decoder = names.as_written(entry), None
     return datatype
+
+
+def _is_character(entry: Entry | None, language: Language) -> bool:
+    """In C, wchar_t and the like are typedefs."""
+    return entry is not None and (entry.name in language.character_types or _is_character(entry.type, language))
 
 
 def _declared(program: Program, entry: Entry, language: Language) -> Type:
@@ -134,6 +153,8 @@ class DwarfType(Type):
             self._read_enum()
         elif kind == ARRAY:
             self._read_array()
+        elif kind == COMPLEX:
+            self.name = f"complex {self.target.name}"
         elif kind == FLOAT:
             self.float_format = floats.format_of(name, self.size, processor_of(program.target).long_double)
         elif entry.tag == codes.TAG_base_type:
@@ -189,7 +210,7 @@ class DwarfType(Type):
                 if not member.is_declaration and (member.name or not member.has(codes.AT_bit_size))]
 
     def _field(self, member: Entry) -> Field:
-        datatype, bit_size = self._related(member.type), member.number(codes.AT_bit_size) or 0
+        datatype, bit_size = type_of(self.program, member, self.language), member.number(codes.AT_bit_size) or 0
         offset = (member.number(codes.AT_data_member_location) or 0) * 8 + (member.number(codes.AT_data_bit_offset) or 0)
         from_top = member.number(codes.AT_bit_offset, signed=True)
         if from_top is not None:  # before DWARF 5, a bit field was placed from the highest bit of its unit

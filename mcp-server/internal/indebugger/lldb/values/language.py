@@ -33,6 +33,7 @@ class Language:
     has_flag_enums = True  # an enum's value may be several enumerators or-ed together
     has_classes = False  # a struct may have virtual methods and virtual bases
     has_zero_sized_types = False  # if not, a size of 0 means that the type is incomplete
+    has_function_items = False  # a function is a value of no size, described as a pointer to it with an alignment of 1
     lldb_drops_members = False  # LLDB silently leaves out a member whose type it cannot read
     lldb_renames_types = False  # LLDB gives integers and pointers the names of their C equivalents
 

@@ -13,7 +13,7 @@ from ..machine import raw
 from ..machine.registry import processor_of
 from .datatypes import ARRAY, POINTER, Type, array_of, pointer_to
 from .declared_types import declared_type
-from .dwarf_types import DwarfType, dwarf_type
+from .dwarf_types import DwarfType, dwarf_type, type_of
 from .language import Language
 from .memory import Program
 from .values import OPTIMIZED_OUT, Value, from_lldb
@@ -61,7 +61,7 @@ def local_value(program: Program, frame: lldb.SBFrame, block: lldb.SBBlock, vari
         elif value.type.kind == ARRAY and value.type.written.endswith("[]"):
             value.type = array_of(value.type.target, 0, is_open=True)  # LLDB's length for a variable-length array is unsound
     else:
-        datatype = dwarf_type(program, entry.type, language)
+        datatype = type_of(program, entry, language)
         if language.has_flexible_arrays and datatype.kind in (ARRAY, POINTER):
             datatype = _with_lengths(datatype, _Frame(program, frame))
         value = from_lldb(program, variable, language, datatype)

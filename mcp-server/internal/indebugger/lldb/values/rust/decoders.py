@@ -10,11 +10,11 @@ from ..datatypes import ARRAY, FUNCTION, POINTER, STRUCT, Type
 from ..decoding import view_of
 from ..type_names import base_name
 from ..values import Value
-from ..views import Decoder, Mapping, Record, Sequence, View, Word, Wrapper, checked_length, keys_of
-from . import maps, unsized
+from ..views import Decoder, Mapping, Record, Sequence, Text, View, Word, Wrapper, checked_length, keys_of, storage_of
+from . import io_errors, maps, unsized
 from .enums import Variants, is_enum
 
-_STANDARD = re.compile(r"(?:alloc|core|std)::(?:\w+::)*(\w+)(<.*>)?")
+_STANDARD = re.compile(r"(?:alloc|core|std)::(?!sys::)(?:\w+::)*(\w+)(<.*>)?")
 _PRELUDE_ENUMS = ("core::option::Option<", "core::result::Result<")
 
 
@@ -29,6 +29,9 @@ def decoder_for(datatype: Type) -> Decoder | None:
         return _pointer
     if not datatype.is_complete:
         return None
+    by_path = _DECODERS_BY_PATH.get(datatype.name.partition("<")[0])
+    if by_path:
+        return by_path
     match = _STANDARD.fullmatch(datatype.name)
     return _DECODERS.get(match[1], _struct) if match else _struct
 
@@ -125,8 +128,8 @@ def _reference_counted(value: Value) -> View:
     return view
 
 
-def _borrowed(value: Value) -> View:
-    return basic_views.pointer_view(unsized.pointee(_innermost(value["value"])), shows_address=False)
+def _borrowed(value: Value, name: str = "value") -> View:
+    return basic_views.pointer_view(unsized.pointee(_innermost(value[name])), shows_address=False)
 
 
 def _linked_list(value: Value) -> View:
@@ -177,6 +180,39 @@ def _duration(value: Value) -> View:
     return Word(f"{value['secs'].integer()}.{nanoseconds:09}".rstrip("0").rstrip(".") + "s")
 
 
+def _remaining(end_name: str) -> Decoder:
+    """Read an iterator over a slice or a Vec as the items that it has yet to yield."""
+    def decode(value: Value) -> View:
+        start, end = _innermost(value["ptr"]).integer(), _innermost(value[end_name]).integer()
+        element = value.type.argument(0)
+        if not element.size:
+            raise UnknownLayout(value.type.name)
+        return basic_views.items_at(value.at(start, element), (end - start) // element.size)
+
+    return decode
+
+
+def _characters(value: Value) -> View:
+    units = storage_of(view_of(value["iter"]))
+    if units is None:
+        raise UnknownLayout(value.type.name)
+    return Text(units)
+
+
+def _once_lock(value: Value) -> View:
+    """The number that means "set" has changed between Rust versions, so the state is shown and the content is not called one."""
+    return Record([("state", _innermost(value["once"])), ("value", value["value"])])
+
+
+def _maybe_uninit(value: Value) -> View:
+    return Record([("0", value["value"])], "MaybeUninit", is_tuple=True)
+
+
+# Those whose last name is not their own.
+_DECODERS_BY_PATH: dict[str, Decoder] = {
+    "std::io::error::Error": io_errors.view, "core::str::iter::Chars": _characters, "alloc::vec::into_iter::IntoIter": _remaining("end"),
+    **dict.fromkeys(("core::slice::iter::Iter", "core::slice::iter::IterMut"), _remaining("end_or_len")),
+}
 _DECODERS: dict[str, Decoder] = {
     "Vec": _vec, "VecDeque": _deque, "BinaryHeap": _holder("data"), "Duration": _duration,
     "HashMap": lambda value: maps.hash_map(value["base.table"]),
@@ -189,6 +225,8 @@ _DECODERS: dict[str, Decoder] = {
     **dict.fromkeys(("Ref", "RefMut"), _borrowed),
     **dict.fromkeys(("Mutex", "RwLock"), _holder("data")),
     **dict.fromkeys(("NonNull", "Unique"), _holder("pointer")),
-    "MutexGuard": _holder("lock"), "MaybeDangling": _holder("__0"),
-    **{f"Atomic{kind}": _atomic for kind in ",Bool,I8,I16,I32,I64,Isize,U8,U16,U32,U64,Usize".split(",")},
+    **dict.fromkeys(("MutexGuard", "RwLockWriteGuard"), _holder("lock")),
+    "RwLockReadGuard": lambda value: _borrowed(value, "data"), "OnceCell": _holder("inner"), "OnceLock": _once_lock,
+    "Pin": lambda value: Wrapper(value.field(value.type.fields[0])), "MaybeUninit": _maybe_uninit, "MaybeDangling": _holder("__0"),
+    **{f"Atomic{kind}": _atomic for kind in ",Ptr,Bool,I8,I16,I32,I64,Isize,U8,U16,U32,U64,Usize".split(",")},
 }

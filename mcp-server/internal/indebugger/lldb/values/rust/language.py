@@ -28,6 +28,7 @@ class _Rust(Language):
     has_flexible_arrays = False
     has_flag_enums = False
     has_zero_sized_types = True
+    has_function_items = True
     lldb_renames_types = True
 
     pointers_read_as_content = True

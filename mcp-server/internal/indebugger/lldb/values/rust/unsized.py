@@ -14,6 +14,7 @@ from ...errors import UnknownLayout
 from ...sources import RUST_HASH
 from ..datatypes import INT, OTHER, STRUCT, Type, array_of
 from ..dwarf_types import dwarf_type
+from ..type_names import short_name
 from ..values import Value
 from ..views import Text, Word, checked_length
 
@@ -92,14 +93,24 @@ def _object_type(pointer: Value) -> tuple[Type, int]:
     types = program.cache(_ConcreteTypes)
     if table not in types:
         found = _described(pointer, table)
-        types[table] = found.showing_name if found is not None and found.size == size else _undescribed(pointer, table, size)
+        if len(found) > 1:  # an optimiser has merged the tables of several types
+            types[table] = _unknown(size, "cannot tell whether it is " + " or ".join(sorted(map(short_name, found))[:3]))
+        else:
+            types[table] = found[0].showing_name if found and found[0].size == size else _undescribed(pointer, table, size)
     return types[table], max(alignment, 1)
 
 
-def _described(pointer: Value, table: int) -> Type | None:
-    variable = lookup.of_global(pointer.program, table)
-    entry = variable.type.reference(codes.AT_containing_type) if variable and variable.type else None
-    return dwarf_type(pointer.program, entry, pointer.type.language) if entry else None
+def _described(pointer: Value, table: int) -> list[Type]:
+    entries = (variable.type and variable.type.reference(codes.AT_containing_type)
+               for variable in lookup.of_unnamed_globals(pointer.program, table))
+    types = (dwarf_type(pointer.program, entry, pointer.type.language) for entry in entries if entry)
+    return list({datatype.name: datatype for datatype in types}.values())
+
+
+def _unknown(size: int, why: str) -> Type:
+    unknown = Type(OTHER, "dyn", size)
+    unknown.decoder = lambda _: Word(f"<{why}>")
+    return unknown
 
 
 def _undescribed(pointer: Value, table: int, size: int) -> Type:
@@ -107,14 +118,15 @@ def _undescribed(pointer: Value, table: int, size: int) -> Type:
     program = pointer.program
     drop, method = (_symbol_name(pointer, program.word(table + index * program.word_size)) for index in (0, 3))
     match = re.search(r"drop_in_place(?:::)?<(.*)>$", drop) or re.match(r"<(.*) as ", method)
+    match = match if match and "::" in match[1] else None  # older symbols name a parameter, such as T
     name = match[1].replace(",", ", ").replace("  ", " ") if match else "the type behind this dyn"
     with contextlib.suppress(UnknownLayout):
         found = pointer.type.sibling(name) if match else None
         if found and found.size == size and found.name.replace(", alloc::alloc::Global", "") == name:
             return found.showing_name
-    unknown = Type(OTHER, name, size)
-    is_message = name.endswith("::StringError") and "core::error::Error" in name and size == 3 * program.word_size
-    unknown.decoder = lambda value: _message(value) if is_message else Word(f"<the debug information lacks {name}>")
+    unknown = _unknown(size, f"the debug information lacks {name}")
+    if name.endswith("::StringError") and "core::error::Error" in name and size == 3 * program.word_size:
+        unknown.decoder = _message
     return unknown
 
 

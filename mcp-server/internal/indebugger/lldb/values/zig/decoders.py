@@ -6,7 +6,7 @@ from .. import basic_views
 from ..datatypes import ARRAY, BOOL, INT, POINTER, STRUCT, Field, Type
 from ..values import Value
 from ..views import Decoder, Pointer, Record, Sequence, Text, View, Word, Wrapper, array_view
-from . import maps
+from . import maps, refining
 from .error_names import error_text
 
 _ERROR_TYPE = "anyerror"
@@ -17,6 +17,10 @@ def decoder_for(datatype: Type) -> Decoder | None:
     name, members = datatype.name, set(datatype.members)
     if name == _ERROR_TYPE:
         return _error
+    if datatype.kind == BOOL and name.startswith("?"):  # its payload has no size
+        return lambda value: Word("{}") if value.integer() else basic_views.null(value.type.language)
+    if datatype.kind == POINTER and datatype.target.name == "anyopaque":
+        return _opaque_pointer
     if datatype.is_vector and (datatype.target.kind == BOOL or datatype.target.bits != datatype.target.size * 8):
         return _bit_vector
     if datatype.kind in (ARRAY, POINTER) and not datatype.is_vector and _is_byte(datatype.target):
@@ -67,6 +71,15 @@ def _byte_pointer(value: Value) -> View:
     return basic_views.pointer(value)
 
 
+def _opaque_pointer(value: Value) -> View:
+    """A pointer to a function is described so too."""
+    address = value.integer()
+    if not address:
+        return basic_views.null(value.type.language)
+    is_code = value.program.target.ResolveLoadAddress(address).GetFunction().IsValid()
+    return Word(basic_views.function_name(value.program, address)) if is_code else Pointer(address, None)
+
+
 def _bit_vector(value: Value) -> View:
     element = value.type.target
     bits = 1 if element.kind == BOOL else element.bits
@@ -82,6 +95,8 @@ def _slice(value: Value) -> View:
     first, length = value["ptr"].pointee(), value["len"].integer()
     if first.address == 0:  # an optional slice has the type of a plain one
         return basic_views.null(value.type.language)
+    if not first.type.has_known_size:
+        first.type = refining.unknown_row(first.type)
     return basic_views.text_at(first, length) if _is_byte(first.type) else basic_views.items_at(first, length)
 
 

@@ -1,22 +1,20 @@
 """How Zig differs from C."""
 from __future__ import annotations
 
-import contextlib
 import functools
 import re
 
 import lldb
 
 from ...dwarf.reader import Entry
-from ...errors import UnknownLayout
 from ...machine.results import Convention, Placement
-from ..datatypes import ARRAY, FLOAT, INT, STRUCT, Type
+from ..datatypes import ARRAY, STRUCT, Type
 from ..dwarf_types import DwarfType
 from ..language import Language
 from ..memory import Program
 from ..type_names import with_sized_primitives
 from ..views import Decoder
-from . import decoders, error_names, packed, results, type_names
+from . import decoders, error_names, refining, results
 
 
 class _Zig(Language):
@@ -48,18 +46,11 @@ class _Zig(Language):
     runtime_handles_faults = True
 
     def refine(self, datatype: Type) -> None:
-        """The size of an integer is rounded up, that of an f80 is not, and a packed struct poses as an integer."""
-        if datatype.kind not in (INT, FLOAT) or not isinstance(datatype, DwarfType):
-            return
-        name = re.sub(r"@Vector\(\d+, (.*)\)", r"\1", datatype.name)  # a vector's element has the vector's name
-        if re.fullmatch(r"[iuf]\d+", name) and (exact := type_names.primitive(name, self)):
-            datatype.name, datatype.size, datatype.bits, datatype.alignment = name, exact.size, exact.bits, exact.alignment
-        elif _is_packed(datatype):
-            with contextlib.suppress(UnknownLayout):
-                datatype.fields, datatype.kind = packed.fields_of(datatype), STRUCT
+        if isinstance(datatype, DwarfType):
+            refining.refine(datatype)
 
     def decoder_for(self, datatype: Type) -> Decoder | None:
-        if _is_packed(datatype):
+        if refining.is_packed(datatype):
             return decoders.unknown_packed
         return decoders.decoder_for(datatype)
 
@@ -93,10 +84,6 @@ class _Zig(Language):
     def result_of(self, program: Program, function: lldb.SBFunction, entry: Entry, caller: lldb.SBFrame,
                   convention: Convention) -> tuple[Type, list[Placement]]:
         return results.result_of(program, function, entry, caller, convention, self)
-
-
-def _is_packed(datatype: Type) -> bool:
-    return datatype.kind == INT and "." in datatype.name
 
 
 @functools.lru_cache(maxsize=1024)

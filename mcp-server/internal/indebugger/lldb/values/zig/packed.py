@@ -10,7 +10,7 @@ from ...paths import os_path
 from ..datatypes import ENUM, STRUCT, Field, Type
 from ..dwarf_types import DwarfType
 from ..memory import Program
-from .source import read
+from .source import files, read
 from .type_names import primitive
 
 _BRACKET_OR_END = re.compile(r"[][(){},;]")
@@ -41,10 +41,8 @@ def fields_of(datatype: DwarfType) -> list[Field]:
 def _folders(program: Program, datatype: DwarfType, path: str) -> list[str]:
     folders = program.cache(_Folders)
     if path not in folders:
-        module = lookup.module_of(datatype.entry)
-        units = map(module.GetCompileUnitAtIndex, range(module.GetNumCompileUnits()))
-        folders[path] = sorted({os.path.realpath(os_path(folder)) for folder in {
-            unit.GetSupportFileAtIndex(index).GetDirectory() or "." for unit in units for index in range(unit.GetNumSupportFiles())}})
+        written = {file.GetDirectory() or "." for file in files(lookup.module_of(datatype.entry))}
+        folders[path] = sorted({os.path.realpath(os_path(folder)) for folder in written})
     return folders[path]
 
 

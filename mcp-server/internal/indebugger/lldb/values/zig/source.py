@@ -4,9 +4,21 @@ from __future__ import annotations
 import os
 import re
 
+import lldb
+
 from ...paths import os_path
+from ...sources import is_user_file
 
 _NOISE = re.compile(r'''//.*|\\\\.*|"(?:\\.|[^"\\\n])*"(?!\s*:)|'(?:\\.|[^'\\\n])*\'''')
+
+
+def files(module: lldb.SBModule) -> list[lldb.SBFileSpec]:
+    units = map(module.GetCompileUnitAtIndex, range(module.GetNumCompileUnits()))
+    return [unit.GetSupportFileAtIndex(index) for unit in units for index in range(unit.GetNumSupportFiles())]
+
+
+def own_files(module: lldb.SBModule) -> set[str]:
+    return {file.fullpath for file in files(module) if file.fullpath and file.fullpath.endswith(".zig") and is_user_file(file)}
 
 
 def read(path: str, module: str) -> str:
