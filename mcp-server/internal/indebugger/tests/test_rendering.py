@@ -59,7 +59,7 @@ class Rendering(Case):
         node = struct_of("node", 8)
         node.fields = [datatypes.Field("next", datatypes.pointer_to(node, self.image.program), 0, 0)]
         shown = rendering.Rendering(self.image.value(node, struct.pack("<Q", BASE)))
-        self.assertEqual((shown.text, shown.is_partial), ("{next = 0x100000 {next = 0x100000}}", True))
+        self.assertEqual((shown.text, shown.is_partial), ("{next = 0x100000 <cycle>}", False))
 
     def test_bad_pointers(self):
         self.assertEqual([rendering.Rendering(self.pointer(INT, address)).text for address in (0, 8)], ["NULL", "0x8 <unreadable>"])

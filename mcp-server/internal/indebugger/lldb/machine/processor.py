@@ -36,6 +36,10 @@ class Processor:
         """Return one of the first four integer or pointer arguments, at the start of a function."""
         return None
 
+    def coming_stores(self, frame: lldb.SBFrame, end: int, read: Read) -> dict[int, int | None] | None:
+        """Return the bytes that a top frame will write before it reaches an address, with None for each that is not known."""
+        return None
+
     def system_call_arguments(self, frame: lldb.SBFrame, read: Read, number: int) -> list[int] | None:
         """Return the first four arguments of the Linux system call that a top frame is in, if it may have that number."""
         return None

@@ -50,6 +50,13 @@ def register(frame: lldb.SBFrame, name: str) -> int | None:
     return value if error.Success() else None
 
 
+def register_bytes(frame: lldb.SBFrame, name: str) -> bytes:
+    found = frame.FindRegister(name)
+    found.SetPreferSyntheticValue(False)
+    data = found.GetData()
+    return (data.GetByteSize() and data.ReadRawData(lldb.SBError(), 0, data.GetByteSize())) or b""
+
+
 def symbol_at(target: lldb.SBTarget, address: int | None) -> str:
     return (target.ResolveLoadAddress(address).GetSymbol().GetName() or "") if address else ""
 

@@ -10,6 +10,7 @@ from ..values import floats
 from . import core_notes, linux, raw
 from .processor import Processor, Read
 from .x86_64_results import SystemV
+from .x86_64_stores import Rehearsal
 
 _ARGUMENTS = ("rdi", "rsi", "rdx", "rcx")
 _DWARF_REGISTERS = "rax rdx rcx rbx rsi rdi rbp rsp r8 r9 r10 r11 r12 r13 r14 r15".split()
@@ -36,6 +37,12 @@ class X86_64(Processor):
 
     def argument(self, frame: lldb.SBFrame, index: int) -> int | None:
         return raw.register(frame, _ARGUMENTS[index])
+
+    def coming_stores(self, frame: lldb.SBFrame, end: int, read: Read) -> dict[int, int | None] | None:
+        target = frame.GetThread().GetProcess().GetTarget()
+        code = target.GetInstructionsWithFlavor(frame.GetPCAddress(), "att", read(frame.GetPC(), end - frame.GetPC()))
+        rehearsal = Rehearsal(lambda name: raw.register_bytes(frame, name), read)
+        return rehearsal.run((each.GetMnemonic(target) or "", each.GetOperands(target) or "") for each in code)
 
     def system_call_arguments(self, frame: lldb.SBFrame, read: Read, number: int) -> list[int] | None:
         pc, result = frame.GetPC(), raw.register(frame, "rax") or 0

@@ -12,6 +12,7 @@ from .. import state
 from ..dwarf import codes, lookup, optimization
 from ..dwarf.reader import Entry
 from ..errors import ExpressionError
+from ..machine import raw
 from ..machine.registry import processor_of
 from ..machine.results import IN_MEMORY, Convention, Placement
 from .datatypes import ARRAY, COMPLEX, OTHER, STRUCT, VOID, Type
@@ -115,11 +116,8 @@ def _chosen(placements: list[Placement], frame: lldb.SBFrame, convention: Conven
 def _read_registers(value: Value, frame: lldb.SBFrame, placement: Placement, convention: Convention) -> None:
     data = bytearray(value.type.size)
     for piece, name in zip(placement, convention.registers(placement)):
-        register = frame.FindRegister(name)
-        register.SetPreferSyntheticValue(False)
-        content = register.GetData()
-        part = content.GetByteSize() >= piece.size and content.ReadRawData(lldb.SBError(), 0, piece.size)
-        if not part:
+        part = raw.register_bytes(frame, name)[:piece.size]
+        if len(part) < piece.size:
             value.problem = _UNKNOWN_PLACE
             return
         data[piece.offset:piece.offset + piece.size] = bytes([part[0] & 1]) if piece.is_bit else part

@@ -11,6 +11,7 @@ from ..dwarf.reader import Entry
 from ..errors import ExpressionError
 from ..machine import raw
 from ..machine.registry import processor_of
+from . import prologues
 from .datatypes import ARRAY, POINTER, Type, array_of, pointer_to
 from .declared_types import declared_type
 from .dwarf_types import DwarfType, dwarf_type, type_of
@@ -65,8 +66,11 @@ def local_value(program: Program, frame: lldb.SBFrame, block: lldb.SBBlock, vari
         if language.has_flexible_arrays and datatype.kind in (ARRAY, POINTER):
             datatype = _with_lengths(datatype, _Frame(program, frame))
         value = from_lldb(program, variable, language, datatype)
-        if value.address is None and (location := entry.block(codes.AT_location)):
+        location = entry.block(codes.AT_location)
+        if location and value.address is None:
             value = _placed(value, location, _Frame(program, frame))
+        if location and value.address is not None and entry.tag == codes.TAG_formal_parameter:
+            return prologues.as_passed(value, frame, language)
     if value.data:
         _mark_missing_parts(value, frame, variable.GetName() or "", entry)
     return value

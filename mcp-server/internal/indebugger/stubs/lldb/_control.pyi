@@ -125,6 +125,7 @@ class SBListener:
     def WaitForEvent(self, seconds: int, event: SBEvent, /) -> bool: ...
 
 class SBTarget:
+    def GetInstructionsWithFlavor(self, base: SBAddress, flavor: str, data: bytes) -> SBInstructionList: ...
     eBroadcastBitBreakpointChanged: ClassVar[int]
     eBroadcastBitModulesUnloaded: ClassVar[int]
     @property

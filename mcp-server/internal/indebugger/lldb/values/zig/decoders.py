@@ -3,7 +3,7 @@ from __future__ import annotations
 
 from ...errors import Corrupt, Unreadable
 from .. import basic_views
-from ..datatypes import ARRAY, BOOL, INT, POINTER, STRUCT, Field, Type
+from ..datatypes import ARRAY, BOOL, ENUM, INT, POINTER, STRUCT, Field, Type
 from ..values import Value
 from ..views import Decoder, Pointer, Record, Sequence, Text, View, Word, Wrapper, array_view
 from . import maps, refining
@@ -11,12 +11,15 @@ from .error_names import error_text
 
 _ERROR_TYPE = "anyerror"
 _TEXT_SAMPLE = 256
+_UNDEFINED = Word("undefined")
 
 
 def decoder_for(datatype: Type) -> Decoder | None:
     name, members = datatype.name, set(datatype.members)
     if name == _ERROR_TYPE:
         return _error
+    if datatype.kind == ENUM and datatype.bits < datatype.size * 8:
+        return _narrow_enum
     if datatype.kind == BOOL and name.startswith("?"):  # its payload has no size
         return lambda value: Word("{}") if value.integer() else basic_views.null(value.type.language)
     if datatype.kind == POINTER and datatype.target.name == "anyopaque":
@@ -71,6 +74,15 @@ def _byte_pointer(value: Value) -> View:
     return basic_views.pointer(value)
 
 
+def _is_undefined(tag: Value) -> bool:
+    """The bits of the filling that a narrow tag does not use give it away."""
+    return tag.bit_range is None and tag.type.bits < tag.type.size * 8 and tag.read() == b"\xaa" * tag.type.size
+
+
+def _narrow_enum(value: Value) -> View:
+    return _UNDEFINED if _is_undefined(value) else basic_views.decoder_for(value.type)(value)
+
+
 def _opaque_pointer(value: Value) -> View:
     """A pointer to a function is described so too."""
     address = value.integer()
@@ -101,6 +113,8 @@ def _slice(value: Value) -> View:
 
 
 def _optional(value: Value) -> View:
+    if value["some"].integer() & 0xFF == 0xAA:
+        return _UNDEFINED
     if not value["some"].integer():
         return basic_views.null(value.type.language)
     return Wrapper(value["data"]) if value.has("data") else Word("{}")
@@ -117,6 +131,8 @@ def _error_union(value: Value) -> View:
 
 
 def _tagged_union(value: Value) -> View:
+    if _is_undefined(value["tag"]):
+        return _UNDEFINED
     tags, number = value["tag"].type.enumerators, value["tag"].integer()
     name = next((name for name, constant in tags.items() if constant == number), None)
     if name is None:

@@ -1,0 +1,84 @@
+"""Works out what a few straight instructions will write, without running them."""
+from __future__ import annotations
+
+import re
+from collections.abc import Iterable
+from typing import Callable, Optional
+
+Bytes = list[Optional[int]]  # None where a byte is not known
+
+_WIDTHS = {"b": 1, "w": 2, "l": 4, "q": 8, "ss": 4, "sd": 8, "d": 4, "aps": 16, "ups": 16, "dqa": 16, "dqu": 16}
+_COPY = re.compile(r"v?mov(?:abs)?(b|w|l|q|ss|sd|d|aps|ups|dqa|dqu)")
+_OLD_REGISTER = re.compile(r"[re]?(?:([abcd])[xl]|(si|di|bp|sp)l?)")
+_WIDEST = 16
+
+
+def _whole(name: str) -> str:
+    """Return the register that a name such as `al` or `r9d` is the low part of."""
+    old = _OLD_REGISTER.fullmatch(name)
+    return f"r{old[2] or old[1] + 'x'}" if old else re.sub(r"(?<=\d)[bwd]$", "", name)
+
+
+def _number(data: Bytes) -> int | None:
+    return None if None in data else int.from_bytes(bytes(byte or 0 for byte in data), "little")
+
+
+def _bytes(number: int | None, size: int) -> Bytes:
+    return [None] * size if number is None else list((number % (1 << size * 8)).to_bytes(size, "little"))
+
+
+class Rehearsal:
+    def __init__(self, register: Callable[[str], bytes], read: Callable[[int, int], bytes]) -> None:
+        self._register, self._read = register, read
+        self._registers: dict[str, Bytes] = {}
+        self._stores: dict[int, int | None] = {}
+
+    def run(self, instructions: Iterable[tuple[str, str]]) -> dict[int, int | None] | None:
+        """Take mnemonics and operands in AT&T syntax. Return each byte that they write by its address, or None if that is not known."""
+        for mnemonic, text in instructions:
+            operands = text.split(", ")
+            copy, mask = _COPY.fullmatch(mnemonic), re.fullmatch(r"and([bwlq])", mnemonic)
+            if len(operands) < 2:  # a call, a jump or a push
+                return None
+            if copy and len(operands) == 2:
+                data = self._load(operands[0], _WIDTHS[copy[1]])
+            elif mask:
+                left, right = (_number(self._load(operand, _WIDTHS[mask[1]])) for operand in operands)
+                data = _bytes(None if left is None or right is None else left & right, _WIDTHS[mask[1]])
+            elif mnemonic == "leaq":
+                data = _bytes(self._address(operands[0]), 8)
+            else:
+                data = [None] * _WIDEST
+            if not self._store(operands[-1], data):
+                return None
+        return self._stores
+
+    def _content(self, operand: str) -> Bytes:
+        name = _whole(operand.removeprefix("%"))
+        if name not in self._registers:
+            self._registers[name] = [*self._register(name), *[None] * _WIDEST][:_WIDEST]
+        return self._registers[name]
+
+    def _address(self, operand: str) -> int | None:
+        match = re.fullmatch(r"(-?0x\w+)?\((%r(?!ip)\w+)\)", operand)
+        base = match and _number(self._content(match[2])[:8])
+        return base + int(match[1] or "0", 0) if match and base else None
+
+    def _load(self, operand: str, size: int) -> Bytes:
+        if operand.startswith("$"):
+            return _bytes(int(operand[1:], 0), size)
+        if operand.startswith("%"):
+            return self._content(operand)[:size]
+        address = self._address(operand)
+        if address is None:
+            return [None] * size
+        return [self._stores.get(address + index, byte) for index, byte in enumerate(self._read(address, size))]
+
+    def _store(self, operand: str, data: Bytes) -> bool:
+        if operand.startswith("%"):
+            self._content(operand)[:max(len(data), 8 * (len(data) == 4))] = data + [0] * 4 * (len(data) == 4)
+            return True
+        address = self._address(operand)
+        if address is not None:
+            self._stores.update(enumerate(data, address))
+        return address is not None

@@ -1,0 +1,45 @@
+"""Arguments at the start of a function, before unoptimised code has stored them where the debug information says."""
+from __future__ import annotations
+
+import lldb
+
+from ..machine.registry import processor_of
+from .language import Language
+from .memory import Program
+from .values import Value
+
+_NOT_STORED = "not stored yet: step to the function's first line"
+
+
+class _Ends(dict[int, int]):
+    """By an address of code: where its function has stored all the arguments."""
+
+
+def _end(program: Program, frame: lldb.SBFrame, language: Language) -> int:
+    ends, pc = program.cache(_Ends), frame.GetPC()
+    if pc not in ends:
+        function = frame.GetFunction()
+        start = function.GetStartAddress()
+        ends[pc] = start.GetLoadAddress(program.target) + function.GetPrologueByteSize()
+        row = program.target.ResolveLoadAddress(ends[pc]).GetLineEntry()
+        if language.stores_arguments_late and row.GetLine() == start.GetLineEntry().GetLine():
+            ends[pc] = row.GetEndAddress().GetLoadAddress(program.target)
+    return ends[pc]
+
+
+def as_passed(argument: Value, frame: lldb.SBFrame, language: Language) -> Value:
+    """Take an argument that has one place in memory for the whole function."""
+    program, end = argument.program, _end(argument.program, frame, language)
+    if argument.address is None or frame.GetPC() >= end or frame.IsInlined():
+        return argument
+    stores = processor_of(program.target).coming_stores(frame, end, program.read) if frame.GetFrameID() == 0 else None
+    places = range(argument.address, argument.address + argument.type.size)
+    if stores is not None and not any(address in places for address in stores):
+        return argument
+    passed = Value(program, argument.type)
+    content = [stores.get(address, byte) for address, byte in zip(places, argument.read())] if stores else [None]
+    if None in content:
+        passed.problem = _NOT_STORED
+    else:
+        passed.data = bytes(byte or 0 for byte in content)
+    return passed
