@@ -40,6 +40,10 @@ class Processor:
         """Return the bytes that a top frame will write before it reaches an address, with None for each that is not known."""
         return None
 
+    def writes_slot(self, target: lldb.SBTarget, start: int, code: bytes, register: str, offset: int) -> bool:
+        """Tell whether some code surely stores a word at an offset from a register."""
+        return False
+
     def system_call_arguments(self, frame: lldb.SBFrame, read: Read, number: int) -> list[int] | None:
         """Return the first four arguments of the Linux system call that a top frame is in, if it may have that number."""
         return None

@@ -44,6 +44,11 @@ class X86_64(Processor):
         rehearsal = Rehearsal(lambda name: raw.register_bytes(frame, name), read)
         return rehearsal.run((each.GetMnemonic(target) or "", each.GetOperands(target) or "") for each in code)
 
+    def writes_slot(self, target: lldb.SBTarget, start: int, code: bytes, register: str, offset: int) -> bool:
+        slot = f", {offset:#x}(%{register})" if offset else f", (%{register})"
+        return any(each.GetMnemonic(target) == "movq" and (each.GetOperands(target) or "").endswith(slot)
+                   for each in target.GetInstructionsWithFlavor(target.ResolveLoadAddress(start), "att", code))
+
     def system_call_arguments(self, frame: lldb.SBFrame, read: Read, number: int) -> list[int] | None:
         pc, result = frame.GetPC(), raw.register(frame, "rax") or 0
         # Either the call was interrupted, and a negative errno has replaced its number, or it is about to be made again.

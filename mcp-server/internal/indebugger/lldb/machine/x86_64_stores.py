@@ -76,7 +76,8 @@ class Rehearsal:
 
     def _store(self, operand: str, data: Bytes) -> bool:
         if operand.startswith("%"):
-            self._content(operand)[:max(len(data), 8 * (len(data) == 4))] = data + [0] * 4 * (len(data) == 4)
+            whole = data + _bytes(0, 4) if len(data) == 4 else data  # a 32-bit write clears the upper half
+            self._content(operand)[:len(whole)] = whole
             return True
         address = self._address(operand)
         if address is not None:

@@ -1,13 +1,19 @@
 """Arguments at the start of a function, before unoptimised code has stored them where the debug information says."""
 from __future__ import annotations
 
+import re
+
 import lldb
 
+from ..dwarf import lookup, optimization
+from ..dwarf.reader import Entry
+from ..machine import raw
 from ..machine.registry import processor_of
 from .language import Language
 from .memory import Program
 from .values import Value
 
+_SAVED_POINTER = re.compile(r"-> DW_OP_breg\d+ (\w+)([-+]\d+), DW_OP_deref$")
 _NOT_STORED = "not stored yet: step to the function's first line"
 
 
@@ -43,3 +49,20 @@ def as_passed(argument: Value, frame: lldb.SBFrame, language: Language) -> Value
     else:
         passed.data = bytes(byte or 0 for byte in content)
     return passed
+
+
+def through_saved_pointer(argument: Value, frame: lldb.SBFrame, entry: Entry, language: Language) -> Value:
+    """Find an argument that was passed by address. Unoptimised LLVM saves that at once, but records so only from the first branch."""
+    program, function = argument.program, frame.GetFunction()
+    if frame.IsInlined() or optimization.is_optimized(lookup.of_function(program, function)):
+        return argument
+    start, last = (address.GetLoadAddress(program.target) for address in (function.GetStartAddress(), function.GetEndAddress()))
+    location = next((location for number, _, location in lookup.variables_at(program, (frame.GetPC() + last) // 2)
+                     if number == entry.offset), "")
+    slot = _SAVED_POINTER.search(location)
+    base = slot and raw.register(frame, slot[1].lower())
+    if slot and base and frame.GetPC() >= start + function.GetPrologueByteSize():
+        done = program.read(start, min(frame.GetPC(), _end(program, frame, language)) - start)
+        if processor_of(program.target).writes_slot(program.target, start, done, slot[1].lower(), int(slot[2])):
+            return argument.at(program.word(base + int(slot[2])), argument.type)
+    return argument

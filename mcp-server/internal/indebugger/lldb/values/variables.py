@@ -71,6 +71,8 @@ def local_value(program: Program, frame: lldb.SBFrame, block: lldb.SBBlock, vari
             value = _placed(value, location, _Frame(program, frame))
         if location and value.address is not None and entry.tag == codes.TAG_formal_parameter:
             return prologues.as_passed(value, frame, language)
+        if value.problem == OPTIMIZED_OUT and entry.tag == codes.TAG_formal_parameter and entry.has(codes.AT_location):
+            return prologues.through_saved_pointer(value, frame, entry, language)
     if value.data:
         _mark_missing_parts(value, frame, variable.GetName() or "", entry)
     return value
