@@ -1,0 +1,140 @@
+package oracle
+
+import (
+	"context"
+	"crypto/sha256"
+	"errors"
+	"fmt"
+	"hash/crc32"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/debugger-mcp/debugger-mcp/e2e/harness"
+)
+
+// A toolchain is a compiler with a standard library.
+type toolchain struct {
+	name     string
+	language *language
+	compiler harness.Tool
+	flags    []string
+	// moreFlags are those that depend on where something is installed.
+	moreFlags func() ([]string, error)
+}
+
+type language struct {
+	file             string
+	generate         func(seed uint64) program
+	hasArrows        bool
+	flags            []string
+	plain, optimised string
+}
+
+var (
+	cLanguage = &language{"main.c", generateC, true, []string{"-g", "-w", "-fwrapv", "-o", executable}, "-O0", "-O2"}
+)
+
+const executable = "program"
+
+var toolchains = []toolchain{
+	{name: "c-gcc", language: cLanguage, compiler: harness.GCC},
+	{name: "c-clang14", language: cLanguage, compiler: harness.Clang},
+	{name: "c-clang22", language: cLanguage, compiler: harness.NewClang},
+}
+
+type adapter struct {
+	name string
+	tool harness.Tool
+}
+
+var adapters = []adapter{{"codelldb", harness.CodeLLDB}, {"lldb-dap", harness.LLDBDAP}}
+
+// A configuration is one way to build a program.
+type configuration struct {
+	toolchain
+	isOptimised bool
+}
+
+func configurations() []configuration {
+	var all []configuration
+	for _, t := range toolchains {
+		all = append(all, configuration{t, false}, configuration{t, true})
+	}
+	return all
+}
+
+func (c configuration) String() string {
+	if c.isOptimised {
+		return c.name + "-O2"
+	}
+	return c.name + "-O0"
+}
+
+// A build is a program that is ready to debug.
+type build struct {
+	program
+	configuration
+	seed    uint64
+	dir     string
+	command []string
+}
+
+func (b *build) source() string { return filepath.Join(b.dir, b.language.file) }
+
+func (b *build) executable() string { return filepath.Join(b.dir, executable) }
+
+// location returns the file and line of a site.
+func (b *build) location(site int) harness.Location {
+	before, _, _ := strings.Cut(b.text, fmt.Sprintf("%s%d\n", siteMark, site))
+	return harness.Location{File: b.source(), Line: strings.Count(before, "\n") + 1}
+}
+
+// build generates and compiles a program. Each configuration gets a different one from the same seed.
+func (c configuration) build(ctx context.Context, seed uint64) (*build, error) {
+	compiler, err := c.compiler.Path()
+	if err != nil {
+		return nil, err
+	}
+	level := c.language.plain
+	if c.isOptimised {
+		level = c.language.optimised
+	}
+	b := &build{configuration: c, seed: seed, program: c.language.generate(seed<<32 | uint64(crc32.ChecksumIEEE([]byte(c.String()))))}
+	b.command = slices.Concat([]string{compiler}, c.language.flags, []string{level, c.language.file}, c.flags)
+	if c.moreFlags != nil {
+		more, err := c.moreFlags()
+		if err != nil {
+			return nil, err
+		}
+		b.command = append(b.command, more...)
+	}
+	installed, err := os.Stat(compiler)
+	if err != nil {
+		return nil, err
+	}
+	// A folder keeps the last program of its seed, so that a second run compiles nothing.
+	b.dir = harness.ToolsPath("oracle", fmt.Sprintf("%s-%d", c, seed))
+	stamp := filepath.Join(b.dir, fmt.Sprintf("built-%x", sha256.Sum256(fmt.Append(nil, b.text, b.command, installed.ModTime()))))
+	if _, err := os.Stat(stamp); err == nil {
+		return b, nil
+	}
+	if err := errors.Join(os.RemoveAll(b.dir), os.MkdirAll(b.dir, 0o750), os.WriteFile(b.source(), []byte(b.text), 0o600)); err != nil {
+		return nil, err
+	}
+	cmd := exec.CommandContext(ctx, compiler, b.command[1:]...)
+	cmd.Dir, cmd.Env = b.dir, append(os.Environ(), "ZIG_GLOBAL_CACHE_DIR="+harness.ZigCache(), "ZIG_LOCAL_CACHE_DIR="+harness.ZigCache())
+	if output, err := cmd.CombinedOutput(); err != nil {
+		return nil, fmt.Errorf("compiling %s: %w\n%.3000s", b.source(), err, output)
+	}
+	return b, os.WriteFile(stamp, nil, 0o600)
+}
+
+// keep copies the program to the folder of failures, with the command that builds it.
+func (b *build) keep() (string, error) {
+	dir := harness.ToolsPath("failures", "oracle-"+filepath.Base(b.dir))
+	return dir, errors.Join(os.RemoveAll(dir), os.CopyFS(dir, os.DirFS(b.dir)),
+		os.WriteFile(filepath.Join(dir, "command"), []byte(strings.Join(b.command, " ")+"\n"), 0o600))
+}

@@ -1,0 +1,7 @@
+#define put_number(x) _Generic((x), bool: put_bool, char: put_byte, signed char: put_byte, unsigned char: put_byte, \
+    float: put_float, double: put_double, long double: put_extended, __float128: put_quadruple, \
+    unsigned __int128: put_unsigned, default: put_signed)(x)
+
+/* A comparison is an int in C, and the debugger may say true or false. */
+#define put_computed(x) (put("computed("), put_number(x), put(")"))
+
