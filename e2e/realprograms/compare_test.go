@@ -94,7 +94,7 @@ type tour struct {
 	gdb    *judge
 	random *rand.Rand
 	counts map[string]int
-	seen   map[uint64]bool // the places in callers that have been compared
+	seen   map[uint64]bool // the places that have been compared
 }
 
 var (
@@ -168,8 +168,9 @@ func (r *tour) breakOnceIn(functions []string, file string) {
 	r.agent.OK("debugger_executeLldbCommand", harness.Args{"command": "command source --silent-run true " + strconv.Quote(file)})
 }
 
-// frames reads the innermost frame, and each caller that is at a new place.
+// frames reads each frame that is at a new place.
 func (r *tour) frames() (frames []frame) {
+	var inner frame
 	for level := range deepestFrame + 1 {
 		reply := r.agent.Call("evaluate_expression", harness.Args{"frame": level, "expressions": []string{"$rip", "$rsp"}})
 		registers := registerText.FindAllStringSubmatch(reply.Text, -1)
@@ -180,6 +181,10 @@ func (r *tour) frames() (frames []frame) {
 			r.t.Fatalf("no registers in frame %d:\n%s", level, reply.Text)
 		}
 		f := frame{PC: must(strconv.ParseUint(registers[0][1], 0, 64))(r.t), SP: must(strconv.ParseUint(registers[1][1], 0, 64))(r.t)}
+		if f.PC == inner.PC && f.SP == inner.SP {
+			f.Inlined = inner.Inlined + 1
+		}
+		inner = f
 		if r.seen[f.PC] {
 			continue
 		}

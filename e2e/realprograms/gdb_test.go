@@ -17,6 +17,8 @@ type frame struct {
 	PC        uint64     `json:"pc"`
 	SP        uint64     `json:"sp"`
 	Variables []variable `json:"variables"`
+	// Inlined counts the calls within it that have the same registers.
+	Inlined int `json:"inlined"`
 	// Undeclared are those that we named as not declared yet.
 	Undeclared []string `json:"undeclared"`
 }

@@ -24,14 +24,16 @@ def frames() -> Iterator[gdb.Frame]:
 
 
 def same_frame(ours: dict) -> gdb.Frame | None:
-    """Inlined calls share their registers, so the name decides among them."""
+    """Inlined calls share their registers, and LLDB hides those that the innermost frame is about to enter."""
     found = []
     for frame in frames():
         if (frame.pc(), int(frame.read_register("rsp"))) == (ours["pc"], ours["sp"]):
             found.append(frame)
         elif found:
             break
-    if len(found) > 1:
+    if found and found[0].level():
+        found = found[ours["inlined"]:][:1]
+    elif len(found) > 1:
         name = last_name(ours["heading"].split(" ", 1)[1].rpartition(" at ")[0])
         found = [frame for frame in found if last_name(frame.name() or "") == name]
     return found[0] if len(found) == 1 else None

@@ -100,7 +100,7 @@ class Rust(Matcher):
         elif name == "core::cell::RefCell" and not any(key == "borrow" for key, _ in shown.parts):
             self.match(path, shown, lambda: value["value"])
         elif name.startswith(("core::cell::", "core::mem::", "core::ptr::", "core::num::n", "core::sync::atomic::")) and sized \
-                and not any(key in names for key, _ in shown.parts if isinstance(key, str)) and shown.text != name.rpartition("::")[2]:
+                and not any(key in names for key, _ in shown.parts if isinstance(key, str)) and not self._is_cut_union(shown, value):
             self.match(path, shown, lambda: value[sized[-1] if datatype.code == gdb.TYPE_CODE_UNION else sized[0]])
         elif variant := self._variant(value):
             if self.expect(f"the variant of {path}", shown.text.rpartition("::")[2], variant.name) and shown.kind != "word":
@@ -110,6 +110,10 @@ class Rust(Matcher):
         else:
             return False
         return True
+
+    @staticmethod
+    def _is_cut_union(shown: Shown, value: gdb.Value) -> bool:
+        return plain_type(value).code == gdb.TYPE_CODE_UNION and shown.kind == "{" and not shown.parts
 
     @staticmethod
     def _variant(value: gdb.Value) -> gdb.Field | None:
@@ -172,7 +176,7 @@ class Zig(Matcher):
             self.length(path, shown, int(value["size"] if "size" in names else value["entries"]["len"]))
             if shown.parts:
                 raise NoMatch("gdb cannot find a Zig map's entries")
-        elif "items" in names and shown.kind in ("[", "string"):
+        elif "items" in names and shown.kind in ("[", "string", "word"):
             self.match(path, shown, lambda: value["items"])
         else:
             return False

@@ -21,6 +21,8 @@ RECORDS = (gdb.TYPE_CODE_STRUCT, gdb.TYPE_CODE_UNION)
 NULLS = ("NULL", "nullptr", "null")
 LONGEST = 5000  # elements that are counted one by one
 
+Member = tuple[str, gdb.Value, gdb.Field]
+
 
 class Verdict:
     def __init__(self) -> None:
@@ -235,7 +237,7 @@ class Matcher:
         for index, (name, part) in enumerate(shown.parts):
             if isinstance(name, Shown) or (name is None and shown.kind == "{"):
                 raise Mismatch(f"a container for {value.type}")
-            found = [member for member in members if re.sub("<.*>", "", name) in member[0]] if name else members[index:index + 1]
+            found = _named(members, name) if name else members[index:index + 1]
             if not found:
                 raise Mismatch(f"{value.type} has no member {name or index}")
             _, owner, field = found[-1]  # a class's own member hides its base's
@@ -243,18 +245,17 @@ class Matcher:
         if not shown.parts and not shown.is_cut and any(field.type.sizeof and not field.is_base_class for _, _, field in members):
             self.verdict.add(DIFFERENT, f"{path} is empty, and in gdb it has members")
 
-    def members(self, value: gdb.Value) -> Iterator[tuple[tuple[str, ...], gdb.Value, gdb.Field]]:
-        """Yield each member's spellings, the value that holds it, and its field."""
-        owner = (plain_type(value).name or "").partition("<")[0].rpartition("::")[2]
+    def members(self, value: gdb.Value) -> Iterator[Member]:
+        """Yield each member's name, the value that holds it, and its field."""
         for field in fields_of(value):
             if field.is_base_class or not field.name:
                 part = value.cast(field.type) if field.is_base_class else value[field]
                 if field.is_base_class and field.name.startswith("std::"):
-                    yield (field.name.replace("__cxx11::", "").partition("<")[0],), value, field
+                    yield field.name, value, field
                 if plain_type(part).code in RECORDS:
                     yield from self.members(part)
             elif not field.name.startswith("_vptr"):
-                yield (field.name, f"{owner}::{field.name}"), value, field
+                yield field.name, value, field
 
 
 def last_name(function: str) -> str:
@@ -263,6 +264,14 @@ def last_name(function: str) -> str:
     while (shorter := re.sub(r"<[^<>]*>|\([^()]*\)|\[abi:\w+\]", "", function)) != function:
         function = shorter
     return re.split(r"::|\.| ", re.sub(r"( const|__anon_\d+)$", "", function))[-1]
+
+
+def _named(members: list[Member], name: str) -> list[Member]:
+    """We name a hidden member with its class, and a base in the standard library by its type."""
+    found = [member for member in members if member[0] == name]
+    if not found and "::" in name:
+        found = [member for member in members if f"{plain_type(member[1]).name}::{member[0]}".endswith(name)]
+    return found or [member for member in members if member[2].is_base_class and last_name(member[0]) == last_name(name)]
 
 
 def _next(items: Iterator[gdb.Value]) -> gdb.Value:
