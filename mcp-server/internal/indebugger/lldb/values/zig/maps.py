@@ -1,7 +1,7 @@
 """Views of Zig's hash maps, and of the MultiArrayList that holds the entries of an ArrayHashMap."""
 from __future__ import annotations
 
-from ...errors import UnknownLayout
+from ...errors import Corrupt, UnknownLayout
 from ..datatypes import Type
 from ..hash_tables import HIGH_BIT_SET, check_shape, full_slots
 from ..values import Value
@@ -20,8 +20,10 @@ def _map_or_set(mapping: Mapping, value_type: Type) -> View:
 def hash_map(value: Value) -> View:
     """A header with the arrays of values and keys, and the capacity, comes just before the control bytes."""
     program, control, length = value.program, value["metadata"].integer(), value["size"].integer()
-    if not control or not length:
+    if not length:
         return Mapping(0, lambda start, count: [])
+    if not control:
+        raise Corrupt(f"invalid length {length}")
     header_type = value.type.sibling(value.type.name + ".Header")
     header = value.at(control - header_type.size, header_type)
     slots = header["capacity"].integer()
