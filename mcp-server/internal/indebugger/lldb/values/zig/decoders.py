@@ -121,8 +121,8 @@ def _optional(value: Value) -> View:
 
 
 def _error(value: Value) -> View:
-    """Zero is the success of an error union without a payload."""
-    return Word(error_text(value.program, value.integer()) if value.integer() else "{}")
+    """`?anyerror` and `!void` are described as this type too, so zero is either null or success."""
+    return Word(error_text(value.program, value.integer())) if value.integer() else Word("no error", is_null=True)
 
 
 def _error_union(value: Value) -> View:
