@@ -2,7 +2,10 @@ package e2e
 
 import (
 	"flag"
+	"os"
+	"path/filepath"
 	"slices"
+	"strings"
 	"testing"
 
 	"github.com/debugger-mcp/debugger-mcp/e2e/harness"
@@ -15,40 +18,38 @@ type cppBuild struct {
 	name     string
 	compiler harness.Tool
 	flags    []string
-	route    route // where it runs without -cpp.all; nowhere if it has no name
+	route    route // where it runs without -cpp.all
 }
 
-func cppBuilds(t *testing.T) map[string]cppBuild {
+func cppBuilds(t *testing.T) []cppBuild {
 	t.Helper()
 	newLibcxx, err := harness.NewLibcxxFlags()
 	if err != nil {
 		t.Fatal(err)
 	}
 	oldABI, debugMode := "-D_GLIBCXX_USE_CXX11_ABI=0", "-D_GLIBCXX_DEBUG"
-	builds := map[string]cppBuild{}
-	for _, build := range []cppBuild{
+	return []cppBuild{
 		{"gcc", harness.GXX, nil, onLLDBDAP},
-		{"gcc-old-abi", harness.GXX, []string{oldABI}, route{}},
-		{"gcc-debug-mode", harness.GXX, []string{debugMode}, route{}},
-		{"clang", harness.NewClangXX, nil, route{}},
+		{"gcc-old-abi", harness.GXX, []string{oldABI}, onCodeLLDB},
+		{"gcc-debug-mode", harness.GXX, []string{debugMode}, onCodeLLDB},
+		{"clang", harness.NewClangXX, nil, onCodeLLDB},
 		{"clang-old-abi-debug-mode", harness.ClangXX, []string{oldABI, debugMode}, onCodeLLDB},
 		{"old-libc++", harness.ClangXX, []string{"-stdlib=libc++"}, onLLDBDAP},
 		{"new-libc++", harness.NewClangXX, newLibcxx, onCodeLLDB},
-	} {
-		builds[build.name] = build
 	}
-	return builds
 }
 
-// inCppBuilds builds a fixture in each way, and runs a test on it.
-func inCppBuilds(t *testing.T, fixture string, test func(*script)) {
+// inCppBuilds runs a test on a fixture in the named builds, or with -cpp.all in every build and on both adapters.
+func inCppBuilds(t *testing.T, fixture string, usual []string, test func(*script)) {
 	t.Parallel()
-	for name, build := range cppBuilds(t) {
-		routes := slices.DeleteFunc(slices.Clone(headlessRoutes), func(r route) bool { return !*allCppBuilds && r != build.route })
-		if len(routes) == 0 {
+	for _, build := range cppBuilds(t) {
+		routes := []route{build.route}
+		if *allCppBuilds {
+			routes = headlessRoutes
+		} else if !slices.Contains(usual, build.name) {
 			continue
 		}
-		t.Run(name, func(t *testing.T) {
+		t.Run(build.name, func(t *testing.T) {
 			onRoutes(t, routes, func(t *testing.T, r route) {
 				s := r.begin(t)
 				program, err := harness.CompileWith(build.compiler, s.folder, fixture, append([]string{"-std=c++20"}, build.flags...)...)
@@ -61,11 +62,96 @@ func inCppBuilds(t *testing.T, fixture string, test func(*script)) {
 }
 
 func TestTheStandardLibraryReadsAlikeInEachBuild(t *testing.T) {
-	inCppBuilds(t, "library.cpp", func(s *script) {
+	inCppBuilds(t, "library.cpp", []string{"gcc", "clang-old-abi-debug-mode", "old-libc++", "new-libc++"}, func(s *script) {
 		s.OK("start_debugging", args{"fileFullPath": s.program.Path, "breakpoints": []string{s.at("stop")}})
 		checkTable(s, "library.cpp")
 		variables := s.OK("get_variables_values", nil)
 		mustSay(s.t, variables, "names: std::vector<std::string> = ", "small: std::map<char, short> = ")
 		mustNotSay(s.t, variables, "__1::", "__debug::", "__cxx")
+	})
+}
+
+func TestCppExceptionsInEachRuntime(t *testing.T) {
+	inCppBuilds(t, "exceptions.cpp", []string{"gcc", "old-libc++", "new-libc++"}, func(s *script) {
+		endings := [][2]string{
+			{"virtual", "Shared: through a virtual base"},
+			{"string", "std::string: a string that is too long to be kept inline"},
+			{"thread", "std::runtime_error: on a thread"},
+			{"stored", "std::range_error: kept for later"},
+		}
+		if *allCppBuilds {
+			endings = append(endings, [][2]string{
+				{"hidden", "Hidden: out of sight"}, {"text", "char const*: plain text"}, {"number", "double: 2.5"},
+				{"library", "std::invalid_argument: stoi"}, {"noexcept", "std::length_error: vector"}, {"again", "std::runtime_error: once more"},
+			}...)
+		}
+		for _, ending := range endings {
+			mustSay(s.t, s.OK("start_debugging", freeRun(s.program.Path, ending[0])), "uncaught C++ exception "+ending[1])
+		}
+		onThrow := freeRun(s.program.Path, "hidden")
+		onThrow["breakOnThrow"] = true
+		mustSay(s.t, s.OK("start_debugging", onThrow), "C++ exception Hidden thrown, may be caught: out of sight")
+	})
+}
+
+func TestTheRealClassBehindABase(t *testing.T) {
+	t.Parallel()
+	for _, build := range []struct {
+		name     string
+		compiler harness.Tool
+		route    route
+		flags    []string
+	}{
+		{"gcc", harness.GXX, onCodeLLDB, nil},
+		{"clang", harness.NewClangXX, onLLDBDAP, nil},
+		{"types-from-lldb", harness.NewClangXX, onCodeLLDB, []string{"-gdwarf-2"}}, // as on macOS, our own reader has no part
+	} {
+		t.Run(build.name, func(t *testing.T) {
+			t.Parallel()
+			s := build.route.begin(t)
+			compile := func(name string, flags ...string) string {
+				program, err := harness.CompileWith(build.compiler, s.folder, "derived.cpp", append(flags, build.flags...)...)
+				s.must(err)
+				s.program = program
+				path := filepath.Join(filepath.Dir(program.Path), name)
+				s.must(os.Rename(program.Path, path))
+				return path
+			}
+			program := compile("derived", compile("other.o", "-c", "-DOTHER"), compile("libbare.so", "-shared", "-fPIC", "-s", "-DBARE"))
+			start := args{"fileFullPath": program, "breakpoints": []string{s.at("building"), s.at("stop")}, "expressions": []string{"*building"}}
+			mustSay(t, s.OK("start_debugging", start), "*building = Right {root = 11, right = 33}")
+			s.OK("continue_execution", nil)
+			checkTable(s, "derived.cpp")
+			if build.flags == nil {
+				mustSay(t, s.OK("evaluate_expression", args{"expressions": []string{"pin", "sides"}}), "pin = &Badge::pin", "sides = &Shape::sides (virtual)")
+			}
+		})
+	}
+}
+
+func TestOnlyTheUsersFormattersAreAsked(t *testing.T) {
+	t.Parallel()
+	onRoutes(t, headlessRoutes, func(t *testing.T, r route) {
+		s := r.begin(t)
+		s.runTo("formatted.cpp", "stop")
+		check := func(rows ...string) {
+			t.Helper()
+			for _, row := range rows {
+				expression, _, _ := strings.Cut(row, "\t")
+				checkValue(s, row, s.OK("evaluate_expression", args{"expression": expression}))
+			}
+		}
+		check("money\t{cents = 250}", "lookalike\t<layout not recognised> {stored = 3}", "view\t{stored = 4}")
+		for _, command := range []string{
+			"command script import " + harness.RepoPath("e2e", "testdata", "programs", "formatted.py"),
+			`type summary add --summary-string "${var.cents} cents" Money`,
+			`type summary add --summary-string "of ${var.stored}" -x "^std::__1::slice_array<"`,
+			"type synthetic add --python-class formatted.Items Bag",
+			"type synthetic add --python-class formatted.Broken Sack",
+			`type summary add --expand --summary-string "size=${svar%#}" Sack`,
+		} {
+			s.OK("debugger_executeLldbCommand", args{"command": command})
+		}
+		check("money\t250 cents", "view\tof 4", "bag\t[5, 6]", "bag[1]\t6", "sack\t{items = [7, 8, 0], count = 2}")
 	})
 }

@@ -164,5 +164,9 @@ int main() {
   std::out_of_range range("too far");
   Quota quota;
   const std::exception &error = range, &own_error = quota;
+  std::system_error failed(5, std::generic_category());
+  std::function<int(const Scale &, int)> method = &Scale::operator();
+  std::optional<std::optional<int>> holds_nothing(std::in_place);
+  auto last = v.rbegin();
   return step - 1; // @mark:stop
 }

@@ -1,22 +1,43 @@
 """The type and message of a C++ exception, by the Itanium ABI's 64-bit layout."""
 from __future__ import annotations
 
+import contextlib
 import re
-from typing import TYPE_CHECKING
+from collections.abc import Iterator
+from typing import TYPE_CHECKING, NamedTuple
 
 import lldb
 
-from .. import commands
+from ..errors import ExpressionError
 from ..machine import raw
 from ..machine.registry import processor_of
+from ..values.c_family.language import CPP
+from ..values.datatypes import STRUCT, Type
+from ..values.decoding import view_of
+from ..values.escaping import decode
+from ..values.memory import Program, program_of
+from ..values.primitives import primitive_named
+from ..values.type_names import short_c_name
+from ..values.values import Value
+from ..values.views import Text, Word
+from ..values.vtables import demangled_type
 
 if TYPE_CHECKING:
     from ..operations.contract import Crash
 
-# Offsets from a __cxa_exception to its unwinder's tag, and to the thrown object.
-_TAG, _OBJECT = 80, 112
-_PRIMARY = {int.from_bytes(vendor + b"C++\0", "big") for vendor in (b"GNUC", b"CLNG")}
-_RETHROWN = {tag + 1 for tag in _PRIMARY}
+
+class _Header(NamedTuple):
+    """Offsets in a runtime's __cxa_exception, which the thrown object follows."""
+
+    vendor: bytes
+    type_info: int
+    primary: int  # in the header that std::rethrow_exception makes: the address of the object
+    tag: int
+    size: int
+
+
+# Those of libstdc++, of libc++abi, and of libc++abi before 10.
+_HEADERS = (_Header(b"GNUC", 0, 0, 80, 112), _Header(b"CLNG", 16, 8, 96, 128), _Header(b"CLNG", 8, 0, 96, 128))
 _MOST_MODULES, _WORDS_PER_MODULE = 32, 64
 _STORED_MESSAGE = r"std::(runtime|logic)_error::what\("
 _CALL_MICROSECONDS = 1_000_000
@@ -29,44 +50,71 @@ def being_thrown(frame: lldb.SBFrame, may_call: bool) -> Crash:
 
 
 def current(frame: lldb.SBFrame, may_call: bool) -> Crash:
-    """The exception that std::terminate was called for. The runtime has it in a thread-local variable with no symbol."""
+    """The exception that std::terminate was called for."""
     process = frame.GetThread().GetProcess()
-    modules = processor_of(process.GetTarget()).thread_local_table(frame)
-    for block in raw.words(process, modules, 2 * _MOST_MODULES)[2::2]:
-        for header in raw.words(process, block, _WORDS_PER_MODULE):
-            tag = raw.word(process, header + _TAG) if header else None
-            if tag in _RETHROWN:
-                header = (raw.word(process, header) or 0) - _OBJECT
-            if tag in _PRIMARY or tag in _RETHROWN:
-                return _describe(frame, header + _OBJECT, raw.word(process, header), may_call)
+    for address in _possible_headers(frame, may_call):
+        for header in _HEADERS:
+            tag = raw.read(process, address + header.tag, 8)[::-1]
+            if tag[:7] != header.vendor + b"C++":
+                continue
+            thrown = (raw.word(process, address + header.primary) or 0) if tag[7] else address + header.size
+            facts = _describe(frame, thrown, raw.word(process, thrown - header.size + header.type_info), may_call)
+            if facts:
+                return facts
     return {}
+
+
+def _possible_headers(frame: lldb.SBFrame, may_call: bool) -> Iterator[int]:
+    """The runtime has the address in a thread-local variable with no symbol, or behind a pthread key. A call is the last resort."""
+    process = frame.GetThread().GetProcess()
+    processor = processor_of(process.GetTarget())
+    for block in raw.words(process, processor.thread_local_table(frame), 2 * _MOST_MODULES)[2::2]:
+        yield from filter(None, raw.words(process, block, _WORDS_PER_MODULE))
+    yield from filter(None, (raw.word(process, data) for data in processor.thread_specific_data(frame)))
+    for found in process.GetTarget().FindFunctions("__cxa_get_globals_fast") if may_call else ():
+        globals_address = _call(frame, found.GetSymbol().GetStartAddress().GetLoadAddress(process.GetTarget()), 0)
+        yield from filter(None, raw.words(process, globals_address, 1))
 
 
 def _describe(frame: lldb.SBFrame, thrown: int | None, type_info: int | None, may_call: bool) -> Crash:
     process = frame.GetThread().GetProcess()
-    mangled = _mangled_name(process, type_info)
-    if not thrown or not type_info or not re.fullmatch(r"\w+", mangled, re.ASCII):
+    name = demangled_type(process.GetTarget().GetDebugger(), _mangled_name(process, type_info))
+    if not thrown or not type_info or not name:
         return {}
-    demangled = commands.run(process.GetTarget().GetDebugger(), f"language cplusplus demangle _ZTS{mangled}")
-    facts: Crash = {"type": demangled.partition("typeinfo name for ")[2].strip() or mangled}
-    offset = _exception_base(process, type_info)
-    if offset is not None:
-        facts["message"] = _what(frame, thrown + offset, may_call) or ""
-    elif mangled == "PKc":
+    facts: Crash = {"type": short_c_name(name, name)}
+    exception = _exception_base(process, type_info, thrown)
+    if exception is not None:
+        facts["message"] = _what(frame, exception, may_call) or ""
+    elif name in ("char const*", "char*"):
         facts["message"] = raw.c_string(process, raw.word(process, thrown)) or ""
-    elif mangled == "i":
-        facts["message"] = str(int.from_bytes(raw.read(process, thrown, 4), "little", signed=True))
+    else:
+        with contextlib.suppress(ExpressionError):
+            facts["message"] = _plain_text(program_of(process), name, thrown)
     return facts
+
+
+def _plain_text(program: Program, name: str, address: int) -> str:
+    """Read a number or a string, which need no debug information."""
+    datatype = primitive_named(name, program.word_size)
+    if datatype is None:
+        datatype = Type(STRUCT, name, 0, language=CPP)
+        datatype.is_complete = False
+        CPP.describe(datatype, program)
+    view = view_of(Value(program, datatype, address)) if datatype.is_complete else None
+    if isinstance(view, Text):
+        unit = view.units.type.target.size
+        return decode(view.units.read(0, min(view.length, raw.LONGEST_TEXT) * unit), unit, program.byte_order).encode(errors="replace").decode()
+    return view.text if isinstance(view, Word) else ""
 
 
 def _mangled_name(process: lldb.SBProcess, type_info: int | None) -> str:
     return (raw.c_string(process, raw.word(process, (type_info or 0) + 8)) or "").lstrip("*")
 
 
-def _exception_base(process: lldb.SBProcess, type_info: int, depth: int = 0) -> int | None:
-    """Where std::exception lies within a class. A virtual base is not followed."""
+def _exception_base(process: lldb.SBProcess, type_info: int, address: int, depth: int = 0) -> int | None:
+    """The address of the std::exception within an object."""
     if _mangled_name(process, type_info) == "St9exception":
-        return 0
+        return address
     # A type_info has a type of its own, which says how its bases are listed.
     kind = _mangled_name(process, raw.word(process, (raw.word(process, type_info) or 0) - 8))
     bases: list[tuple[int | None, int]] = []
@@ -74,12 +122,20 @@ def _exception_base(process: lldb.SBProcess, type_info: int, depth: int = 0) -> 
         bases = [(raw.word(process, type_info + 16), 0)]
     elif "__vmi_class" in kind:
         listed = raw.words(process, type_info + 24, 2 * min((raw.word(process, type_info + 16) or 0) >> 32, 16))
-        bases = [(base, flags >> 8) for base, flags in zip(listed[::2], listed[1::2]) if not flags & 1]
+        bases = [(base, _base_offset(process, address, flags)) for base, flags in zip(listed[::2], listed[1::2])]
     for base, offset in bases if depth < 16 else []:
-        within = _exception_base(process, base or 0, depth + 1)
+        within = _exception_base(process, base or 0, address + offset, depth + 1)
         if within is not None:
-            return offset + within
+            return within
     return None
+
+
+def _base_offset(process: lldb.SBProcess, address: int, flags: int) -> int:
+    """For a virtual base, the flags only say where in the object's virtual table the offset is."""
+    offset = (flags - (flags >> 63 << 64)) >> 8
+    if not flags & 1:
+        return offset
+    return int.from_bytes(raw.read(process, (raw.word(process, address) or 0) + offset, 8), "little", signed=True)
 
 
 def _what(frame: lldb.SBFrame, exception: int, may_call: bool) -> str | None:
@@ -87,13 +143,14 @@ def _what(frame: lldb.SBFrame, exception: int, may_call: bool) -> str | None:
     method = raw.word(process, (raw.word(process, exception) or 0) + 16)  # after the two destructors
     if re.match(_STORED_MESSAGE, raw.symbol_at(process.GetTarget(), method)):
         return raw.c_string(process, raw.word(process, exception + 8))
-    if not method or not may_call:
-        return None
+    return raw.c_string(process, _call(frame, method, exception)) if method and may_call else None
+
+
+def _call(frame: lldb.SBFrame, function: int, argument: int) -> int:
     options = lldb.SBExpressionOptions()
     options.SetLanguage(lldb.eLanguageTypeC_plus_plus)
     options.SetTimeoutInMicroSeconds(_CALL_MICROSECONDS)
     options.SetTryAllThreads(False)
     options.SetIgnoreBreakpoints(True)
     options.SetSuppressPersistentResult(True)
-    result = frame.EvaluateExpression(f"((unsigned long (*)(unsigned long)){method}UL)({exception}UL)", options)
-    return raw.c_string(process, result.GetValueAsUnsigned(0))
+    return frame.EvaluateExpression(f"((unsigned long (*)(unsigned long)){function}UL)({argument}UL)", options).GetValueAsUnsigned(0)

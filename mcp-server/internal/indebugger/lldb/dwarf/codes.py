@@ -71,6 +71,7 @@ AT_specification = 0x47
 AT_type = 0x49
 AT_virtuality = 0x4C
 AT_vtable_elem_location = 0x4D
+AT_vtable_elem_location = 0x4D
 AT_explicit = 0x63
 AT_data_bit_offset = 0x6B
 AT_enum_class = 0x6D
@@ -87,6 +88,7 @@ AT_GNU_vector = 0x2107
 AT_GNU_all_call_sites = 0x2117
 AT_GNU_macros = 0x2119
 
+OP_constu = 0x10
 OP_REGISTERS = range(0x50, 0x70)
 OP_stack_value = 0x9F
 

@@ -68,6 +68,10 @@ class Processor:
         """Return the id that a struct pthread holds."""
         return None
 
+    def thread_specific_data(self, frame: lldb.SBFrame) -> tuple[int, ...]:
+        """Return the thread's values of the first keys that pthread_key_create gave."""
+        return ()
+
     def thread_local_table(self, frame: lldb.SBFrame) -> int | None:
         """Return the address of the thread's DTV, which lists each module's block of thread-local variables."""
         return None

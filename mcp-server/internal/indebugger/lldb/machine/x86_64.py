@@ -23,6 +23,7 @@ _MEMORY_OPERAND = r"(-?\w+)?\((?:%(\w+))?(?:,%(\w+)(?:,(\d))?)?\)"
 
 # Offsets in glibc's struct pthread, which fs_base points to.
 _DTV_OFFSET, _TID_OFFSET = 8, 0x2D0
+_KEYS_OFFSET, _FIRST_KEYS = 0x310, 32  # in glibc's struct pthread; each has a sequence number, then its value
 # A core file's elf_prstatus, as far as the thread's id and its fs_base.
 _THREAD_STATUS = struct.Struct("<32xi244xQ")
 
@@ -102,10 +103,17 @@ class X86_64(Processor):
     def thread_id_in(self, descriptor: int, read: Read) -> int | None:
         return int.from_bytes(read(descriptor + _TID_OFFSET, 4), "little")
 
+    def thread_specific_data(self, frame: lldb.SBFrame) -> tuple[int, ...]:
+        descriptor = self._live_or_dumped_descriptor(frame)
+        return raw.words(frame.GetThread().GetProcess(), descriptor + _KEYS_OFFSET, 2 * _FIRST_KEYS)[1::2] if descriptor else ()
+
     def thread_local_table(self, frame: lldb.SBFrame) -> int | None:
+        descriptor = self._live_or_dumped_descriptor(frame)
+        return raw.word(frame.GetThread().GetProcess(), descriptor + _DTV_OFFSET) if descriptor else None
+
+    def _live_or_dumped_descriptor(self, frame: lldb.SBFrame) -> int | None:
         thread = frame.GetThread()
-        descriptor = self.thread_descriptor(frame) or fs_base_in_core(core_notes.path_of(thread.GetProcess()), thread.GetThreadID())
-        return raw.word(thread.GetProcess(), descriptor + _DTV_OFFSET) if descriptor else None
+        return self.thread_descriptor(frame) or fs_base_in_core(core_notes.path_of(thread.GetProcess()), thread.GetThreadID())
 
 
 def fs_base_in_core(path: str, thread_id: int) -> int | None:

@@ -3,7 +3,7 @@ from __future__ import annotations
 
 import copy
 import functools
-from typing import TYPE_CHECKING, NamedTuple
+from typing import TYPE_CHECKING, Callable, NamedTuple
 
 from ..errors import UnknownLayout
 from . import floats
@@ -27,6 +27,7 @@ class VirtualBase(NamedTuple):
 
     offset: int  # of that part
     location: bytes  # a DWARF expression, which takes the part's address; empty if it is not known
+    locate: Callable[[int], int | None] | None = None  # does the same, where there is no expression
 
 
 class Field(NamedTuple):

@@ -244,6 +244,8 @@ class DwarfType(Type):
     def alignment(self) -> int:
         """DWARF states it only where the source did, and does not say that a struct is packed."""
         stated = self.spelled.number(codes.AT_alignment) or self.entry.number(codes.AT_alignment)
+        if not stated and self.entry.tag == codes.TAG_ptr_to_member_type:
+            return self.program.word_size
         if stated or self.kind != STRUCT:
             return stated or super().alignment
         if self.entry.is_declaration:

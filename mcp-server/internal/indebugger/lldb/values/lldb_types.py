@@ -97,10 +97,23 @@ class _LldbType(Type):
         members = map(sbtype.GetFieldAtIndex, range(sbtype.GetNumberOfFields()))
         # LLDB's offset for a virtual base holds only in an object of this very class.
         fields = [Field(m.GetName() or "", self._related(m.GetType()), 0 if m.GetName() in virtual else m.GetOffsetInBits(), 0,
-                        True, (VirtualBase(0, b""),) if m.GetName() in virtual else ()) for m in bases]
+                        True, (self._virtual_base(m.GetName() or ""),) if m.GetName() in virtual else ()) for m in bases]
         return fields + [
             Field(m.GetName() or "", self._member_type(m), m.GetOffsetInBits(), m.GetBitfieldSizeInBits())
             for m in members if m.GetName() or not m.IsBitfield()]
+
+    def _virtual_base(self, name: str) -> VirtualBase:
+        def locate(address: int) -> int | None:
+            """LLDB reads the virtual table when it makes a value's base. If it cannot, it takes the offset in its own layout."""
+            program, target = self._program, self._program.target
+            if not program.is_readable(program.word(address) - 3 * program.word_size):
+                return None
+            whole = target.CreateValueFromAddress("value", lldb.SBAddress(address, target), self._canonical).GetNonSyntheticValue()
+            count = min(whole.GetNumChildren(), self._canonical.GetNumberOfDirectBaseClasses())
+            bases = (whole.GetChildAtIndex(index, lldb.eNoDynamicValues, False) for index in range(count))
+            return next((base.GetLoadAddress() for base in bases if base.GetType().GetName() == name), None)
+
+        return VirtualBase(0, b"", locate)
 
     def _member_type(self, member: lldb.SBTypeMember) -> Type:
         datatype = self._related(member.GetType())

@@ -57,7 +57,7 @@ def short_c_name(written: str, resolved: str) -> str:
             depth += {"<": 1, ">": -1}.get(name[end], 0)
             end += 1
         name = name[:match.start()] + name[end:]
-    name = name.replace(" >", ">").replace(" >", ">")
+    name = re.sub(r"\b(\d+)(?:[uU]?[lL]{1,2}|[uU])(?=[,>])", r"\1", name.replace(" >", ">").replace(" >", ">"))  # Clang's array<int, 3UL>
     return re.sub(r"basic_(string(?:_view|buf)?|(?:[io]|io)?(?:string|f)?stream|streambuf)<(\w+)>",
                   lambda m: _STRINGS[m[2]] + m[1] if m[2] in _STRINGS else m[0], name)
 

@@ -94,6 +94,9 @@ class Value:
 
     def _virtual_base(self, base: VirtualBase) -> Value:
         """Only the object's virtual table says where it is. The result has the wrong type, and serves to take a part of."""
+        located = base.locate(self.address + base.offset) if base.locate and self.address is not None else None
+        if located is not None:
+            return self.at(located, self.type)
         if self.address is None or not base.location:
             missing = Value(self.program, self.type)
             missing.problem = self.problem or "the place of this virtual base is not known"

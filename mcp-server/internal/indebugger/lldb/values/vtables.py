@@ -10,19 +10,22 @@ import lldb
 from .. import commands
 from ..dwarf import codes, lookup
 from ..errors import Unreadable
-from .datatypes import STRUCT, Field, Type
+from .datatypes import OTHER, STRUCT, Field, Type
 from .dwarf_types import dwarf_type, type_named
 from .language import Language
 from .lldb_types import lldb_type
 from .memory import Program
 from .type_names import base_name
 from .values import Value
+from .views import Word
 
 # While a base with virtual bases is built, it has a table of its own, and is the real class.
 _TABLE_SYMBOL = re.compile(r"construction vtable for (.*)-in-.*|vtable for ([^@]*).*")
 _PRIVATE = re.compile(r"\(anonymous namespace\)|\)( const)?::|(?<![\w:])main::|\$_\d|\{(lambda|unnamed)|'(lambda|unnamed)")
 _MOST_SLOTS = 64
 _LONGEST_NAME = 4096
+_UNDESCRIBED = Type(OTHER, "?", 0)
+_UNDESCRIBED.decoder = lambda value: Word("<no debug information>")
 
 
 class _Names(dict[int, str]):
@@ -85,10 +88,8 @@ def _undescribed(program: Program, name: str, declared: Type, offset: int) -> tu
     declared.language.describe(real, program)
     if real.is_polymorphic or not declared.is_complete:
         return real, offset
-    rest = Type(STRUCT, name, 0)
-    rest.is_complete = False
     real.is_complete, real.size, real.sb = True, declared.size, declared.sb
-    real.fields = [Field(declared.name, declared, 0, 0, is_base=True), Field("…", rest, 0, 0)]
+    real.fields = [Field(declared.name, declared, 0, 0, is_base=True), Field("…", _UNDESCRIBED, 0, 0)]
     return real, 0
 
 

@@ -132,4 +132,7 @@ def _error(value: Value) -> View:
     program = value.program
     if "windows" in (program.target.GetTriple() or ""):
         raise UnknownLayout(value.type.name)
-    return Record([("message", value.part(program.word_size, pointer_to(CHARACTER, program)))])
+    members = [("message", value.part(program.word_size, pointer_to(CHARACTER, program)))]
+    if library.parse(value.type.name).base == "system_error":
+        members.append(("code", value.part(2 * program.word_size, integer_type(4, True))))
+    return Record(members)

@@ -9,6 +9,7 @@ from typing import Callable
 from ...errors import Corrupt, UnknownLayout
 from .. import basic_views
 from ..datatypes import ARRAY, INT, OTHER, POINTER, Type
+from ..decoding import view_of
 from ..primitives import BOOLEAN
 from ..type_names import short_name
 from ..values import Value
@@ -18,7 +19,7 @@ from .nodes import DEEPEST_TREE, Nodes, chain_length, chain_nodes, tree_nodes
 
 Payload = Callable[[int], Value]  # the element in the node at an address
 
-NULLOPT, EXPIRED = Word("nullopt", is_null=True), Word("expired", is_null=True)
+_NULLOPT, _EXPIRED = Word("nullopt", is_null=True), Word("expired", is_null=True)
 _FIRST_COUNT = 1000  # nodes of a list that stores no length, until an expression or a page needs it
 _END = Type(OTHER, "the end of a container", 0)
 _END.decoder = lambda value: Word("<past the end>")
@@ -185,6 +186,14 @@ def tuple_of(value: Value, parts: list[Value]) -> View:
     return Record([(str(index), part) for index, part in enumerate(parts)], is_tuple=True)
 
 
+def optional(is_engaged: Value, content: Value) -> View:
+    if is_engaged.integer() > 1:
+        raise Corrupt("invalid flag")
+    if library.parse(content.type.name).base == "optional":  # or a full one that holds an empty one would read as empty
+        content.type = content.type.showing_name
+    return Wrapper(content) if is_engaged.integer() else _NULLOPT
+
+
 def variant(value: Value, index: Value, union: Value, rest: str, alternative: Callable[[Value], Value]) -> View:
     """The alternatives are a union of the first and the rest."""
     number, spelled = index.integer(), library.parse(value.type.name).arguments
@@ -216,7 +225,7 @@ def shared_pointer(pointer: Value, counts: tuple[int, int] | None, is_weak: bool
         return smart_pointer(pointer)
     strong, weak = counts
     if is_weak and strong == 0:
-        return EXPIRED
+        return _EXPIRED
     if strong < 0 or weak < (strong > 0):
         raise Corrupt("invalid reference counts")
     return smart_pointer(pointer, (strong, weak - (strong > 0)))
@@ -232,3 +241,12 @@ def node_iterator(node: int, payload: Payload, is_end: Callable[[int], bool] = l
     if not node:
         return basic_views.NULLPTR
     return iterator(payload(node).part(0, _END) if is_end(node) else payload(node), False)
+
+
+def reverse_iterator(value: Value) -> View:
+    """It stands for the element before the one that it points to. Only in an array is that simple to find."""
+    current = value["current"]
+    base = Pointer(current.integer(), current.pointee()) if current.type.kind == POINTER else view_of(current)
+    if not isinstance(base, Pointer) or not base.is_contiguous or not base.address or base.pointee is None:
+        return Record([("base()", current)])
+    return iterator(base.pointee.part(-size_of(base.pointee.type), base.pointee.type), False)

@@ -84,7 +84,10 @@ def _libcxx_function(value: Value) -> View:
     if holder is None:
         return _by_name(spelled.arguments[0], value.at(address + program.word_size, value.type))
     target = holder.argument(0)
-    return _held(value.at(address + containers.aligned(program.word_size, target), target))
+    offset = next((field.offset for field in holder.fields if not field.is_base), None)
+    if offset is None:
+        return _undescribed(target.name)
+    return _held(value.at(address + offset, target))
 
 
 def _any(value: Value) -> View:
@@ -95,7 +98,7 @@ def _any(value: Value) -> View:
         return _EMPTY
     spelled = _ANY_HANDLER.fullmatch(vtables.symbol_name(program, code))
     if not spelled:
-        raise UnknownLayout(value.type.name)
+        raise UnknownLayout(value.type.name) if program.is_readable(code) else Corrupt("invalid content")
     handler = vtables.class_of_method(program, code, value.type.language)
     try:
         held = handler.argument(0) if handler and handler.is_complete else _type_named(spelled[2], value)

@@ -6,7 +6,7 @@ import lldb
 from ...dwarf.reader import Entry
 from ...machine.results import IN_MEMORY, Convention, Placement
 from .. import lldb_formatters
-from ..datatypes import STRUCT, Type
+from ..datatypes import OTHER, STRUCT, Type
 from ..dwarf_types import dwarf_type
 from ..language import Language
 from ..memory import Program
@@ -19,6 +19,9 @@ class _C(Language):
     extensions: tuple[str, ...] = ("c",)
 
     def decoder_for(self, datatype: Type) -> Decoder | None:
+        if datatype.kind == OTHER and "::*" in datatype.name:
+            from . import member_pointers
+            return member_pointers.view
         if datatype.kind != STRUCT:
             return None
         return library.decoder_for(datatype) or lambdas.decoder_for(datatype) or lldb_formatters.formatted_or_record

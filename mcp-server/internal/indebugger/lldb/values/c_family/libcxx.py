@@ -191,7 +191,7 @@ def _inner_iterator(value: Value) -> View:
 
 DECODERS: dict[str, Decoder] = {
     "basic_string": _string, "vector": _vector, "bitset": _bitset, "span": _span, "deque": _deque, "list": _list,
-    "pair": containers.pair, "tuple": _tuple, "variant": _variant, "atomic": _atomic,
+    "pair": containers.pair, "tuple": _tuple, "variant": _variant, "atomic": _atomic, "reverse_iterator": containers.reverse_iterator,
     "basic_string_view": lambda value: basic_views.text_at(_member(value, "__data_", "__data").pointee(),
                                                            _member(value, "__size_", "__size").integer()),
     "path": lambda value: Wrapper(value["__pn_"]),
@@ -199,7 +199,7 @@ DECODERS: dict[str, Decoder] = {
     "valarray": lambda value: containers.vector(value["__begin_"], value["__end_"], value["__end_"]),
     "initializer_list": lambda value: containers.items(value["__begin_"], value["__size_"].integer()),
     "forward_list": lambda value: containers.uncounted(value, _member(value, "__before_begin_")["__next_"].integer()),
-    "optional": lambda value: Wrapper(value["__val_"]) if value["__engaged_"].integer() else containers.NULLOPT,
+    "optional": lambda value: containers.optional(value["__engaged_"], value["__val_"]),
     "unique_ptr": lambda value: containers.smart_pointer(_member(value, "__ptr_")),
     "shared_ptr": lambda value: _shared(value, False), "weak_ptr": lambda value: _shared(value, True),
     "reference_wrapper": lambda value: basic_views.reference(value["__f_"]),

@@ -12,10 +12,12 @@ from ..views import Decoder
 
 _CLASS = re.compile(r"((?:std|__gnu_cxx|__gnu_debug)::(?:(?:__\w+|filesystem|placeholders)::)*)(\w+)(<.*>)?")
 _LIBCXX_NAMESPACE = re.compile(r"std::__([1-3]|ndk1|Cr)::")
-STREAMS = ("basic_ostream", "basic_istream", "basic_iostream", "basic_streambuf")
-STRING_STREAMS = ("basic_ostringstream", "basic_istringstream", "basic_stringstream", "basic_stringbuf")
+_STREAMS = ("basic_ostream", "basic_istream", "basic_iostream", "basic_streambuf")
+_STRING_STREAMS = ("basic_ostringstream", "basic_istringstream", "basic_stringstream", "basic_stringbuf")
 ERRORS = ("logic_error", "domain_error", "invalid_argument", "length_error", "out_of_range",
-          "runtime_error", "range_error", "overflow_error", "underflow_error")
+          "runtime_error", "range_error", "overflow_error", "underflow_error", "system_error")
+_BARE_ERRORS = ("exception", "bad_alloc", "bad_array_new_length", "bad_cast", "bad_typeid", "bad_exception", "bad_function_call",
+                "bad_weak_ptr")  # they have no members
 
 
 class Name(NamedTuple):
@@ -42,7 +44,7 @@ def decoder_for(datatype: Type) -> Decoder | None:
     name = parse(datatype.name)
     if datatype.kind != STRUCT or not name.base:
         return None
-    if name.base in (*STRING_STREAMS, *ERRORS, "exception") or (name.base == "basic_string" and not datatype.fields):
+    if name.base in (*_STRING_STREAMS, *ERRORS, *_BARE_ERRORS) or (name.base == "basic_string" and not datatype.fields):
         from . import abi
         return abi.decoder_for(name)
     is_placeholder = name.base in ("_Placeholder", "__ph")  # its name says all
@@ -61,7 +63,7 @@ def decoder_for(datatype: Type) -> Decoder | None:
 def describe(datatype: Type, program: Program) -> None:
     """Add what the ABI fixes to a class whose definition is in the library's own debug information, which is rarely installed."""
     name = parse(datatype.name)
-    if name.base in (*STREAMS, *STRING_STREAMS, *ERRORS, "exception"):
+    if name.base in (*_STREAMS, *_STRING_STREAMS, *ERRORS, *_BARE_ERRORS):
         datatype.is_polymorphic = True
     elif name.base == "basic_string":
         from . import abi

@@ -1,7 +1,7 @@
 """Views of libstdc++'s types, from their raw layout: in both its ABIs, and in debug mode."""
 from __future__ import annotations
 
-from ...errors import UnknownLayout
+from ...errors import Corrupt, UnknownLayout
 from .. import basic_views
 from ..datatypes import ARRAY, STRUCT, Type, pointer_to
 from ..decoding import view_of
@@ -52,7 +52,8 @@ def _vector(value: Value) -> View:
     if start.type.kind != STRUCT:
         return containers.vector(start, finish, value["_M_impl._M_end_of_storage"])
     length = (finish["_M_p"].integer() - start["_M_p"].integer()) * 8 + finish["_M_offset"].integer()
-    return containers.bits(start["_M_p"].pointee(), length)
+    capacity = (value["_M_impl._M_end_of_storage"].integer() - start["_M_p"].integer()) * 8
+    return containers.bits(start["_M_p"].pointee(), checked_length(length, capacity=capacity))
 
 
 def _bitset(value: Value) -> View:
@@ -71,6 +72,8 @@ def _deque(value: Value) -> View:
     per_block = max(_DEQUE_BLOCK_BYTES // containers.size_of(element), 1)
     skipped, in_last = ((end["_M_cur"].integer() - end["_M_first"].integer()) // element.size for end in (start, finish))
     blocks = start["_M_node"].integer()
+    if blocks and start["_M_last"].integer() - start["_M_first"].integer() != per_block * element.size:
+        raise Corrupt("invalid bounds")
     length = (finish["_M_node"].integer() - blocks) // value.program.word_size * per_block + in_last - skipped
     return containers.deque(value, element, blocks, per_block, skipped, length)
 
@@ -120,7 +123,7 @@ def tuple_arguments(datatype: Type) -> list[Type]:
 
 
 def _optional(value: Value) -> View:
-    return Wrapper(value["_M_payload._M_payload._M_value"]) if value["_M_payload._M_engaged"].integer() else containers.NULLOPT
+    return containers.optional(value["_M_payload._M_engaged"], value["_M_payload._M_payload._M_value"])
 
 
 def _variant(value: Value) -> View:
@@ -190,7 +193,7 @@ DECODERS: dict[str, Decoder] = {
     "_Bit_reference": lambda value: containers.bit_reference(value["_M_p"], value["_M_mask"]),
     "__normal_iterator": lambda value: containers.iterator(value["_M_current"].pointee(), True),
     "_Deque_iterator": lambda value: containers.iterator(value["_M_cur"].pointee(), False),
-    "_Safe_iterator": _safe_iterator,
+    "_Safe_iterator": _safe_iterator, "reverse_iterator": containers.reverse_iterator,
     **dict.fromkeys(("stack", "queue", "priority_queue"), lambda value: Wrapper(value["c"])),
     **dict.fromkeys(("map", "multimap", "set", "multiset"), _ordered),
     **dict.fromkeys(("unordered_map", "unordered_multimap", "unordered_set", "unordered_multiset"), _unordered),
