@@ -98,9 +98,10 @@ type tour struct {
 }
 
 var (
-	threadID     = regexp.MustCompile(`\(thread (\d+)\)`)
-	variableLine = regexp.MustCompile(`^(\S+)(?: \(.*?\))?: .*? = (.*?)(?: \[ref \d+\])?$`)
-	registerText = regexp.MustCompile(`(?m)^\$\w+ = (\w+)`)
+	threadID      = regexp.MustCompile(`\(thread (\d+)\)`)
+	variableLine  = regexp.MustCompile(`^(\S+)(?: \(.*?\))?: .*? = (.*?)(?: \[ref \d+\])?$`)
+	moreVariables = regexp.MustCompile(`(?m)^\d+ more .*variablesReference=(\d+), start=(\d+)\)$`)
+	registerText  = regexp.MustCompile(`(?m)^\$\w+ = (\w+)`)
 )
 
 func (r *tour) play(p program, command []string) {
@@ -200,6 +201,10 @@ func (r *tour) frames() (frames []frame) {
 func (r *tour) readVariables(f *frame, level int) {
 	heading, rest, _ := strings.Cut(r.call("get_variables_values", harness.Args{"frame": level, "depth": 4}), "\n")
 	f.Heading = heading
+	for more := moreVariables.FindStringSubmatch(rest); more != nil; {
+		page := r.call("debugger_listVariables", harness.Args{"variablesReference": must(strconv.Atoi(more[1]))(r.t), "start": must(strconv.Atoi(more[2]))(r.t)})
+		rest, more = strings.Replace(rest, more[0], page, 1), moreVariables.FindStringSubmatch(page)
+	}
 	for _, line := range strings.Split(rest, "\n") {
 		if names, found := strings.CutPrefix(line, "Not declared yet: "); found {
 			f.Undeclared = strings.Split(names, ", ")

@@ -31,18 +31,18 @@ type program struct {
 var programs = []program{
 	{"duktape", "c", func(t *testing.T) []string {
 		return build(t, "duktape_driver.c", "program", harness.GCC, "-g", "-O0", "-I"+duktape, "duktape_driver.c", duktape+"/duktape.c", "-lm", "-o", "program")
-	}, 16, 500},
+	}, 16, 400},
 	{"googletest", "c++", func(t *testing.T) []string {
 		return build(t, "googletest_driver.cpp", "program", harness.GXX, "-g", "-O0", "-I"+googleTest, "-I"+googleTest+"/include",
 			"googletest_driver.cpp", googleTest+"/src/gtest-all.cc", "-o", "program")
-	}, 12, 400},
+	}, 30, 1000},
 	{"crates", "rust", func(t *testing.T) []string {
 		return build(t, "crates/*", "target/debug/crates", harness.Cargo, "build", "--offline", "--target-dir=target",
 			`--config=source.crates-io.replace-with="debian"`, `--config=source.debian.directory="`+crates+`"`)
-	}, 20, 600},
+	}, 20, 500},
 	{"python", "c", func(t *testing.T) []string {
 		return []string{must(harness.DebugPython.Path())(t), "-S", "-s", "-B", testdata("python_driver.py")}
-	}, 30, 800},
+	}, 30, 600},
 	{"zig", "zig", func(t *testing.T) []string {
 		return build(t, "zig_driver.zig", "program", harness.Zig, "build-exe", "-fllvm", "-ODebug", "-femit-bin=program", "zig_driver.zig",
 			"--cache-dir", harness.ZigCache(), "--global-cache-dir", harness.ZigCache())

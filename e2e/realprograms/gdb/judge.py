@@ -87,6 +87,7 @@ MATCHER.load_printers()
 gdb.execute("set backtrace past-main on")
 gdb.execute("set max-value-size unlimited")
 gdb.execute("set stack-cache off")  # it would outlive a core file, as the next has the same process id
+gdb.execute("set debug-file-directory")  # glibc's would be read again with each core file, for most of the run's time
 with open(3, "w") as verdicts:
     for request in map(json.loads, sys.stdin):
         gdb.execute(f"core-file {request['core']}", to_string=True)

@@ -150,7 +150,9 @@ class Zig(Matcher):
 
     def match_special(self, path: str, shown: Shown, value: gdb.Value) -> bool:
         names, name = _names(value), plain_type(value).name or ""
-        if names == ["ptr", "len"] and name.lstrip("?").startswith("["):
+        if name == "anyerror" and (shown.text in ("null", "<no error>") or shown.kind == "{"):
+            self.expect(path, 0, int(value))
+        elif names == ["ptr", "len"] and name.lstrip("?").startswith("["):
             if shown.kind == "word":
                 self.match(path, shown, lambda: value["ptr"])
             else:
