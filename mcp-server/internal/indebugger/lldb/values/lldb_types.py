@@ -140,7 +140,8 @@ class _LldbType(Type):
     @functools.cached_property
     def is_polymorphic(self) -> bool:
         return self.kind == STRUCT and self.language.has_classes and (
-            self._canonical.IsPolymorphicClass() or self._canonical.GetNumberOfVirtualBaseClasses() > 0)
+            self._canonical.IsPolymorphicClass() or self._canonical.GetNumberOfVirtualBaseClasses() > 0
+            or any(field.is_base and field.type.is_polymorphic for field in self.fields))
 
     @functools.cached_property
     def enumerators(self) -> dict[str, int]:

@@ -5,14 +5,15 @@ import lldb
 
 from ...dwarf import codes, lookup
 from ...dwarf.reader import Entry
-from ..datatypes import STRUCT, Type
+from .. import basic_views
+from ..datatypes import Type
 from ..dwarf_types import DwarfType
 from ..views import Decoder, Record
 
 
 def decoder_for(datatype: Type) -> Decoder | None:
-    if not isinstance(datatype, DwarfType) or datatype.kind != STRUCT or not datatype.is_complete:
-        return None
+    if not isinstance(datatype, DwarfType):
+        return _from_lldb(datatype)
     entry = datatype.entry
     if entry.name and not entry.name.startswith("<lambda"):
         return None
@@ -24,6 +25,15 @@ def decoder_for(datatype: Type) -> Decoder | None:
     label = next((f"lambda at {place}" for place in places if place), "lambda")
     captures = [(field.name.removeprefix("__") if is_from_gcc else field.name, field) for field in datatype.fields]
     return lambda value: Record([(name, value.field(field)) for name, field in captures], label)
+
+
+def _from_lldb(datatype: Type) -> Decoder | None:
+    """LLDB does not say where a type was declared."""
+    sbtype = datatype.sb
+    if sbtype is None or not datatype.name.endswith("(unnamed class)"):
+        return None
+    names = (sbtype.GetMemberFunctionAtIndex(index).GetName() for index in range(sbtype.GetNumberOfMemberFunctions()))
+    return (lambda value: Record(basic_views.record(value).members, "lambda")) if "operator()" in names else None
 
 
 def _start(function: Entry) -> str:
