@@ -3,7 +3,6 @@ package oracle
 import (
 	"cmp"
 	"fmt"
-	"math/big"
 	"regexp"
 	"slices"
 	"strconv"
@@ -105,8 +104,14 @@ func (m *matcher) value(q question) bool {
 	return false
 }
 
+// rawBits matches the bits that stand for a Zig packed struct whose fields are not known.
+var rawBits = regexp.MustCompile(`^(0x[0-9a-f]+ )<packed`)
+
 // admission passes a note that stands in place of a value.
 func (m *matcher) admission() bool {
+	if found := rawBits.FindStringSubmatch(m.rest); found != nil {
+		m.take(found[1])
+	}
 	if !strings.HasPrefix(m.rest, "<") {
 		return false
 	}
@@ -180,7 +185,14 @@ func (m *matcher) integer(want *node) bool {
 	if found == nil || (&node{text: found[1]}).integer().Cmp(number) != 0 {
 		return false
 	}
-	return found[2] == "" || (&node{text: found[2]}).integer().Cmp(new(big.Int).Mod(number, power(64).Num())) == 0
+	if found[2] == "" {
+		return true
+	}
+	bits := (&node{text: found[2]}).integer()
+	if number.Sign() < 0 { // its highest bit is the sign, in a bit field too
+		bits.Sub(bits, power(bits.BitLen()).Num())
+	}
+	return bits.Cmp(number) == 0
 }
 
 func (m *matcher) complex(q question) bool {

@@ -34,7 +34,10 @@ type language struct {
 }
 
 var (
-	cLanguage = &language{"main.c", generateC, true, []string{"-g", "-w", "-fwrapv", "-o", executable}, "-O0", "-O2"}
+	cLanguage    = &language{"main.c", generateC, true, []string{"-g", "-w", "-fwrapv", "-o", executable}, "-O0", "-O2"}
+	cppLanguage  = &language{"main.cpp", generateCpp, true, []string{"-g", "-w", "-fwrapv", "-std=c++20", "-o", executable}, "-O0", "-O2"}
+	rustLanguage = &language{"main.rs", generateRust, false, []string{"-g", "--edition=2021", "-o", executable}, "-Copt-level=0", "-O"}
+	zigLanguage  = &language{"main.zig", generateZig, false, []string{"build-exe", "-fllvm", "-fno-strip", "-femit-bin=" + executable}, "-ODebug", "-OReleaseSafe"}
 )
 
 const executable = "program"
@@ -43,6 +46,15 @@ var toolchains = []toolchain{
 	{name: "c-gcc", language: cLanguage, compiler: harness.GCC},
 	{name: "c-clang14", language: cLanguage, compiler: harness.Clang},
 	{name: "c-clang22", language: cLanguage, compiler: harness.NewClang},
+	{name: "cpp-gcc", language: cppLanguage, compiler: harness.GXX},
+	{name: "cpp-gcc-oldabi", language: cppLanguage, compiler: harness.GXX, flags: []string{"-D_GLIBCXX_USE_CXX11_ABI=0"}},
+	{name: "cpp-gcc-debugmode", language: cppLanguage, compiler: harness.GXX, flags: []string{"-D_GLIBCXX_DEBUG"}},
+	{name: "cpp-clang14", language: cppLanguage, compiler: harness.ClangXX},
+	{name: "cpp-clang22", language: cppLanguage, compiler: harness.NewClangXX},
+	{name: "cpp-libcxx14", language: cppLanguage, compiler: harness.ClangXX, flags: []string{"-stdlib=libc++"}},
+	{name: "cpp-libcxx22", language: cppLanguage, compiler: harness.NewClangXX, moreFlags: harness.NewLibcxxFlags},
+	{name: "rust", language: rustLanguage, compiler: harness.Rustc},
+	{name: "zig", language: zigLanguage, compiler: harness.Zig},
 }
 
 type adapter struct {

@@ -96,14 +96,19 @@ func mustRun(t *testing.T, s *session) {
 	}
 }
 
+// firstName finds the variable of an expression. One failure is enough for each.
+var firstName = regexp.MustCompile(`[A-Za-z]+\d+|[^\d]*$`)
+
 func report(t *testing.T, s *session, a adapter) {
 	t.Helper()
-	failures := 0
+	failures, shown := 0, map[string]bool{}
 	for _, answer := range s.answers {
 		where := fmt.Sprintf("line %d, visit %d, frame %d: %s %s", s.location(answer.site).Line, answer.visit, answer.frame, answer.origin, answer.expression)
 		switch {
 		case answer.verdict == wrong:
-			if failures++; failures <= failuresShown {
+			failures++
+			if name := firstName.FindString(answer.expression); !shown[name] && len(shown) < failuresShown {
+				shown[name] = true
 				t.Errorf("WRONG at %s\n  debugger: %s\n  program:  %.600s\n  part %s: %.200s is not %.200s (gdb: %.200s)",
 					where, answer.text, answer.want, answer.part.expression, answer.shown, answer.part.want, answer.byGDB)
 			}

@@ -48,17 +48,17 @@ const (
 
 // A datatype is what a generator must know of a type to use it.
 type datatype struct {
-	name     string
-	class    class
-	bits     int
-	signed   bool
-	parts    []variable // those that every value has, each named by a path with % for the whole
-	isKey    bool       // it can be ordered and hashed
-	isArray  bool
-	uses     []string            // expressions that suit it, with % and # for two values
-	fill     func(string) string // C only: statements that give a place a random value
-	show     func(string) string // C only: statements that print it
-	isPinned bool                // it cannot be passed or returned
+	name      string
+	class     class
+	bits      int
+	signed    bool
+	parts     []variable // those that every value has, each named by a path with % for the whole
+	isKey     bool       // it can be ordered and hashed
+	isArray   bool
+	uses      []string            // expressions that suit it, with % and # for two values
+	fill      func(string) string // C only: statements that give a place a random value
+	show      func(string) string // C only: statements that print it
+	isBinding bool                // C++ only: it is that of a structured binding
 }
 
 type variable struct {

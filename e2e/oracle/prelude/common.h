@@ -1,4 +1,5 @@
 /* What generated C and C++ programs share: random values, and printing. */
+#include <stdarg.h>
 #include <stdbool.h>
 #include <stddef.h>
 #include <stdint.h>
@@ -7,12 +8,18 @@
 #include <string.h>
 
 #define OPAQUE __attribute__((noinline))
-#define put(...) fprintf(truth, "\t" __VA_ARGS__)
 
 FILE *truth;
 uint64_t random_state;
 volatile int stays;
 
+OPAQUE void put(const char *format, ...) {
+    va_list arguments;
+    va_start(arguments, format);
+    fputc('\t', truth);
+    vfprintf(truth, format, arguments);
+    va_end(arguments);
+}
 OPAQUE void begin(char **argv) { truth = fopen(argv[1], "w"); random_state = strtoull(argv[2], NULL, 10); }
 OPAQUE void before(int probe) { fprintf(truth, "\nbefore\t%d", probe); }
 OPAQUE void after(int probe) { fprintf(truth, "\nafter\t%d", probe); }
