@@ -63,33 +63,36 @@ func (s *session) askGDB(ctx context.Context, at place, expressions []string) ([
 	return values, nil
 }
 
-// gdbScalar matches a number or a name, without the cast before a pointer or the character after a byte.
-var gdbScalar = regexp.MustCompile(`^(?:\(.*?\) )?(-?[\w.:+-]+)(?:$| ['<"]|\()`)
+// firstScalar matches the first number, string or name in a value of either debugger, after any brackets, member names and casts.
+var firstScalar = regexp.MustCompile(`^(?:len \d+\+? |[\w:]+ = |[\w:<>]+ \{|\([^()]*\*\) |[\[{(])*?(?:(?:0x[0-9a-f]+ )?("[^"\\]*)|('[^']+')|(-?[\w.:+-]+)(?:$|[,)\]}(]| [^={"]))`)
 
-// sameScalar reports whether our text and gdb's stand for one value, and that is not the true one.
-func sameScalar(ours, gdbs string, want *node) bool {
-	found := gdbScalar.FindStringSubmatch(gdbs)
+func scalarOf(text string) string {
+	found := firstScalar.FindStringSubmatch(text)
 	if found == nil {
-		return false
+		return ""
 	}
-	if want.kind == "computed" {
+	if found[2] != "" {
+		return fmt.Sprint(characterCode(strings.Trim(found[2], "'")))
+	}
+	if found[3] == "NULL" || found[3] == "nullptr" || found[3] == "null" {
+		return "0x0"
+	}
+	return found[1] + found[3]
+}
+
+// sameScalar reports whether our text and gdb's begin with one value, and that is not the true one.
+func sameScalar(ours, gdbs string, want *node) bool {
+	for len(want.parts) > 0 && want.kind != "pointer" && want.kind != "text" {
 		want = want.parts[0]
 	}
-	theirs := &node{kind: want.kind, text: found[1]}
-	switch want.kind {
-	case "float":
-		return !decodeFloat(want.bytes()).readsFrom(theirs.text) && sameFloat(ours, theirs.text, floatFormats[len(want.bytes())][1]+1)
-	case "int", "byte", "char":
-		if theirs.integer() == nil {
-			return ours == theirs.text
-		}
-		return theirs.integer().Cmp(want.integer()) != 0 && judge(question{want: theirs}, ours).verdict == right
-	case "word", "name", "pointer":
-		first, _, _ := strings.Cut(ours, " ")
-		return first == theirs.text && first != want.text
-	default:
+	ours, gdbs = scalarOf(ours), scalarOf(gdbs)
+	if ours == "" || strings.HasPrefix(want.String(), ours) && want.kind == "text" || judge(question{want: want}, ours).verdict != wrong {
 		return false
 	}
+	if want.kind == "float" {
+		return sameFloat(ours, gdbs, floatFormats[len(want.bytes())][1]+1)
+	}
+	return ours == gdbs
 }
 
 func sameFloat(a, b string, precision int) bool {

@@ -417,7 +417,7 @@ func (m *matcher) counts(want string) bool {
 	return strong == "1" || m.take(fmt.Sprintf(" <strong=%s>", strong))
 }
 
-var labelPattern = regexp.MustCompile(`^((?:[A-Za-z_]|\(anonymous namespace\))(?:[\w:]|<[^{}]*?>)*)( \{|\(|::|$|[,)\]} ])`)
+var labelPattern = regexp.MustCompile(`^([\w:]+) \{`)
 
 // dynamic matches a value that must come with the name of its real type: `Derived {…}` or `(int) 5`.
 func (m *matcher) dynamic(q question) bool {
@@ -428,12 +428,12 @@ func (m *matcher) dynamic(q question) bool {
 			return m.agrees(true) && m.value(content)
 		}
 	}
-	if found := labelPattern.FindStringSubmatch(m.rest); found != nil && found[2] == " {" && sameType(found[1], name) {
+	if found := labelPattern.FindStringSubmatch(m.rest); found != nil && sameType(found[1], name) {
 		m.take(found[1] + " ")
 		return m.agrees(true) && m.value(content)
 	}
 	// A Rust enum or tuple struct has its name in its own text.
-	if base, _, _ := strings.Cut(name, "<"); !strings.HasPrefix(m.rest, base) && !slices.Contains([]string{"Option", "Result"}, base) {
+	if !strings.HasPrefix(m.rest, qualifier.ReplaceAllString(name, "")) {
 		m.doubt = cmp.Or(m.doubt, "the real type is not named")
 	}
 	return m.value(content)

@@ -76,9 +76,10 @@ var (
 	typeWords = regexp.MustCompile(`\w+( \w+)*`)
 )
 
-// sameType compares names of types, whatever their namespaces, and however `unsigned long int` is spelled.
+// sameType compares names of types, whatever their namespaces, and however `string` and `unsigned long int` are spelled.
 func sameType(a, b string) bool {
 	plain := func(name string) string {
+		name = strings.Replace(name, "basic_string<char>", "string", 1)
 		return strings.ReplaceAll(typeWords.ReplaceAllStringFunc(qualifier.ReplaceAllString(name, ""), func(phrase string) string {
 			words := strings.Fields(phrase)
 			if len(words) > 1 {
