@@ -150,7 +150,7 @@ class Zig(Matcher):
 
     def match_special(self, path: str, shown: Shown, value: gdb.Value) -> bool:
         names, name = _names(value), plain_type(value).name or ""
-        if name == "anyerror" and (shown.text in ("null", "<no error>") or shown.kind == "{"):
+        if name == "anyerror" and shown.text == "no error":
             self.expect(path, 0, int(value))
         elif names == ["ptr", "len"] and name.lstrip("?").startswith("["):
             if shown.kind == "word":

@@ -112,9 +112,13 @@ def of_locals(program: Program, block: lldb.SBBlock) -> dict[tuple[str, int], li
     return known[holder]
 
 
+def _listing(program: Program, address: int) -> str:
+    return commands.run(program.target.GetDebugger(), f"image lookup --verbose --address {address:#x}")
+
+
 def variables_at(program: Program, address: int) -> list[tuple[int, str, str]]:
-    """List the variables that are in scope at an address of code, or that lie at one of data: each id, name and location."""
-    listing = commands.run(program.target.GetDebugger(), f"image lookup --verbose --address {address:#x}")
+    """List the variables that are in scope at an address of code: each id, name and location."""
+    listing = _listing(program, address)
     rows = re.findall(r'Variable: id = \{(\w+)\}, name = "(.*?)", type = .*?location = (.*?), decl = ', listing)
     return [(int(number, 16), name, location) for number, name, location in rows]
 
@@ -122,8 +126,8 @@ def variables_at(program: Program, address: int) -> list[tuple[int, str, str]]:
 def of_global(program: Program, address: int) -> Entry | None:
     """Find the variable that starts at an address."""
     module = program.target.ResolveLoadAddress(address).GetModule()
-    found = variables_at(program, address)
-    return _entry(program, module, found[0][0], _VARIABLE_TAGS) if len(found) == 1 else None
+    found = re.search(r"Variable: id = \{(\w+)\}", _listing(program, address))
+    return _entry(program, module, int(found[1], 16), _VARIABLE_TAGS) if found else None
 
 
 def of_unnamed_globals(program: Program, address: int) -> list[Entry]:

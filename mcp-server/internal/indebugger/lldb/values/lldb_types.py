@@ -2,6 +2,7 @@
 from __future__ import annotations
 
 import functools
+import re
 
 import lldb
 
@@ -187,8 +188,8 @@ def _builtin_kind(sbtype: lldb.SBType, name: str, language: Language) -> str:
         return CHAR
     if flags & lldb.eTypeIsVector:
         return OTHER
-    if flags & lldb.eTypeIsComplex:
-        return COMPLEX if flags & lldb.eTypeIsFloat else OTHER
+    if name.startswith("_Complex "):
+        return COMPLEX if re.search("float|double", name) else OTHER
     if flags & lldb.eTypeIsFloat:
         return FLOAT
     return INT if flags & lldb.eTypeIsInteger else OTHER

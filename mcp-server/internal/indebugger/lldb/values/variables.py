@@ -12,13 +12,13 @@ from ..errors import ExpressionError
 from ..machine import raw
 from ..machine.registry import processor_of
 from . import prologues
-from .datatypes import ARRAY, POINTER, Type, array_of, pointer_to
+from .datatypes import ARRAY, CHAR, POINTER, Type, array_of, pointer_to
 from .declared_types import declared_type
 from .dwarf_types import DwarfType, dwarf_type, type_of
 from .language import Language
 from .memory import Program
 from .values import OPTIMIZED_OUT, Value, from_lldb
-from .views import checked_length
+from .views import Word, checked_length
 
 _PIECE = re.compile(r"DW_OP_piece (0x[0-9a-f]+)")
 # LLDB gives bytes for these, but not the right ones.
@@ -49,6 +49,14 @@ class _Frame(expressions.Machine):
         function = lookup.of_function(self.program, self._frame.GetFunction())
         return expressions.evaluate((function and function.block(codes.AT_frame_base)) or b"", self)[0]
 
+    def variable(self, name: str) -> int:
+        """Read one whose place changes as the function runs."""
+        error = lldb.SBError()
+        number = self._frame.FindVariable(name).GetValueAsUnsigned(error) if name else None
+        if number is None or error.Fail():
+            raise expressions.Unknown
+        return number
+
     def call_frame_address(self) -> int:
         return self._frame.GetCFA()
 
@@ -60,7 +68,7 @@ def local_value(program: Program, frame: lldb.SBFrame, block: lldb.SBBlock, vari
         if language.lldb_renames_types:
             value.type = declared_type(program, block, variable, value.type)
         elif value.type.kind == ARRAY and value.type.written.endswith("[]"):
-            value.type = array_of(value.type.target, 0, is_open=True)  # LLDB's length for a variable-length array is unsound
+            value.type = _of_unknown_length(value.type.target)  # LLDB's length for a variable-length array is unsound
     else:
         datatype = type_of(program, entry, language)
         if language.has_flexible_arrays and datatype.kind in (ARRAY, POINTER):
@@ -126,10 +134,17 @@ def _with_lengths(datatype: Type, frame: _Frame) -> Type:
         return pointer_to(inner, program)
     for dimension in reversed(datatype.entry.children(codes.TAG_subrange_type)):
         try:
-            inner = array_of(inner, checked_length(_length(dimension, frame), inner.size))
+            inner = _of_unknown_length(inner) if inner.is_open else array_of(inner, checked_length(_length(dimension, frame), inner.size))
         except ExpressionError:
-            inner = array_of(inner, 0, is_open=True)
+            inner = _of_unknown_length(inner)
     return inner
+
+
+def _of_unknown_length(element: Type) -> Type:
+    array = array_of(element, 0, is_open=True)
+    if element.kind != CHAR:  # text ends by itself
+        array.decoder = lambda _: Word("<cannot tell its length" + (">" if element.is_open else ": read a range, as in v[0..n]>"))
+    return array
 
 
 def _varies(entry: Entry | None) -> bool:
@@ -147,6 +162,8 @@ def _length(dimension: Entry, frame: _Frame) -> int:
     if holder is not None and (location := holder.block(codes.AT_location)):
         bound, is_value = expressions.evaluate(location, frame)
         bound = bound if is_value else int.from_bytes(frame.read(bound, frame.word_size), "little")
+    elif holder is not None:
+        bound = frame.variable(holder.name)
     elif bound is None:
         bound = expressions.evaluate(dimension.block(attribute) or b"", frame)[0]
     return (bound + (attribute == codes.AT_upper_bound)) % (1 << frame.word_size * 8)
