@@ -21,6 +21,13 @@ type cppBuild struct {
 	route    route // where it runs without -cpp.all
 }
 
+func (b cppBuild) compile(s *script, fixture string, flags ...string) {
+	s.t.Helper()
+	program, err := harness.CompileWith(b.compiler, s.folder, fixture, slices.Concat([]string{"-std=c++20"}, flags, b.flags)...)
+	s.must(err)
+	s.program = program
+}
+
 func cppBuilds(t *testing.T) []cppBuild {
 	t.Helper()
 	newLibcxx, err := harness.NewLibcxxFlags()
@@ -52,9 +59,7 @@ func inCppBuilds(t *testing.T, fixture string, usual []string, test func(*script
 		t.Run(build.name, func(t *testing.T) {
 			onRoutes(t, routes, func(t *testing.T, r route) {
 				s := r.begin(t)
-				program, err := harness.CompileWith(build.compiler, s.folder, fixture, append([]string{"-std=c++20"}, build.flags...)...)
-				s.must(err)
-				s.program = program
+				build.compile(s, fixture)
 				test(s)
 			})
 		})
@@ -69,6 +74,21 @@ func TestTheStandardLibraryReadsAlikeInEachBuild(t *testing.T) {
 		mustSay(s.t, variables, "names: std::vector<std::string> = ", "small: std::map<char, short> = ")
 		mustNotSay(s.t, variables, "__1::", "__debug::", "__cxx")
 	})
+}
+
+func TestLibcxxStringsInApplesLayout(t *testing.T) {
+	t.Parallel()
+	for _, build := range cppBuilds(t) {
+		if !strings.HasSuffix(build.name, "libc++") {
+			continue
+		}
+		t.Run(build.name, func(t *testing.T) {
+			s := build.route.begin(t)
+			build.compile(s, "strings.cpp", "-D_LIBCPP_ABI_ALTERNATE_STRING_LAYOUT")
+			mustSay(t, s.OK("start_debugging", args{"fileFullPath": s.program.Path, "breakpoints": []string{s.at("stop")}}),
+				`empty = ""`, `full = "`+strings.Repeat("f", 22)+`"`, `longer = "`+strings.Repeat("l", 23)+`"`, `wide = "ab"`, `long_wide = "abcdefghijklmnop"`)
+		})
+	}
 }
 
 func TestCppExceptionsInEachRuntime(t *testing.T) {
@@ -96,25 +116,18 @@ func TestCppExceptionsInEachRuntime(t *testing.T) {
 
 func TestTheRealClassBehindABase(t *testing.T) {
 	t.Parallel()
-	for _, build := range []struct {
-		name     string
-		compiler harness.Tool
-		route    route
-		flags    []string
-	}{
-		{"gcc", harness.GXX, onCodeLLDB, nil},
-		{"clang", harness.NewClangXX, onLLDBDAP, nil},
-		{"types-from-lldb", harness.NewClangXX, onCodeLLDB, []string{"-gdwarf-2"}}, // as on macOS, our own reader has no part
+	for _, build := range []cppBuild{
+		{"gcc", harness.GXX, nil, onCodeLLDB},
+		{"clang", harness.NewClangXX, nil, onLLDBDAP},
+		{"types-from-lldb", harness.NewClangXX, []string{"-gdwarf-2"}, onCodeLLDB}, // as on macOS, our own reader has no part
 	} {
 		t.Run(build.name, func(t *testing.T) {
 			t.Parallel()
 			s := build.route.begin(t)
 			compile := func(name string, flags ...string) string {
-				program, err := harness.CompileWith(build.compiler, s.folder, "derived.cpp", append(flags, build.flags...)...)
-				s.must(err)
-				s.program = program
-				path := filepath.Join(filepath.Dir(program.Path), name)
-				s.must(os.Rename(program.Path, path))
+				build.compile(s, "derived.cpp", flags...)
+				path := filepath.Join(filepath.Dir(s.program.Path), name)
+				s.must(os.Rename(s.program.Path, path))
 				return path
 			}
 			program := compile("derived", compile("other.o", "-c", "-DOTHER"), compile("libbare.so", "-shared", "-fPIC", "-s", "-DBARE"))

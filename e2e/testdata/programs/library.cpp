@@ -168,5 +168,14 @@ int main() {
   std::function<int(const Scale &, int)> method = &Scale::operator();
   std::optional<std::optional<int>> holds_nothing(std::in_place);
   auto last = v.rbegin();
+  struct Unbuilt {
+    std::deque<int> deque;
+    std::multimap<int, int> map;
+    std::vector<bool> flags;
+    std::optional<int> optional;
+    std::variant<int, int> variant;
+  };
+  std::vector<unsigned char> junk(sizeof(Unbuilt), 0xab);
+  auto unbuilt = reinterpret_cast<Unbuilt *>(junk.data());
   return step - 1; // @mark:stop
 }

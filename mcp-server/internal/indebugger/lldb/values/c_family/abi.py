@@ -100,7 +100,11 @@ def libcxx_string(value: Value, unit: Type, is_alternate: bool) -> Text:
 
 def short_string(units: Value, unit: Type, length: int, room: int) -> Text:
     """The room includes the terminator's."""
-    return Text(units.part(0, array_of(unit, checked_length(length, capacity=room - 1))))
+    terminator = units.part(checked_length(length, capacity=room - 1) * unit.size, unit)
+    # Clang's optimiser also misdescribes some constant strings, and this catches those.
+    if (terminator.address is not None or (terminator.data and 0 not in terminator.known)) and terminator.integer():
+        raise Corrupt("no terminator")
+    return Text(units.part(0, array_of(unit, length)))
 
 
 def _stream(value: Value) -> View:

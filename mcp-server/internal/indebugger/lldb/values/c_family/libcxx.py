@@ -9,7 +9,7 @@ import contextlib
 
 from ...errors import Corrupt, UnknownLayout
 from .. import basic_views
-from ..datatypes import ARRAY, STRUCT, Field, Type
+from ..datatypes import ARRAY, BOOL, STRUCT, Field, Type
 from ..primitives import integer_type
 from ..values import Value
 from ..views import Decoder, View, Wrapper, checked_length
@@ -33,7 +33,7 @@ def _member(value: Value, *names: str) -> Value:
 def _string(value: Value) -> View:
     both = _member(value, "__rep_", "__r_")
     short, long = both["__s"], both["__l"]
-    is_alternate = long.type.members["__data_"].offset == 0 if long.has("__data_") else False  # as on Apple's arm64
+    is_alternate = long.has("__data_") and long.type.members["__data_"].offset == 0  # as on Apple's arm64
     if not short.has("__is_long_"):  # before 15, masks did the work of the bit fields
         return abi.libcxx_string(both, long["__data_"].pointee().type, is_alternate)
     if long["__is_long_"].integer():
@@ -44,7 +44,7 @@ def _string(value: Value) -> View:
 
 
 def _vector(value: Value) -> View:
-    if library.parse(value.type.name).arguments[0] == "bool":
+    if not value.has("__end_") and value.type.argument(0).kind == BOOL:
         length, words = value["__size_"].integer(), _member(value, "__cap_", "__cap_alloc_").integer()
         return containers.bits(value["__begin_"].pointee(), checked_length(length, capacity=words * value.program.word_size * 8))
     return containers.vector(value["__begin_"], value["__end_"], _member(value, "__cap_", "__end_cap_"))
