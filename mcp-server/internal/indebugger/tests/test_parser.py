@@ -19,7 +19,7 @@ PIECES = [*(operator for level in LEVELS for operator in level), *"()[]{}.,?:!~=
 def shape(part):
     """Return a tree as plain tuples, each led by its node's kind in place of the source text."""
     if hasattr(part, "source"):
-        return (type(part).__name__, *(shape(child) for name, child in vars(part).items() if name != "source"))
+        return (type(part).__name__, *(shape(child) for name, child in vars(part).items() if name not in ("source", "keyword")))
     return tuple(map(shape, part)) if isinstance(part, tuple) else part
 
 
@@ -123,6 +123,14 @@ class Examples(unittest.TestCase):
         self.assertEqual(shape(parser.parse("(size_t) - b")), ("Cast", "size_t", ("Unary", "-", ("Name", "b"))))
         self.assertEqual(shape(parser.parse("(a) b")), ("Cast", "a", ("Name", "b")))
 
+    def test_template_arguments_are_told_from_comparisons(self):
+        for text, path in [("Box<int>::count", "Box<int>::count"), ("Map<A, B<C>>::n", "Map<A, B<C>>::n"), ("size::<u8>", "size<u8>")]:
+            self.assertEqual(shape(parser.parse(text)), ("Name", path))
+        self.assertEqual(shape(parser.parse("f<int>(1)"))[:2], ("Call", ("Name", "f<int>")))
+        for text, bracketed in [("a<b && c>(d)", "(a < b) && (c > d)"), ("a<b>c", "(a < b) > c"), ("f(a < b, c > (d))", "f((a < b), (c > d))"),
+                                ("a<b>>1", "a < (b >> 1)")]:
+            self.assertEqual(shape(parser.parse(text)), shape(parser.parse(bracketed)), text)
+
     def test_ranges(self):
         one, v = ("Integer", 1, "", True), ("Name", "v")
         for text, low, high in [("v[1..1]", one, one), ("v[..1]", None, one), ("v[1..]", one, None), ("v[..]", None, None)]:
@@ -130,7 +138,7 @@ class Examples(unittest.TestCase):
 
     def test_literals(self):
         for text, tree in [
-            ("1.5f", ("Float", 1.5, True)), (".5e1", ("Float", 5.0, False)), ("017UL", ("Integer", 15, "ul", False)),
+            ("1.5f", ("Float", "1.5", "f")), (".5e1", ("Float", ".5e1", "")), ("017UL", ("Integer", 15, "ul", False)),
             (r"'\n'", ("Character", 10)), (r"'\101'", ("Character", 65)), ("b'a'", ("Character", 97)),
             (r'"\u{e9}\xff"', ("String", b"\xc3\xa9\xff")),
         ]:

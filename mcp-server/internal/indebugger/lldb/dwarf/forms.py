@@ -7,6 +7,7 @@ ADDRESS, STRING, SIGNED, STRING_OFFSET, GLOBAL_REFERENCE, LINE_STRING_OFFSET, IM
 PRESENT = 0x19
 LOCAL_REFERENCES = frozenset((0x11, 0x12, 0x13, 0x14, 0x15))
 STRING_INDEXES = frozenset((0x1A, 0x25, 0x26, 0x27, 0x28))
+ADDRESS_INDEXES = frozenset((0x1B, 0x29, 0x2A, 0x2B, 0x2C))
 # The size of each constant whose sign only its type can tell.
 DATA_SIZES = {0x0B: 1, 0x05: 2, 0x06: 4, 0x07: 8, 0x1E: 16}
 CONSTANTS = frozenset((*DATA_SIZES, SIGNED, 0x0F, IMPLICIT))

@@ -32,7 +32,11 @@ def stored(entry: Entry) -> str:
 
 
 def qualified(entry: Entry) -> str:
-    return _GCC_SPELLING.sub(lambda match: _USUAL_SPELLINGS[match[0]], stored(entry))
+    return in_usual_spelling(stored(entry))
+
+
+def in_usual_spelling(name: str) -> str:
+    return _GCC_SPELLING.sub(lambda match: _USUAL_SPELLINGS[match[0]], name)
 
 
 def unqualified_type(entry: Entry | None) -> Entry | None:

@@ -120,6 +120,10 @@ class Unit:
             self._entries[offset] = Entry(self, offset)
         return self._entries[offset]
 
+    def indexed_address(self, index: int) -> int:
+        start = (self.root.section_offset(codes.AT_addr_base) or 0) + index * self.address_size
+        return int.from_bytes(self.info.read(".debug_addr", start, self.address_size), "little")
+
     def offsets_from(self, position: int) -> list[int]:
         """Return the offsets of the entry at a position, and of its later siblings."""
         offsets = []
@@ -217,8 +221,10 @@ class Entry:
         return stored if form and isinstance(stored, int) else None
 
     def address(self, name: int) -> int | None:
-        """Return an address in the file, unless it is stored in a table of them."""
+        """Return an address in the file."""
         form, stored = self._stored(name)
+        if form in forms.ADDRESS_INDEXES and isinstance(stored, int):
+            return self.unit.indexed_address(stored)
         return stored if form == forms.ADDRESS and isinstance(stored, int) else None
 
     def block(self, name: int) -> bytes | None:

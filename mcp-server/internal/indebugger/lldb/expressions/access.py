@@ -1,26 +1,26 @@
 """Reaching into a value: its members, elements and pointee. Each `source` is the text of the value, for messages."""
 from __future__ import annotations
 
-import time
-from collections.abc import Iterator
-from typing import Callable, TypeVar
+from typing import Callable
 
 from ..errors import ExpressionError
-from ..values.datatypes import ARRAY, INTEGERS, POINTER, REFERENCE, STRUCT, VOID, array_of
+from ..values.datatypes import ARRAY, FUNCTION, INTEGERS, POINTER, REFERENCE, STRUCT, VOID, array_of
 from ..values.decoding import content_of, view_of
-from ..values.primitives import integer_type
+from ..values.primitives import in_language, integer_type
 from ..values.rendering import Rendering
 from ..values.type_names import short_name
 from ..values.values import Value, from_number
-from ..values.views import Key, Mapping, Pointer, Record, Sequence, Text, View, Word, Wrapper, checked_length, storage_of
+from ..values.views import Mapping, Pointer, Record, Sequence, Text, View, Word, Wrapper, checked_length, storage_of
 from ..values.vtables import most_derived
 from . import operands, sequences
-from .comparison import compare
-
-_Item = TypeVar("_Item")
 
 _LONGEST_CHAIN = 32
-_SCAN_SECONDS = 3
+
+
+class NoMember(ExpressionError):
+    def __init__(self, holder: Value, name: str) -> None:
+        super().__init__(f"{short_name(holder.type)} has no member {name}")
+        self.holder = holder
 
 
 def null_error(source: str, view: View) -> ExpressionError:
@@ -33,6 +33,8 @@ def dereference(value: Value, source: str) -> Value:
         value = value.pointee()
     if value.type.kind == ARRAY:
         return value.part(0, value.type.target)
+    if value.type.kind == FUNCTION:
+        return value
     if value.type.kind == POINTER and value.integer():
         if value.type.target.kind == VOID:
             raise ExpressionError(f"{source} points to void: cast it first")
@@ -95,7 +97,7 @@ def member(value: Value, name: str, source: str) -> Value:
         return value
     if isinstance(view, Word) and view.is_null:
         raise null_error(source, view)
-    raise ExpressionError(f"{short_name(value.type)} has no member {name}")
+    raise NoMember(value, name)
 
 
 def length_of(view: Text | Sequence | Mapping) -> int:
@@ -105,7 +107,7 @@ def length_of(view: Text | Sequence | Mapping) -> int:
 
 
 def size_value(value: Value, number: int) -> Value:
-    return from_number(value.program, integer_type(value.program.word_size, False), number)
+    return from_number(value.program, in_language(integer_type(value.program.word_size, False), value.type.language), number)
 
 
 def index_number(index: Value, length: int | None = None) -> int:
@@ -121,7 +123,8 @@ def _is_raw_pointer(value: Value) -> bool:
     return value.type.kind == POINTER and value.type.language.is_raw_pointer(value.type)
 
 
-def element(value: Value, index: Value, source: str) -> Value:
+def element(value: Value, index: Value, source: str, look_up: Callable[[Value, Mapping], Value | None] | None = None) -> Value:
+    """`look_up` finds the index among a map's keys."""
     if value.type.kind == REFERENCE:
         value = value.pointee()
     if value.type.kind == ARRAY or _is_raw_pointer(value):
@@ -144,8 +147,8 @@ def element(value: Value, index: Value, source: str) -> Value:
         return view.units.part(index_number(index, length_of(view)) * unit.size, unit)
     if isinstance(view, Sequence):
         return view.items(index_number(index, view.length), 1)[0]
-    if isinstance(view, Mapping):
-        found = look_up(view, index)
+    if isinstance(view, Mapping) and look_up:
+        found = look_up(value, view)
         if found is None:
             raise ExpressionError(f"{source} has no key {Rendering(index).text}")
         return found
@@ -183,23 +186,3 @@ def subrange(value: Value, low: Value | None, high: Value | None, source: str) -
         array.decoder = Text
     array.is_range = True
     return (storage or dereference(value, source)).part(start * unit.size, array)
-
-
-def scan(fetch: Callable[[int, int], list[_Item]], length: int) -> Iterator[_Item]:
-    """Yield all of a container's items or entries, within a time limit."""
-    deadline, start, count = time.monotonic() + _SCAN_SECONDS, 0, 64
-    while start < length:
-        if time.monotonic() > deadline:
-            raise ExpressionError(f"gave up after searching {start} of {length} entries")
-        yield from fetch(start, min(count, length - start))
-        start, count = start + count, min(count * 4, 16384)
-
-
-def look_up(view: Mapping, wanted: Value) -> Value | None:
-    wanted = operands.plain(wanted)
-    key = Key(lambda stored: compare("<", wanted, stored),
-              wanted.integer() if wanted.type.kind in INTEGERS else None)
-    is_ordered = wanted.type.kind in INTEGERS or operands.text_of(wanted, 0) is not None
-    candidates = view.candidates(key) if view.candidates and is_ordered else None
-    entries = scan(view.entries, view.length) if candidates is None else candidates
-    return next((value for stored, value in entries if compare("==", stored, wanted)), None)

@@ -1,16 +1,16 @@
 """Converting a value to a type, and writing it to the program."""
 from __future__ import annotations
 
-import math
-
 import lldb
 
 from ..errors import ExpressionError
-from ..values.datatypes import ARRAY, BOOL, FLOAT, NUMBERS, POINTER, REFERENCE, STRUCT, Type
+from ..values import floats
+from ..values.datatypes import ARRAY, BOOL, FLOAT, INT, NUMBERS, POINTER, REFERENCE, STRUCT, Type
 from ..values.decoding import content_of
 from ..values.primitives import NULL
 from ..values.type_names import short_name
 from ..values.values import Value, from_number
+from . import hierarchy
 from .operands import as_pointer, plain
 
 
@@ -20,17 +20,17 @@ def convert(value: Value, datatype: Type) -> Value | None:
         return None
     if value.type.kind != POINTER:
         value = plain(value)
+    if (moved := hierarchy.cast_pointer(value, datatype)) is not None:
+        return moved
     source = value if value.type.kind in NUMBERS else as_pointer(value)
     if source is None:
         return None
     number = source.number()
     if datatype.kind == BOOL:
         number = int(number != 0)
-    elif datatype.kind == FLOAT:
-        number = float(number)
-    elif not math.isfinite(number):
+    elif datatype.kind != FLOAT and not floats.is_finite(number):
         raise ExpressionError(f"{number} has no value as {short_name(datatype)}")
-    else:
+    elif datatype.kind != FLOAT:
         number = datatype.wrap(int(number))
     return from_number(value.program, datatype, number)
 
@@ -45,7 +45,11 @@ def assign(place: Value, value: Value) -> Value:
     if is_borrowed or place.type.kind in (STRUCT, REFERENCE) and place.type.name != value.type.name:
         place = content_of(place)[0]
     new = convert(value, place.type)
+    if new is not None and place.type.kind == value.type.kind == INT and not place.type.language.converts_implicitly \
+            and new.integer() != value.integer():
+        raise ExpressionError(f"{value.integer()} does not fit in {short_name(place.type)}")
     if new is None:
+        value = hierarchy.upcast(hierarchy.as_declared(value), place.type) or value
         value = value if value.type.name == place.type.name else plain(value)
         if value.type.name != place.type.name or not owns_nothing(place.type):
             raise ExpressionError(f"cannot assign {short_name(value.type)} to {short_name(place.type)}")
@@ -74,6 +78,6 @@ def _assign_register(place: Value, new: Value) -> Value:
     if place.problem:
         raise ExpressionError("cannot assign: it is optimized out")
     error = lldb.SBError()
-    if place.origin is None or not place.origin.SetValueFromCString(str(new.number()), error):
+    if place.origin is None or not place.origin.SetValueFromCString(str(float(new.number()) if new.type.kind == FLOAT else new.number()), error):
         raise ExpressionError(f"cannot assign: {error.GetCString() or 'it is not in memory'}")
     return new

@@ -1,38 +1,60 @@
 """Evaluates a parsed expression in a frame."""
 from __future__ import annotations
 
+import contextlib
 import re
 
 from .. import state
 from ..errors import ExpressionError
-from ..values.datatypes import ENUM, FLOAT, INT, POINTER, REFERENCE, STRUCT, Type, array_of, pointer_to
-from ..values.decoding import content_of
+from ..values import floats, paths
+from ..values.datatypes import FLOAT, NUMBERS, POINTER, REFERENCE, Type, array_of, pointer_to
 from ..values.language import BUILT_IN
-from ..values.primitives import BOOLEAN, CHARACTER, DOUBLE, NOTHING, NULL, SINGLE, WIDE_CHARACTER, integer_type, primitive_named
+from ..values.primitives import BOOLEAN, CHARACTER, DOUBLE, NULL, WIDE_CHARACTER, integer_type, untyped
 from ..values.scopes import Scope
-from ..values.type_names import short_name
 from ..values.values import Value, from_lldb, from_number
-from ..values.views import Record, Text, Word
-from . import access, assignment, comparison, kept, layouts, methods, native, operands, operators, parser, sequences, syntax
+from ..values.views import Text
+from . import (
+    access,
+    assignment,
+    casts,
+    comparison,
+    cpp_operators,
+    hierarchy,
+    invoking,
+    kept,
+    layouts,
+    macros,
+    naming,
+    native,
+    operands,
+    operators,
+    overloaded,
+    parser,
+    patterns,
+    sequences,
+    syntax,
+)
+from .naming import UnknownName
+from .runner import Runner, WouldRun
 from .syntax import Node
 
 _NULLS = ("NULL", "nullptr", "null", "None", "nullopt", "std::nullopt")
-_QUALIFIERS = re.compile(r"\b(const|volatile|struct|union|enum|class)\b")
-_PLAIN_C = re.compile(r"[A-Za-z_][\w:]*|\".*\"")  # operands that LLDB can be given as they are written
-
-
-class UnknownName(ExpressionError):
-    """A name is not a variable, a constant or a function."""
+_FLOAT_SUFFIXES = {"f": "float", "l": "long double", "q": "__float128"}
+_LONGEST_DEREF_CHAIN = 8
 
 
 class Evaluator:
     def __init__(self, scope: Scope, timeout: float) -> None:
-        self._scope, self._program, self._language, self._timeout = scope, scope.program, scope.language, timeout
-        self.wrote = False  # whether the program may have been changed
+        self._scope, self._program, self._language = scope, scope.program, scope.language
+        self.runner = Runner(scope, timeout)
         self.kept: dict[str, Value] = {}  # what it has assigned to each `$name`
 
     def parse(self, text: str) -> Node:
-        return parser.parse(text, self._language.precedence)
+        definitions = self._scope.macros()
+        return parser.parse(macros.expand(text, definitions) if definitions else text, self._language.precedence)
+
+    def truth(self, node: Node) -> bool:
+        return cpp_operators.truth(self.runner, self.value(node))
 
     def value(self, node: Node) -> Value:
         """The commonest nodes come first. The type checker fails on the last line if a kind of node is missing."""
@@ -47,7 +69,7 @@ class Evaluator:
         if isinstance(node, syntax.ShortCircuit):
             return self._short_circuit(node)
         if isinstance(node, syntax.Index):
-            return access.element(self.value(node.base), self.value(node.subscript), node.base.source)
+            return overloaded.element(self.runner, self.value(node.base), self._operand(node.subscript), node.base.source)
         if isinstance(node, syntax.Unary):
             return self._unary(node)
         if isinstance(node, syntax.Call):
@@ -57,13 +79,17 @@ class Evaluator:
         if isinstance(node, syntax.Character):
             return self._character(node.code)
         if isinstance(node, syntax.Float):
-            return self._number(SINGLE if node.is_single else DOUBLE, node.number)
+            return self._float(node)
         if isinstance(node, syntax.Slice):
             return self._slice(node)
         if isinstance(node, syntax.Conditional):
-            return self.value(node.then if operands.truth(self.value(node.condition)) else node.otherwise)
+            return self._conditional(node)
         if isinstance(node, syntax.Cast):
-            return self._cast(node.type_name, node.operand)
+            return self._cast(node.type_name, node.operand, node.keyword)
+        if isinstance(node, syntax.Tuple):
+            return self._tuple(node)
+        if isinstance(node, syntax.Offsetof):
+            return self._offsetof(node)
         if isinstance(node, syntax.Sizeof):
             return self._sizeof(node)
         if isinstance(node, syntax.Layout):
@@ -82,14 +108,26 @@ class Evaluator:
     def _integer(self, node: syntax.Integer) -> Value:
         """Without a suffix that names its type, a literal has the first type that holds it."""
         number, suffix = node.number, node.suffix
-        named = primitive_named(suffix, self._program.word_size) if suffix else None
+        named = self._type(suffix) if suffix[1:2].isdigit() or suffix.endswith("size") else None
         if named is not None:
             return self._number(named, number)
+        if not suffix and not self._language.converts_implicitly and number < 1 << 127:
+            return self._number(untyped(self._language, is_float=False), number)
         for size in (8, 16) if "l" in suffix else (4, 8, 16):
             for signed in (False,) if "u" in suffix else (True,) if node.is_decimal and size < 8 else (True, False):
                 if number < 1 << size * 8 - signed:
                     return self._number(integer_type(size, signed), number)
         raise ExpressionError(f"{node.source[:40]} is too large")
+
+    def _float(self, node: syntax.Float) -> Value:
+        usual = DOUBLE if self._language.converts_implicitly else untyped(self._language, is_float=True)
+        datatype = (self._type(_FLOAT_SUFFIXES.get(node.suffix, node.suffix)) if node.suffix else None) or usual
+        is_tame = abs(int(node.digits.lower().partition("e")[2] or 0)) < 6000
+        return self._number(datatype, floats.exact(node.digits) if datatype.size != DOUBLE.size and is_tame else float(node.digits))
+
+    def _tuple(self, node: syntax.Tuple) -> Value:
+        items = [self._operand(item) for item in node.items]
+        return items[-1] if items and not node.has_braces and self._language.lldb_can_compile else operands.list_of(self._program, items)
 
     def _character(self, code: int) -> Value:
         is_byte = code < 0x80 or 0xDC80 <= code <= 0xDCFF
@@ -108,23 +146,28 @@ class Evaluator:
             return self._number(BOOLEAN, name == "true")
         if name.startswith("$"):
             return self._kept(name) or self._register(name)
-        value = None if "::" in name else scope.local(name)
+        value = naming.nearby(scope, name)
         if value is None and name in _NULLS:
             return self._number(NULL, 0)
-        value = value or self._own_member(name) or scope.global_variable(name) or scope.enumerator(name) \
-            or scope.function(name)
-        if value is not None:
-            return value
-        expansion = self._language.expand_macro(name)
+        expansion = None if value else self._language.expand_macro(name)
         if expansion is not None:
-            return native.run(scope, expansion, self._timeout)
-        raise UnknownName(scope.explain_missing(name))
+            return self.value(parser.parse(expansion))
+        if value is None and "::" in name and self._language.has_classes:
+            value = self._base_member(naming.receiver(scope), name)
+        value = value or scope.namespaces.visible_value(scope.frame, name)
+        if value is None and self._language.includes_headers and naming.functions_named(scope, name, [])[1] is not None:
+            value = naming.function_value(scope, name)
+        value = value or scope.global_variable(name) or naming.function_value(scope, name)
+        if value is None:
+            raise UnknownName(scope.explain_missing(name))
+        return value
 
-    def _own_member(self, name: str) -> Value | None:
-        this = self._scope.local(self._language.implicit_receiver) if self._language.implicit_receiver else None
-        if this is not None and this.type.kind == POINTER and name in this.type.target.members:
-            return this.pointee()[name]
-        return None
+    def _base_member(self, holder: Value | None, path: str) -> Value | None:
+        """Evaluate `Base::member` in an object."""
+        *outer, name = paths.split(path)
+        base = self._scope.namespaces.visible_type("::".join(outer)) if holder and any(outer) else None
+        part = base and holder and hierarchy.upcast(naming.object_of(hierarchy.as_declared(holder)), base)
+        return part[name] if part and part.has(name) else None
 
     def _kept(self, name: str) -> Value | None:
         value, earlier = kept.find(self._program, name), state.of_target(self._program.target).kept_earlier.get(name)
@@ -140,6 +183,8 @@ class Evaluator:
 
     def _keep(self, target: Node, value: Value) -> Value:
         name = target.source.strip("() ")
+        if not self.runner.may_run:
+            raise WouldRun(value.type)
         self.kept[name] = kept.keep(name, value)
         return self.kept[name]
 
@@ -156,19 +201,40 @@ class Evaluator:
         return value
 
     def _member(self, node: syntax.Member) -> Value:
-        base = node.base
         try:
-            return access.member(self.value(base), node.name, base.source)
+            holder = self._receiver(node)
         except UnknownName:
             captured = self._scope.local(node.source.strip("()"))  # by a closure that uses only this member
-            if captured is not None:
-                return captured
-            if not (self._language.paths_use_dots and isinstance(base, (syntax.Name, syntax.Member))):
-                raise
-            found = self._scope.enumerator(f"{base.source}::{node.name}") or self._scope.global_variable(node.source)
-            if found is None:
+            found = captured or (path := self._dotted_path(node)) and (
+                self._scope.global_variable(path) or naming.function_value(self._scope, path))
+            if not found:
                 raise
             return found
+        if "::" in node.name and (found := self._base_member(holder, node.name)) is not None:
+            return found
+        for _ in range(_LONGEST_DEREF_CHAIN):
+            try:
+                return access.member(holder, node.name, node.base.source)
+            except access.NoMember as error:
+                owners = (hierarchy.as_declared(error.holder).type, error.holder.type) if self._language.has_classes else ()
+                for owner in owners:
+                    if (found := self._scope.namespaces.static_member(self._scope.frame, owner, node.name)) is not None:
+                        return found
+                if (target := overloaded.deref_target(self.runner, error.holder)) is None:
+                    raise
+                holder = target
+        return access.member(holder, node.name, node.base.source)
+
+    def _receiver(self, node: syntax.Member) -> Value:
+        value = self.value(node.base)
+        return overloaded.arrow(self.runner, value) if node.symbol == "->" and value.type.kind != POINTER else value
+
+    def _dotted_path(self, node: Node) -> str:
+        """Return the path that `file.Container.name` stands for in Zig, or nothing."""
+        if isinstance(node, syntax.Member) and self._language.paths_use_dots:
+            outer = self._dotted_path(node.base)
+            return outer and f"{outer}::{node.name}"
+        return node.path if isinstance(node, syntax.Name) else ""
 
     def _slice(self, node: syntax.Slice) -> Value:
         base = self.value(node.base)
@@ -177,22 +243,25 @@ class Evaluator:
 
     # Operators.
 
+    def _operand(self, node: Node) -> Value:
+        """Where a reference stands for what it refers to, `&x` is x."""
+        is_borrow = isinstance(node, syntax.Unary) and node.symbol == "&" and self._language.pointers_read_as_content
+        return self.value(node.operand if isinstance(node, syntax.Unary) and is_borrow else node)
+
     def _unary(self, node: syntax.Unary) -> Value:
         symbol, value = node.symbol, self.value(node.operand)
         if symbol == "*":
-            return access.dereference(value, node.operand.source)
+            return overloaded.dereference(self.runner, value, node.operand.source)
         if symbol == "&":
             return self._address_of(value, node.operand)
         if symbol == "?":
             return access.unwrap(value, node.operand.source)
-        if symbol == "!" and self._language.not_flips_bits:
-            return operators.flip(value)
         if symbol in ("!", "not"):
-            return operands.boolean(value, not operands.truth(value))
-        return operators.unary(symbol, value)
+            return overloaded.negation(self.runner, value, symbol == "!" and self._language.not_flips_bits)
+        return overloaded.unary(self.runner, symbol, value)
 
     def _address_of(self, value: Value, node: Node) -> Value:
-        value = value.pointee() if value.type.kind == REFERENCE else value
+        value = hierarchy.as_declared(value)
         if self._language.can_borrow_literals and isinstance(node, (syntax.Integer, syntax.String)):
             return value  # m[&1]
         if value.address is None or value.bit_range is not None:
@@ -200,18 +269,29 @@ class Evaluator:
         return self._number(pointer_to(value.type, self._program), value.address)
 
     def _short_circuit(self, node: syntax.ShortCircuit) -> Value:
-        left = self.value(node.left)
         if node.symbol == "orelse":
+            left = self.value(node.left)
             return self.value(node.right) if operands.is_null(left) else access.unwrap(left, node.left.source)
-        result = operands.truth(left)
-        return self._number(BOOLEAN, operands.truth(self.value(node.right)) if result == (node.symbol == "&&") else result)
+        result = self.truth(node.left)
+        return self._number(BOOLEAN, self.truth(node.right) if result == (node.symbol == "&&") else result)
+
+    def _conditional(self, node: syntax.Conditional) -> Value:
+        """Numbers of two types give their common one, whichever is chosen."""
+        chosen, other = (node.then, node.otherwise) if self.truth(node.condition) else (node.otherwise, node.then)
+        value = self.value(chosen)
+        if value.type.kind in NUMBERS:
+            with contextlib.suppress(ExpressionError):
+                datatype = self._type_of(other)
+                if datatype.kind in NUMBERS and datatype.name != value.type.name:
+                    beside = Value(self._program, datatype, None, bytes(datatype.size))
+                    return assignment.convert(value, operators.common_type(value, beside)) or value
+        return value
 
     def _binary(self, node: syntax.Binary) -> Value:
         symbol, left, right = node.symbol, node.left, node.right
-        if symbol in ("==", "!="):
-            if _is_pattern(left) and not _is_pattern(right):
-                left, right = right, left
-            return self._number(BOOLEAN, self._matches(self.value(left), right) == (symbol == "=="))
+        if symbol in ("==", "!=") and patterns.is_pattern(left) and not patterns.is_pattern(right):
+            left, right = right, left
+        is_comparison = symbol in comparison.COMPARISONS or symbol == "<=>"
         try:
             first = self.value(left)
         except UnknownName:
@@ -219,47 +299,13 @@ class Evaluator:
             if not isinstance(left, syntax.Name) or not left.source.startswith("(") or not self._type(left.path):
                 raise
             return self._cast(left.path, syntax.Unary(node.source, symbol, right))
-        if symbol in comparison.COMPARISONS:
-            return operands.boolean(first, comparison.compare(symbol, first, self.value(right)))
-        return operators.binary(symbol, first, self.value(right))
-
-    # Enumerators and variants, which are looked for in the type of the other operand.
-
-    def _matches(self, value: Value, pattern: Node) -> bool:
-        """Compare with an expression, which may name a variant of the value's own type: `.red`, `Some(1)`."""
-        head, arguments = (pattern.callee, pattern.arguments) if isinstance(pattern, syntax.Call) else (pattern, None)
-        name, is_error = _constant_name(head), head.source.startswith("error.")
-        if name is not None and value.type.kind != INT or is_error:
-            content, view = content_of(value)
-            error_names = self._language.error_names(self._program) if is_error else None
-            if error_names is not None:
-                if name not in error_names:
-                    raise ExpressionError(f"the program has no known {head.source}")
-                return isinstance(view, Word) and view.text == head.source
-            is_variable = self._is_local(head)
-            if isinstance(view, Record) and name in view.variants and not is_variable:
-                if view.variant != name or arguments is None:
-                    return view.variant == name
-                if len(arguments) != len(view.members):
-                    raise ExpressionError(f"{name} holds {len(view.members)} values")
-                return all(argument.source == "_" or self._matches(part, argument)
-                           for (_, part), argument in zip(view.members, arguments))
-            value = content if content.type.kind == ENUM else value
-        return comparison.compare("==", value, self._value_beside(value, pattern))
-
-    def _value_beside(self, other: Value, node: Node) -> Value:
-        """Evaluate a node, taking an unknown name for an enumerator of the other value's type."""
-        name = _constant_name(node)
-        if other.type.kind != ENUM or name is None:
-            return self.value(node)
-        if name in other.type.enumerators and not self._is_local(node):
-            return self._number(other.type, other.type.enumerators[name])
-        if isinstance(node, syntax.Tag):
-            raise ExpressionError(f"{short_name(other.type)} has no {node.source}")
-        return self.value(node)
-
-    def _is_local(self, node: Node) -> bool:
-        return isinstance(node, syntax.Name) and self._scope.local(node.path) is not None
+        if not is_comparison:
+            return overloaded.binary(self.runner, symbol, first, self._operand(right))
+        if self._language.pointers_read_as_content and first.type.kind == POINTER and not first.type.is_described and first.integer():
+            first = first.pointee() if isinstance(left, syntax.Unary) and left.symbol == "&" else first
+        is_raw = first.type.kind == POINTER and self._language.is_raw_pointer(first.type) or not first.type.is_described
+        result = patterns.compared(self.runner, symbol, first, right, self.value if is_raw else self._operand)
+        return self._number(BOOLEAN, result) if isinstance(result, bool) else result
 
     # Assignments.
 
@@ -268,22 +314,14 @@ class Evaluator:
             value = self.value(node.value)
             return self._keep(node.target, operators.binary(node.symbol, self.value(node.target), value) if node.symbol else value)
         place = self._place(node.target)
-        value = self._value_beside(place, node.value)
-        result = assignment.assign(place, operators.binary(node.symbol, place, value) if node.symbol else value)
-        self.wrote = True
-        return result
+        return overloaded.assign(self.runner, node.symbol, place, patterns.value_beside(self._scope, place, node.value, self.value))
 
     def _increment(self, node: syntax.Increment) -> Value:
         if self._is_kept_name(node.target):
             old = self.value(node.target)
-            new = self._keep(node.target, operators.binary(node.symbol, old, self._number(integer_type(4, True), 1)))
+            new = self._keep(node.target, operators.binary(node.symbol, old, operators.one_like(old)))
             return old if node.is_postfix else new
-        place = self._place(node.target)
-        content = operands.plain(place)
-        before = assignment.convert(content, content.type)
-        after = assignment.assign(place, operators.binary(node.symbol, place, self._number(integer_type(4, True), 1)))
-        self.wrote = True
-        return before if node.is_postfix and before is not None else after
+        return overloaded.increment(self.runner, node.symbol, self._place(node.target), node.is_postfix)
 
     def _place(self, node: Node) -> Value:
         place = self.value(node)
@@ -294,54 +332,64 @@ class Evaluator:
     # Types.
 
     def _type(self, name: str) -> Type | None:
-        base = " ".join(_QUALIFIERS.sub("", name).split())
-        if base.endswith("*"):
-            target = self._type(base[:-1])
-            return None if target is None else pointer_to(target, self._program)
-        if not re.fullmatch(r"[\w:<>,*. ]+", base):
-            return None
-        return self._language.builtin_type(base) or primitive_named(base, self._program.word_size) or self._scope.find_type(base)
+        if of := re.fullmatch(r"(?:__typeof__|__typeof|typeof|decltype)\s*\((.*)\)([\s*]*)", name):
+            datatype = self._type_of(parser.parse(of[1]))
+            for _ in range(of[2].count("*")):
+                datatype = pointer_to(datatype, self._program)
+            return datatype
+        return naming.type_named(self._scope, name)
 
     def _sizeof(self, node: syntax.Sizeof) -> Value:
         operand = node.operand
-        if isinstance(operand, str):
-            datatype = self._type(operand)
-        else:  # only a compiler can tell the type of a call or an assignment without running it
-            datatype = None if syntax.has_effects(operand) else self._type_of(operand)
+        try:
+            datatype = self._type(operand) if isinstance(operand, str) else self._type_of(operand)
+        except WouldRun:  # a compiler can tell the type without running anything
+            if not self._language.lldb_can_compile:
+                raise
+            datatype = None
         if datatype is None:
-            return native.run(self._scope, node.source, self._timeout)
+            return self.runner.compile(node.source)
         size = datatype.target.size if datatype.kind == REFERENCE else datatype.size
         terminator = 1 if isinstance(operand, syntax.String) else 0
-        return self._number(integer_type(self._program.word_size, False), size + terminator)
+        return self._number(self._type("size_t") or datatype, size + terminator)
+
+    def _offsetof(self, node: syntax.Offsetof) -> Value:
+        datatype = self._type(node.type_name)
+        if datatype is None:
+            raise ExpressionError(f"no type named {node.type_name}")
+        place = Value(self._program, datatype, 0)[node.member.source]
+        return access.size_value(place, place.address or 0)
 
     def _type_of(self, node: Node) -> Type:
-        if isinstance(node, syntax.Unary) and node.symbol == "*":  # sizeof *p needs no valid p
-            pointer = self.value(node.operand)
-            if pointer.type.kind == POINTER:
-                return pointer.type.target
+        """Nothing is run or written."""
         try:
-            return self.value(node).type
-        except UnknownName:
-            datatype = self._type(node.source.strip("() "))
-            if datatype is None:
+            with self.runner.only_looking():
+                if isinstance(node, syntax.Unary) and node.symbol == "*":  # sizeof *p needs no valid p
+                    pointer = self.value(node.operand)
+                    if pointer.type.kind == POINTER:
+                        return pointer.type.target
+                return self.value(node).type
+        except WouldRun as error:
+            parts = (*node.arguments, node.callee) if isinstance(node, syntax.Call) else (node,)
+            if error.result is None or any(map(syntax.has_effects, parts)) or not isinstance(node, syntax.Call):
                 raise
+            return error.result
+        except UnknownName as error:
+            datatype = self._type(node.path if isinstance(node, syntax.Name) else node.source.strip("()"))
+            if datatype is None:
+                raise UnknownName(str(error).replace("no variable named", "no variable or type named")) from None
             return datatype
 
-    def _cast(self, name: str, operand: Node) -> Value:
+    def _cast(self, name: str, operand: Node, keyword: str = "") -> Value:
         datatype = self._type(name)
-        if isinstance(operand, syntax.Call) and self._language.lldb_can_compile:
-            # A function without debug information has no return type but the one it is cast to.
-            value = self._call(operand, cast=f"({name})")
-        else:
-            value = self.value(operand)
-        if datatype is None and not self._language.lldb_can_compile:
-            raise ExpressionError(f"no type named {name.rstrip('*')}")
-        if datatype is NOTHING:
-            return Value(self._program, NOTHING)
-        converted = None if datatype is None or _may_move_address(value.type, datatype) else assignment.convert(value, datatype)
+        # A function without debug information has no return type but the one it is cast to.
+        value = self._call(operand, (name, datatype)) if isinstance(operand, syntax.Call) else self.value(operand)
+        converted = None if datatype is None else casts.cast(self.runner, value, datatype, keyword, name.endswith("&"))
         if converted is not None:
             return converted
-        return native.run(self._scope, f"({name}){_spelled(operand, value)}", self._timeout)
+        if not self._language.lldb_can_compile:
+            raise ExpressionError(f"no type named {name.rstrip('*')}" if datatype is None else f"cannot convert {operand.source} to {name}")
+        return self.runner.compile(f"({name}){native.spell_operand(value)}")
 
     def _layout(self, name: str) -> Value:
         datatype = self._type(name)
@@ -382,61 +430,23 @@ class Evaluator:
             return False
         return self._language.lldb_can_compile and self._scope.local(node.callee.source) is None
 
-    def _call(self, node: syntax.Call, cast: str = "") -> Value:
+    def _call(self, node: syntax.Call, cast: tuple[str, Type | None] = ("", None)) -> Value:
         if (built_in := self._built_in(node)) is not None:
             return built_in
-        callee, function = node.callee, node.callee.source
-        if isinstance(callee, syntax.Member):
-            receiver = self.value(callee.base)
-            arguments = [self.value(argument) for argument in node.arguments]
-            answer = methods.method(receiver, callee.name, arguments, callee.base.source)
-            if answer is None:
-                function = self._spelled_method(callee, receiver)
-        else:
-            arguments = [self.value(argument) for argument in node.arguments]
-            answer = methods.c_function(function, arguments)
-        if answer is not None:
-            return answer
-        self.wrote = True
-        spelled = ", ".join(map(_spelled, node.arguments, arguments))
-        return native.run(self._scope, f"{cast}{function}({spelled})", self._timeout)
-
-    def _spelled_method(self, callee: syntax.Member, receiver: Value) -> str:
-        base, name = callee.base, callee.name
-        if not self._language.lldb_can_compile:
-            raise ExpressionError(f"cannot call {name}(): LLDB cannot run {self._language.name} methods")
-        if receiver.type.kind == POINTER:
-            return f"{_spelled(base, receiver)}->{name}"
-        if callee.symbol == "->":  # a smart pointer or an iterator
-            return native.spell(access.dereference(receiver, base.source), f"(*{base.source})") + "." + name
-        return f"{_spelled(base, receiver)}.{name}"
-
-
-def _spelled(node: Node, value: Value) -> str:
-    """Write a node that has been evaluated as C, for LLDB."""
-    is_plain = _PLAIN_C.fullmatch(node.source) and value.type is not NULL
-    return node.source if is_plain else native.spell(value, node.source, syntax.has_effects(node))
-
-
-def _may_move_address(source: Type, target: Type) -> bool:
-    """A cast between pointers to related classes may change the address, and only a compiler knows how."""
-    ends = (target, source)
-    return all(end.kind == POINTER and end.target.kind == STRUCT for end in ends) and any(
-        field.is_base for end in ends for field in end.target.fields)
-
-
-def _constant_name(node: Node) -> str | None:
-    """Return the last word of what may be an enumerator: `RED`, `Color::Red`, `.red`, `error.NotFound`."""
-    if isinstance(node, syntax.Name):
-        return node.path.rpartition("::")[2]
-    if isinstance(node, syntax.Tag):
-        return node.name
-    if isinstance(node, syntax.Member) and isinstance(node.base, syntax.Name) and re.match(r"[A-Z]|error$", node.base.source):
-        return node.name
-    return None
-
-
-def _is_pattern(node: Node) -> bool:
-    """Tell whether a node has a meaning only beside another value."""
-    head = node.callee if isinstance(node, syntax.Call) else node
-    return isinstance(head, syntax.Tag) or head.source in ("Some", "Ok", "Err") or head.source.startswith("error.")
+        callee, path, receiver = node.callee, "", None
+        if isinstance(callee, syntax.Name):
+            path = callee.path
+        elif isinstance(callee, syntax.Member):
+            try:
+                receiver = self._receiver(callee)
+            except UnknownName:
+                if not (path := self._dotted_path(callee)):
+                    raise
+        if path == "__builtin_expect" and node.arguments:
+            return self.value(node.arguments[0])
+        given = [self._operand(argument) for argument in node.arguments]
+        if path:
+            return invoking.by_name(self.runner, path, given, cast)
+        if isinstance(callee, syntax.Member) and receiver is not None:
+            return invoking.of_member(self.runner, receiver, callee.name, callee.base.source, given)
+        return invoking.of_value(self.runner, self.value(callee), callee.source, given)

@@ -7,11 +7,12 @@ import time
 import lldb
 
 from ..errors import ExpressionError
-from ..values.datatypes import BOOL, FLOAT, NUMBERS, POINTER
+from ..values.datatypes import BOOL, INTEGERS, NUMBERS, POINTER
 from ..values.primitives import NOTHING, NULL, integer_type
 from ..values.scopes import Scope
 from ..values.values import Value, from_lldb
-from .assignment import owns_nothing
+from . import hierarchy
+from .operands import is_literal
 
 _NO_RESULT = 0x1001  # the "error" of a call that returns void
 
@@ -27,6 +28,8 @@ def run(scope: Scope, text: str, timeout: float) -> Value:
     options.SetFetchDynamicValue(lldb.eNoDynamicValues)
     if not scope.language.lldb_can_compile:
         options.SetLanguage(lldb.eLanguageTypeC_plus_plus)
+    elif scope.language.has_classes and re.search(r" (!=|<=?|>=?|<=>) ", text):  # which C++20 may rewrite
+        options.SetLanguage(getattr(lldb, "eLanguageTypeC_plus_plus_20", lldb.eLanguageTypeC_plus_plus))
     started = time.monotonic()
     result = scope.frame.EvaluateExpression(text, options)
     result.SetPreferSyntheticValue(False)
@@ -55,24 +58,35 @@ def _cause(message: str) -> str:
     return (errors[0] if errors else message.strip().partition("\n")[0]).strip()
 
 
-def spell(value: Value, source: str, has_effects: bool = False) -> str:
+def spell_operator(symbol: str, given: list[Value]) -> str:
+    first, *rest = map(spell_operand, given)
+    if symbol in ("[]", "()"):
+        return f"{first}{symbol[0]}{', '.join(rest)}{symbol[1]}"
+    if symbol in ("++", "--") and rest:
+        return first + symbol
+    return f"{first} {symbol} {rest[0]}" if rest else symbol + first
+
+
+def spell_operand(value: Value) -> str:
     """Write an evaluated operand in C, as LLDB does not know our syntax, and would repeat the effects of its source."""
+    value = hierarchy.as_declared(value)
     datatype = value.type
     if datatype is NULL:
         return "0"
+    if is_literal(value):
+        return _quoted(value.data)
     if datatype.kind == POINTER:
         return f"(({datatype.name}){value.integer():#x})"
+    name = f"__typeof__({datatype.name})" if "[" in datatype.name or "(" in datatype.name else datatype.name
     if value.address is not None and value.bit_range is None and datatype.is_described:
-        name = f"__typeof__({datatype.name})" if "[" in datatype.name else datatype.name
         return f"(*({name} *){value.address:#x})"
     if datatype.kind == BOOL:
         return "(1 == 1)" if value.integer() else "(1 == 0)"
-    if datatype.kind == FLOAT:
-        return f"(({datatype.name}){value.number()!r})"
-    if datatype.kind in NUMBERS:
-        name = datatype.name if datatype.language.lldb_can_compile else integer_type(datatype.size, datatype.signed).name
+    if datatype.kind in INTEGERS:
+        name = name if datatype.language.lldb_can_compile else integer_type(datatype.size, datatype.signed).name
         return f"(({name}){value.integer()}{'LL' if datatype.signed else 'ULL'})"
-    if has_effects and value.data and owns_nothing(datatype):
-        escaped = "".join(f"\\x{byte:02x}" for byte in value.data)
-        return f'(*({datatype.name} *)"{escaped}")'
-    return source
+    return f"(*({name} *){_quoted(value.read())})"
+
+
+def _quoted(data: bytes) -> str:
+    return '"' + "".join(f"\\x{byte:02x}" for byte in data) + '"'

@@ -2,19 +2,45 @@
 from __future__ import annotations
 
 from ..errors import ExpressionError
-from ..values.datatypes import ARRAY, FUNCTION, INTEGERS, NUMBERS, POINTER, REFERENCE, STRUCT, pointer_to
+from ..values.datatypes import ARRAY, FUNCTION, INTEGERS, NUMBERS, OTHER, POINTER, REFERENCE, STRUCT, Type, pointer_to
 from ..values.decoding import content_of, view_of
 from ..values.escaping import decode
+from ..values.memory import Program
 from ..values.primitives import BOOLEAN, NOTHING
 from ..values.type_names import short_name
 from ..values.values import Value, from_number
 from ..values.views import Pointer, Record, Text, Word, Wrapper
 
 _LONGEST_COMPARED_TEXT = 16 << 20
+_LIST = "{…}"
 
 
 def boolean(value: Value, truth: bool) -> Value:
     return Value(value.program, BOOLEAN, None, b"\1" if truth else b"\0")
+
+
+def is_literal(value: Value) -> bool:
+    """Tell whether a value is a string written in the expression."""
+    return value.type.decoder is Text and value.address is None and not value.type.is_described
+
+
+def list_of(program: Program, items: list[Value]) -> Value:
+    """Make the value of `(a, b)` or `{a, b}`, which has a type only where it is used."""
+    datatype = Type(OTHER, _LIST, 0)
+    datatype.decoder = lambda _: Record([(str(index), item) for index, item in enumerate(items)], is_tuple=True)
+    return Value(program, datatype)
+
+
+def items_of(value: Value) -> list[Value] | None:
+    view = view_of(value) if value.type.name == _LIST else None
+    return [item for _, item in view.members] if isinstance(view, Record) else None
+
+
+def innermost(value: Value) -> Value:
+    """Look through structs of one member."""
+    while value.type.kind == STRUCT and len(value.type.fields) == 1:
+        value = value.field(value.type.fields[0])
+    return value
 
 
 def plain(value: Value) -> Value:

@@ -12,7 +12,8 @@ from .tokens import Token
 
 _WORD_OPERATORS = {"and": "&&", "or": "||"}
 _ASSIGNMENTS = ("=", "+=", "-=", "*=", "/=", "%=", "&=", "|=", "^=", "<<=", ">>=")
-_NAMED_CASTS = ("static_cast", "reinterpret_cast", "const_cast")
+_NAMED_CASTS = ("static_cast", "reinterpret_cast", "const_cast", "dynamic_cast")
+_TYPE_OF = ("typeof", "__typeof__", "__typeof", "decltype")
 _TYPE_WORDS = frozenset("void bool _Bool char short int long float double signed unsigned "
                         "struct union enum class const volatile".split())
 _DEEPEST = 64  # LLDB's threads have small stacks
@@ -140,7 +141,9 @@ class _Parser:
             text, previous = token.text, self._tokens[index - 1]
             if token.kind == "end":
                 return ""
-            if text == "<" and previous.kind == "name":
+            if previous.text in _TYPE_OF and text == "(":
+                brackets, is_certain = brackets + 1, True
+            elif text == "<" and previous.kind == "name" and not brackets:
                 angles += 1
             elif text in (">", ">>") and angles >= len(text):
                 angles -= len(text)
@@ -161,7 +164,9 @@ class _Parser:
                 return ""
             index += 1
         name = self._text[self._tokens[start].start:self._tokens[index - 1].end]
-        if angles or not (is_certain or is_closed):
+        if name in ("class", "struct", "union", "enum"):  # in another language, a variable
+            return ""
+        if angles or not (is_certain or name.endswith(("*", "&", ">"))):
             looks_like_type = re.search(r"_t$|^[iuf](8|16|32|64|128|size)$", name)
             is_cast = self._starts_operand(index + 1, also="-+*&" if looks_like_type else "")
             if angles or not (needs_operand and is_cast):
@@ -186,9 +191,40 @@ class _Parser:
             if self._next.kind != "name":
                 raise self._unexpected("a name")
             path += self._take().text
+            if path.endswith("operator") and path.rpartition("::")[2] == "operator":
+                path += self._operator_name()
+            if self._next.text == "::" and self._tokens[self._index + 1].text == "<":  # Rust's `f::<T>`
+                self._take()
+            path += self._template_arguments()
             if not self._accept("::"):
                 return path
             path += "::"
+
+    def _operator_name(self) -> str:
+        """Take the rest of a name such as `operator==`, if a call follows. If not, `operator` is a variable in C."""
+        texts = [token.text for token in self._tokens[self._index:self._index + 3]]
+        count = 2 if texts in (["(", ")", "("], ["[", "]", "("]) else int(self._next.kind == "symbol" and texts[1:2] == ["("])
+        self._index += count
+        return "".join(texts[:count])
+
+    def _template_arguments(self) -> str:
+        """Take `<…>`, unless it may be two comparisons. Templates are not known here, so its shape must tell."""
+        first = index = self._index
+        if self._next.text != "<":
+            return ""
+        depth, is_attached = 0, self._tokens[first - 1].end == self._next.start
+        while depth or index == first:
+            token = self._tokens[index]
+            depth += {"<": 1, ">": -1, ">>": -2}.get(token.text, 0)
+            is_part = token.kind in ("name", "number", "character") or token.text in ("<", ">", ">>", "::", "*", "&", "-", ",")
+            if depth < 0 or not is_part or token.text in _WORD_OPERATORS or (token.text == "," and not is_attached):
+                return ""
+            index += 1
+        after = self._tokens[index].text
+        if after != "::" and not (is_attached and (after in ("(", "{") or not self._starts_operand(index, also="-+*&."))):
+            return ""
+        self._index = index
+        return self._source(first)
 
     def _postfix(self) -> Node:
         first, node = self._index, self._primary()
@@ -198,22 +234,26 @@ class _Parser:
             elif operator == "(" and node.source in ("layout", "$layout") and (name := self._type_argument()):
                 node = syntax.Layout(self._source(first), name)
             elif operator == "(":
-                arguments: list[Node] = []
-                while not self._accept(")"):
-                    if arguments and not self._accept(","):
-                        raise self._unexpected("')'")
-                    arguments.append(self._expression())
-                node = syntax.Call(self._source(first), node, tuple(arguments))
+                arguments = self._list(")")
+                node = syntax.Call(self._source(first), node, arguments)
             elif operator in ("++", "--"):
                 node = syntax.Increment(self._source(first), operator[0], node, is_postfix=True)
             elif operator == "." and (suffix := self._accept("*", "?")):
                 node = syntax.Unary(self._source(first), suffix, node)
             elif self._next.kind in ("name", "index"):
-                name = self._take().text
+                name = self._path() if self._next.kind == "name" else self._take().text
                 node = syntax.Member(self._source(first), node, name, operator)
             else:
                 raise self._unexpected("a member's name")
         return node
+
+    def _list(self, end: str) -> tuple[Node, ...]:
+        items: list[Node] = []
+        while not self._accept(end):
+            items.append(self._expression())
+            if not self._accept(",") and self._next.text != end:
+                raise self._unexpected(repr(end))
+        return tuple(items)
 
     def _type_argument(self) -> str:
         """Take `TYPE)` after a parenthesis, if that is what comes next."""
@@ -234,10 +274,25 @@ class _Parser:
     def _primary(self) -> Node:
         first, token = self._index, self._next
         if self._accept("("):
-            inner = self._expression()
+            items = self._list(")")
+            if len(items) != 1 or self._tokens[self._index - 2].text == ",":
+                return syntax.Tuple(self._source(first), items, has_braces=False)
+            items[0].source = self._source(first)
+            return items[0]
+        if token.text == "{" or (token.text == "." and self._tokens[first + 1].text == "{"):
+            self._accept(".")
+            self._take()
+            items = self._list("}")
+            return syntax.Tuple(self._source(first), items, has_braces=True)
+        if token.text in ("offsetof", "__builtin_offsetof") and self._tokens[first + 1].text == "(":
+            self._index += 2
+            while self._next.text != ",":
+                self._take()
+            name = self._source(first + 2)
+            self._take()
+            member = self._expression()
             self._expect(")")
-            inner.source = self._source(first)
-            return inner
+            return syntax.Offsetof(self._source(first), name, member)
         if self._accept(*_NAMED_CASTS):
             self._expect("<")
             start = self._index
@@ -245,9 +300,12 @@ class _Parser:
                 self._take()
             name = self._source(start)[:-1].strip()
             operand = self._primary()
-            return syntax.Cast(self._source(first), name, operand)
+            return syntax.Cast(self._source(first), name, operand, token.text)
         if token.kind == "name" or token.text == "::":
             path = self._path()
+            if self._next.text == "{":
+                operand = self._primary()
+                return syntax.Cast(self._source(first), path, operand)
             return syntax.Name(self._source(first), path)
         if token.text == "." and self._tokens[first + 1].kind == "name":
             self._take()
@@ -256,7 +314,10 @@ class _Parser:
         if token.kind == "number":
             return tokens.number(self._take().text)
         if token.kind == "string":
-            return tokens.string(self._take().text)
+            data = b""
+            while self._next.kind == "string":
+                data += tokens.string(self._take().text).data
+            return syntax.String(self._source(first), data)
         if token.kind == "character":
             return tokens.character(self._take().text)
         raise self._unexpected("a value")

@@ -16,8 +16,10 @@ class Integer:
 
 
 class Float:
-    def __init__(self, source: str, number: float, is_single: bool) -> None:
-        self.source, self.number, self.is_single = source, number, is_single
+    def __init__(self, source: str, digits: str, suffix: str) -> None:
+        self.source = source
+        self.digits = digits
+        self.suffix = suffix  # in lower case
 
 
 class Character:
@@ -67,6 +69,18 @@ class Call:
         self.source, self.callee, self.arguments = source, callee, arguments
 
 
+class Tuple:
+    """`(a, b)`, which in C is the comma operator, or a list in braces: `{a, b}` or `.{a, b}`."""
+
+    def __init__(self, source: str, items: tuple[Node, ...], has_braces: bool) -> None:
+        self.source, self.items, self.has_braces = source, items, has_braces
+
+
+class Offsetof:
+    def __init__(self, source: str, type_name: str, member: Node) -> None:
+        self.source, self.type_name, self.member = source, type_name, member
+
+
 class Unary:
     """A prefix operator. `p.*` is `*p`, and `x.?` has the symbol `?`."""
 
@@ -94,8 +108,9 @@ class Conditional:
 
 
 class Cast:
-    def __init__(self, source: str, type_name: str, operand: Node) -> None:
+    def __init__(self, source: str, type_name: str, operand: Node, keyword: str = "") -> None:
         self.source = source
+        self.keyword = keyword  # such as static_cast
         self.type_name = type_name  # as C spells it
         self.operand = operand
 
@@ -130,11 +145,13 @@ class Increment:
 
 
 Node = Union[Integer, Float, Character, String, Name, Tag, Member, Index, Slice, Call, Unary, Binary, ShortCircuit,
-             Conditional, Cast, Sizeof, Layout, Assignment, Increment]
+             Conditional, Cast, Sizeof, Offsetof, Layout, Tuple, Assignment, Increment]
 
 
 def has_effects(node: Node) -> bool:
     """Tell whether evaluating a node may change the program."""
     if isinstance(node, (Call, Assignment, Increment)):
         return True
+    if isinstance(node, Tuple):
+        return any(map(has_effects, node.items))
     return any(has_effects(part) for part in vars(node).values() if isinstance(part, get_args(Node)))

@@ -19,13 +19,13 @@ _TOKEN = re.compile(r"""\s*(?:
     (?P<string>"(?:\\.|[^"\\])*") | (?P<character>b?'(?:\\.[^']*|[^'\\])')
   | (?P<number>0[xXbBo]\w+ | \d[\d_]*(?:\.(?![.A-Za-z_*?])\d*|\.(?=[fF]\b))?(?:[eE][-+]?\d+)?\w* | \.\d+(?:[eE][-+]?\d+)?[fF]?)
   | (?P<name>[$@]?[^\W\d]\w*|\$\d+)
-  | (?P<symbol><<=|>>=|->|\+\+|--|<<|>>|&&|\|\||::|\.\.|[-+*/%&|^<>=!]=|[-+*/%&|^<>=!~?:.,()\[\]{}])
+  | (?P<symbol><=>|<<=|>>=|[-+*]%|->|\+\+|--|<<|>>|&&|\|\||::|\.\.|[-+*/%&|^<>=!]=|[-+*/%&|^<>=!~?:.,()\[\]{}])
 )""", re.VERBOSE | re.DOTALL)
 _MEMBER_NUMBER = re.compile(r"\.(\d+)")
 _ESCAPE = re.compile(r"\\(x[0-9a-fA-F]{1,2}|[0-7]{1,3}|u\{[0-9a-fA-F]{1,6}\}|u[0-9a-fA-F]{4}|.)", re.DOTALL)
 _SIMPLE_ESCAPES = {"n": "\n", "t": "\t", "r": "\r", "a": "\a", "b": "\b", "f": "\f", "v": "\v", "e": "\x1b"}
 _INTEGER = re.compile(r"(0[xX][0-9a-fA-F_]+|0[bB][01_]+|0o[0-7_]+|\d[\d_]*)([uU]?[lL]{0,2}|[lL]{1,2}[uU]|[iu](?:\d+|size))")
-_FLOAT = re.compile(r"([\d_]*(?:\.\d*)?(?:[eE][-+]?\d+)?)_?([fFlL]?|f32|f64)")
+_FLOAT = re.compile(r"([\d_]*(?:\.\d*)?(?:[eE][-+]?\d+)?)_?([fFlLqQ]?|f16|f32|f64|f128)")
 _MOST_TOKENS = 2000
 
 
@@ -73,7 +73,9 @@ def number(text: str) -> Integer | Float:
             value = int(digits, 8) if re.fullmatch(r"0\d+", digits) else int(digits, 0)
             return Integer(text, value, match[2].lower(), digits[0] != "0")
         if match := _FLOAT.fullmatch(text):
-            return Float(text, float(match[1].replace("_", "")), match[2] in ("f", "F", "f32"))
+            digits = match[1].replace("_", "")
+            float(digits)  # raises if they are no number
+            return Float(text, digits, match[2].lower())
     except ValueError:
         pass
     raise ExpressionError(f"syntax error: invalid number {text[:40]}")

@@ -72,6 +72,10 @@ class Processor:
         """Return the thread's values of the first keys that pthread_key_create gave."""
         return ()
 
+    def first_thread_local_block(self, frame: lldb.SBFrame, size: int, alignment: int) -> int | None:
+        """Return where an ELF executable's own thread-local variables start, for the thread of a top frame."""
+        return None
+
     def thread_local_table(self, frame: lldb.SBFrame) -> int | None:
         """Return the address of the thread's DTV, which lists each module's block of thread-local variables."""
         return None

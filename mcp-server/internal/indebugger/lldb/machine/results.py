@@ -22,6 +22,17 @@ class Piece(NamedTuple):
 
 Placement = tuple[Piece, ...]
 IN_MEMORY: Placement = (Piece(MEMORY, 0, 0),)
+BY_ADDRESS: Placement = (Piece("address", 0, 0),)  # of an argument
+
+
+class Passing(NamedTuple):
+    """How a function takes its arguments, each placed as a result would be, and gives its result."""
+
+    result_type: Type
+    result: Placement
+    arguments: list[Placement]
+    spreads: bool = False  # each piece is an argument of its own, so some of a value may be in registers and the rest not
+    hidden: bytes = b""  # the address of these bytes comes before the arguments
 
 
 class Convention:

@@ -115,6 +115,10 @@ class X86_64(Processor):
         thread = frame.GetThread()
         return self.thread_descriptor(frame) or fs_base_in_core(core_notes.path_of(thread.GetProcess()), thread.GetThreadID())
 
+    def first_thread_local_block(self, frame: lldb.SBFrame, size: int, alignment: int) -> int | None:
+        descriptor = self._live_or_dumped_descriptor(frame)
+        return descriptor + -size // alignment * alignment if descriptor else None
+
 
 def fs_base_in_core(path: str, thread_id: int) -> int | None:
     for status in core_notes.read(path, core_notes.THREAD_STATUS):

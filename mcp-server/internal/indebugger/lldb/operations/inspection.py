@@ -9,7 +9,6 @@ import lldb
 from .. import state
 from ..errors import ExpressionError, isolated
 from ..expressions import expressions, kept
-from ..expressions.evaluator import Evaluator
 from ..expressions.syntax import Assignment
 from ..failures import Refusal
 from ..values import children, results
@@ -95,17 +94,19 @@ def evaluate(debugger: lldb.SBDebugger, request: contract.EvaluateRequest) -> co
     deadline = time.monotonic() + (request["timeout"] or expressions.DEFAULT_TIMEOUT)
     for text in request.get("expressions", ()):
         # A call invalidates frames, and all the calls share one time limit.
-        scope = Scope(selection.frame(debugger, request))
-        evaluator = Evaluator(scope, max(round(deadline - time.monotonic(), 1), 0.1))
+        frame = selection.frame(debugger, request)
+        evaluator = expressions.evaluator_for(frame, max(round(deadline - time.monotonic(), 1), 0.1))
         try:
             with isolated():
                 node = evaluator.parse(text)
-                name = node.target.source if isinstance(node, Assignment) else text
+                name = node.target.source if isinstance(node, Assignment) and node.target.source in text else text
                 value = evaluator.value(node)
-                answer["values"].append(_describe(state.of_stop(scope.program.process), name, value, request))
+                described = _describe(state.of_stop(value.program.process), name, value, request)
+                described["text"] = expressions.with_notes(described["text"], evaluator)
+                answer["values"].append(described)
         except ExpressionError as error:
             answer["values"].append({"name": text, "type": "", "text": " ".join(str(error).split()), "error": True})
-        answer["wrote"] = answer["wrote"] or evaluator.wrote
+        answer["wrote"] = answer["wrote"] or evaluator.runner.wrote
         for name, value in evaluator.kept.items():
             answer.setdefault("kept", {})[name] = kept.portable(value)
     return answer

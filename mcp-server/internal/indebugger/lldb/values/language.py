@@ -9,14 +9,14 @@ if TYPE_CHECKING:
     import lldb
 
     from ..dwarf.reader import Entry
-    from ..machine.results import Convention, Placement
+    from ..machine.results import Convention, Passing, Placement
     from .datatypes import Type
     from .memory import Program
     from .views import Decoder
 
 # The binary operators, loosest first. `orelse` and `as` are accepted in every language.
 Precedence = tuple[str, ...]
-C_PRECEDENCE: Precedence = ("||", "&&", "|", "^", "&", "== !=", "< > <= >=", "orelse", "<< >>", "+ -", "* / %", "as")
+C_PRECEDENCE: Precedence = ("||", "&&", "|", "^", "&", "== !=", "< > <= >=", "<=>", "orelse", "<< >>", "+ - +% -%", "* / % *%", "as")
 
 
 class Language:
@@ -58,6 +58,14 @@ class Language:
         """Tell whether methods such as `unwrap` and `get` have their standard meaning on a type."""
         return False
 
+    def is_copied_by_code(self, datatype: Type) -> bool:
+        """Tell whether a constructor makes each copy, so that an object's bytes cannot be moved."""
+        return False
+
+    def derives(self, program: Program, datatype: Type, trait: str) -> bool | None:
+        """Tell whether the compiler wrote a type's trait, or the programmer did. None is neither, as far as is known."""
+        return None
+
     # Pointers.
 
     pointers_read_as_content = False  # references and boxes are pointers to LLDB, but operators apply to what they hold
@@ -92,6 +100,27 @@ class Language:
         """Return how the source spells a local of a function."""
         return name
 
+    def function_path(self, block: Entry | None, name: str) -> str:
+        """Return the path of the function that has a block, given LLDB's name for it."""
+        return name.partition("(")[0].rpartition(" ")[2]
+
+    def as_path(self, name: str) -> str:
+        """Spell the full name of a variable or a function with `::`."""
+        return name
+
+    def absolute_path(self, function: str, path: str) -> str:
+        """Replace the words that begin a path and depend on where it is written."""
+        return path
+
+    def homes(self, function: str, written: list[str]) -> list[str]:
+        """Return the scopes in which a function finds a name that is written after these parts, the nearest first."""
+        around = [] if written[:1] == [""] else function.split("::")
+        return ["::".join(filter(None, around[:depth] + written)) for depth in range(len(around), -1, -1)]
+
+    def why_missing(self, name: str, has_macros: bool) -> str:
+        """Return what to add when a name is not found."""
+        return "" if has_macros or not name.isupper() else "; if it is a macro, build with -g3 (and -fdebug-macro for Clang)"
+
     def type_spellings(self, name: str, filename: str) -> list[str]:
         """Return the names that the debug information may have for a type that is named in a source file."""
         return [name]
@@ -113,6 +142,8 @@ class Language:
     precedence = C_PRECEDENCE
     lldb_can_compile = True  # LLDB's own evaluator knows the language's types and methods
     converts_implicitly = True  # numbers of different types are compared in a common one, so that -1 > 1u
+    has_overloading = False  # the program may give operators a meaning for its types
+    casts_saturate = False  # a float that is too large for an integer type gives its largest value
     not_flips_bits = False  # `!` on an integer is C's `~`
     can_borrow_literals = False  # `&1` is valid
     can_dereference_sequences = False  # `*s` is valid for a string or a slice
@@ -130,6 +161,10 @@ class Language:
     def result_of(self, program: Program, function: lldb.SBFunction, entry: Entry, caller: lldb.SBFrame,
                   convention: Convention) -> tuple[Type, list[Placement]]:
         """Return the type of a function's result, and each place where it may be, the likeliest first."""
+        raise NotImplementedError
+
+    def passing(self, program: Program, entry: Entry, address: int, arguments: list[Type | None], convention: Convention) -> Passing:
+        """Say how to call a function, or raise if that is not certain. None is an argument for a reference."""
         raise NotImplementedError
 
 

@@ -1,9 +1,14 @@
 """The built-in types that expressions can name or produce."""
 from __future__ import annotations
 
+import functools
 import re
 
+from ..machine.registry import processor_of
+from . import floats
 from .datatypes import BOOL, CHAR, FLOAT, INT, OTHER, VOID, Type
+from .language import Language
+from .memory import Program
 
 BOOLEAN = Type(BOOL, "bool", 1)
 CHARACTER = Type(CHAR, "char", 1, True)
@@ -21,6 +26,36 @@ _NAMED = {"bool": BOOLEAN, "_Bool": BOOLEAN, "char": CHARACTER, "float": SINGLE,
 
 def integer_type(size: int, signed: bool) -> Type:
     return _INTEGERS[size, signed]
+
+
+def long_double(program: Program, name: str = "long double") -> Type:
+    """Or another float that has no constant here."""
+    size = 2 if name == "f16" else 16
+    datatype = Type(FLOAT, name, size)
+    datatype.float_format = floats.format_of(name, size, processor_of(program.target).long_double)
+    return datatype
+
+
+@functools.lru_cache(maxsize=256)
+def in_language(datatype: Type, language: Language) -> Type:
+    """Return a number's type as Rust or Zig has it, so that arithmetic on it follows their rules."""
+    if language.converts_implicitly or datatype.kind not in (INT, FLOAT):
+        return datatype
+    letter = "f" if datatype.kind == FLOAT else "i" if datatype.signed else "u"
+    own = Type(datatype.kind, datatype.name if datatype.size == 16 and letter == "f" else f"{letter}{datatype.bits}", datatype.size,
+               datatype.signed, language)
+    own.float_format = datatype.float_format
+    return own
+
+
+@functools.cache
+def untyped(language: Language, is_float: bool) -> Type:
+    """Return the type of a literal that takes its type from what it is used with."""
+    return Type(FLOAT, "{float}", 8, language=language) if is_float else Type(INT, "{integer}", 16, True, language)
+
+
+def is_untyped(datatype: Type) -> bool:
+    return datatype.name in ("{float}", "{integer}")
 
 
 def primitive_named(name: str, word_size: int) -> Type | None:

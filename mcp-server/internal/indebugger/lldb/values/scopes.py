@@ -3,7 +3,7 @@ from __future__ import annotations
 
 import os
 from collections.abc import Iterator
-from typing import NamedTuple, Optional
+from typing import TYPE_CHECKING, NamedTuple, Optional
 
 import lldb
 
@@ -11,15 +11,16 @@ from ..dwarf import lookup
 from ..dwarf.reader import Entry
 from ..errors import ExpressionError
 from ..sources import is_user_file
-from . import symbols, variables
-from .datatypes import ENUM, Type
+from . import preprocessor, symbols, variables
+from .datatypes import Type
 from .declarations import is_pending
-from .dwarf_types import type_named
 from .language import Language
-from .lldb_types import lldb_type
 from .memory import program_of
 from .registry import language_of
-from .values import Value, from_number
+from .values import Value
+
+if TYPE_CHECKING:
+    from .namespaces import Namespaces
 
 
 class Local(NamedTuple):
@@ -36,23 +37,14 @@ class _Place:
 
     def __init__(self, language: Language) -> None:
         self.language = language
-        self.locals: dict[str, Local] | None = None  # found on demand
+        self.locals: dict[str, Local] | None = None  # found on demand, as are the rest
+        self.namespaces: Namespaces | None = None
+        self.macros: dict[str, str] | None = None
+        self.knows_macros = False
 
 
 class _Places(dict[tuple[int, bool, Optional[str]], _Place]):
     """By the PC, whether the frame is the innermost, and the function, as inlined calls share a PC."""
-
-
-class _Globals(dict[tuple[int, str], Value]):
-    """By the PC and the name."""
-
-
-class _NamedTypes(dict[tuple[int, str], Optional[Type]]):
-    """By the PC and the name."""
-
-
-class _Enums(dict[Optional[str], dict[str, Type]]):
-    """By the path of a compile unit: the enum of each enumerator in it."""
 
 
 class Scope:
@@ -126,7 +118,9 @@ class Scope:
 
     def explain_missing(self, name: str) -> str:
         """Say why a name is not visible here."""
-        line = self.frame.GetLineEntry().GetLine()
+        line, parts = self.frame.GetLineEntry().GetLine(), [local for local in self._locals() if local.startswith(name + ".")]
+        if parts:
+            return f"this closure captures only {', '.join(parts)}"
         for variable in self.frame.GetVariables(True, True, False, False, lldb.eNoDynamicValues):
             variable.SetPreferSyntheticValue(False)
             if variable.GetName() == name:
@@ -135,22 +129,25 @@ class Scope:
                 return f"{name} is not in scope here"
         if not self.frame.GetCompileUnit().IsValid():
             return f"no variable named {name}: this frame has no debug information"
-        return f"no variable named {name}"
+        return f"no variable named {name}" + self.language.why_missing(name, self.macros() is not None)
 
-    def global_variable(self, name: str) -> Value | None:
-        known, key = self.program.cache(_Globals), (self.frame.GetPC(), name)
-        if key in known:
-            return known[key]
-        variable = symbols.find_global(self.program, self.frame, name.removeprefix("::"))
-        if variable is None:
-            return None
-        value = self._global_value(variable)
-        if variable.GetValueType() == lldb.eValueTypeVariableThreadLocal or "TLS" in value.problem:
-            address = symbols.thread_local_address(self.frame, variable)
-            return value.at(address, value.type) if address else value
-        if value.address is not None:
-            known[key] = value
-        return value
+    @property
+    def namespaces(self) -> Namespaces:
+        if self._place.namespaces is None:
+            from .namespaces import Namespaces  # only expressions need it, so a launch does not import it
+
+            self._place.namespaces = Namespaces(self.program, self.frame, self.language)
+        return self._place.namespaces
+
+    def macros(self) -> dict[str, str] | None:
+        """Return what follows the name in each definition, or None if the compiler recorded none."""
+        if not self._place.knows_macros and self.language.includes_headers:
+            self._place.macros, self._place.knows_macros = preprocessor.definitions_at(self.program, self.frame), True
+        return self._place.macros
+
+    def global_variable(self, path: str) -> Value | None:
+        """Find a variable, a constant or an enumerator."""
+        return self.namespaces.value(self.frame, path)
 
     def _global_value(self, variable: lldb.SBValue) -> Value:
         return variables.global_value(self.program, variable, language_of(variable.GetDeclaration().GetFileSpec(), self.language))
@@ -189,37 +186,4 @@ class Scope:
         return symbols.has_unsearched(self.program, self.frame.GetModule())
 
     def find_type(self, name: str) -> Type | None:
-        types, key = self.program.cache(_NamedTypes), (self.frame.GetPC(), name)
-        if key not in types:
-            spellings = self.language.type_spellings(name, self.frame.GetLineEntry().GetFileSpec().GetFilename() or "")
-            function = lookup.of_function(self.program, self.frame.GetFunction())
-            found = (type_named(self.program, spelling, self.language, self.frame.GetModule(), function) for spelling in spellings)
-            types[key] = next(filter(None, found), None)
-        return types[key]
-
-    def enumerator(self, path: str) -> Value | None:
-        owner, _, name = path.rpartition("::")
-        enum = self.find_type(owner) if owner else None
-        if enum is None or enum.kind != ENUM:
-            enum = self._unit_enums().get(name) if self.language.has_unscoped_enumerators else None
-            if enum is not None and owner and owner not in enum.name:
-                return None
-        if enum is None or name not in enum.enumerators:
-            return None
-        return from_number(self.program, enum, enum.enumerators[name])
-
-    def _unit_enums(self) -> dict[str, Type]:
-        unit = self.frame.GetCompileUnit()
-        known, key = self.program.cache(_Enums), unit.GetFileSpec().fullpath
-        if key not in known:
-            enums = (lldb_type(self.program, sbtype, self.language) for sbtype in unit.GetTypes(lldb.eTypeClassEnumeration))
-            known[key] = {name: enum for enum in enums if enum.kind == ENUM for name in enum.enumerators}
-        return known[key]
-
-    def function(self, name: str) -> Value | None:
-        for context in self.program.target.FindFunctions(name):
-            function = context.GetFunction()
-            if function.IsValid() and is_user_file(function.GetStartAddress().GetLineEntry().GetFileSpec()):
-                address = function.GetStartAddress().GetLoadAddress(self.program.target)
-                return Value(self.program, lldb_type(self.program, function.GetType(), self.language), address)
-        return None
+        return self.namespaces.find_type(name)

@@ -6,8 +6,7 @@ from collections.abc import Iterator
 
 import lldb
 
-from ..errors import ExpressionError
-from ..sources import RUST_HASH, is_user_file
+from ..sources import RUST_HASH
 from .memory import Program
 
 # The names of variables that are not in the source.
@@ -24,36 +23,22 @@ class _DataSymbols(dict[str, list[str]]):
 
 def full_name(variable: lldb.SBValue) -> str:
     name = variable.GetName() or ""
-    return re.sub(RUST_HASH, "", name).removeprefix("::") if "::" in name else name
+    return re.sub(RUST_HASH + r"|\[abi:\w+\]", "", name).removeprefix("::") if ":" in name else name
 
 
-def find_global(program: Program, frame: lldb.SBFrame, name: str) -> lldb.SBValue | None:
-    """Prefer the user's, then one in the frame's namespace, then one in its file. A library's statics are not visible."""
-    here, ranked = frame.GetLineEntry().GetFileSpec().fullpath, []
-    function = frame.GetFunctionName() or ""
+def named(program: Program, name: str) -> Iterator[lldb.SBValue]:
+    """Yield the globals whose names end in this one."""
     for variable in program.target.FindGlobalVariables(name, _MOST_NAMESAKES):
         variable.SetPreferSyntheticValue(False)
-        qualified, file = full_name(variable), variable.GetDeclaration().GetFileSpec()
-        if qualified != name and not qualified.endswith(("::" + name, "." + name)):
-            continue
-        is_users = is_user_file(file)
-        if is_users or "::" in name or variable.GetValueType() == lldb.eValueTypeVariableGlobal and qualified == name:
-            namespace = qualified[:-len(name)]
-            ranked.append(((is_users, function.startswith(namespace), file.fullpath == here, len(namespace)), variable))
-    if not ranked:
-        return None
-    (_, is_in_namespace, _, _), best = max(ranked, key=lambda pair: pair[0])
-    if not is_in_namespace and len({variable.GetName() for _, variable in ranked}) > 1:
-        raise ExpressionError(f"{name} is ambiguous: " + ", ".join(sorted({full_name(v) for _, v in ranked})))
-    return best
+        yield variable
 
 
-def thread_local_address(frame: lldb.SBFrame, variable: lldb.SBValue) -> int:
+def thread_local_address(frame: lldb.SBFrame, name: str) -> int:
     """Return the address in the frame's thread, or 0. LLDB finds it only in an expression."""
     options = lldb.SBExpressionOptions()
     options.SetSuppressPersistentResult(True)
     options.SetAllowJIT(False)
-    return frame.EvaluateExpression(f"(void *)&{full_name(variable)}", options).GetNonSyntheticValue().GetValueAsUnsigned()
+    return frame.EvaluateExpression(f"(void *)&{name}", options).GetNonSyntheticValue().GetValueAsUnsigned()
 
 
 def module_globals(program: Program, module: lldb.SBModule) -> Iterator[lldb.SBValue]:

@@ -4,7 +4,8 @@ from __future__ import annotations
 import lldb
 
 from ...dwarf.reader import Entry
-from ...machine.results import IN_MEMORY, Convention, Placement
+from ...errors import ExpressionError
+from ...machine.results import BY_ADDRESS, IN_MEMORY, Convention, Passing, Placement
 from .. import lldb_formatters
 from ..datatypes import OTHER, STRUCT, Type
 from ..dwarf_types import dwarf_type
@@ -42,7 +43,7 @@ class _C(Language):
         return f"{base_name(enum.name)}::{name}" if enum.is_scoped else name
 
     def expand_macro(self, name: str) -> str | None:
-        return "*((int *(*)(void))__errno_location)()" if name == "errno" else None
+        return "*__errno_location()" if name == "errno" else "(size_t)-1" if name.endswith("::npos") else None
 
     def result_of(self, program: Program, function: lldb.SBFunction, entry: Entry, caller: lldb.SBFrame,
                   convention: Convention) -> tuple[Type, list[Placement]]:
@@ -50,14 +51,28 @@ class _C(Language):
         placement = IN_MEMORY if self.has_classes and results.needs_address(datatype) else convention.of_c(datatype)
         return datatype, [] if placement is None else [placement]
 
+    def passing(self, program: Program, entry: Entry, address: int, arguments: list[Type | None], convention: Convention) -> Passing:
+        def placed(datatype: Type, of_class: Placement) -> Placement:
+            placement = of_class if self.is_copied_by_code(datatype) else convention.of_c(datatype)
+            if placement is None:
+                raise ExpressionError(f"cannot call {entry.name}: how a {self.type_name(datatype)} is passed is not known")
+            return placement
+
+        result = dwarf_type(program, entry.type, self)
+        return Passing(result, placed(result, IN_MEMORY), [placed(each, BY_ADDRESS) if each else BY_ADDRESS for each in arguments])
+
 
 class _Cpp(_C):
     name = "C++"
     extensions = ()  # it has many, and the standard headers have none, so it gets the files that no other claims
     has_classes = True
+    has_overloading = True
     lldb_drops_members = True
     pointers_may_own = True
     implicit_receiver = "this"
+
+    def is_copied_by_code(self, datatype: Type) -> bool:
+        return results.needs_address(datatype)
 
     def describe(self, datatype: Type, program: Program) -> None:
         library.describe(datatype, program)

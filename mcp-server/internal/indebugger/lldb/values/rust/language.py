@@ -6,9 +6,10 @@ import re
 
 import lldb
 
+from ...dwarf import codes, names
 from ...dwarf.reader import Entry
-from ...machine.results import Convention, Placement
-from ..datatypes import ARRAY, Type
+from ...machine.results import Convention, Passing, Placement
+from ..datatypes import ARRAY, ENUM, STRUCT, Type
 from ..dwarf_types import dwarf_type
 from ..language import Language
 from ..memory import Program
@@ -45,6 +46,8 @@ class _Rust(Language):
     precedence = ("||", "&&", "== !=", "< > <= >=", "|", "^", "&", "orelse", "<< >>", "+ -", "* / %", "as")
     lldb_can_compile = False
     converts_implicitly = False
+    has_overloading = True
+    casts_saturate = True
     not_flips_bits = True
     can_borrow_literals = True
     can_dereference_sequences = True
@@ -61,7 +64,12 @@ class _Rust(Language):
         return datatype.name.startswith("core::option::Option<")
 
     def is_standard(self, datatype: Type) -> bool:
-        return True  # no method can be run, so there is no other meaning to prefer
+        return datatype.kind not in (STRUCT, ENUM) or datatype.name.startswith(("core::", "alloc::", "std::", "(", "&", "*"))
+
+    def derives(self, program: Program, datatype: Type, trait: str) -> bool | None:
+        from . import source
+
+        return source.derives(program, datatype, trait)
 
     def is_raw_pointer(self, pointer: Type) -> bool:
         return pointer.written.startswith("*")
@@ -79,7 +87,33 @@ class _Rust(Language):
 
     def local_name(self, name: str, function: str) -> str:
         """A closure that uses only `a.b` captures it as `a__b`."""
-        return re.sub(r"(?<=[^\W_])__(?=[^\W_])", ".", name) if "{closure" in function else name
+        return re.sub(r"(?<=[^\W_])__(?=[^\W_])", ".", name) if re.search(r"(\{|\$u7b\$)closure|async_", function) else name
+
+    def function_path(self, block: Entry | None, name: str) -> str:
+        while block is not None and block.tag == codes.TAG_lexical_block:
+            block = block.parent
+        return names.stored(block.origin or block) if block else name
+
+    def absolute_path(self, function: str, path: str) -> str:
+        return path.replace("crate::", function.partition("::")[0] + "::", 1) if path.startswith("crate::") else path
+
+    def homes(self, function: str, written: list[str]) -> list[str]:
+        """A module does not see the names of the one around it. What `use` brings in is not recorded."""
+        parts = re.sub(r"<.*", "", function).split("::")
+        while len(parts) > 1 and parts[-1].startswith("{"):  # a closure, or an async block
+            parts.pop()
+        module = parts[:-1]
+        while len(module) > 1 and not module[-1][:1].islower():  # an impl, or a type
+            module = module[:-1]
+        if written[:1] == ["Self"]:
+            return ["::".join(parts[:-1] + written[1:])]
+        if written[:1] in (["crate"], ["self"]):
+            return ["::".join((module[:1] if written[0] == "crate" else module) + written[1:])]
+        supers = written.count("super")
+        return ["::".join(home + written[supers:]) for home in ([module[:-supers]] if supers else [parts, module])]
+
+    def why_missing(self, name: str, has_macros: bool) -> str:
+        return "; rustc does not describe a const" if name.rpartition("::")[2].isupper() else ""
 
     def enumerator_text(self, enum: Type, name: str) -> str:
         return f"{base_name(enum.name)}::{name}"
@@ -91,6 +125,11 @@ class _Rust(Language):
                   convention: Convention) -> tuple[Type, list[Placement]]:
         datatype = dwarf_type(program, entry.type, self)
         return datatype, results.placements(datatype, convention, program.word_size)
+
+    def passing(self, program: Program, entry: Entry, address: int, arguments: list[Type | None], convention: Convention) -> Passing:
+        from . import calls
+
+        return calls.passing(program, entry, address, dwarf_type(program, entry.type, self), list(filter(None, arguments)), convention)
 
 
 @functools.lru_cache(maxsize=1024)

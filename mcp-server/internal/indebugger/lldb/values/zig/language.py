@@ -6,8 +6,9 @@ import re
 
 import lldb
 
+from ...dwarf import codes
 from ...dwarf.reader import Entry
-from ...machine.results import Convention, Placement
+from ...machine.results import Convention, Passing, Placement
 from ..datatypes import ARRAY, STRUCT, Type
 from ..dwarf_types import DwarfType
 from ..language import Language
@@ -36,7 +37,7 @@ class _Zig(Language):
     has_unscoped_enumerators = False
     paths_use_dots = True
 
-    precedence = ("||", "&&", "== !=", "< > <= >=", "| ^ & orelse", "<< >>", "+ -", "* / %", "as")
+    precedence = ("||", "&&", "== !=", "< > <= >=", "| ^ & orelse", "<< >>", "+ - +% -%", "* / % *%", "as")
     lldb_can_compile = False
     converts_implicitly = False
     length_methods = (*Language.length_methods, "count")
@@ -76,6 +77,17 @@ class _Zig(Language):
     def enumerator_text(self, enum: Type, name: str) -> str:
         return "." + name
 
+    def function_path(self, block: Entry | None, name: str) -> str:
+        while block is not None and block.tag == codes.TAG_lexical_block:
+            block = block.parent
+        return self.as_path((block and block.text(codes.AT_linkage_name)) or name)
+
+    def as_path(self, name: str) -> str:
+        return name.replace(".", "::")
+
+    def why_missing(self, name: str, has_macros: bool) -> str:
+        return ""
+
     def type_spellings(self, name: str, filename: str) -> list[str]:
         return [name, f"{filename.removesuffix('.zig')}.{name}"]  # a file is a namespace
 
@@ -85,6 +97,13 @@ class _Zig(Language):
     def result_of(self, program: Program, function: lldb.SBFunction, entry: Entry, caller: lldb.SBFrame,
                   convention: Convention) -> tuple[Type, list[Placement]]:
         return results.result_of(program, function, entry, caller, convention, self)
+
+    def passing(self, program: Program, entry: Entry, address: int, arguments: list[Type | None], convention: Convention) -> Passing:
+        from . import calls
+
+        function = program.target.ResolveLoadAddress(address).GetFunction()
+        result = self.result_of(program, function, entry, lldb.SBFrame(), convention)
+        return calls.passing(program, function, entry, result, list(filter(None, arguments)), convention)
 
 
 @functools.lru_cache(maxsize=1024)
