@@ -128,10 +128,14 @@ func (r *tour) play(p program, command []string) {
 			}
 			return
 		}
-		core := filepath.Join(dir, fmt.Sprint("core", r.counts["stops"]))
-		writeCore(t, r.agent, pid, core)
-		r.record(r.gdb.compare(t, core, r.frames()))
-		check(t, os.Remove(core))
+		r.counts["stops"]++
+		frames := r.frames()
+		if at := r.compare(pid, dir, frames); at != 0 {
+			// What we said before the move must be what gdb sees after it.
+			r.call("debugger_executeLldbCommand", harness.Args{"command": fmt.Sprintf("thread until --address %#x", at), "frame": 0})
+			frames[0].PC, frames[0].HasMoved = at, true
+			r.compare(pid, dir, frames[:1])
+		}
 	}
 }
 
@@ -171,31 +175,40 @@ func (r *tour) breakOnceIn(functions []string, file string) {
 
 // frames reads each frame that is at a new place.
 func (r *tour) frames() (frames []frame) {
-	var inner frame
-	for level := range deepestFrame + 1 {
+	stack := r.stack()
+	for level, f := range stack {
+		if !r.seen[f.PC] {
+			r.readVariables(&f, level)
+			frames = append(frames, f)
+		}
+	}
+	for _, f := range stack {
+		r.seen[f.PC] = true
+	}
+	return frames
+}
+
+// stack goes beyond deepestFrame only to finish a run of inlined calls.
+func (r *tour) stack() (stack []frame) {
+	for level := 0; ; level++ {
 		reply := r.agent.Call("evaluate_expression", harness.Args{"frame": level, "expressions": []string{"$rip", "$rsp"}})
 		registers := registerText.FindAllStringSubmatch(reply.Text, -1)
 		if reply.IsError && level > 0 {
-			break // the stack has ended
+			return stack
 		}
 		if len(registers) != 2 {
 			r.t.Fatalf("no registers in frame %d:\n%s", level, reply.Text)
 		}
 		f := frame{PC: must(strconv.ParseUint(registers[0][1], 0, 64))(r.t), SP: must(strconv.ParseUint(registers[1][1], 0, 64))(r.t)}
-		if f.PC == inner.PC && f.SP == inner.SP {
-			f.Inlined = inner.Inlined + 1
+		inner := level - 1
+		for ; inner >= 0 && stack[inner].PC == f.PC && stack[inner].SP == f.SP; inner-- {
+			stack[inner].InlinedIn++
 		}
-		inner = f
-		if r.seen[f.PC] {
-			continue
+		if level > deepestFrame && inner == level-1 {
+			return stack
 		}
-		r.readVariables(&f, level)
-		frames = append(frames, f)
+		stack = append(stack, f)
 	}
-	for _, f := range frames {
-		r.seen[f.PC] = true
-	}
-	return frames
 }
 
 func (r *tour) readVariables(f *frame, level int) {
@@ -216,8 +229,13 @@ func (r *tour) readVariables(f *frame, level int) {
 	}
 }
 
-func (r *tour) record(v verdict) {
-	r.counts["stops"]++
+// compare has gdb judge the frames in the process as it is now, and returns the verdict's RetryAt.
+func (r *tour) compare(pid int, dir string, frames []frame) uint64 {
+	core := filepath.Join(dir, fmt.Sprint("core", r.counts["cores"])) // gdb caches a file by its name
+	r.counts["cores"]++
+	writeCore(r.t, r.agent, pid, core)
+	v := r.gdb.compare(r.t, core, frames)
+	check(r.t, os.Remove(core))
 	for outcome, count := range v.Counts {
 		r.counts[outcome] += count
 	}
@@ -228,4 +246,5 @@ func (r *tour) record(v verdict) {
 			r.t.Logf("%s: %s", note.Outcome, note.Text)
 		}
 	}
+	return v.RetryAt
 }

@@ -11,14 +11,16 @@ import (
 	"github.com/debugger-mcp/debugger-mcp/e2e/harness"
 )
 
-// A frame is what we showed of one. gdb finds its own by the two registers and the heading.
+// A frame is what we showed of one. gdb finds its own by the two registers.
 type frame struct {
 	Heading   string     `json:"heading"`
 	PC        uint64     `json:"pc"`
 	SP        uint64     `json:"sp"`
 	Variables []variable `json:"variables"`
-	// Inlined counts the calls within it that have the same registers.
-	Inlined int `json:"inlined"`
+	// InlinedIn counts its callers that have the same registers.
+	InlinedIn int `json:"inlinedIn"`
+	// HasMoved says that the program has since been run to a verdict's RetryAt.
+	HasMoved bool `json:"hasMoved"`
 	// Undeclared are those that we named as not declared yet.
 	Undeclared []string `json:"undeclared"`
 }
@@ -32,6 +34,8 @@ type variable struct {
 type verdict struct {
 	Counts map[string]int                   `json:"counts"`
 	Notes  []struct{ Outcome, Text string } `json:"notes"`
+	// RetryAt is set if gdb cannot read the innermost frame until the program has reached this address.
+	RetryAt uint64 `json:"retryAt"`
 }
 
 // A judge is a gdb that has one executable open, and runs gdb/judge.py.

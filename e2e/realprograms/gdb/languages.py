@@ -31,12 +31,15 @@ class Cpp(Matcher):
     def real(self, pointee: gdb.Value) -> gdb.Value:
         try:
             pointee = pointee.cast(plain_type(pointee))
-            return pointee.cast(pointee.dynamic_type)
+            is_base = pointee.dynamic_type.sizeof < pointee.type.sizeof  # as in a constructor or a destructor
+            return pointee if is_base else pointee.cast(pointee.dynamic_type)
         except gdb.error:
             return pointee
 
     def match_special(self, path: str, shown: Shown, value: gdb.Value) -> bool:
         name = (plain_type(value).name or "").replace("__cxx11::", "").partition("<")[0]
+        if name in ("std::function", "std::any") and shown.text != "empty":
+            raise NoMatch(f"gdb does not find what a {name} holds")
         if plain_type(value).code not in RECORDS or _is_raw(shown, value):
             return False
         printer = gdb.default_visualizer(value)
@@ -50,6 +53,15 @@ class Cpp(Matcher):
             self.match(path, shown, lambda: next(_children(printer)))
         elif name == "__gnu_cxx::__normal_iterator":
             self.match(path, shown, lambda: value["_M_current"])
+        elif name == "std::reverse_iterator" and shown.kind == "pointer":
+            current = value["current"]
+            self.match(path, shown, lambda: (current["_M_current"] if _names(current) else current) - 1)
+        elif name == "std::function" and shown.text == "empty":
+            self.expect(path, 0, int(value["_M_manager"]))
+        elif name in ("std::basic_stringstream", "std::basic_ostringstream") and shown.kind == "string" and _names(value):
+            buffer = value["_M_stringbuf"]
+            end = max(int(buffer["_M_out_cur"]), int(buffer["_M_in_end"]))
+            self.elements(path, shown, buffer["_M_out_beg"], end - int(buffer["_M_out_beg"]))
         elif name.endswith("_iterator") and printer and shown.kind == "pointer":
             self._node_iterator(path, shown, value)
         elif name == "std::atomic":
@@ -86,6 +98,8 @@ class Rust(Matcher):
             self.expect(path, int(shown.text, 16), int(value["data_ptr"]))
             if shown.parts and shown.parts[0][1].kind != "problem":
                 self.elements(path, shown.parts[0][1], value["data_ptr"], int(value["length"]))
+        elif names == ["data_ptr", "length"] and shown.kind == "word":
+            self.match(path, shown, lambda: value["data_ptr"])
         elif names == ["data_ptr", "length"]:
             self.elements(path, shown, value["data_ptr"], int(value["length"]))
         elif names == ["pointer", "vtable"]:
@@ -97,11 +111,16 @@ class Rust(Matcher):
             self.elements(path, shown, printer._data_ptr, printer._length)
         elif re.search(r"::(BTree(Map|Set)|Hash(Map|Set)|VecDeque)$", name):
             self.items(path, shown, _children(gdb.default_visualizer(value)))
-        elif name == "core::cell::RefCell" and not any(key == "borrow" for key, _ in shown.parts):
-            self.match(path, shown, lambda: value["value"])
-        elif name.startswith(("core::cell::", "core::mem::", "core::ptr::", "core::num::n", "core::sync::atomic::")) and sized \
-                and not any(key in names for key, _ in shown.parts if isinstance(key, str)) and not self._is_cut_union(shown, value):
-            self.match(path, shown, lambda: value[sized[-1] if datatype.code == gdb.TYPE_CODE_UNION else sized[0]])
+        elif name.endswith("::MaybeUninit") and shown.kind == "(":
+            for _, content in shown.parts:
+                self.match(path, content, lambda: value["value"])
+        elif re.search(r"^core::.*::(\w*Cell|ManuallyDrop|MaybeDangling|NonNull|Unique|NonZero|Pin|Atomic\w*)$", name) and sized:
+            self.match(path, shown, lambda: value["value"] if "value" in names else value[sized[0]])
+        elif name == "core::str::iter::Chars" and shown.kind == "string":
+            self.match(path, shown, lambda: value["iter"])
+        elif re.fullmatch(r"core::slice::iter::Iter(Mut)?|alloc::vec::into_iter::IntoIter", name) and not _is_raw(shown, value):
+            first = value["ptr"]["pointer"]
+            self.elements(path, shown, first, int(value["end" if "end" in names else "end_or_len"] - first))
         elif variant := self._variant(value):
             if self.expect(f"the variant of {path}", shown.text.rpartition("::")[2], variant.name) and shown.kind != "word":
                 self.record(path, shown, value[variant])
@@ -110,10 +129,6 @@ class Rust(Matcher):
         else:
             return False
         return True
-
-    @staticmethod
-    def _is_cut_union(shown: Shown, value: gdb.Value) -> bool:
-        return plain_type(value).code == gdb.TYPE_CODE_UNION and shown.kind == "{" and not shown.parts
 
     @staticmethod
     def _variant(value: gdb.Value) -> gdb.Field | None:
@@ -150,7 +165,9 @@ class Zig(Matcher):
 
     def match_special(self, path: str, shown: Shown, value: gdb.Value) -> bool:
         names, name = _names(value), plain_type(value).name or ""
-        if name == "anyerror" and shown.text == "no error":
+        if shown.kind == "word" and shown.text == "undefined":
+            self.expect(path, {0xAA}, set((value[names[-1] if name.startswith("?") else "tag"] if names else value).bytes))
+        elif name == "anyerror" and shown.text == "no error":
             self.expect(path, 0, int(value))
         elif names == ["ptr", "len"] and name.lstrip("?").startswith("["):
             if shown.kind == "word":

@@ -17,6 +17,7 @@ UNMATCHED = "unmatched"  # gdb has nothing to compare it with
 LACKING = "lacking"  # a variable that only gdb lists
 
 _INTEGERS = (gdb.TYPE_CODE_INT, gdb.TYPE_CODE_CHAR, gdb.TYPE_CODE_BOOL, gdb.TYPE_CODE_ENUM)
+_LIBRARY = re.compile(r"(std|core|alloc)::")
 RECORDS = (gdb.TYPE_CODE_STRUCT, gdb.TYPE_CODE_UNION)
 NULLS = ("NULL", "nullptr", "null")
 LONGEST = 5000  # elements that are counted one by one
@@ -29,6 +30,7 @@ class Verdict:
         self.counts: Counter[str] = Counter()
         self.notes: list[dict[str, str]] = []
         self.context = ""
+        self.retry_at = 0
 
     def add(self, outcome: str, text: str = "", count: int = 1) -> None:
         self.counts[outcome] += count
@@ -116,13 +118,15 @@ class Matcher:
         elif code == gdb.TYPE_CODE_FUNC and shown.kind == "word":
             self._function(path, shown, int(value.address))
         elif code in (gdb.TYPE_CODE_METHODPTR, gdb.TYPE_CODE_MEMBERPTR):
-            raise NoMatch("a pointer to a member")
+            self._member_pointer(path, shown, value)
         elif code == gdb.TYPE_CODE_ARRAY:
             self._array(path, shown, value)
         elif not shown.scalars() and (code == gdb.TYPE_CODE_FUNC or not value.type.sizeof or value.type.name in ("()", "anyopaque", "void")):
             pass  # it holds nothing
         elif code in RECORDS and shown.kind in "{(":
             self.record(path, shown, value)
+        elif code in RECORDS and _LIBRARY.match(plain_type(value).name or ""):
+            raise NoMatch(f"gdb shows only the members of {plain_type(value).name}")
         else:
             raise Mismatch(f"a {shown.kind} for {value.type}")
 
@@ -158,7 +162,7 @@ class Matcher:
                 self.match(f"(*{path})", pointee, lambda: value if is_text else self.real(value.dereference()))
         elif shown.text in NULLS and shown.kind == "word":
             self.expect(path, 0, address)
-        elif shown.kind == "word" and target.code == gdb.TYPE_CODE_FUNC:
+        elif shown.kind == "word" and (target.code == gdb.TYPE_CODE_FUNC or target.name == "anyopaque"):
             self._function(path, shown, address)
         elif shown.kind == "string" and target.code in _INTEGERS:
             self.text(path, shown, _terminated(address, target.sizeof, math.inf), target.sizeof)
@@ -166,12 +170,19 @@ class Matcher:
             raise Mismatch(f"a {shown.kind} for {value.type}")
 
     def _function(self, path: str, shown: Shown, address: int) -> None:
-        block = gdb.block_for_pc(address)
-        while block is not None and block.superblock is not None and not block.superblock.is_static:
-            block = block.superblock
-        if block is None or block.function is None:
-            raise NoMatch("gdb has no function there")
-        self.expect(path, last_name(shown.text), last_name(block.function.name))
+        symbol = re.fullmatch(r"\w+ <(.*)>", gdb.format_address(address))
+        if symbol is None:
+            raise NoMatch("gdb has no symbol there")
+        self.expect(path, last_name(shown.text), last_name(symbol[1]))
+
+    def _member_pointer(self, path: str, shown: Shown, value: gdb.Value) -> None:
+        theirs = str(value)
+        if shown.text in NULLS:
+            self.expect(path, "NULL", theirs)
+        elif shown.text.startswith("&") and (name := re.search(r"(?:&|0x\w+ <)(?!virtual table)(?:virtual )?(.*?)>?$", theirs)):
+            self.expect(path, last_name(shown.text), last_name(name[1]))
+        else:
+            raise NoMatch("gdb does not name the member")
 
     def text(self, path: str, shown: Shown, data: bytes, unit: int = 1) -> None:
         theirs = data.decode(errors="surrogateescape") if unit == 1 else data.decode(f"utf-{8 * unit}-le", "replace")
@@ -241,7 +252,7 @@ class Matcher:
             if not found:
                 raise Mismatch(f"{value.type} has no member {name or index}")
             _, owner, field = found[-1]  # a class's own member hides its base's
-            self.match(f"{path}.{name or index}", part, lambda owner=owner, field=field: owner[field])
+            self.match(f"{path}.{name or index}", part, lambda owner=owner, field=field: _part(owner, field))
         if not shown.parts and not shown.is_cut and any(field.type.sizeof and not field.is_base_class for _, _, field in members):
             self.verdict.add(DIFFERENT, f"{path} is empty, and in gdb it has members")
 
@@ -263,12 +274,16 @@ def last_name(function: str) -> str:
     function = function.replace("->", "").removesuffix(" [inlined]")
     while (shorter := re.sub(r"<[^<>]*>|\([^()]*\)|\[abi:\w+\]", "", function)) != function:
         function = shorter
-    return re.split(r"::|\.| ", re.sub(r"( const|__anon_\d+)$", "", function))[-1]
+    return re.split(r"::|\.| ", re.sub(r"( const|__anon_\d+|::h[0-9a-f]{16})$", "", function))[-1]
+
+
+def _part(owner: gdb.Value, field: gdb.Field) -> gdb.Value:
+    return owner[field if field.is_base_class else field.name]
 
 
 def _named(members: list[Member], name: str) -> list[Member]:
-    """We name a hidden member with its class, and a base in the standard library by its type."""
-    found = [member for member in members if member[0] == name]
+    """We name a hidden member with its class, and a base in the standard library by its type. GCC calls a capture __name."""
+    found = [member for member in members if member[0] == name] or [member for member in members if member[0] == "__" + name]
     if not found and "::" in name:
         found = [member for member in members if f"{plain_type(member[1]).name}::{member[0]}".endswith(name)]
     return found or [member for member in members if member[2].is_base_class and last_name(member[0]) == last_name(name)]

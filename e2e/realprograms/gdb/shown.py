@@ -90,6 +90,8 @@ class _Parser:
         if found := self.take(r"(-?\d+) \((?:0x[0-9a-f_]+|not a valid \w+)\)"):
             return Shown("word", found[1])
         start = self.at
+        if self.take(r"lambda at [^\s:]+:\d+"):
+            return self._parts(Shown("{")) if self.take(r" \{") else Shown("{")
         if self.sees("<"):
             self._skip_brackets()
             if not self.sees("::"):
@@ -100,6 +102,7 @@ class _Parser:
             return self._parts(Shown(opening[0][-1], label))
         if not label:
             raise ValueError(f"no value at {self.text[start:][:30]!r}")
+        self.take(r" \(virtual\)")
         return Shown("word", label)
 
     def _word(self, start: int) -> str:
