@@ -82,6 +82,7 @@ linters:
           allow:
             - github.com/debugger-mcp/debugger-mcp/mcp-server/internal/adapter
             - github.com/debugger-mcp/debugger-mcp/mcp-server/internal/breakpoints
+            - github.com/debugger-mcp/debugger-mcp/mcp-server/internal/debuginfo
             - github.com/debugger-mcp/debugger-mcp/mcp-server/internal/guard
             - github.com/debugger-mcp/debugger-mcp/mcp-server/internal/indebugger
             - github.com/debugger-mcp/debugger-mcp/mcp-server/internal/inspect
@@ -124,6 +125,7 @@ linters:
           allow:
             - github.com/debugger-mcp/debugger-mcp/mcp-server/internal/adapter
             - github.com/debugger-mcp/debugger-mcp/mcp-server/internal/breakpoints
+            - github.com/debugger-mcp/debugger-mcp/mcp-server/internal/debuginfo
             - github.com/debugger-mcp/debugger-mcp/mcp-server/internal/guard
             - github.com/debugger-mcp/debugger-mcp/mcp-server/internal/indebugger
         indebugger:
@@ -141,6 +143,7 @@ linters:
           <<: *layer
           files: ["**/mcp-server/internal/launch/*.go", "!$test"]
           allow:
+            - github.com/debugger-mcp/debugger-mcp/mcp-server/internal/debuginfo
             - github.com/debugger-mcp/debugger-mcp/mcp-server/internal/home
             - github.com/debugger-mcp/debugger-mcp/mcp-server/internal/adapter
         setup:
@@ -157,6 +160,9 @@ linters:
             - github.com/debugger-mcp/debugger-mcp/mcp-server/internal/indebugger
             - github.com/debugger-mcp/debugger-mcp/mcp-server/internal/inspect
             - github.com/debugger-mcp/debugger-mcp/mcp-server/internal/sessions
+        debuginfo:
+          <<: *layer
+          files: ["**/mcp-server/internal/debuginfo/*.go", "!$test"]
         httpserver:
           <<: *layer
           files: ["**/mcp-server/internal/httpserver/*.go", "!$test"]

@@ -48,6 +48,8 @@ var (
 	Zig        = Tool{"zig", "ZIG", "zig-*/bin/zig", runSetUp}
 	GCC        = Tool{"gcc", "GCC", "", "run `sudo apt-get install build-essential`"}
 	GXX        = Tool{"g++", "GXX", "", "run `sudo apt-get install build-essential`"}
+	Objcopy    = Tool{"objcopy", "OBJCOPY", "", GCC.install}
+	DWP        = Tool{"dwp", "DWP", "", GCC.install}
 	Clang      = Tool{"clang", "CLANG", "", runSetUp}
 	ClangXX    = Tool{"clang++", "CLANGXX", "", runSetUp}
 	NewClang   = Tool{"clang-22", "NEW_CLANG", "", runSetUp}

@@ -111,8 +111,10 @@ type Binding struct {
 	Hits      int
 	// AdapterIDs has one id for each spelling, those that bound first.
 	AdapterIDs []int
-	// OlderBinary names the binary that the source is newer than.
-	OlderBinary string
+	// Stale is set when the source was edited after the build.
+	Stale *indebugger.Staleness
+	// BuiltAs is the path by which the program knows the file of an unbound breakpoint, if that is another.
+	BuiltAs string
 }
 
 // Merge adds the binding of another spelling of the same target.

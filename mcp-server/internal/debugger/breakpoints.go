@@ -10,6 +10,7 @@ import (
 	"time"
 
 	"github.com/debugger-mcp/debugger-mcp/mcp-server/internal/breakpoints"
+	"github.com/debugger-mcp/debugger-mcp/mcp-server/internal/debuginfo"
 	"github.com/debugger-mcp/debugger-mcp/mcp-server/internal/guard"
 	"github.com/debugger-mcp/debugger-mcp/mcp-server/internal/indebugger"
 	"github.com/debugger-mcp/debugger-mcp/mcp-server/internal/inspect"
@@ -31,8 +32,8 @@ func (s *Session) Breakpoints() []breakpoints.Breakpoint {
 	all := slices.DeleteFunc(append(s.backend.Breakpoints(), s.watchpoints()...), func(b breakpoints.Breakpoint) bool { return b.Owner == breakpoints.Engine })
 	for i, b := range all {
 		// A line that was added since the build is the usual reason.
-		if b.Answered && !b.Bound && inspect.IsNewer(b.Path, s.Program) {
-			all[i].OlderBinary = s.Program
+		if b.Answered && !b.Bound {
+			all[i].Stale = inspect.NewerThan(b.Path, s.Program)
 		}
 	}
 	slices.SortFunc(all, func(a, b breakpoints.Breakpoint) int { return a.ID - b.ID })
@@ -46,6 +47,11 @@ func (status Status) isLive() bool { return status.State == Running || status.St
 func (s *Session) Refine(ctx context.Context, list []breakpoints.Breakpoint) {
 	if len(list) > 0 && s.Status().isLive() {
 		s.debuggee.Inspector(ctx).Refine(ctx, list)
+	}
+	for i, b := range list {
+		if b.Answered && !b.Bound && b.Path != "" && s.Profile.Scripted {
+			list[i].BuiltAs = debuginfo.MovedSource(s.Program, b.Path)
+		}
 	}
 }
 

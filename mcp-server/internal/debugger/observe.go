@@ -4,7 +4,9 @@ import (
 	"cmp"
 	"context"
 	"fmt"
+	"path/filepath"
 	"slices"
+	"strings"
 
 	"github.com/debugger-mcp/debugger-mcp/mcp-server/internal/breakpoints"
 	"github.com/debugger-mcp/debugger-mcp/mcp-server/internal/inspect"
@@ -28,8 +30,8 @@ type agentView struct {
 	awaited bool
 	// toldEnd is set once it knows that the session has ended.
 	toldEnd bool
-	// warned holds the source files that it knows are newer than their binary.
-	warned []string
+	// edited holds the source files that it knows were edited, and gone the source trees that it knows are not there.
+	edited, gone []string
 	// watchHits counts the reports of each watchpoint, by its id.
 	watchHits map[int]int
 	// news is for the next report.
@@ -61,7 +63,7 @@ func (s *Session) observe(ctx context.Context, since *inspect.Scene, outputLines
 		}
 		switch status := observation.Status; {
 		case status.State == Exited:
-			return s.observeExit(observation)
+			return s.observeExit(ctx, observation)
 		case status.State == Stopped:
 			scene, err := s.readScene(ctx, status, since)
 			if err != nil && !s.IsAt(status.Stop) {
@@ -85,7 +87,7 @@ func (s *Session) observe(ctx context.Context, since *inspect.Scene, outputLines
 	}
 }
 
-func (s *Session) observeExit(observation Observation) (Observation, error) {
+func (s *Session) observeExit(ctx context.Context, observation Observation) (Observation, error) {
 	observation.Notes = s.takeNews()
 	s.Reported()
 	observation.Output = s.lastOutput(exitLines, false)
@@ -100,6 +102,7 @@ func (s *Session) observeExit(observation Observation) (Observation, error) {
 		observation.Notes = append(observation.Notes, explain(*code))
 	}
 	observation.Unbound = slices.DeleteFunc(s.Breakpoints(), func(b breakpoints.Breakpoint) bool { return b.Owner == breakpoints.Person || b.Bound || !b.Answered })
+	s.Refine(ctx, observation.Unbound)
 	return observation, nil
 }
 
@@ -108,11 +111,7 @@ func (s *Session) noteReport(scene *Scene) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	view, number := &s.agent, scene.Stop.Number
-	if slices.Contains(view.warned, scene.Shown.Path) {
-		scene.OlderBinary = ""
-	} else if scene.OlderBinary != "" {
-		view.warned = append(view.warned, scene.Shown.Path)
-	}
+	view.warnOnce(scene)
 	if scene.Access != nil && view.stop != number { // a stop can be reported twice
 		if view.watchHits == nil {
 			view.watchHits = map[int]int{}
@@ -123,6 +122,32 @@ func (s *Session) noteReport(scene *Scene) {
 		view.stop, view.shown = number, new(scene.Scene)
 	}
 	view.awaited = view.awaited && number <= view.left
+}
+
+// warnOnce takes from a scene the warnings about its source that the agent has had.
+func (view *agentView) warnOnce(scene *Scene) {
+	switch path := scene.Shown.Path; {
+	case scene.Stale == nil:
+		view.edited = slices.DeleteFunc(view.edited, func(edited string) bool { return edited == path })
+	case slices.Contains(view.edited, path):
+		scene.Stale = nil
+	default:
+		view.edited = append(view.edited, path)
+	}
+	if folder := sourceTree(scene.Shown.Path); slices.Contains(view.gone, folder) {
+		scene.SourceGone = false
+	} else if scene.SourceGone {
+		view.gone = append(view.gone, folder)
+	}
+}
+
+// sourceTree is the start of a path, which the files of one build nearly always share.
+func sourceTree(path string) string {
+	if !filepath.IsAbs(path) {
+		return "."
+	}
+	parts := strings.Split(filepath.ToSlash(filepath.Dir(path)), "/")
+	return strings.Join(parts[:min(len(parts), 3)], "/")
 }
 
 func (s *Session) takeNews() (news []string) {

@@ -163,8 +163,12 @@ func (s *Session) begin(ctx context.Context, from int, r *run, command string, t
 	}
 	s.run, r.pauseRequested = r, r.pauseRequested || s.run.pauseRequested
 	s.mu.Unlock()
+	arguments := map[string]any{"threadId": thread}
+	if s.Profile.Scripted && (command == string(StepOver) || command == string(StepInto)) {
+		arguments["granularity"] = "line" // without the source file, CodeLLDB would go by instructions
+	}
 	err := acknowledged(ctx, func(ctx context.Context) error {
-		return s.backend.Request(ctx, from, command, map[string]any{"threadId": thread}, nil)
+		return s.backend.Request(ctx, from, command, arguments, nil)
 	})
 	s.mu.Lock()
 	defer s.mu.Unlock()

@@ -427,7 +427,8 @@ func (s *simulation) script(by *modelCall, request scriptRequest) arguments {
 		s.watched[request.Owner] = true
 	case "stop", "variables", "children", "evaluate":
 		values := []arguments{{"name": "stop", "text": strconv.Itoa(s.now()), "handle": 1}}
-		return arguments{"values": values, "watches": values, "total": 1, "debugInfo": true, "frameKey": "main"}
+		return arguments{"values": values, "watches": values, "total": 1, "frameKey": "main"}
+	case "frames": // it has nothing to add
 	case "runTo", "trace":
 		s.note("  %s is set", request.Owner)
 		s.temporaries[request.Owner] = &temporary{by: by}

@@ -84,10 +84,10 @@ type DescribeBreakpointsAnswer struct {
 
 // BreakpointDetails describes a breakpoint by its first location.
 type BreakpointDetails struct {
-	Binary    string `json:"binary"`
-	Path      string `json:"path"`
-	Line      int    `json:"line"`
-	Locations int    `json:"locations"`
+	Stale     *Staleness `json:"stale,omitempty"`
+	Path      string     `json:"path"`
+	Line      int        `json:"line"`
+	Locations int        `json:"locations"`
 	// Hits counts the passes at which its condition held.
 	Hits int `json:"hits"`
 }
@@ -160,6 +160,8 @@ type CodePlace struct {
 	Function string `json:"function"`
 	Path     string `json:"path,omitempty"`
 	Line     int    `json:"line,omitempty"`
+	// Stale is set when the source was edited after the build.
+	Stale bool `json:"stale,omitempty"`
 	// Inside names the library function that did the work for this line.
 	Inside string `json:"inside,omitempty"`
 }

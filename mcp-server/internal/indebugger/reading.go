@@ -16,6 +16,8 @@ var (
 	FunctionAddress = Operation[FunctionAddressRequest, AddressAnswer]{"functionAddress"}
 	// Disassemble decodes the instructions around an address.
 	Disassemble = Operation[DisassembleRequest, DisassembleAnswer]{"disassemble"}
+	// Frames describes some frames of a thread.
+	Frames = Operation[FramesRequest, FramesAnswer]{"frames"}
 	// Threads gives every thread's stack, and what it waits for.
 	Threads = Operation[ThreadsRequest, ThreadsAnswer]{"threads"}
 	// Diagnose establishes the facts of a signal, an exception, a panic or a sanitizer's report.
@@ -77,12 +79,45 @@ type VariablesAnswer struct {
 	// Returned is the result of the function that a step has just left.
 	Returned *Value `json:"returned,omitempty"`
 	// FrameKey is the same for one call of a function.
-	FrameKey  string `json:"frameKey,omitempty"`
-	DebugInfo bool   `json:"debugInfo,omitempty"`
-	Optimized bool   `json:"optimized,omitempty"`
+	FrameKey string `json:"frameKey,omitempty"`
+	// Gap is set when the debug information is why there are no values.
+	Gap       *DebugGap `json:"gap,omitempty"`
+	Optimized bool      `json:"optimized,omitempty"`
 	// Omitted counts the globals that are not listed. Unsearched is set when there may be more.
 	Omitted    int  `json:"omitted,omitempty"`
 	Unsearched bool `json:"unsearched,omitempty"`
+}
+
+// GapKind says which debug information is lacking.
+type GapKind string
+
+// The kinds of gap.
+const (
+	// GapBinary is all of a binary's, and GapWithheld the same where LLDB is kept from looking for it.
+	GapBinary   GapKind = "binary"
+	GapWithheld GapKind = "withheld"
+	// GapUnit is that of one part of a binary.
+	GapUnit GapKind = "unit"
+	// GapSplitFile is a .dwo or object file that cannot be used.
+	GapSplitFile GapKind = "splitFile"
+	GapLinesOnly GapKind = "linesOnly"
+	// GapGenerated is code that the linker, the kernel or the program itself made.
+	GapGenerated GapKind = "generated"
+)
+
+// DebugGap is what a frame's debug information lacks.
+type DebugGap struct {
+	Kind   GapKind `json:"kind"`
+	Binary string  `json:"binary"`
+	// File is the split file.
+	File string `json:"file,omitempty"`
+}
+
+// Staleness marks a source file that was edited after a binary was built from it.
+type Staleness struct {
+	Binary string `json:"binary"`
+	// Certain is set when the text is known to differ, and not only to be newer.
+	Certain bool `json:"certain,omitempty"`
 }
 
 // StopRequest names the frame of a stop report.
@@ -103,12 +138,12 @@ type StopAnswer struct {
 	VariablesAnswer
 	Skipped bool `json:"skipped,omitempty"`
 	// Renewed is set when LLDB had stale frames, so that all must be read again.
-	Renewed bool    `json:"renewed,omitempty"`
-	Access  *Access `json:"access,omitempty"`
-	Binary  string  `json:"binary,omitempty"`
-	File    string  `json:"file,omitempty"`
-	Line    int     `json:"line,omitempty"`
-	PC      string  `json:"pc,omitempty"`
+	Renewed bool       `json:"renewed,omitempty"`
+	Access  *Access    `json:"access,omitempty"`
+	Stale   *Staleness `json:"stale,omitempty"`
+	File    string     `json:"file,omitempty"`
+	Line    int        `json:"line,omitempty"`
+	PC      string     `json:"pc,omitempty"`
 	// Problems say which conditions had no value, since the last stop report.
 	Problems []string `json:"problems,omitempty"`
 	Watches  []Value  `json:"watches,omitempty"`
@@ -192,6 +227,19 @@ type Instruction struct {
 	Function string  `json:"symbol"`
 	Source   *Source `json:"location,omitempty"`
 	Line     int     `json:"line,omitempty"`
+	// Stale is set when the source was edited after the build.
+	Stale bool `json:"stale,omitempty"`
+}
+
+// FramesRequest names frames by their indexes.
+type FramesRequest struct {
+	Thread int   `json:"thread"`
+	Frames []int `json:"frames"`
+}
+
+// FramesAnswer has one frame for each index.
+type FramesAnswer struct {
+	Frames []StackFrame `json:"frames"`
 }
 
 // ThreadsRequest says how many frames of each stack to read.
@@ -220,6 +268,16 @@ type StackFrame struct {
 	PC       string  `json:"instructionPointerReference"`
 	Source   *Source `json:"source,omitempty"`
 	Line     int     `json:"line,omitempty"`
+	// Users is set for the user's own code, even where the path does not show that.
+	Users bool `json:"users,omitempty"`
+	// Generics are those of a Rust function, whose symbol lacks them.
+	Generics []Generic `json:"generics,omitempty"`
+}
+
+// Generic is one generic argument, shortened. Parameter is empty if it is not known.
+type Generic struct {
+	Parameter string `json:"parameter"`
+	Argument  string `json:"argument"`
 }
 
 // WaitKind is the kind of thing that a thread is blocked on.

@@ -8,6 +8,7 @@ import (
 	"github.com/google/go-dap"
 
 	"github.com/debugger-mcp/debugger-mcp/mcp-server/internal/adapter"
+	"github.com/debugger-mcp/debugger-mcp/mcp-server/internal/indebugger"
 )
 
 func (p plainDAP) scene(ctx context.Context, s *Stop, request SceneRequest) (Scene, error) {
@@ -15,7 +16,8 @@ func (p plainDAP) scene(ctx context.Context, s *Stop, request SceneRequest) (Sce
 	if err != nil {
 		return Scene{}, err
 	}
-	scene := newScene(stack, shown)
+	scene := newScene(stack, shown, p.staleByTime(stack.Frames[shown]))
+	scene.SourceGone = scene.SourceGone && p.Profile.Scripted // the advice is for LLDB
 	for _, frame := range stack.Frames[shown:] {
 		scene.call += frame.Function + "\n"
 	}
@@ -28,10 +30,15 @@ func (p plainDAP) scene(ctx context.Context, s *Stop, request SceneRequest) (Sce
 	if request.Left != "" {
 		p.showReturned(ctx, s, &scene, request.Left)
 	}
-	if !scene.Shown.Library && adapter.IsBuilt(p.Program) && IsNewer(scene.Shown.Path, p.Program) {
-		scene.OlderBinary = p.Program
-	}
 	return scene, err
+}
+
+// staleByTime takes all of the user's code to be in the executable, as DAP does not say where it is.
+func (p plainDAP) staleByTime(frame Frame) *indebugger.Staleness {
+	if frame.Library || !adapter.IsBuilt(p.Program) || (p.Shared && !p.Profile.Scripted) {
+		return nil
+	}
+	return NewerThan(frame.Path, p.Program)
 }
 
 func (p plainDAP) showReturned(ctx context.Context, s *Stop, scene *Scene, function string) {

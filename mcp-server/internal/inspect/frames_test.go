@@ -1,23 +1,36 @@
 package inspect
 
-import "testing"
+import (
+	"strings"
+	"testing"
+)
 
 func TestShortFunctionName(t *testing.T) {
 	for name, want := range map[string]string{
 		"main":     "main",
 		"::main()": "main",
 		"Cart::total(std::vector<int, std::allocator<int> > const&) const": "Cart::total",
-		"int largest<int>(std::vector<int> const&)":                        "largest",
+		"int largest<int>(std::vector<int> const&)":                        "largest<int>",
 		"(anonymous namespace)::parse[abi:cxx11](char const*)":             "parse",
-		"std::vector<int>::operator[](unsigned long)":                      "std::vector::operator[]",
+		"std::vector<int>::operator[](unsigned long)":                      "std::vector<int>::operator[]",
 		"Point::operator<(Point const&) const":                             "Point::operator<",
 		"operator new(unsigned long)":                                      "operator new",
 		"main::{lambda(int)#1}::operator()(int) const":                     "main::{lambda#1}::operator()",
 		"shop::restock::h0123456789abcdef":                                 "shop::restock",
 		"<shop::Item as core::fmt::Display>::fmt::h0123456789abcdef":       "<shop::Item as core::fmt::Display>::fmt",
-		"core::option::Option<T>::unwrap":                                  "core::option::Option::unwrap",
-		"main.(*Server).Serve":                                             "main.(*Server).Serve",
-		"<module>":                                                         "<module>",
+		"core::option::Option<T>::unwrap":                                  "core::option::Option<T>::unwrap",
+		"std::vector<int> Box<std::__cxx11::basic_string<char, std::char_traits<char>, std::allocator<char> > >::all() const": "Box<std::string>::all",
+		"std::ostream& operator<< <int>(std::ostream&, Box<int> const&)":                                                      "operator<< <int>",
+		"bool operator==<int>(Box<int>, Box<int>)":                                                                            "operator==<int>",
+		"Box<int>::operator bool() const":                                                                                     "Box<int>::operator bool",
+		"void call<void (*)(int), 3>(void (*)(int))":                                                                          "call<void (*)(int), 3>",
+		"void f<A<" + strings.Repeat("Long, ", 30) + "B>, int>()":                                                             "f<A<…>, int>",
+		"void f<" + strings.Repeat("Long, ", 30) + "int>()":                                                                   "f<…>",
+		"list.Aligned(u32,null).append":                                                                                       "list.Aligned(u32,null).append",
+		"_$LT$alloc..vec..Vec$LT$T$C$A$GT$$u20$as$u20$core..ops..Drop$GT$::drop::h0123456789abcdef":                           "<alloc::vec::Vec<T,A> as core::ops::Drop>::drop",
+		"std::rt::lang_start::_$u7b$$u7b$closure$u7d$$u7d$":                                                                   "std::rt::lang_start::{{closure}}",
+		"main.(*Server).Serve":                                                                                                "main.(*Server).Serve",
+		"<module>":                                                                                                            "<module>",
 	} {
 		if got := ShortFunctionName(name); got != want {
 			t.Errorf("ShortFunctionName(%q) = %q, want %q", name, got, want)

@@ -9,6 +9,8 @@ import (
 	"sync/atomic"
 	"time"
 
+	"github.com/google/go-dap"
+
 	"github.com/debugger-mcp/debugger-mcp/mcp-server/internal/adapter"
 	"github.com/debugger-mcp/debugger-mcp/mcp-server/internal/breakpoints"
 	"github.com/debugger-mcp/debugger-mcp/mcp-server/internal/indebugger"
@@ -49,6 +51,7 @@ type Inspector interface {
 // reader is the part of an Inspector behind a Stop's methods of the same names.
 type reader interface {
 	scene(ctx context.Context, stop *Stop, request SceneRequest) (Scene, error)
+	complete(ctx context.Context, stop *Stop, stack Stack, raw []dap.StackFrame)
 	variables(ctx context.Context, stop *Stop, frame Frame, scope Scope, shape Shape) (Variables, error)
 	evaluate(ctx context.Context, stop *Stop, frame Frame, expressions []string, shape Shape, timeout time.Duration) ([]Value, error)
 	address(ctx context.Context, stop *Stop, frame Frame, expression string) (string, error)
@@ -105,6 +108,7 @@ type Debuggee struct {
 	Owner string
 
 	scriptLoaded atomic.Bool
+	details      frameDetails
 	kept         sync.Map // indebugger.Kept, by $name
 }
 

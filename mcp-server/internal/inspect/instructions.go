@@ -14,7 +14,7 @@ type Instruction struct {
 	Address  uint64
 	Text     string
 	Function string
-	// Path is empty without debug information, and Source is empty without the file.
+	// Path is empty without debug information, and Source is empty without the file as it was built.
 	Path   string
 	Line   int
 	Source string
@@ -71,7 +71,7 @@ func (s *Stop) InstructionsAt(ctx context.Context, frame Frame, address uint64, 
 		}
 		if instruction.Path == previous.Path && instruction.Line == previous.Line {
 			instruction.Source = previous.Source
-		} else if lines := SourceLines(place.Path, place.Line, place.Line); len(lines) > 0 {
+		} else if lines := SourceLines(place.Path, place.Line, place.Line); len(lines) > 0 && !raw.Stale {
 			instruction.Source = lines[0].Text
 		}
 		instructions[i], previous = instruction, instruction
@@ -92,8 +92,11 @@ func (l lldb) disassemble(ctx context.Context, s *Stop, request indebugger.Disas
 }
 
 // disassemble reads only forwards: going backwards, adapters decode from the middle of an instruction.
-func (plainDAP) disassemble(ctx context.Context, s *Stop, request indebugger.DisassembleRequest) ([]indebugger.Instruction, error) {
+func (p plainDAP) disassemble(ctx context.Context, s *Stop, request indebugger.DisassembleRequest) ([]indebugger.Instruction, error) {
 	var body indebugger.DisassembleAnswer // which is spelled as DAP's
 	err := s.request(ctx, "disassemble", arguments{"memoryReference": request.Address, "instructionOffset": 0, "instructionCount": request.Count, "resolveSymbols": true}, &body)
+	for i, instruction := range body.Instructions {
+		body.Instructions[i].Stale = p.staleByTime(s.scriptFrame(Position{}, indebugger.StackFrame{Source: instruction.Source})) != nil
+	}
 	return body.Instructions, err
 }

@@ -105,8 +105,6 @@ func (l lldb) Refine(ctx context.Context, list []breakpoints.Breakpoint) {
 		if b.LogMessage != "" && b.Owner == breakpoints.Agent {
 			b.Hits = details.Hits
 		}
-		if IsNewer(details.Path, details.Binary) {
-			b.OlderBinary = details.Binary
-		}
+		b.Stale = details.Stale
 	}
 }

@@ -66,7 +66,7 @@ func (l lldb) readScene(ctx context.Context, s *Stop, request SceneRequest, rene
 }
 
 func (s *Stop) sceneFrom(stack Stack, shown int, answer indebugger.StopAnswer, failure error) (Scene, error) {
-	scene := newScene(stack, shown)
+	scene := newScene(stack, shown, answer.Stale)
 	if message, failed := scriptFailure(failure); failed {
 		scene.Locals.Note = "The variables could not be read: " + message
 		return scene, nil
@@ -75,9 +75,6 @@ func (s *Stop) sceneFrom(stack Stack, shown int, answer indebugger.StopAnswer, f
 	scene.Locals, scene.Watches = s.variablesFrom(answer.VariablesAnswer), s.fromScript(answer.Watches...)
 	if answer.Returned != nil {
 		scene.Returned = &s.fromScript(*answer.Returned)[0]
-	}
-	if !scene.Shown.Library && IsNewer(scene.Shown.Path, answer.Binary) {
-		scene.OlderBinary = answer.Binary
 	}
 	return scene, failure
 }

@@ -16,8 +16,8 @@ func (l lldb) variables(ctx context.Context, s *Stop, frame Frame, scope Scope, 
 func (s *Stop) variablesFrom(answer indebugger.VariablesAnswer) Variables {
 	variables := Variables{Values: s.fromScript(answer.Values...), Pending: answer.Pending, reordered: true}
 	switch {
-	case !answer.DebugInfo && len(answer.Values) == 0:
-		variables.Note = noDebugInfo
+	case answer.Gap != nil:
+		variables.Note = explainGap(*answer.Gap)
 	case answer.Optimized:
 		variables.Note = "This code is optimised, so a value may be out of date; -O0 gives exact ones."
 	case answer.Unsearched:

@@ -24,8 +24,10 @@ type Scene struct {
 	Details, Problems []string
 	// Access is set when a hidden watchpoint caused the stop.
 	Access *indebugger.Access
-	// OlderBinary names the binary that the source is newer than.
-	OlderBinary string
+	// Stale is set when the source was edited after the build. Source is then empty.
+	Stale *indebugger.Staleness
+	// SourceGone is set when the frame is the user's, and its file is not there.
+	SourceGone bool
 
 	// call is the same for one call of a function. file is the script's name for its source.
 	call, file string
@@ -45,8 +47,13 @@ func (s *Stop) Scene(ctx context.Context, request SceneRequest) (Scene, error) {
 	return s.inspector.scene(ctx, s, request)
 }
 
-func newScene(stack Stack, shown int) Scene {
-	return Scene{Stack: stack, Shown: stack.Frames[shown], Source: sourceAround(stack.Frames[shown])}
+func newScene(stack Stack, shown int, stale *indebugger.Staleness) Scene {
+	scene := Scene{Stack: stack, Shown: stack.Frames[shown], Stale: stale}
+	if stale == nil {
+		scene.Source = sourceAround(scene.Shown)
+		scene.SourceGone = len(scene.Source) == 0 && !scene.Shown.Library && !isFile(scene.Shown.Path)
+	}
+	return scene
 }
 
 // InSameCall reports whether both show one call of a function.

@@ -5,6 +5,8 @@ import (
 	"bytes"
 	"os"
 	"path/filepath"
+
+	"github.com/debugger-mcp/debugger-mcp/mcp-server/internal/indebugger"
 )
 
 // SourceLine is one line of a source file.
@@ -18,7 +20,7 @@ const maxSourceLine = 1 << 20
 
 // SourceLines reads the lines first to last, or fewer if the file is short or unreadable.
 func SourceLines(path string, first, last int) []SourceLine {
-	if info, err := os.Stat(path); err != nil || !info.Mode().IsRegular() {
+	if !isFile(path) {
 		return nil // opening a pipe would block
 	}
 	file, err := os.Open(path)
@@ -37,11 +39,19 @@ func SourceLines(path string, first, last int) []SourceLine {
 	return lines
 }
 
-// IsNewer reports whether a source was changed after a binary was built.
-func IsNewer(source, binary string) bool {
+// NewerThan is nil unless a source was changed after a binary was built.
+func NewerThan(source, binary string) *indebugger.Staleness {
 	sourceInfo, sourceErr := os.Stat(source)
 	binaryInfo, binaryErr := os.Stat(binary)
-	return sourceErr == nil && binaryErr == nil && sourceInfo.ModTime().After(binaryInfo.ModTime())
+	if sourceErr != nil || binaryErr != nil || !sourceInfo.ModTime().After(binaryInfo.ModTime()) {
+		return nil
+	}
+	return &indebugger.Staleness{Binary: binary}
+}
+
+func isFile(path string) bool {
+	info, err := os.Stat(path)
+	return err == nil && info.Mode().IsRegular()
 }
 
 func sourceAround(frame Frame) []SourceLine {

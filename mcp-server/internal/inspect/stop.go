@@ -125,6 +125,7 @@ func (s *Stop) Stack(ctx context.Context, threadID int, window Window) (Stack, e
 	for i, raw := range Of(Window{Count: window.Count}, body.StackFrames) {
 		stack.Frames = append(stack.Frames, s.newFrame(Position{threadID, window.Start + i}, raw))
 	}
+	s.inspector.complete(ctx, s, stack, body.StackFrames)
 	return stack, nil
 }
 
@@ -149,8 +150,8 @@ func (s *Stop) newFrame(position Position, raw dap.StackFrame) Frame {
 // scriptFrame makes a frame of one that the adapter has given no id, and so has no variables.
 func (s *Stop) scriptFrame(position Position, raw indebugger.StackFrame) Frame {
 	source := cmp.Or(raw.Source, &indebugger.Source{})
-	frame := s.newFrame(position, dap.StackFrame{Name: raw.Function, InstructionPointerReference: raw.PC, Source: &dap.Source{Path: source.Path}, Line: raw.Line})
-	frame.Variables = nil
+	frame := s.newFrame(position, dap.StackFrame{Name: withGenerics(raw.Function, raw.Generics), InstructionPointerReference: raw.PC, Source: &dap.Source{Path: source.Path}, Line: raw.Line})
+	frame.Variables, frame.Library = nil, frame.Library && !raw.Users
 	return frame
 }
 

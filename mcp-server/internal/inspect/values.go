@@ -63,9 +63,6 @@ type Variables struct {
 	results []dap.Variable
 }
 
-const noDebugInfo = "This code has no debug information, so no source or variables. " +
-	"Rebuild it with -g (Rust: -g, or debug = true in the Cargo profile; Zig: -ODebug -fllvm)."
-
 // Variables reads one scope of a frame.
 func (s *Stop) Variables(ctx context.Context, frame Frame, scope Scope, shape Shape) (Variables, error) {
 	return s.inspector.variables(ctx, s, frame, scope, shape)

@@ -13,9 +13,9 @@ const (
 	instructionsShown  = 4
 )
 
-// showInstructions stands in for the source of a frame that has none.
+// showInstructions stands in for the source of a frame that has none. The user's own line says more, even without its text.
 func showInstructions(ctx context.Context, scene *debugger.Scene) {
-	if len(scene.Source) > 0 {
+	if len(scene.Source) > 0 || (!scene.Shown.Library && scene.Shown.Line > 0) {
 		return
 	}
 	var err error

@@ -249,7 +249,7 @@ func (w *Writes) render(ctx context.Context, stop *debugger.Stop, frame inspect.
 			*part[i] = text
 		}
 	}
-	if len(w.Runs) > 0 {
+	if len(w.Runs) > 0 && !w.Runs[len(w.Runs)-1].Stack[0].Stale {
 		writer := w.Runs[len(w.Runs)-1].Stack[0]
 		for _, line := range inspect.SourceLines(writer.Path, writer.Line, writer.Line) {
 			w.Source = strings.TrimSpace(line.Text)

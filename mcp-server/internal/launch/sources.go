@@ -1,18 +1,14 @@
 package launch
 
 import (
-	"debug/dwarf"
-	"debug/elf"
-	"debug/macho"
-	"debug/pe"
 	"fmt"
 	"io/fs"
-	"maps"
 	"os"
 	"path/filepath"
 	"slices"
 	"strings"
-	"sync"
+
+	"github.com/debugger-mcp/debugger-mcp/mcp-server/internal/debuginfo"
 )
 
 // maxSearched bounds the search of a workspace, which may be a whole home folder.
@@ -58,6 +54,12 @@ func (s Sources) Find(name string) (string, error) {
 	}
 }
 
+// GenericFunction gives the line that stands for a function which the debugger cannot find by its name.
+func (s Sources) GenericFunction(name string) (path string, line int, found bool) {
+	place, found := debuginfo.GenericFunction(s.Program, name)
+	return Abs(s.Dir, s.local(place.Path)), place.Line, found
+}
+
 // local applies the source map to a path that the compiler recorded.
 func (s Sources) local(path string) string {
 	for _, pair := range s.SourceMap {
@@ -69,76 +71,23 @@ func (s Sources) local(path string) string {
 }
 
 func (s Sources) inProgram(suffix string) (matches []string) {
-	for _, recorded := range sourcesOf(s.Program) {
+	var gone []string
+	for _, recorded := range debuginfo.Sources(s.Program) {
 		if path := Abs(s.Dir, s.local(recorded)); strings.HasSuffix(path, suffix) && exists(path) {
 			matches = append(matches, path)
+		} else if strings.HasSuffix(path, suffix) {
+			gone = append(gone, path)
 		}
+	}
+	if len(matches) == 0 {
+		return gone // a breakpoint needs only the lines that the program has
 	}
 	return matches
-}
-
-// lastRead remembers one program's sources, as reading them means loading all of its debug information.
-var lastRead struct {
-	sync.Mutex
-	binary fs.FileInfo
-	paths  []string
-}
-
-func sourcesOf(program string) []string {
-	info, err := os.Stat(program)
-	if err != nil || !info.Mode().IsRegular() {
-		return nil
-	}
-	lastRead.Lock()
-	defer lastRead.Unlock()
-	if old := lastRead.binary; old == nil || !os.SameFile(old, info) || !old.ModTime().Equal(info.ModTime()) {
-		lastRead.binary, lastRead.paths = info, recordedSources(debugInfo(program))
-	}
-	return lastRead.paths
-}
-
-func recordedSources(data *dwarf.Data) []string {
-	if data == nil {
-		return nil
-	}
-	paths := map[string]bool{}
-	for units := data.Reader(); ; units.SkipChildren() {
-		unit, err := units.Next()
-		if unit == nil || err != nil {
-			return slices.Collect(maps.Keys(paths))
-		}
-		if lines, err := data.LineReader(unit); lines != nil && err == nil {
-			builtIn, _ := unit.Val(dwarf.AttrCompDir).(string)
-			for _, file := range lines.Files() {
-				if file != nil {
-					paths[Abs(builtIn, file.Name)] = true
-				}
-			}
-		}
-	}
 }
 
 func exists(path string) bool {
 	_, err := os.Stat(path)
 	return err == nil
-}
-
-// debugInfo returns nil for a program that has none inside it.
-func debugInfo(program string) *dwarf.Data {
-	file, err := os.Open(program)
-	if err != nil {
-		return nil
-	}
-	defer file.Close()
-	var data *dwarf.Data
-	if binary, err := elf.NewFile(file); err == nil {
-		data, _ = binary.DWARF()
-	} else if binary, err := macho.NewFile(file); err == nil {
-		data, _ = binary.DWARF()
-	} else if binary, err := pe.NewFile(file); err == nil {
-		data, _ = binary.DWARF()
-	}
-	return data
 }
 
 // inFolder gives up after limit files, and then whole is false.

@@ -21,6 +21,8 @@ func moved(b breakpoints.Breakpoint) bool {
 
 func whyUnbound(b breakpoints.Breakpoint) string {
 	switch {
+	case b.BuiltAs != "":
+		return oneLine(fmt.Sprintf("the program was built from %s; if that is this file, start with sourceMap=[%q]", b.BuiltAs, sourceMapEntry(b.BuiltAs, b.Path)))
 	case b.Message != "" && !strings.HasPrefix(b.Message, "Resolved locations"):
 		return strings.TrimSuffix(oneLine(b.Message), ".")
 	case b.Function != "":
@@ -54,8 +56,8 @@ func (w Writer) Breakpoint(b breakpoints.Breakpoint) string {
 	if b.Hits > 0 {
 		text.WriteString(", " + plural(b.Hits, "hit"))
 	}
-	if b.OlderBinary != "" {
-		return oneLine(text.String()) + "\n" + w.staleWarning(b.Path+b.BoundPath, b.OlderBinary)
+	if b.Stale != nil {
+		return oneLine(text.String()) + "\n" + w.staleWarning(b.Path+b.BoundPath, b.Stale)
 	}
 	return oneLine(text.String())
 }
@@ -88,7 +90,7 @@ func (w Writer) Breakpoints(all []breakpoints.Breakpoint) string {
 	}
 	lines := make([]string, len(all))
 	for i, b := range all {
-		b.OlderBinary = ""
+		b.Stale = nil
 		if lines[i] = w.Breakpoint(b); b.Owner != breakpoints.Person {
 			lines[i] += " (yours)"
 		}

@@ -28,11 +28,11 @@ func repliesWith(text string) map[string]string {
 	place := indebugger.CodePlace{Function: frame.Function, Path: frame.Path, Inside: text}
 	breakpoint := breakpoints.Breakpoint{
 		Spec:    breakpoints.Spec{Target: breakpoints.Target{Path: frame.Path, Line: 1}, Condition: text, LogMessage: text},
-		Binding: breakpoints.Binding{Answered: true, Message: text, OlderBinary: frame.Path},
+		Binding: breakpoints.Binding{Answered: true, Message: text, Stale: &indebugger.Staleness{Binary: frame.Path}},
 	}
 	threads := inspect.Threads{All: []inspect.Thread{{Name: text, Stack: stack, Wait: &indebugger.Wait{Kind: "lock", Local: text, Global: "g" + text}}}}
 	scene := debugger.Scene{
-		Scene: inspect.Scene{Details: []string{"A" + text}, Stack: stack, Shown: frame, Locals: locals, Watches: values, Returned: &values[0], OlderBinary: frame.Path},
+		Scene: inspect.Scene{Details: []string{"A" + text}, Stack: stack, Shown: frame, Locals: locals, Watches: values, Returned: &values[0], Stale: &indebugger.Staleness{Binary: frame.Path}},
 		Stop:  stop, Trails: []debugger.Trail{{Event: "Freed" + text, Frames: stack.Frames}}, Changed: values,
 		Access:  &debugger.Access{Access: indebugger.Access{Changed: true, Old: text, New: text, By: place}},
 		Threads: threads, Explanation: "A" + text, Hit: []breakpoints.Breakpoint{breakpoint},

@@ -2,7 +2,6 @@ package report
 
 import (
 	"fmt"
-	"path/filepath"
 	"regexp"
 	"slices"
 	"strings"
@@ -45,8 +44,8 @@ func (w Writer) exit(o debugger.Observation) string {
 	lines := []string{exitLine(o)}
 	for _, breakpoint := range inspect.Of(inspect.Window{Count: maxListed}, o.Unbound) {
 		lines = append(lines, fmt.Sprintf("Breakpoint %d at %s never bound: %s.", breakpoint.ID, w.where(breakpoint.Target), whyUnbound(breakpoint)))
-		if breakpoint.OlderBinary != "" {
-			lines = append(lines, w.staleWarning(breakpoint.Path, breakpoint.OlderBinary))
+		if breakpoint.Stale != nil {
+			lines = append(lines, w.staleWarning(breakpoint.Path, breakpoint.Stale))
 		}
 	}
 	if more := len(o.Unbound) - maxListed; more > 0 {
@@ -76,7 +75,7 @@ func (w Writer) step(scene *debugger.Scene) []string {
 			first += ": " + shortened(strings.TrimSpace(line.Text), maxSourceBytes)
 		}
 	}
-	lines := []string{first}
+	lines := append([]string{first}, w.sourceWarnings(scene)...)
 	if len(scene.Changed) > 0 {
 		lines = append(lines, "Changed: "+inline(scene.Changed, true, scene.Stop.Rest(frame, inspect.Locals)))
 	}
@@ -105,9 +104,7 @@ func (w Writer) stop(scene *debugger.Scene) []string {
 	}
 	lines = append(append(lines, place), sourceLines(scene.Source, frame.Line)...)
 	lines = append(lines, instructionLines(scene.Instructions)...)
-	if scene.OlderBinary != "" {
-		lines = append(lines, w.staleWarning(frame.Path, scene.OlderBinary))
-	}
+	lines = append(lines, w.sourceWarnings(scene)...)
 	if of := scene.LocalsOf; of != nil && len(scene.Locals.Values) > 0 {
 		lines = append(lines, fmt.Sprintf("Locals of #%d: %s", of.Frame, inline(scene.Locals.Values, false, scene.Stop.Rest(*of, inspect.Locals))))
 	} else if len(scene.Locals.Values) > 0 {
@@ -118,10 +115,6 @@ func (w Writer) stop(scene *debugger.Scene) []string {
 		lines = append(lines, "Watch: "+inline(scene.Watches, false, nil))
 	}
 	return slices.Concat(lines, w.callers(scene.Stack, frame.Frame), w.trails(scene.Trails), otherThreads)
-}
-
-func (w Writer) staleWarning(source, binary string) string {
-	return fmt.Sprintf("Warning: %s is newer than %s, so its lines may not match. Rebuild, then call restart_debugging.", oneLine(filepath.Base(source)), w.Path(binary))
 }
 
 var landmarks = map[indebugger.Landmark]string{
@@ -199,8 +192,13 @@ func (w Writer) Started(o debugger.Observation, all []breakpoints.Breakpoint) st
 	if o.Session.Building {
 		lines[0] = fmt.Sprintf("Session %s (%s) is being built.", o.Session.ID, o.Session.Route)
 	}
+	for i, b := range all {
+		if o.Scene != nil && b.Path+b.BoundPath == o.Shown.Path {
+			all[i].Stale = nil // the stop's report warns of it
+		}
+	}
 	surprising := slices.DeleteFunc(all, func(b breakpoints.Breakpoint) bool {
-		return b.Owner == breakpoints.Person || !b.Answered || o.Status.State == debugger.Exited || (b.Bound && !moved(b))
+		return b.Owner == breakpoints.Person || !b.Answered || o.Status.State == debugger.Exited || (b.Bound && !moved(b) && b.Stale == nil)
 	})
 	for _, breakpoint := range inspect.Of(inspect.Window{Count: maxListed}, surprising) {
 		lines = append(lines, w.Breakpoint(breakpoint))

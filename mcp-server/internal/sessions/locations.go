@@ -63,8 +63,11 @@ func (l Location) place(sources launch.Sources) (spec breakpoints.Spec, err erro
 	spec = breakpoints.Spec{Condition: l.Condition, HitCondition: l.HitCondition, LogMessage: l.LogMessage}
 	switch {
 	case l.Function != "" && l.Line == 0:
-		spec.Function = strings.TrimSpace(l.Function)
-		return spec, nil
+		var isGeneric bool
+		if l.File, l.Line, isGeneric = sources.GenericFunction(l.Function); !isGeneric {
+			spec.Function = strings.TrimSpace(l.Function)
+			return spec, nil
+		}
 	case l.Function != "":
 		return spec, errors.New("both function and line are given; keep one")
 	case l.File == "" || l.Line < 1 || l.Line > math.MaxInt32:
@@ -117,7 +120,7 @@ func (m *Manager) locateAll(texts []string, sources launch.Sources, syntax break
 			return nil, err
 		}
 		name := location.File
-		if path, known := found[name]; known {
+		if path, known := found[name]; known && name != "" {
 			location.File = path // looking a name up can mean reading the whole program
 		}
 		spec, err := location.spec(sources, syntax)

@@ -66,7 +66,7 @@ func (t *toolbox) set(ctx context.Context, session string, location sessions.Loc
 		text += "\nThe person has this one there already. It stays as it is, and yours was not added."
 	case added.Replaced:
 		text += "\nIt replaces your earlier one there."
-	case added.Missing:
+	case added.Missing && !added.Bound:
 		text += "\nThat file does not exist; check the path."
 	}
 	return text, nil

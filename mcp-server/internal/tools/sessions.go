@@ -75,7 +75,11 @@ func (t *toolbox) reportStart(ctx context.Context, session *debugger.Session, de
 		return "", err
 	}
 	investigate.Explain(ctx, observation.Scene)
-	return t.writer.Started(observation, session.Breakpoints()), nil
+	all := session.Breakpoints()
+	if observation.Scene != nil { // a running program is not to be held up
+		session.Refine(ctx, all)
+	}
+	return t.writer.Started(observation, all), nil
 }
 
 type restartArgs struct {

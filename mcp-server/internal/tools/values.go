@@ -17,7 +17,7 @@ func (t *toolbox) addValueTools() {
 		readOnly:    true,
 	}, t.variables)
 	add(t, tool{
-		name:        "evaluate_expression",
+		name: "evaluate_expression",
 		description: "Evaluate one or more expressions in a frame. x = 1 assigns, and a call runs in the program. " +
 			"Also: v[0..n].name, walk(head, next).key, layout(T), and $old = x to keep a value.",
 	}, t.evaluate)

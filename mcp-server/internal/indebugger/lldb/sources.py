@@ -13,6 +13,10 @@ from .paths import os_path
 _LIBRARY_PATH = re.compile(
     r"^/(usr/(include|lib|lib64|src/debug|local/include|local/lib)|rustc|rust/deps|Library/Developer)/"
     r"|/(lib/rustlib|\.cargo/registry|include/c\+\+|lib/zig|Xcode\.app|libsanitizer|compiler-rt)/|/lib/std/.*\.zig$")
+_RUNTIME = re.compile(r"(ld|lib(c|m|pthread|dl|rt|gcc_s|gomp|stdc\+\+|c\+\+(abi)?|[alt]san|ubsan))(\.so|-[\d.]+\.so|-linux|-musl)")
+_SYSTEM_FOLDER = re.compile(r"/(usr/(local/)?)?lib(32|64)?(/|$)")
+# What a runtime links into every program.
+_STARTUP_SOURCE = re.compile(r"(^|/)(sysdeps|csu|libgcc|libstdc\+\+-v3)/")
 
 # The pattern of what rustc adds to the end of a symbol.
 RUST_HASH = r"::h[0-9a-f]{16}$"
@@ -28,6 +32,21 @@ def is_user_file(file: lldb.SBFileSpec) -> bool:
     return not is_library_source(file.fullpath or "")
 
 
+def is_runtime(binary: lldb.SBFileSpec) -> bool:
+    """Whether it is a shared library of the C or C++ runtime."""
+    return bool(_RUNTIME.match(binary.GetFilename() or ""))
+
+
 def is_user_frame(frame: lldb.SBFrame) -> bool:
     entry = frame.GetLineEntry()
-    return entry.IsValid() and is_user_file(entry.GetFileSpec())
+    if not entry.IsValid():
+        return False
+    path = entry.GetFileSpec().fullpath or ""
+    if not is_library_source(path):
+        return True
+    if os.path.isabs(path) or _LIBRARY_PATH.search(path) or _STARTUP_SOURCE.search(path):
+        return False
+    # A relative path that leads nowhere, so the binary decides.
+    binary = frame.GetModule().GetFileSpec()
+    return binary == frame.GetThread().GetProcess().GetTarget().GetExecutable() or not (
+        is_runtime(binary) or _SYSTEM_FOLDER.match(binary.GetDirectory() or ""))

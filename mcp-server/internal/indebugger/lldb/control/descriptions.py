@@ -6,9 +6,11 @@ from typing import TYPE_CHECKING
 import lldb
 
 from .. import stacks
+from ..builds import edits
 from ..errors import ExpressionError, isolated
 from ..expressions import expressions
 from ..sources import is_user_frame
+from ..values.memory import program_of
 from ..values.rendering import Rendering, problem_text
 from ..values.scopes import Scope
 from ..values.values import Value
@@ -45,6 +47,8 @@ def accessing_code(thread: lldb.SBThread, callers: int = 0) -> list[CodePlace]:
             before = thread.GetProcess().GetTarget().ResolveLoadAddress(frame.GetPC() - 1).GetLineEntry()
             line = before if before.IsValid() and before.GetLine() else line
         place: CodePlace = {"function": frame.GetFunctionName() or "", "path": line.GetFileSpec().fullpath or "", "line": line.GetLine()}
+        if not places and edits.staleness(program_of(thread.GetProcess()), frame):
+            place["stale"] = True
         if not places and index > 0:
             place["inside"] = thread.GetFrameAtIndex(index - 1).GetFunctionName() or "library code"
         places.append(place)

@@ -5,7 +5,9 @@ import re
 
 import lldb
 
+from ..builds import edits
 from ..paths import os_path
+from ..values.memory import program_of
 
 _BELOW_STACK_POINTER = 256  # how far below it a push, a call or a leaf function's locals reach
 _LARGEST_FRAME = 1 << 32
@@ -50,6 +52,8 @@ def null_pointers(frame: lldb.SBFrame, address: int, in_callee: bool) -> list[st
 
 
 def _source_line(frame: lldb.SBFrame) -> str:
+    if edits.staleness(program_of(frame.GetThread().GetProcess()), frame):
+        return ""
     entry = frame.GetLineEntry()
     try:
         with open(os_path(entry.GetFileSpec().fullpath or ""), encoding="utf-8", errors="replace") as source:

@@ -45,6 +45,7 @@ AT_name = 0x03
 AT_byte_size = 0x0B
 AT_bit_offset = 0x0C
 AT_bit_size = 0x0D
+AT_stmt_list = 0x10
 AT_low_pc = 0x11
 AT_language = 0x13
 AT_discr = 0x15
@@ -91,7 +92,8 @@ AT_GNU_all_call_sites = 0x2117
 AT_GNU_macros = 0x2119
 
 OP_constu = 0x10
-OP_REGISTERS = range(0x50, 0x70)
+OP_STATICS = (0x03, 0x0C, 0x0E, 0xA1, 0xA2, 0xFB, 0xFC)  # an address, or an offset in thread-local storage
+OP_IN_FRAME = (0x91, *range(0x70, 0x90))  # fbreg, and each breg
 OP_stack_value = 0x9F
 
 ATE_boolean = 0x02

@@ -132,6 +132,22 @@ class Unit:
             position = self._ends.get(position) or self._pass(position)
         return offsets
 
+    def scan(self, first: Entry, tags: tuple[int, ...], most: int) -> Iterator[Entry]:
+        """Go through some entries in the order that they are stored in, at any depth, and yield those with one of the tags."""
+        data, position = self.data, first.offset - self.start
+        for _ in range(most):
+            if position >= len(data):
+                return
+            offset = self.start + position
+            code, position = forms.unsigned_leb(data, position)
+            if code:
+                abbreviation = self.abbreviations[code]
+                if abbreviation.tag in tags:
+                    yield self.entry(offset)
+                for size, form in abbreviation.variable_parts:
+                    position = forms.read(form, data, position + size, self.address_size)[1]
+                position += abbreviation.rest
+
     def _pass(self, position: int) -> int:
         """Return the position after an entry and all below it. This runs over whole units, so it makes no objects."""
         data, abbreviations, ends, address_size = self.data, self.abbreviations, self._ends, self.address_size

@@ -55,14 +55,17 @@ class DescribeBreakpointsAnswer(TypedDict):
     breakpoints: list[BreakpointDetails]
 
 
-class BreakpointDetails(TypedDict):
-    """BreakpointDetails describes a breakpoint by its first location."""
-    binary: str
+class _BreakpointDetailsRequired(TypedDict):
     path: str
     line: int
     locations: int
     # Hits counts the passes at which its condition held.
     hits: int
+
+
+class BreakpointDetails(_BreakpointDetailsRequired, total=False):
+    """BreakpointDetails describes a breakpoint by its first location."""
+    stale: Staleness
 
 
 class CheckRequest(TypedDict):
@@ -140,6 +143,8 @@ class CodePlace(_CodePlaceRequired, total=False):
     """CodePlace is a place in the code."""
     path: str
     line: int
+    # Stale is set when the source was edited after the build.
+    stale: bool
     # Inside names the library function that did the work for this line.
     inside: str
 
@@ -340,11 +345,37 @@ class VariablesAnswer(TypedDict, total=False):
     returned: Value
     # FrameKey is the same for one call of a function.
     frameKey: str
-    debugInfo: bool
+    # Gap is set when the debug information is why there are no values.
+    gap: DebugGap
     optimized: bool
     # Omitted counts the globals that are not listed. Unsearched is set when there may be more.
     omitted: int
     unsearched: bool
+
+
+# GapKind says which debug information is lacking.
+GapKind = Literal["binary", "withheld", "unit", "splitFile", "linesOnly", "generated"]
+
+
+class _DebugGapRequired(TypedDict):
+    kind: GapKind
+    binary: str
+
+
+class DebugGap(_DebugGapRequired, total=False):
+    """DebugGap is what a frame's debug information lacks."""
+    # File is the split file.
+    file: str
+
+
+class _StalenessRequired(TypedDict):
+    binary: str
+
+
+class Staleness(_StalenessRequired, total=False):
+    """Staleness marks a source file that was edited after a binary was built from it."""
+    # Certain is set when the text is known to differ, and not only to be newer.
+    certain: bool
 
 
 class _StopRequestRequired(TypedDict):
@@ -377,7 +408,8 @@ class StopAnswer(TypedDict, total=False):
     returned: Value
     # FrameKey is the same for one call of a function.
     frameKey: str
-    debugInfo: bool
+    # Gap is set when the debug information is why there are no values.
+    gap: DebugGap
     optimized: bool
     # Omitted counts the globals that are not listed. Unsearched is set when there may be more.
     omitted: int
@@ -386,7 +418,7 @@ class StopAnswer(TypedDict, total=False):
     # Renewed is set when LLDB had stale frames, so that all must be read again.
     renewed: bool
     access: Access
-    binary: str
+    stale: Staleness
     file: str
     line: int
     pc: str
@@ -488,6 +520,19 @@ class Instruction(_InstructionRequired, total=False):
     """Instruction is one machine instruction."""
     location: Source
     line: int
+    # Stale is set when the source was edited after the build.
+    stale: bool
+
+
+class FramesRequest(TypedDict):
+    """FramesRequest names frames by their indexes."""
+    thread: int
+    frames: list[int]
+
+
+class FramesAnswer(TypedDict):
+    """FramesAnswer has one frame for each index."""
+    frames: list[StackFrame]
 
 
 class ThreadsRequest(TypedDict):
@@ -522,6 +567,16 @@ class StackFrame(_StackFrameRequired, total=False):
     """StackFrame is one frame of a thread's stack."""
     source: Source
     line: int
+    # Users is set for the user's own code, even where the path does not show that.
+    users: bool
+    # Generics are those of a Rust function, whose symbol lacks them.
+    generics: list[Generic]
+
+
+class Generic(TypedDict):
+    """Generic is one generic argument, shortened. Parameter is empty if it is not known."""
+    parameter: str
+    argument: str
 
 
 # WaitKind is the kind of thing that a thread is blocked on.
@@ -769,6 +824,8 @@ class Handlers(TypedDict):
     functionAddress: Callable[[lldb.SBDebugger, FunctionAddressRequest], AddressAnswer]
     # Disassemble decodes the instructions around an address.
     disassemble: Callable[[lldb.SBDebugger, DisassembleRequest], DisassembleAnswer]
+    # Frames describes some frames of a thread.
+    frames: Callable[[lldb.SBDebugger, FramesRequest], FramesAnswer]
     # Threads gives every thread's stack, and what it waits for.
     threads: Callable[[lldb.SBDebugger, ThreadsRequest], ThreadsAnswer]
     # Diagnose establishes the facts of a signal, an exception, a panic or a sanitizer's report.

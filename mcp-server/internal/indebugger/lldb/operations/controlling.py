@@ -6,9 +6,11 @@ from typing import TYPE_CHECKING
 
 import lldb
 
+from ..builds import edits
 from ..control import breakpoints, pausing, rules, steps, watchpoints
 from ..control.value_watches import ValueWatch
 from ..expressions import expressions
+from ..values.memory import program_of
 from . import selection
 
 if TYPE_CHECKING:
@@ -36,13 +38,15 @@ def _details(target: lldb.SBTarget, named: contract.NamedBreakpoint) -> contract
     breakpoint = target.FindBreakpointByID(named["id"])
     address = breakpoint.GetLocationAtIndex(0).GetAddress()
     line = address.GetLineEntry()
-    return {
-        "binary": address.GetModule().GetFileSpec().fullpath or "",
+    details: contract.BreakpointDetails = {
         "path": line.GetFileSpec().fullpath or "",
         "line": line.GetLine() if line.IsValid() else 0,
         "locations": breakpoint.GetNumLocations(),
         "hits": rules.hits_at(target.GetProcess(), named["at"]),
     }
+    if stale := edits.staleness(program_of(target.GetProcess()), address):
+        details["stale"] = stale
+    return details
 
 
 def check(_debugger: lldb.SBDebugger, request: contract.CheckRequest) -> contract.Nothing:

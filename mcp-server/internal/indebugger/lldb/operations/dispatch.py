@@ -9,7 +9,7 @@ import lldb
 
 from .. import failures
 from ..errors import ExpressionError, InternalError
-from . import controlling, inspection, instructions, launching, recording, stops, threads
+from . import controlling, frames, inspection, instructions, launching, recording, stops, threads
 
 if TYPE_CHECKING:
     from . import contract
@@ -49,6 +49,7 @@ HANDLERS: contract.Handlers = {
     "address": inspection.address,
     "functionAddress": instructions.function_address,
     "disassemble": instructions.disassemble,
+    "frames": frames.frames,
     "threads": threads.threads,
 
     "trace": recording.trace,

@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING
 import lldb
 
 from .. import state
+from ..builds import gaps, optimization
 from ..errors import ExpressionError, isolated
 from ..expressions import expressions, kept
 from ..expressions.syntax import Assignment
@@ -64,8 +65,9 @@ def variables(debugger: lldb.SBDebugger, request: contract.VariablesRequest) -> 
 def add_locals(answer: contract.VariablesAnswer, frame: lldb.SBFrame, shape: contract.Shape) -> None:
     scope = Scope(frame)
     found, answer["pending"] = scope.locals()
-    # Unoptimised code keeps every variable in memory, except the constants that some languages fold.
-    answer["optimized"] = not scope.language.folds_constants and any(value.address is None and value.type.size for _, value in found)
+    answer["optimized"] = optimization.is_optimized(scope.program, frame)
+    if not found and not answer["pending"] and (gap := gaps.of_frame(scope.program, frame)):
+        answer["gap"] = gap
     top = frame.GetThread().GetFrameAtIndex(0)
     returned = results.returned(scope.program, top, scope.language)
     if returned is not None:
@@ -77,13 +79,15 @@ def add_locals(answer: contract.VariablesAnswer, frame: lldb.SBFrame, shape: con
 def _add_globals(answer: contract.VariablesAnswer, frame: lldb.SBFrame, shape: contract.Shape) -> None:
     scope = Scope(frame)
     found = scope.globals()
+    if not found and not frame.GetFunction().IsValid() and (gap := gaps.of_frame(scope.program, frame)):
+        answer["gap"] = gap
     answer["unsearched"], answer["omitted"] = scope.has_unsearched_symbols(), max(len(found) - _MOST_GLOBALS, 0)
     _add_values(answer, frame, scope.program, found[:_MOST_GLOBALS], shape)
 
 
 def _add_values(answer: contract.VariablesAnswer, frame: lldb.SBFrame, program: Program,
                 found: list[tuple[str, Value]], shape: contract.Shape) -> None:
-    answer["frameKey"], answer["debugInfo"] = f"{frame.GetCFA():x} {frame.GetFunctionName()}", frame.GetFunction().IsValid()
+    answer["frameKey"] = f"{frame.GetCFA():x} {frame.GetFunctionName()}"
     stop = state.of_stop(program.process)
     with program.unchanging():
         answer["values"] = [_listed(stop, name, value, shape) for name, value in found]

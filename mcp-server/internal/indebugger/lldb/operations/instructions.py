@@ -5,7 +5,9 @@ from typing import TYPE_CHECKING
 
 import lldb
 
+from ..builds import edits
 from ..machine import disassembly
+from ..values.memory import program_of
 
 if TYPE_CHECKING:
     from . import contract
@@ -30,6 +32,7 @@ def _describe(target: lldb.SBTarget, instruction: lldb.SBInstruction) -> contrac
     }
     if entry.IsValid() and entry.GetLine():
         described["location"], described["line"] = {"path": entry.GetFileSpec().fullpath or ""}, entry.GetLine()
+        described["stale"] = bool(edits.staleness(program_of(target.GetProcess()), address))
     return described
 
 

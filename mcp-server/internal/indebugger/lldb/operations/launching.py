@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING
 import lldb
 
 from .. import state
-from ..commands import quoted, set_variable
+from ..commands import quoted, run, set_variable
 from ..control import landmarks, stop_hook
 from ..failures import Refusal
 from ..paths import os_path
@@ -30,6 +30,9 @@ def configure(debugger: lldb.SBDebugger, request: contract.ConfigureRequest) -> 
             raise Refusal(f"cannot enter the folder {request['dir']}: {error.strerror}") from None
     # Indexing each library's debug information takes most of a launch, and few are ever searched by name.
     set_variable(debugger, "target.preload-symbols", "false")
+    # Debian's LLDB would ask a server about every binary that lacks debug information, and wait for it.
+    run(debugger, "settings clear plugin.symbol-locator.debuginfod.server-urls")
+    split_functions.keep_stacks_whole(debugger)
     if request.get("sourceMap"):
         set_variable(debugger, "target.source-map", " ".join(quoted(path) for pair in request["sourceMap"] for path in pair))
     set_variable(debugger, "auto-confirm", "true")
@@ -42,7 +45,6 @@ def open_core(debugger: lldb.SBDebugger, request: contract.OpenCoreRequest) -> N
     error = lldb.SBError()
     target = debugger.CreateTarget(request["program"], None, None, False, error)
     if error.Success():
-        split_functions.keep_stacks_whole(target)
         target.LoadCore(request["core"], error)
     if error.Fail():
         raise Refusal(error.GetCString() or "LLDB cannot open the core file")
@@ -51,7 +53,6 @@ def open_core(debugger: lldb.SBDebugger, request: contract.OpenCoreRequest) -> N
 def prepare(debugger: lldb.SBDebugger, request: contract.PrepareRequest) -> None:
     target = debugger.GetSelectedTarget()
     rust_enum_formatter.repair()  # the adapter loads Rust's formatters after this script
-    split_functions.keep_stacks_whole(target)
     state.of_target(target).log_path = request.get("log", "")
     state.of_target(target).kept_earlier = request.get("kept", {})
     if request.get("stdio"):

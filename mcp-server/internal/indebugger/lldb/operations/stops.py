@@ -6,10 +6,12 @@ from typing import TYPE_CHECKING
 import lldb
 
 from .. import sources, state
+from ..builds import edits
 from ..control import causes, steps, verdicts
 from ..diagnose import crashes
 from ..machine import signals
 from ..values import lldb_formatters
+from ..values.memory import program_of
 from ..workarounds import fatal_signals, stale_frames
 from . import inspection, selection
 
@@ -26,8 +28,9 @@ def stop(debugger: lldb.SBDebugger, request: contract.StopRequest) -> contract.S
         return {"skipped": True}
     frame = selection.frame(debugger, request)
     entry, run, decided = frame.GetLineEntry(), state.of_process(process), verdicts.standing(thread)
-    answer: contract.StopAnswer = {"file": entry.GetFileSpec().fullpath or "", "line": entry.GetLine(), "pc": hex(frame.GetPC()),
-                                   "binary": frame.GetModule().GetFileSpec().fullpath or ""}
+    answer: contract.StopAnswer = {"file": entry.GetFileSpec().fullpath or "", "line": entry.GetLine(), "pc": hex(frame.GetPC())}
+    if stale := edits.staleness(program_of(process), frame):
+        answer["stale"] = stale
     inspection.add_locals(answer, frame, request)
     if decided.access:
         answer["access"] = decided.access

@@ -11,6 +11,7 @@ from ..diagnose import lock_names, waits
 from ..sources import is_user_frame
 from ..values.memory import Program, program_of
 from . import selection
+from .frames import describe
 
 if TYPE_CHECKING:
     from . import contract
@@ -28,7 +29,7 @@ def threads(debugger: lldb.SBDebugger, request: contract.ThreadsRequest) -> cont
         program, frames = program_of(thread.GetProcess()), list(stacks.frames(thread, request["depth"]))
         index = indexes.setdefault(tuple(frame.GetPC() for frame in frames), len(functions))
         if index == len(functions):
-            answer["stacks"].append([_describe(frame) for frame in frames])
+            answer["stacks"].append([describe(program, frame) for frame in frames])
             functions.append(waits.top_functions(program, frames))
         described: contract.Thread = {"id": thread.GetThreadID(), "name": thread.GetName() or "", "stack": index}
         wait = waits.wait_of(program, frames[0], functions[index]) if frames else None
@@ -41,14 +42,6 @@ def threads(debugger: lldb.SBDebugger, request: contract.ThreadsRequest) -> cont
             described["wait"] = wait
         answer["threads"].append(described)
     return answer
-
-
-def _describe(frame: lldb.SBFrame) -> contract.StackFrame:
-    entry = frame.GetLineEntry()
-    described: contract.StackFrame = {"name": frame.GetDisplayFunctionName() or "", "instructionPointerReference": hex(frame.GetPC())}
-    if entry.IsValid():
-        described["source"], described["line"] = {"path": entry.GetFileSpec().fullpath or ""}, entry.GetLine()
-    return described
 
 
 def _named_lock(program: Program, frames: list[lldb.SBFrame], address: int) -> contract.Wait:

@@ -5,6 +5,7 @@ import re
 
 import lldb
 
+from ..builds import edits
 from ..paths import os_path
 from .memory import Program
 
@@ -41,7 +42,8 @@ def is_pending(program: Program, frame: lldb.SBFrame, block: lldb.SBBlock, varia
     declarations, name = program.cache(_Declarations), variable.GetName() or ""
     key = (block.GetRangeStartAddress(0).GetLoadAddress(program.target), line, name)
     if key not in declarations:
-        declarations[key] = _Declaration(_end_of_declarator(program, here.GetFileSpec(), line, name))
+        is_edited = edits.staleness(program, frame)
+        declarations[key] = _Declaration((line, _END_OF_LINE) if is_edited else _end_of_declarator(program, here.GetFileSpec(), line, name))
     known = declarations[key]
     if current > known.end[0]:
         return False

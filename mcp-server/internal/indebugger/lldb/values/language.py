@@ -153,7 +153,6 @@ class Language:
 
     # Compiled code.
 
-    folds_constants = False  # even unoptimised code keeps some variables out of memory
     stores_arguments_late = False  # only after the prologue, where a breakpoint on the function stops
     returns_aggregates_as_c = True  # so LLDB, which assumes C's convention, finds a returned struct or array
     runtime_handles_faults = False  # every program has a handler for SIGSEGV and the like, only to print before it dies

@@ -98,7 +98,7 @@ def _may_drop_result(program: Program, frame: lldb.SBFrame, function: lldb.SBFun
         return True
     if entry.unit.root.text(codes.AT_producer).startswith("GNU") or symbol.IsExternal():
         return False
-    return optimization.is_optimized(entry, lookup.of_function(program, frame.GetFunction()))
+    return optimization.is_optimized(entry)
 
 
 def _chosen(placements: list[Placement], frame: lldb.SBFrame, convention: Convention) -> Placement | None:

@@ -79,11 +79,11 @@ class _Rust(Language):
         if datatype.kind == ARRAY and name != "str":
             return f"[{self.type_name(datatype.target)}; {datatype.length}]"
         if not datatype.is_renamed:
-            return _shortened(name)
+            return shortened(name)
         # LLDB rewrites only the names that it takes for templates. In the others, `char` is Rust's.
         if (name.startswith(("&", "(", "*")) or VARIANTS in datatype.members) and "unsigned" not in name:
             name = name.replace("char>", "char32_t>").replace("char]", "char32_t]")
-        return _shortened(with_sized_primitives(name))
+        return shortened(with_sized_primitives(name))
 
     def local_name(self, name: str, function: str) -> str:
         """A closure that uses only `a.b` captures it as `a__b`."""
@@ -133,7 +133,7 @@ class _Rust(Language):
 
 
 @functools.lru_cache(maxsize=1024)
-def _shortened(name: str) -> str:
+def shortened(name: str) -> str:
     name = re.sub(r", (alloc::alloc::Global|std::[\w:]+::RandomState)", "", name)
     name = re.sub(r"(\b\w+|\{\w+#\d+\})::", "", name).replace(" >", ">").replace(" >", ">")
     if pointer := re.fullmatch(r"(.*?) (\*+)", name):

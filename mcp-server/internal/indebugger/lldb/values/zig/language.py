@@ -42,7 +42,6 @@ class _Zig(Language):
     converts_implicitly = False
     length_methods = (*Language.length_methods, "count")
 
-    folds_constants = True
     stores_arguments_late = True
     returns_aggregates_as_c = False
     runtime_handles_faults = True

@@ -1,0 +1,78 @@
+package debuginfo
+
+import (
+	"cmp"
+	"debug/dwarf"
+	"debug/elf"
+	"debug/macho"
+	"debug/pe"
+	"maps"
+	"os"
+	"path/filepath"
+	"slices"
+)
+
+var sources = lastRead[[]string]{read: readSources}
+
+// Sources lists the files that a program was built from, as the compiler recorded them.
+func Sources(program string) []string { return sources.of(program) }
+
+func readSources(program string) []string {
+	data := debugInfo(program)
+	if data == nil {
+		return nil
+	}
+	paths := map[string]bool{}
+	for units := data.Reader(); ; units.SkipChildren() {
+		unit, err := units.Next()
+		if unit == nil || err != nil {
+			return slices.Collect(maps.Keys(paths))
+		}
+		if lines, err := data.LineReader(unit); lines != nil && err == nil {
+			builtIn, _ := unit.Val(dwarf.AttrCompDir).(string)
+			for _, file := range lines.Files() {
+				if file != nil {
+					paths[within(builtIn, file.Name)] = true
+				}
+			}
+		}
+	}
+}
+
+// within joins a unit's folder and a file's name.
+func within(folder, name string) string {
+	if filepath.IsAbs(name) {
+		return filepath.Clean(name)
+	}
+	return filepath.Join(folder, name)
+}
+
+// MovedSource gives the path that a program has for a file of this name, if there is just one and nothing is there.
+func MovedSource(program, path string) string {
+	namesakes := slices.DeleteFunc(slices.Clone(Sources(program)), func(source string) bool { return filepath.Base(source) != filepath.Base(path) })
+	if len(namesakes) != 1 || namesakes[0] == path {
+		return ""
+	}
+	if _, err := os.Stat(namesakes[0]); err == nil {
+		return ""
+	}
+	return namesakes[0]
+}
+
+// debugInfo returns nil for a program that has none, inside it or in a separate file.
+func debugInfo(program string) *dwarf.Data {
+	file, err := os.Open(cmp.Or(SeparateFileOf(program).Found, program))
+	if err != nil {
+		return nil
+	}
+	defer file.Close()
+	var data *dwarf.Data
+	if binary, err := elf.NewFile(file); err == nil {
+		data, _ = binary.DWARF()
+	} else if binary, err := macho.NewFile(file); err == nil {
+		data, _ = binary.DWARF()
+	} else if binary, err := pe.NewFile(file); err == nil {
+		data, _ = binary.DWARF()
+	}
+	return data
+}
