@@ -5,6 +5,12 @@ struct Shape {
   int id = 1;
 };
 Shape *other_hidden(), *other_local(), *other_exported(), *undescribed();
+// Its virtual table is in the file without debug information, so the others only declare it.
+struct Widget {
+  virtual ~Widget();
+};
+struct Handle;
+Handle *opened();
 
 #if defined(OTHER)
 namespace {
@@ -21,6 +27,9 @@ Shape *other_exported() { return new Exported; }
 #elif defined(BARE)
 struct __attribute__((visibility("hidden"))) Secret : Shape { int unseen = 3; };
 Shape *undescribed() { return new Secret; }
+Widget::~Widget() = default;
+struct Handle { Secret first; };
+Handle *opened() { return new Handle; }
 #else
 namespace {
 struct Hidden : Shape { int own = 7; };
@@ -41,6 +50,8 @@ struct Badge : Named, Shape {
   int pin = 3;
   int twice() const { return 2 * pin; }
 };
+
+struct Button : Widget { int clicks = 2; };
 
 struct Root {
   int root = 11;
@@ -64,6 +75,8 @@ int main() {
   Named *named = &label;
   Shape &second = badge;
   Shape *stale = reinterpret_cast<Shape *>(&label);
+  Widget *widget = new Button;
+  Handle *handle = opened();
   Both both;
   Root *root = &both;
   Right &right = both;

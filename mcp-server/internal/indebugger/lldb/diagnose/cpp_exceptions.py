@@ -11,6 +11,7 @@ import lldb
 from ..errors import ExpressionError
 from ..machine import raw
 from ..machine.registry import processor_of
+from ..values import type_infos
 from ..values.c_family.language import CPP
 from ..values.datatypes import STRUCT, Type
 from ..values.decoding import view_of
@@ -20,7 +21,6 @@ from ..values.primitives import primitive_named
 from ..values.type_names import short_c_name
 from ..values.values import Value
 from ..values.views import Text, Word
-from ..values.vtables import demangled_type
 
 if TYPE_CHECKING:
     from ..operations.contract import Crash
@@ -77,19 +77,19 @@ def _possible_headers(frame: lldb.SBFrame, may_call: bool) -> Iterator[int]:
 
 
 def _describe(frame: lldb.SBFrame, thrown: int | None, type_info: int | None, may_call: bool) -> Crash:
-    process = frame.GetThread().GetProcess()
-    name = demangled_type(process.GetTarget().GetDebugger(), _mangled_name(process, type_info))
-    if not thrown or not type_info or not name:
-        return {}
-    facts: Crash = {"type": short_c_name(name, name)}
-    exception = _exception_base(process, type_info, thrown)
-    if exception is not None:
-        facts["message"] = _what(frame, exception, may_call) or ""
-    elif name in ("char const*", "char*"):
-        facts["message"] = raw.c_string(process, raw.word(process, thrown)) or ""
-    else:
-        with contextlib.suppress(ExpressionError):
-            facts["message"] = _plain_text(program_of(process), name, thrown)
+    program = program_of(frame.GetThread().GetProcess())
+    facts: Crash = {}
+    with contextlib.suppress(ExpressionError):
+        if thrown and type_info and (name := type_infos.name(program, type_info)):
+            facts["type"] = short_c_name(name, name)
+            parts = type_infos.parts(program, type_info, thrown)
+            exception = next((address for part, address in parts if type_infos.mangled_name(program, part) == "St9exception"), None)
+            if exception is not None:
+                facts["message"] = _what(frame, exception, may_call) or ""
+            elif name in ("char const*", "char*"):
+                facts["message"] = raw.c_string(program.process, program.word(thrown)) or ""
+            else:
+                facts["message"] = _plain_text(program, name, thrown)
     return facts
 
 
@@ -105,37 +105,6 @@ def _plain_text(program: Program, name: str, address: int) -> str:
         unit = view.units.type.target.size
         return decode(view.units.read(0, min(view.length, raw.LONGEST_TEXT) * unit), unit, program.byte_order).encode(errors="replace").decode()
     return view.text if isinstance(view, Word) else ""
-
-
-def _mangled_name(process: lldb.SBProcess, type_info: int | None) -> str:
-    return (raw.c_string(process, raw.word(process, (type_info or 0) + 8)) or "").lstrip("*")
-
-
-def _exception_base(process: lldb.SBProcess, type_info: int, address: int, depth: int = 0) -> int | None:
-    """The address of the std::exception within an object."""
-    if _mangled_name(process, type_info) == "St9exception":
-        return address
-    # A type_info has a type of its own, which says how its bases are listed.
-    kind = _mangled_name(process, raw.word(process, (raw.word(process, type_info) or 0) - 8))
-    bases: list[tuple[int | None, int]] = []
-    if "__si_class" in kind:
-        bases = [(raw.word(process, type_info + 16), 0)]
-    elif "__vmi_class" in kind:
-        listed = raw.words(process, type_info + 24, 2 * min((raw.word(process, type_info + 16) or 0) >> 32, 16))
-        bases = [(base, _base_offset(process, address, flags)) for base, flags in zip(listed[::2], listed[1::2])]
-    for base, offset in bases if depth < 16 else []:
-        within = _exception_base(process, base or 0, address + offset, depth + 1)
-        if within is not None:
-            return within
-    return None
-
-
-def _base_offset(process: lldb.SBProcess, address: int, flags: int) -> int:
-    """For a virtual base, the flags only say where in the object's virtual table the offset is."""
-    offset = (flags - (flags >> 63 << 64)) >> 8
-    if not flags & 1:
-        return offset
-    return int.from_bytes(raw.read(process, (raw.word(process, address) or 0) + offset, 8), "little", signed=True)
 
 
 def _what(frame: lldb.SBFrame, exception: int, may_call: bool) -> str | None:

@@ -103,10 +103,11 @@ def pointer(value: Value) -> View:
 
 def pointer_view(pointee: Value, shows_address: bool = True) -> Pointer:
     assert pointee.address is not None
+    whole = most_derived(pointee)
     datatype = pointee.type
     is_unsized = not datatype.is_complete or (datatype.size == 0 and not datatype.language.has_zero_sized_types)
-    opaque = datatype.name == "void" or (is_unsized and not datatype.is_polymorphic)
-    return Pointer(pointee.address, None if opaque else most_derived(pointee), shows_address or opaque)
+    opaque = datatype.name == "void" or (is_unsized and not datatype.is_polymorphic and whole is pointee)
+    return Pointer(pointee.address, None if opaque else whole, shows_address or opaque)
 
 
 def reference(value: Value) -> View:

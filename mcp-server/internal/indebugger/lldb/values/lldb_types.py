@@ -132,11 +132,11 @@ class _LldbType(Type):
         """The size of the gaps too large for padding. LLDB silently drops members whose types it cannot read."""
         if not self.language.lldb_drops_members or self.is_polymorphic:
             return 0
-        end, gaps = 0, []
+        end, gaps, is_end_known = 0, [], True
         for field in sorted(self.fields, key=lambda field: field.bit_offset):
-            gaps.append(field.offset - end)
-            end = max(end, field.offset + field.type.size)
-        return sum(gap for gap in gaps + [self.size - end] if gap >= max(self.alignment, 8))
+            gaps.append(field.offset - end if is_end_known else 0)
+            end, is_end_known = max(end, field.offset + field.type.size), field.type.is_complete
+        return sum(gap for gap in gaps + [self.size - end if is_end_known else 0] if gap >= max(self.alignment, 8))
 
     @functools.cached_property
     def is_polymorphic(self) -> bool:

@@ -5,11 +5,9 @@ import re
 from collections.abc import Iterator
 from typing import Optional
 
-import lldb
-
-from .. import commands
 from ..dwarf import codes, lookup
 from ..errors import Unreadable
+from . import type_infos
 from .datatypes import OTHER, STRUCT, Field, Type
 from .dwarf_types import dwarf_type, type_named
 from .language import Language
@@ -23,7 +21,6 @@ from .views import Word
 _TABLE_SYMBOL = re.compile(r"construction vtable for (.*)-in-.*|vtable for ([^@]*).*")
 _PRIVATE = re.compile(r"\(anonymous namespace\)|\)( const)?::|(?<![\w:])main::|\$_\d|\{(lambda|unnamed)|'(lambda|unnamed)")
 _MOST_SLOTS = 64
-_LONGEST_NAME = 4096
 _UNDESCRIBED = Type(OTHER, "?", 0)
 _UNDESCRIBED.decoder = lambda value: Word("<no debug information>")
 
@@ -46,14 +43,16 @@ class _Wholes(dict[tuple[int, Type], Optional[tuple[Type, int]]]):
 
 def most_derived(value: Value) -> Value:
     """Return the whole object that a value is a base class of, or the value if it is whole or that cannot be told."""
-    if not value.type.is_polymorphic or value.address is None:
+    declared = value.type
+    may_be_polymorphic = declared.is_polymorphic or (not declared.is_complete and declared.language.has_classes)
+    if not may_be_polymorphic or value.address is None:
         return value
     program = value.program
     wholes = program.cache(_Wholes)
     try:
-        key = program.word(value.address), value.type
+        key = program.word(value.address), declared
         if key not in wholes:
-            wholes[key] = _whole(program, *key)
+            wholes[key] = _whole(program, *key, value.address)
     except Unreadable:
         return value
     found = wholes[key]
@@ -65,11 +64,16 @@ def most_derived(value: Value) -> Value:
     return derived
 
 
-def _whole(program: Program, table: int, declared: Type) -> tuple[Type, int] | None:
+def _whole(program: Program, table: int, declared: Type, address: int) -> tuple[Type, int] | None:
     name = class_name(program, table)
     if not name or (name == declared.name and not is_private(name)):
         return None
     offset = int.from_bytes(program.read(table - 2 * program.word_size, program.word_size), program.byte_order, signed=True)
+    if not declared.is_polymorphic:  # it is only declared, and the table may be that of its first member
+        type_info = type_infos.of_table(program, table)
+        parts = type_infos.parts(program, type_info, address + offset) if type_info else ()
+        if not any(place == address and _scopes(type_infos.name(program, part)) == _scopes(declared.name) for part, place in parts):
+            return None
     real = class_of_table(program, table, declared.language)
     if real is None:
         return _undescribed(program, name, declared, offset)
@@ -122,26 +126,10 @@ def class_name(program: Program, table: int) -> str:
 def _name_in_type_info(program: Program, table: int) -> str:
     """A stripped library has no symbols for the tables that it keeps to itself."""
     try:
-        type_info = program.word(table - program.word_size)
-        if not symbol_name(program, program.word(type_info)).startswith("vtable for __cxxabiv1::"):
-            return ""
-        mangled = b""
-        for piece in program.pages(program.word(type_info + program.word_size), _LONGEST_NAME):
-            mangled += piece
-            if 0 in piece:
-                break
+        type_info = type_infos.of_table(program, table)
+        return type_infos.name(program, type_info) if type_info else ""
     except Unreadable:
         return ""
-    return demangled_type(program.target.GetDebugger(), mangled.partition(b"\0")[0].decode(errors="replace"))
-
-
-def demangled_type(debugger: lldb.SBDebugger, mangled: str) -> str:
-    """Take the name in a type_info. Returns "" if it is not one."""
-    mangled = mangled.lstrip("*")
-    if not re.fullmatch(r"[\w$.]+", mangled, re.ASCII):
-        return ""
-    name = commands.run(debugger, f"language cplusplus demangle _ZTS{mangled}").partition("typeinfo name for ")[2].strip()
-    return re.sub(r"\[abi:\w+\]", "", name) or mangled
 
 
 def class_of_table(program: Program, table: int, language: Language) -> Type | None:
