@@ -132,7 +132,7 @@ func (r *tour) play(p program, command []string) {
 		frames := r.frames()
 		if at := r.compare(pid, dir, frames); at != 0 {
 			// What we said before the move must be what gdb sees after it.
-			r.call("debugger_executeLldbCommand", harness.Args{"command": fmt.Sprintf("thread until --address %#x", at), "frame": 0})
+			r.call("step_over", nil)
 			frames[0].PC, frames[0].HasMoved = at, true
 			r.compare(pid, dir, frames[:1])
 		}

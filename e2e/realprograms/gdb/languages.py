@@ -12,7 +12,7 @@ def _names(value: gdb.Value) -> list[str]:
     return [field.name for field in fields_of(value)] if plain_type(value).code in RECORDS else []
 
 
-def _is_raw(shown: Shown, value: gdb.Value) -> bool:
+def _is_raw(shown: Shown) -> bool:
     """Whether we show the members that the type declares."""
     return shown.kind == "{" and (any(isinstance(name, str) for name, _ in shown.parts) or (shown.is_cut and shown.length is None))
 
@@ -40,7 +40,7 @@ class Cpp(Matcher):
         name = (plain_type(value).name or "").replace("__cxx11::", "").partition("<")[0]
         if name in ("std::function", "std::any") and shown.text != "empty":
             raise NoMatch(f"gdb does not find what a {name} holds")
-        if plain_type(value).code not in RECORDS or _is_raw(shown, value):
+        if plain_type(value).code not in RECORDS or _is_raw(shown):
             return False
         printer = gdb.default_visualizer(value)
         if name == "std::basic_string":
@@ -98,6 +98,8 @@ class Rust(Matcher):
             self.expect(path, int(shown.text, 16), int(value["data_ptr"]))
             if shown.parts and shown.parts[0][1].kind != "problem":
                 self.elements(path, shown.parts[0][1], value["data_ptr"], int(value["length"]))
+        elif names == ["data_ptr", "length"] and _is_raw(shown):
+            raise NoMatch("gdb does not find the length of a struct's unsized tail")
         elif names == ["data_ptr", "length"] and shown.kind == "word":
             self.match(path, shown, lambda: value["data_ptr"])
         elif names == ["data_ptr", "length"]:
@@ -114,11 +116,11 @@ class Rust(Matcher):
         elif name.endswith("::MaybeUninit") and shown.kind == "(":
             for _, content in shown.parts:
                 self.match(path, content, lambda: value["value"])
-        elif re.search(r"^core::.*::(\w*Cell|ManuallyDrop|MaybeDangling|NonNull|Unique|NonZero|Pin|Atomic\w*)$", name) and sized:
+        elif re.search(r"^core::.*::(\w*Cell|ManuallyDrop|MaybeDangling|NonNull|Unique|NonZero\w*|Ref|RefMut|Pin|Atomic\w*)$", name) and sized:
             self.match(path, shown, lambda: value["value"] if "value" in names else value[sized[0]])
         elif name == "core::str::iter::Chars" and shown.kind == "string":
             self.match(path, shown, lambda: value["iter"])
-        elif re.fullmatch(r"core::slice::iter::Iter(Mut)?|alloc::vec::into_iter::IntoIter", name) and not _is_raw(shown, value):
+        elif re.fullmatch(r"core::slice::iter::Iter(Mut)?|alloc::vec::into_iter::IntoIter", name) and not _is_raw(shown):
             first = value["ptr"]["pointer"]
             self.elements(path, shown, first, int(value["end" if "end" in names else "end_or_len"] - first))
         elif variant := self._variant(value):
@@ -189,9 +191,9 @@ class Zig(Matcher):
             self.match(f"the tag of {path}", Shown("word", variant), lambda: value["tag"])
             if shown.parts:
                 self.record(path, shown, value["payload"])
-        elif "unmanaged" in names and not _is_raw(shown, value):
+        elif "unmanaged" in names and not _is_raw(shown):
             self.match(path, shown, lambda: value["unmanaged"])
-        elif re.match(r"\w*hash_map\.\w*HashMapUnmanaged\(.*\)$", name) and not _is_raw(shown, value):
+        elif re.match(r"\w*hash_map\.\w*HashMapUnmanaged\(.*\)$", name) and not _is_raw(shown):
             self.length(path, shown, int(value["size"] if "size" in names else value["entries"]["len"]))
             if shown.parts:
                 raise NoMatch("gdb cannot find a Zig map's entries")
