@@ -89,8 +89,10 @@ def element(runner: Runner, value: Value, index: Value, source: str) -> Value:
     if cpp_operators.is_class(holder):
         base = cpp_operators.standard_base(holder)
         if base is None or cpp_operators.declares(holder, "operator[]"):
-            return _own(runner, "[]", [holder, index]) or element(runner, _built_in_operands(runner, "[]", [holder, index])[0], index, source)
-        value = base
+            own = _own(runner, "[]", [holder, index])
+            if own or not _is_container(holder):  # by the user's formatter
+                return own or element(runner, _built_in_operands(runner, "[]", [holder, index])[0], index, source)
+        value = base or value
     elif rust_traits.may_overload(holder) and isinstance(view_of(holder), Record):
         own = rust_traits.apply(runner, "[]", [holder, index])
         target = None if own else deref_target(runner, holder)
