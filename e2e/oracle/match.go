@@ -195,7 +195,17 @@ func (m *matcher) integer(want *node) bool {
 	return bits.Cmp(number) == 0
 }
 
+// complex matches `1.0 - 2.0i`, or the members that hold it in libstdc++ and in libc++.
 func (m *matcher) complex(q question) bool {
+	if m.take("{…}") {
+		return true
+	}
+	if m.take("{_M_value = ") {
+		return m.value(q) && m.take("}")
+	}
+	if m.take("{__re_ = ") {
+		return m.value(q.child(0)) && (m.take(", …}") || m.take(", __im_ = ") && m.value(q.child(1)) && m.take("}"))
+	}
 	if !m.value(question{want: q.want.parts[0]}) {
 		return false
 	}

@@ -9,7 +9,8 @@ const Failure = error{ NotFound, TooLong, Denied };
 
 var truth: std.posix.fd_t = 0;
 var pending: [1 << 16]u8 = undefined;
-var pending_size: usize = 0;
+// Zig 0.15 fails to start a program whose thread-locals are all less aligned than a pointer.
+threadlocal var pending_size: usize = 0;
 var random_state: u64 = 0;
 var nesting: usize = 0;
 var heap_bytes: [1 << 26]u8 = undefined;
