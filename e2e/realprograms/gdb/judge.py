@@ -101,7 +101,8 @@ def judge_frame(ours: dict, verdict: Verdict) -> None:
         else:
             verdict.add(UNMATCHED, f"{name}: gdb has no such variable", shown.scalars())
     verdict.context = ""
-    for name in {symbol.name for symbol in theirs} - {variable["name"] for variable in variables} - set(ours["undeclared"] or ()):
+    placed = {symbol.name for symbol in theirs if symbol.addr_class != gdb.SYMBOL_LOC_OPTIMIZED_OUT}
+    for name in placed - {variable["name"] for variable in variables} - set(ours["undeclared"] or ()):
         if not COMPILERS_OWN.fullmatch(name):
             verdict.add(LACKING, f"{name} in {place}")
 
