@@ -82,6 +82,7 @@ AT_linkage_name = 0x6E
 AT_str_offsets_base = 0x72
 AT_addr_base = 0x73
 AT_macros = 0x79
+AT_dwo_name = 0x76
 AT_call_all_calls = 0x7A
 AT_alignment = 0x88
 AT_export_symbols = 0x89
@@ -89,6 +90,9 @@ AT_deleted = 0x8A
 AT_defaulted = 0x8B
 AT_GNU_vector = 0x2107
 AT_GNU_all_call_sites = 0x2117
+AT_GNU_dwo_name = 0x2130
+AT_GNU_dwo_id = 0x2131
+AT_GNU_addr_base = 0x2133
 AT_GNU_macros = 0x2119
 
 OP_constu = 0x10

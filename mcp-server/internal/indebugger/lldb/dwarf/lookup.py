@@ -1,12 +1,10 @@
 """Finds the entry of something that LLDB has found. LLDB's ids are offsets in .debug_info, but it only prints them.
 
-Each gives None where the entries are elsewhere: in .dwo files or type units, and on macOS and Windows.
+Each gives None where the entries are elsewhere: in a .dwp file or type units, and on macOS and Windows.
 """
 from __future__ import annotations
 
 import contextlib
-import functools
-import itertools
 import re
 from typing import TYPE_CHECKING, Optional
 
@@ -14,44 +12,16 @@ import lldb
 
 from .. import commands
 from . import codes
-from .reader import DebugInfo, Entry
+from .modules import ModuleInfo
+from .reader import Entry
 
 if TYPE_CHECKING:
     from ..values.memory import Program
 
-_LARGEST_OFFSET = 1 << 40  # the bits above it name another file
 _VARIABLE_TAGS = (codes.TAG_formal_parameter, codes.TAG_variable)
 _BLOCK_TAGS = (codes.TAG_subprogram, codes.TAG_inlined_subroutine, codes.TAG_lexical_block)
 _TYPE_TAGS = (*codes.CLASS_TAGS, codes.TAG_enumeration_type, codes.TAG_typedef, codes.TAG_base_type)
-_FIXED_LOCATION = re.compile(rb"\x09\x03(.{5}\0\0\0)", re.DOTALL)  # its length, DW_OP_addr, and the address
-_SEARCH_CHUNK = 8 << 20
 _UNQUOTABLE = re.compile(r'[`"\\\x00-\x1f]')
-
-
-class ModuleInfo(DebugInfo):
-    def __init__(self, module: lldb.SBModule) -> None:
-        super().__init__(self._read)
-        self.module = module
-        self._sections: dict[str, lldb.SBData] = {}  # kept, as LLDB would decompress a section at each request
-
-    @functools.cached_property
-    def address_uses(self) -> dict[int, list[int]]:
-        """By a file address: the offsets in .debug_info of what look like locations there. One quick search finds them all."""
-        found: dict[int, list[int]] = {}
-        for start in itertools.count(0, _SEARCH_CHUNK):
-            data = self._read(".debug_info", start, _SEARCH_CHUNK + 16)
-            if not data:
-                break
-            for match in _FIXED_LOCATION.finditer(data):
-                found.setdefault(int.from_bytes(match[1], "little"), []).append(start + match.start())
-        return found
-
-    def _read(self, name: str, offset: int, size: int) -> bytes:
-        if name not in self._sections:
-            self._sections[name] = self.module.FindSection(name).GetSectionData()
-        data = self._sections[name]
-        size = min(size, data.GetByteSize() - offset)
-        return (size > 0 and data.ReadRawData(lldb.SBError(), offset, size)) or b""
 
 
 class _Modules(list[ModuleInfo]):
@@ -80,9 +50,7 @@ def info_of(program: Program, module: lldb.SBModule) -> ModuleInfo:
 
 
 def _entry(program: Program, module: lldb.SBModule, number: int, tags: tuple[int, ...]) -> Entry | None:
-    if number >= _LARGEST_OFFSET or not module.IsValid():
-        return None
-    entry = info_of(program, module).entry(number)
+    entry = info_of(program, module).entry_with_id(number) if module.IsValid() else None
     return entry if entry is not None and entry.tag in tags else None
 
 

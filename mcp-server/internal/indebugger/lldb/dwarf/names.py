@@ -11,6 +11,7 @@ _KEYWORDS = {codes.TAG_structure_type: "struct", codes.TAG_class_type: "class", 
              codes.TAG_enumeration_type: "enum"}
 _QUALIFIERS = {codes.TAG_const_type: "const", codes.TAG_volatile_type: "volatile", codes.TAG_restrict_type: "__restrict",
                codes.TAG_atomic_type: "_Atomic"}
+_PARAMETER_TAGS = (codes.TAG_template_type_parameter, codes.TAG_template_value_parameter, codes.TAG_GNU_template_template_param)
 _DECLARATORS = {codes.TAG_pointer_type: "*", codes.TAG_reference_type: "&", codes.TAG_rvalue_reference_type: "&&"}
 _USUAL_SPELLINGS = {
     "long long unsigned int": "unsigned long long", "long long int": "long long", "long unsigned int": "unsigned long",
@@ -27,8 +28,29 @@ def stored(entry: Entry) -> str:
     if entry.tag in (codes.TAG_base_type, codes.TAG_unspecified_type, codes.TAG_pointer_type) \
             or entry.unit.root.number(codes.AT_language) in _C_LANGUAGES:
         return name
+    if entry.tag in codes.CLASS_TAGS and "<" not in name and "clang version" in entry.unit.root.text(codes.AT_producer):
+        name += _arguments(entry)
     scope = entry.scope
     return f"{stored(scope)}::{name}" if scope and scope.tag in (codes.TAG_namespace, *_KEYWORDS) else name
+
+
+def _arguments(entry: Entry) -> str:
+    """Clang's -gsimple-template-names leaves them out of a class's name."""
+    parameters = template_parameters(entry)
+    spelled = [_declare(each.type, "", keeps_typedefs=False) if each.tag == codes.TAG_template_type_parameter else _constant(each)
+               for each in parameters]
+    return f"<{', '.join(spelled)}{' ' * spelled[-1].endswith('>')}>" if spelled else ""
+
+
+def _constant(parameter: Entry) -> str:
+    number = parameter.number(codes.AT_const_value)
+    return ("true" if number else "false") if resolved(parameter.type) == "bool" else str(number)
+
+
+def template_parameters(entry: Entry) -> list[Entry]:
+    """Return those of a class or a function, with each pack spread out."""
+    return [parameter for child in entry.children(codes.TAG_GNU_template_parameter_pack, *_PARAMETER_TAGS)
+            for parameter in ([child] if child.tag in _PARAMETER_TAGS else child.children(*_PARAMETER_TAGS))]
 
 
 def qualified(entry: Entry) -> str:

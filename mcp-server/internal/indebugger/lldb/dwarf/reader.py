@@ -14,6 +14,7 @@ ReadSection = Callable[[str, int, int], bytes]
 _LARGEST_UNIT = 256 << 20
 _LARGEST_ABBREVIATIONS = 1 << 18
 _WHOLE_UNITS = (1, 3)  # DW_UT_compile and DW_UT_partial
+_SPLIT_UNITS = (4, 5)  # DW_UT_skeleton and DW_UT_split_compile
 
 
 class Unsupported(Exception):
@@ -21,7 +22,9 @@ class Unsupported(Exception):
 
 
 class DebugInfo:
-    """That of one executable or library."""
+    """That of one executable, library or .dwo file."""
+
+    first_id = 0  # what LLDB adds to an entry's offset, to make its id
 
     def __init__(self, read: ReadSection) -> None:
         self.read = read
@@ -38,6 +41,10 @@ class DebugInfo:
         """Yield all that can be read."""
         self._unit_at(1 << 64)
         return filter(None, map(self._unit_at, self._starts[:-1]))
+
+    def numbered_unit(self, index: int) -> Unit | None:
+        self._unit_at(1 << 64)
+        return self._unit_at(self._starts[index]) if index < len(self._starts) - 1 else None
 
     def _unit_at(self, offset: int) -> Unit | None:
         starts = self._starts
@@ -87,13 +94,17 @@ class Unit:
         self.info, self.start, self.end = info, start, end
         self.data = data = info.read(".debug_info", start, end - start)
         version = int.from_bytes(data[4:6], "little")
-        if len(data) != end - start or version not in (3, 4, 5) or (version == 5 and data[6] not in _WHOLE_UNITS):
+        if len(data) != end - start or version not in (3, 4, 5) or (version == 5 and data[6] not in _WHOLE_UNITS + _SPLIT_UNITS):
             raise Unsupported
         table, self.address_size, first = (data[8:12], data[7], 12) if version == 5 else (data[6:10], data[10], 11)
         self.abbreviations = self._abbreviations(int.from_bytes(table, "little"))
         self._entries: dict[int, Entry] = {}
         self._ends: dict[int, int] = {}  # by an entry's position: the position after its last descendant
-        self.root = self.entry(start + first)
+        is_split = version == 5 and data[6] in _SPLIT_UNITS
+        self.root = self.entry(start + first + 8 * is_split)
+        # What a skeleton and the unit in its .dwo file share.
+        self.split_id = int.from_bytes(data[12:20], "little") if is_split else self.root.number(codes.AT_GNU_dwo_id)
+        self.string_offsets = self.root.section_offset(codes.AT_str_offsets_base) or 8 * is_split
 
     def _abbreviations(self, offset: int) -> dict[int, _Abbreviation]:
         data, position, found = self.info.read(".debug_abbrev", offset, _LARGEST_ABBREVIATIONS), 0, {}
@@ -185,6 +196,10 @@ class Entry:
             self._attributes[name] = form, value if form in (forms.IMPLICIT, forms.PRESENT) else stored
         self._first_child = position if abbreviation.has_children else None
 
+    @property
+    def lldb_id(self) -> int:
+        return self.unit.info.first_id + self.offset
+
     @functools.cached_property
     def origin(self) -> Entry | None:
         """The declaration that this defines, or the abstract entry that it is an instance of."""
@@ -256,9 +271,7 @@ class Entry:
         if isinstance(stored, bytes):
             return stored.decode(errors="replace")
         if form in forms.STRING_INDEXES:
-            base = unit.root._stored(codes.AT_str_offsets_base)[1]
-            assert isinstance(base, int)
-            stored = int.from_bytes(unit.info.read(".debug_str_offsets", base + 4 * stored, 4), "little")
+            stored = int.from_bytes(unit.info.read(".debug_str_offsets", unit.string_offsets + 4 * stored, 4), "little")
         return unit.info.string(".debug_line_str" if form == forms.LINE_STRING_OFFSET else ".debug_str", stored)
 
     @functools.cached_property

@@ -6,7 +6,6 @@ import time
 from collections.abc import Iterator
 
 from ..errors import ExpressionError
-from . import codes
 from .reader import DebugInfo, Unit
 
 _LARGEST_SECTION = 1 << 30
@@ -20,8 +19,8 @@ def units_mentioning(info: DebugInfo, name: str) -> Iterator[Unit]:
     for unit in info.units():
         if time.monotonic() > deadline:
             raise ExpressionError(f"gave up searching the program's other files for {name}")
-        base = unit.root.section_offset(codes.AT_str_offsets_base)
-        holder = unit.data if base is None else info.read(
+        base = unit.string_offsets
+        holder = unit.data if not base else info.read(
             ".debug_str_offsets", base, int.from_bytes(info.read(".debug_str_offsets", base - 8, 4), "little"))
         if stored in unit.data or any(offset in holder for offset in offsets):
             yield unit

@@ -97,6 +97,8 @@ def member(value: Value, name: str, source: str) -> Value:
         return value
     if isinstance(view, Word) and view.is_null:
         raise null_error(source, view)
+    if isinstance(view, Word) and not view.is_integer and view.text.endswith(">"):  # it says why its members are not known
+        raise ExpressionError(f"{source} is {view.text}")
     raise NoMember(value, name)
 
 

@@ -12,7 +12,7 @@ from ..dwarf import codes, lookup, names
 from ..dwarf.reader import Entry
 from ..values import paths
 from ..values.datatypes import REFERENCE, Type
-from ..values.dwarf_types import DwarfType, dwarf_type, template_parameters
+from ..values.dwarf_types import DwarfType, dwarf_type
 from ..values.language import Language
 from ..values.memory import Program
 from ..values.registry import language_of
@@ -66,7 +66,7 @@ class Function:
     def deduced(self) -> set[str]:
         """The types that its template was given."""
         return {names.resolved(each.type).rstrip("& ").removeprefix("const ") for entry in (self.entry, self.declaration)
-                for each in template_parameters(entry) if each.tag == codes.TAG_template_type_parameter}
+                for each in names.template_parameters(entry) if each.tag == codes.TAG_template_type_parameter}
 
     @property
     def is_instance(self) -> bool:

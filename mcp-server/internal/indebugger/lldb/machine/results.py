@@ -53,6 +53,6 @@ class Convention:
         """Return where a result in memory is."""
         raise NotImplementedError
 
-    def taken_registers(self, frame: lldb.SBFrame) -> set[str]:
-        """Return the result registers that the caller's next instructions copy."""
+    def taken_registers(self, frame: lldb.SBFrame) -> dict[str, int]:
+        """Return the result registers that the caller's next instructions copy, with how many bytes of each."""
         raise NotImplementedError

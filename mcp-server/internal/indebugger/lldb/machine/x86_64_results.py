@@ -12,8 +12,8 @@ from . import raw
 from .results import IN_MEMORY, INTEGER, MEMORY, VECTOR, X87, Convention, Piece, Placement
 
 _REGISTERS = {INTEGER: ("rax", "rdx"), VECTOR: ("xmm0", "xmm1"), X87: ("st0", "st1"), MEMORY: ()}
-_WHOLE_REGISTERS = {**dict.fromkeys(("al", "ax", "eax", "rax"), "rax"), **dict.fromkeys(("dl", "dx", "edx", "rdx"), "rdx"),
-                    "xmm0": "xmm0", "xmm1": "xmm1"}
+_PARTS = {**{name: (whole, 1 << index) for whole, names in (("rax", "al ax eax rax"), ("rdx", "dl dx edx rdx"))
+             for index, name in enumerate(names.split())}, "xmm0": ("xmm0", 0), "xmm1": ("xmm1", 0)}
 _EIGHTBYTE, _TWO_REGISTERS, _X87_SIZE = 8, 16, 10
 _MOST_COPIES = 8
 
@@ -52,16 +52,20 @@ class SystemV(Convention):
     def address(self, frame: lldb.SBFrame) -> int | None:
         return raw.register(frame, "rax")
 
-    def taken_registers(self, frame: lldb.SBFrame) -> set[str]:
-        target, taken, written = frame.GetThread().GetProcess().GetTarget(), set(), set()
+    def taken_registers(self, frame: lldb.SBFrame) -> dict[str, int]:
+        target, written = frame.GetThread().GetProcess().GetTarget(), set()
+        taken: dict[str, int] = {}
         for instruction in target.ReadInstructions(frame.GetPCAddress(), _MOST_COPIES, "att"):
+            mnemonic = instruction.GetMnemonic(target) or ""
             operands = re.fullmatch(r"(.*), (?:%(\w+)|.*\))", instruction.GetOperands(target) or "")
-            if operands is None or not re.match(r"v?(mov|lea|pextr)", instruction.GetMnemonic(target) or ""):
+            if operands is None or not re.match(r"v?(mov|lea|pextr)", mnemonic):
                 break
-            source = _WHOLE_REGISTERS.get(operands[1].rpartition(" ")[2].removeprefix("%"))
+            source, size = _PARTS.get(operands[1].rpartition(" ")[2].removeprefix("%"), ("", 0))
             if source and source not in written:
-                taken.add(source)
-            written.add(_WHOLE_REGISTERS.get(operands[2]))
+                is_whole = mnemonic.endswith(("aps", "ups"))  # which says nothing, unless it goes to memory
+                size = size or (4 if mnemonic.endswith(("ss", "movd")) or (is_whole and operands[2]) else 16 if is_whole else 8)
+                taken[source] = max(size, taken.get(source, 0))
+            written.add(_PARTS.get(operands[2], ("", 0))[0])
         return taken
 
 
@@ -72,7 +76,8 @@ def _is_one_vector(datatype: Type) -> bool:
 def _parts(datatype: Type, offset: int) -> Iterator[Piece]:
     """Yield each number within a type, with the kind of register that it asks for."""
     if datatype.kind == STRUCT:
-        for field in datatype.fields:
+        tag, variants = datatype.variant_part or (None, [])
+        for field in (*datatype.fields, *filter(None, [tag]), *(variant for _, variant in variants)):
             if field.bit_size:
                 yield Piece(INTEGER, offset + field.offset, (field.bit_offset % 8 + field.bit_size + 7) // 8)
             else:

@@ -44,7 +44,6 @@ _KINDS = {
 _BASE_KINDS = {
     codes.ATE_boolean: BOOL, codes.ATE_float: FLOAT, codes.ATE_complex_float: COMPLEX, codes.ATE_UTF: CHAR,
     **dict.fromkeys((codes.ATE_signed, codes.ATE_signed_char, codes.ATE_unsigned, codes.ATE_unsigned_char), INT)}
-_PARAMETER_TAGS = (codes.TAG_template_type_parameter, codes.TAG_template_value_parameter, codes.TAG_GNU_template_template_param)
 
 
 class _Types(dict[tuple[Optional[Entry], Language], Type]):
@@ -106,7 +105,7 @@ def _declared(program: Program, entry: Entry, language: Language) -> Type:
         for found in lookup.of_types(program, each, name):
             if found.tag in codes.CLASS_TAGS and names.qualified(found) == names.qualified(entry):
                 return dwarf_type(program, found, language)
-    sbtype = module.GetTypeByID(entry.offset)  # the definition may be in a unit that only LLDB can read
+    sbtype = module.GetTypeByID(entry.lldb_id)  # the definition may be in a unit that only LLDB can read
     if sbtype.IsValid() and sbtype.IsTypeComplete():
         return lldb_type(program, sbtype, language)
     datatype = DwarfType(program, entry, language)
@@ -190,7 +189,7 @@ class DwarfType(Type):
 
     @functools.cached_property
     def sb(self) -> lldb.SBType | None:
-        sbtype = lookup.module_of(self.spelled).GetTypeByID(self.spelled.offset)
+        sbtype = lookup.module_of(self.spelled).GetTypeByID(self.spelled.lldb_id)
         return sbtype if sbtype.IsValid() else None
 
     @functools.cached_property
@@ -259,7 +258,7 @@ class DwarfType(Type):
     @functools.cached_property
     def parameters(self) -> list[Entry]:
         """Those of its template, with each pack spread out."""
-        return template_parameters(self.entry)
+        return names.template_parameters(self.entry)
 
     def argument(self, index: int) -> Type:
         if index >= len(self.parameters) or self.parameters[index].tag != codes.TAG_template_type_parameter:
@@ -282,12 +281,6 @@ class DwarfType(Type):
         if found is None:
             raise UnknownLayout(f"the debug information lacks {name}")
         return found
-
-
-def template_parameters(entry: Entry) -> list[Entry]:
-    """Return those of a class or a function, with each pack spread out."""
-    return [parameter for child in entry.children(codes.TAG_GNU_template_parameter_pack, *_PARAMETER_TAGS)
-            for parameter in ([child] if child.tag in _PARAMETER_TAGS else child.children(*_PARAMETER_TAGS))]
 
 
 def _constant(entry: Entry, attribute: int, datatype: Type, is_extended: bool = False) -> int | None:

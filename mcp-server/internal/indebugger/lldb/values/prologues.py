@@ -58,7 +58,7 @@ def through_saved_pointer(argument: Value, frame: lldb.SBFrame, entry: Entry, la
         return argument
     start, last = (address.GetLoadAddress(program.target) for address in (function.GetStartAddress(), function.GetEndAddress()))
     location = next((location for number, _, location in lookup.variables_at(program, (frame.GetPC() + last) // 2)
-                     if number == entry.offset), "")
+                     if number == entry.lldb_id), "")
     slot = _SAVED_POINTER.search(location)
     base = slot and raw.register(frame, slot[1].lower())
     if slot and base and frame.GetPC() >= start + function.GetPrologueByteSize():

@@ -103,14 +103,25 @@ def _may_drop_result(program: Program, frame: lldb.SBFrame, function: lldb.SBFun
 
 def _chosen(placements: list[Placement], frame: lldb.SBFrame, convention: Convention) -> Placement | None:
     """Where the debug information leaves several possible, the caller's code tells them apart."""
-    if len(set(placements)) <= 1:
+    if len(set(map(_outline, placements))) <= 1:
         return placements[0] if placements else None
     taken = convention.taken_registers(frame)
-    fitting = {placement for placement in placements if set(convention.registers(placement)) == taken}
-    if fitting == {IN_MEMORY}:  # a caller that discards the result takes no register either
-        is_on_stack = 0 <= (convention.address(frame) or 0) - frame.GetSP() < _LARGEST_FRAME
-        return IN_MEMORY if is_on_stack and placements[0] == IN_MEMORY else None
-    return fitting.pop() if len(fitting) == 1 else None
+    fitting = [placement for placement in placements if _fits(placement, taken, convention)]
+    if len(set(map(_outline, fitting))) != 1:
+        return None
+    # A caller that discards the result takes no register either.
+    is_on_stack = 0 <= (convention.address(frame) or 0) - frame.GetSP() < _LARGEST_FRAME
+    return fitting[0] if fitting[0] != IN_MEMORY or (is_on_stack and placements[0] == IN_MEMORY) else None
+
+
+def _outline(placement: Placement) -> tuple[tuple[str, int], ...]:
+    """Placements that differ only in how much padding they take give the same value."""
+    return tuple((piece.kind, piece.offset) for piece in placement)
+
+
+def _fits(placement: Placement, taken: dict[str, int], convention: Convention) -> bool:
+    registers = convention.registers(placement)
+    return set(registers) == set(taken) and all(taken[name] >= piece.size for name, piece in zip(registers, placement))
 
 
 def _read_registers(value: Value, frame: lldb.SBFrame, placement: Placement, convention: Convention) -> None:

@@ -52,7 +52,9 @@ class Value:
         """Return an exact int, unless the type is a floating-point one. A wide one gives a Fraction."""
         if self.type.kind != FLOAT:
             return self.integer()
-        data, layout = self.read()[::1 if self.program.byte_order == "little" else -1], self.type.float_format
+        layout = self.type.float_format
+        data = self.integer().to_bytes(self.type.size, "little") if self.bit_range \
+            else self.read()[::1 if self.program.byte_order == "little" else -1]
         if layout is None:
             raise ExpressionError(f"the format of {self.type.name} is not known")
         if self.type.is_renamed and layout is floats.EXTENDED and int.from_bytes(data[14:], "little") & 0x7FFF in _LIKELY_EXPONENTS:

@@ -67,7 +67,7 @@ def local_value(program: Program, frame: lldb.SBFrame, block: lldb.SBBlock, vari
         value = from_lldb(program, variable, language)
         if language.lldb_renames_types:
             value.type = declared_type(program, block, variable, value.type)
-        elif value.type.kind == ARRAY and value.type.written.endswith("[]"):
+        elif value.type.kind == ARRAY and (value.type.written.endswith("[]") or _location(value, frame, variable, None).endswith("deref")):
             value.type = _of_unknown_length(value.type.target)  # LLDB's length for a variable-length array is unsound
     else:
         datatype = type_of(program, entry, language)
@@ -82,7 +82,7 @@ def local_value(program: Program, frame: lldb.SBFrame, block: lldb.SBBlock, vari
         if value.problem == OPTIMIZED_OUT and entry.tag == codes.TAG_formal_parameter and entry.has(codes.AT_location):
             return prologues.through_saved_pointer(value, frame, entry, language)
     if value.data:
-        _mark_missing_parts(value, frame, variable.GetName() or "", entry)
+        _mark_missing_parts(value, _location(value, frame, variable, entry))
     return value
 
 
@@ -108,14 +108,18 @@ def _placed(value: Value, location: bytes, frame: _Frame) -> Value:
     return value if is_value else value.at(address, value.type)
 
 
-def _mark_missing_parts(value: Value, frame: lldb.SBFrame, name: str, entry: Entry | None) -> None:
-    """Optimised code may keep only some pieces of a variable, and LLDB fills the others with zeros."""
+def _location(value: Value, frame: lldb.SBFrame, variable: lldb.SBValue, entry: Entry | None) -> str:
+    """Return the expression that places a variable here, as LLDB prints it."""
     program, is_caller = value.program, frame.GetPC() != frame.GetThread().GetFrameAtIndex(0).GetPC()
     locations, address = program.cache(_Locations), frame.GetPC() - is_caller
     if address not in locations:
         locations[address] = lookup.variables_at(program, address)
-    location = next((location for number, listed, location in locations[address]
-                     if (number == entry.offset if entry else listed == name)), "").rpartition("-> ")[2]
+    return next((location for number, name, location in locations[address]
+                 if (number == entry.lldb_id if entry else name == variable.GetName())), "").rpartition("-> ")[2]
+
+
+def _mark_missing_parts(value: Value, location: str) -> None:
+    """Optimised code may keep only some pieces of a variable, and LLDB fills the others with zeros."""
     if _MISREAD.search(location):
         value.data, value.problem = b"", OPTIMIZED_OUT
     elif "DW_OP_piece" in location:

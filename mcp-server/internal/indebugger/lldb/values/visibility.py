@@ -7,7 +7,7 @@ from typing import Callable
 from ..dwarf import codes, names
 from ..dwarf.reader import Entry
 from . import paths
-from .dwarf_types import DwarfType, dwarf_type, template_parameters
+from .dwarf_types import DwarfType, dwarf_type
 from .language import Language
 from .memory import Program
 
@@ -60,7 +60,7 @@ def everywhere(program: Program, scope: Entry, name: str) -> Iterator[Entry]:
 def _spellings(instance: Entry) -> Iterator[str]:
     """Yield its name, then that without each argument that is the template's default."""
     plain = paths.without_arguments(instance.name)
-    listed, parameters = paths.split(instance.name[len(plain):].strip()[1:-1], ","), template_parameters(instance)
+    listed, parameters = paths.split(instance.name[len(plain):].strip()[1:-1], ","), names.template_parameters(instance)
     yield instance.name
     while listed and len(listed) == len(parameters) and parameters.pop().has(codes.AT_default_value):
         listed.pop()

@@ -2,7 +2,7 @@
 from collections.abc import Iterator
 from typing import overload
 
-from ._control import SBFrame, SBInstructionList, SBProcess, SBTarget
+from ._control import SBFrame, SBInstructionList, SBModuleSpec, SBProcess, SBTarget
 
 LLDB_INVALID_ADDRESS: int
 eBasicTypeUnsignedChar: int
@@ -303,6 +303,7 @@ class SBSection:
     def GetSubSectionAtIndex(self, index: int, /) -> SBSection: ...
 
 class SBModule:
+    def __init__(self, spec: SBModuleSpec = ..., /) -> None: ...
     @property
     def sections(self) -> list[SBSection]: ...
     def __iter__(self) -> Iterator[SBSymbol]: ...

@@ -28,7 +28,7 @@ def placements(datatype: Type, convention: Convention, word_size: int) -> list[P
     if datatype.is_vector:
         return []
     found = [_placed(datatype, _scalars(datatype, unwraps), convention, word_size) for unwraps in (True, False)]
-    if datatype.kind == STRUCT and datatype.variant_part is None and not datatype.name.startswith(_STANDARD):
+    if datatype.kind in (STRUCT, ARRAY):
         found.append(convention.of_c(datatype))
     return [placement for placement in found if placement is not None]
 

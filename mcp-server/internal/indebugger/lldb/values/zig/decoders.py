@@ -24,7 +24,7 @@ def decoder_for(datatype: Type) -> Decoder | None:
         return lambda value: Word("{}") if value.integer() else basic_views.null(value.type.language)
     if datatype.kind == POINTER and datatype.target.name == "anyopaque":
         return _opaque_pointer
-    if datatype.is_vector and (datatype.target.kind == BOOL or datatype.target.bits != datatype.target.size * 8):
+    if datatype.is_vector and datatype.kind != ARRAY:
         return _bit_vector
     if datatype.kind in (ARRAY, POINTER) and not datatype.is_vector and _is_byte(datatype.target):
         return _bytes if datatype.kind == ARRAY else _byte_pointer

@@ -68,7 +68,7 @@ class _Zig(Language):
         return pointer.target.kind != ARRAY
 
     def type_name(self, datatype: Type) -> str:
-        if datatype.kind == ARRAY:
+        if datatype.kind == ARRAY or datatype.is_vector:
             element = self.type_name(datatype.target)
             return f"@Vector({datatype.length}, {element})" if datatype.is_vector else f"[{datatype.length}]{element}"
         return _shortened(with_sized_primitives(datatype.written) if datatype.is_renamed else datatype.written)

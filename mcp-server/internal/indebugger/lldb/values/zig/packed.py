@@ -63,10 +63,7 @@ def _parsed(text: str, source: str, outer: Type, depth: int) -> Type:
     if depth > _DEEPEST:
         raise UnknownLayout(text)
     if re.fullmatch(r"\w+", text):
-        datatype = primitive(text, outer.language) or _named(text, source, outer, depth)
-        if datatype.float_format:
-            raise UnknownLayout(text)
-        return datatype
+        return primitive(text, outer.language) or _named(text, source, outer, depth)
     head = re.match(r"(packed\s+struct|enum)\s*(?:\(\s*(\w+)\s*\))?\s*\{", text)
     if head is None or (head[1] == "enum" and not head[2]):
         raise UnknownLayout(text)

@@ -17,9 +17,12 @@ _ARRAY_AS_ELEMENT = re.compile(r"(?:[]?(,]|=)\s*(?:const )?\[(\w+)(:[^]]+)?\](\w
 def refine(datatype: DwarfType) -> None:
     if datatype.kind in (INT, FLOAT, VOID):
         _refine_number(datatype)
-    elif datatype.kind == STRUCT and datatype.size and not datatype.entry.children(codes.TAG_member):
+    elif datatype.kind == STRUCT and not datatype.entry.children(codes.TAG_member):
         _refine_bare_tag(datatype)
-    elif datatype.kind == ARRAY and not datatype.is_vector:
+    elif datatype.is_vector:
+        if datatype.target.kind == BOOL or datatype.target.bits != datatype.target.size * 8:
+            datatype.kind = OTHER  # its elements are bits, and not as an array's
+    elif datatype.kind == ARRAY:
         _refine_array(datatype)
     elif datatype.kind == POINTER and "align(" in datatype.name and (datatype.target.kind == BOOL or (
             datatype.target.kind in (INT, ENUM) and datatype.target.bits % 8)):
@@ -54,7 +57,7 @@ def _refine_number(datatype: DwarfType) -> None:
 def _refine_bare_tag(datatype: DwarfType) -> None:
     """A tagged union with no payloads has no members, and holds its tag's type."""
     tags = datatype.entry.children(codes.TAG_enumeration_type)
-    if len(tags) == 1:
+    if len(tags) == 1 and (datatype.size or tags[0].name.endswith(".tag_type.?")):
         tag = dwarf_type(datatype.program, tags[0], datatype.language)
         datatype.kind, datatype.signed, datatype.bits, datatype.enumerators = ENUM, tag.signed, tag.bits, tag.enumerators
 

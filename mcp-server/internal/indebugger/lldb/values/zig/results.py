@@ -10,7 +10,7 @@ from ...dwarf import codes, lookup
 from ...dwarf.reader import Entry
 from ...errors import UnknownLayout
 from ...machine.results import IN_MEMORY, Convention, Placement
-from ..datatypes import BOOL, POINTER, STRUCT, VOID, Field, Type, array_of
+from ..datatypes import ARRAY, BOOL, POINTER, STRUCT, VOID, Field, Type, array_of
 from ..dwarf_types import dwarf_type, type_named
 from ..language import Language
 from ..memory import Program
@@ -26,7 +26,7 @@ def result_of(program: Program, function: lldb.SBFunction, entry: Entry, caller:
     if datatype.kind == VOID:
         return _declared(program, function, entry, caller, language) or datatype, [IN_MEMORY]
     if datatype.is_vector:
-        placement = convention.of_c(datatype) if datatype.size == 2 * program.word_size and datatype.target.kind != BOOL else None
+        placement = convention.of_c(datatype) if datatype.size == 2 * program.word_size and datatype.kind == ARRAY else None
     elif datatype.kind == STRUCT and all(not field.bit_size for field in datatype.fields):  # a slice, or an extern struct
         placement = convention.of_c(datatype)
     else:
