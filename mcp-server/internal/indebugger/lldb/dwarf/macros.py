@@ -71,6 +71,8 @@ class Macros:
             if operation == _END_FILE:
                 yield _Step(operation)
             elif operation == _IMPORT:
+                if self._unit.split_id is not None:  # GCC leaves the offset for a linker to fill in, which no .dwo file has seen
+                    raise Unsupported
                 yield from self._read(int.from_bytes(data[position:position + 4], "little"))
                 position += 4
             else:
@@ -91,7 +93,7 @@ class Macros:
             offset, position = data[position:position + 4], position + 4
         elif operation in (_DEFINE_STRX, _UNDEFINE_STRX):
             index, position = forms.unsigned_leb(data, position)
-            offset = info.read(".debug_str_offsets", (self._unit.root.section_offset(codes.AT_str_offsets_base) or 0) + 4 * index, 4)
+            offset = info.read(".debug_str_offsets", self._unit.string_offsets + 4 * index, 4)
         else:
             raise Unsupported
         return info.string(".debug_str", int.from_bytes(offset, "little")), position

@@ -58,8 +58,10 @@ class SystemV(Convention):
         for instruction in target.ReadInstructions(frame.GetPCAddress(), _MOST_COPIES, "att"):
             mnemonic = instruction.GetMnemonic(target) or ""
             operands = re.fullmatch(r"(.*), (?:%(\w+)|.*\))", instruction.GetOperands(target) or "")
-            if operands is None or not re.match(r"v?(mov|lea|pextr)", mnemonic):
+            if operands is None or not re.match(r"v?(mov|lea|pextr|and)", mnemonic):
                 break
+            if mnemonic.startswith("and"):  # it clears the undefined bits of a bool, which is copied next
+                continue
             source, size = _PARTS.get(operands[1].rpartition(" ")[2].removeprefix("%"), ("", 0))
             if source and source not in written:
                 is_whole = mnemonic.endswith(("aps", "ups"))  # which says nothing, unless it goes to memory

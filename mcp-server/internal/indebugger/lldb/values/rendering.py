@@ -33,6 +33,7 @@ class Rendering:
         """Raises ExpressionError if the value itself, rather than a part of it, cannot be read."""
         self._omitted: list[tuple[Value, View]] = []
         self._enclosing = [_identity(value)]
+        self._unions = 0  # how many of those are unions
         self._base, self._link = base, ""
         self._pointer_levels = max(1, depth // 2)
         self.view = view_of(value)
@@ -67,7 +68,8 @@ class Rendering:
                 return "…"
             return self._render(value, view, depth, width)
         except ExpressionError as error:
-            return problem_text(error)
+            # A member that is not in use holds another's bytes, which is no damage.
+            return "<invalid as this member of a union>" if self._unions and isinstance(error, Corrupt) else problem_text(error)
         finally:
             self._enclosing.pop()
 
@@ -145,7 +147,9 @@ class Rendering:
                 break
             # One long member must not crowd out those after it.
             share = room if index == len(members) - 1 else room * 2 // 3
+            self._unions += value.type.is_union
             text = self._part(member, inner_depth, share)
+            self._unions -= value.type.is_union
             pieces.append(text if view.is_tuple else f"{name} = {text}")
             room -= len(pieces[-1]) + 2
         if len(pieces) < len(members):

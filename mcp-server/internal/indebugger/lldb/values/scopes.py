@@ -155,13 +155,14 @@ class Scope:
     def globals(self) -> list[tuple[str, Value]]:
         """Return the user's globals in this module, those of this frame's compile unit first."""
         found: dict[tuple[str, str, int], tuple[str, Value]] = {}
+        own_file = self.frame.GetCompileUnit().GetFileSpec().fullpath or ""
         for variable in self._global_variables():
             variable.SetPreferSyntheticValue(False)
             name, declaration = symbols.full_name(variable), variable.GetDeclaration()
             identity = (name, declaration.GetFileSpec().fullpath or "", declaration.GetLine())
-            if name and identity not in found and not symbols.COMPILER_MADE.match(name) and is_user_file(declaration.GetFileSpec()):
+            if name and identity not in found and not symbols.COMPILER_MADE.match(name) and (
+                    identity[1] == own_file or is_user_file(declaration.GetFileSpec())):
                 found[identity] = name, self._global_value(variable)
-        own_file = self.frame.GetCompileUnit().GetFileSpec().fullpath or ""
 
         def distance(key: tuple[str, str, int]) -> tuple[bool, bool, str, int, str]:
             name, path, line = key

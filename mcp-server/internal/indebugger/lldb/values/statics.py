@@ -13,7 +13,8 @@ from .language import Language
 from .memory import Program
 from .values import OPTIMIZED_OUT, Value, from_number
 
-_OP_ADDR, _OP_ADDRX = 0x03, 0xA1
+_OP_ADDR = 0x03
+_INDEXED = (0xA1, 0xA2, 0xFB, 0xFC)  # DW_OP_addrx, DW_OP_constx, and GNU's older forms of them
 _OPS_CONSTANT, _OPS_TLS = (0x0C, 0x0E), (0x9B, 0xE0)
 
 
@@ -35,13 +36,13 @@ def value_of(program: Program, frame: lldb.SBFrame, entry: Entry, language: Lang
 
 def is_thread_local(program: Program, entry: Entry) -> bool:
     location = _definition(program, entry).block(codes.AT_location)
-    return bool(location and location[0] in _OPS_CONSTANT and location[-1] in _OPS_TLS)
+    return bool(location and location[0] in (*_OPS_CONSTANT, *_INDEXED) and location[-1] in _OPS_TLS)
 
 
 def has_storage(entry: Entry) -> bool:
     """Tell whether a variable of a function can be read without that function's frame."""
     location = entry.block(codes.AT_location) or b"\0"
-    return location[0] in (_OP_ADDR, _OP_ADDRX) or location[-1] in _OPS_TLS or entry.has(codes.AT_const_value) or entry.is_declaration
+    return location[0] in (_OP_ADDR, *_INDEXED) or location[-1] in _OPS_TLS or entry.has(codes.AT_const_value) or entry.is_declaration
 
 
 def _definition(program: Program, entry: Entry) -> Entry:
@@ -68,8 +69,10 @@ def _constant(program: Program, entry: Entry, datatype: Type) -> Value | None:
 def _address(program: Program, frame: lldb.SBFrame, entry: Entry) -> int | None:
     location, unit, module = entry.block(codes.AT_location) or b"\0", entry.unit, lookup.module_of(entry)
     if is_thread_local(program, entry):
-        return _thread_local_address(program, frame, entry, int.from_bytes(location[1:-1], "little"))
-    if location[0] == _OP_ADDRX and (index := forms.unsigned_leb(location, 1))[1] == len(location):
+        offset = unit.indexed_address(forms.unsigned_leb(location, 1)[0]) if location[0] in _INDEXED \
+            else int.from_bytes(location[1:-1], "little")
+        return _thread_local_address(program, frame, entry, offset)
+    if location[0] in _INDEXED and (index := forms.unsigned_leb(location, 1))[1] == len(location):
         location = bytes([_OP_ADDR]) + unit.indexed_address(index[0]).to_bytes(unit.address_size, "little")
     if location[0] != _OP_ADDR or len(location) != 1 + unit.address_size or not any(location[1:]):
         return None

@@ -68,7 +68,7 @@ def local_value(program: Program, frame: lldb.SBFrame, block: lldb.SBBlock, vari
         if language.lldb_renames_types:
             value.type = declared_type(program, block, variable, value.type)
         elif value.type.kind == ARRAY and (value.type.written.endswith("[]") or _location(value, frame, variable, None).endswith("deref")):
-            value.type = _of_unknown_length(value.type.target)  # LLDB's length for a variable-length array is unsound
+            value.type = _without_lengths(value.type)  # LLDB's length for a variable-length array is unsound
     else:
         datatype = type_of(program, entry, language)
         if language.has_flexible_arrays and datatype.kind in (ARRAY, POINTER):
@@ -149,6 +149,10 @@ def _of_unknown_length(element: Type) -> Type:
     if element.kind != CHAR:  # text ends by itself
         array.decoder = lambda _: Word("<cannot tell its length" + (">" if element.is_open else ": read a range, as in v[0..n]>"))
     return array
+
+
+def _without_lengths(datatype: Type) -> Type:
+    return _of_unknown_length(_without_lengths(datatype.target)) if datatype.kind == ARRAY else datatype
 
 
 def _varies(entry: Entry | None) -> bool:
