@@ -6,31 +6,36 @@ import (
 	"math/big"
 	"os/exec"
 	"regexp"
+	"slices"
 	"strings"
 
 	"github.com/debugger-mcp/debugger-mcp/e2e/harness"
 )
+
+// variableName finds the variable that an expression begins with.
+var variableName = regexp.MustCompile(`\b[vg]\d+\b|$`)
 
 // consultGDB runs the program again under gdb for each stop that had wrong answers.
 // Where gdb shows the same wrong value, the fault is in the debug information.
 func (s *session) consultGDB(ctx context.Context) error {
 	disputed := map[place][]*answer{}
 	for i := range s.answers {
-		if a := &s.answers[i]; a.verdict == wrong && a.origin != "returned" && a.part.expression != "" {
+		if a := &s.answers[i]; a.verdict == wrong && a.origin != "returned" {
 			disputed[a.place] = append(disputed[a.place], a)
 		}
 	}
 	for at, answers := range disputed {
 		var expressions []string
 		for _, a := range answers {
-			expressions = append(expressions, a.part.expression)
+			expressions = append(expressions, a.part.expression, variableName.FindString(a.expression))
 		}
 		values, err := s.askGDB(ctx, at, expressions)
 		if err != nil {
 			return err
 		}
 		for i, a := range answers {
-			if a.byGDB = values[i]; sameScalar(a.shown, a.byGDB, a.part.want) {
+			part, whole := values[2*i], values[2*i+1]
+			if a.byGDB = part; sharesError(a, part) || part == "" && s.isOptimised && sharesErrorWithin(a, whole) {
 				a.verdict = misdescribed
 			}
 		}
@@ -38,21 +43,22 @@ func (s *session) consultGDB(ctx context.Context) error {
 	return nil
 }
 
+// askGDB returns the text of each expression, or "" for one that gdb refuses.
 func (s *session) askGDB(ctx context.Context, at place, expressions []string) ([]string, error) {
 	gdb, err := harness.GDB.Path()
 	if err != nil {
 		return nil, err
 	}
-	const separator = "@value "
-	args := []string{"-nx", "-batch", "-iex", "set debuginfod enabled off", "-iex", "set startup-with-shell off"}
+	const separator = "@value:"
+	args := []string{"-nx", "-batch", "-iex", "set debuginfod enabled off", "-iex", "set auto-load off"}
 	commands := []string{"break " + s.location(at.site).String(), fmt.Sprint("ignore 1 ", at.visit-1), "run", fmt.Sprint("frame ", at.frame)}
 	for _, expression := range expressions {
-		commands = append(commands, `echo \n`+separator+`\ `, "output "+expression)
+		commands = append(commands, `echo \n`+separator, "output "+expression)
 	}
-	for _, command := range append(commands, `echo \n`) {
+	for _, command := range commands {
 		args = append(args, "-ex", command)
 	}
-	output, err := exec.CommandContext(ctx, gdb, append(append(args, "--args", s.executable()), s.arguments()...)...).CombinedOutput()
+	output, err := exec.CommandContext(ctx, gdb, slices.Concat(args, []string{"--args", s.executable()}, s.arguments())...).Output()
 	values := strings.Split(string(output), separator)[1:]
 	if len(values) != len(expressions) {
 		return nil, fmt.Errorf("gdb did not answer (%w):\n%s", err, output)
@@ -63,40 +69,77 @@ func (s *session) askGDB(ctx context.Context, at place, expressions []string) ([
 	return values, nil
 }
 
-// firstScalar matches the first number, string or name in a value of either debugger, after any brackets, member names and casts.
-var firstScalar = regexp.MustCompile(`^(?:len \d+\+? |[\w:]+ = |[\w:<>]+ \{|\([^()]*\*\) |[\[{(])*?(?:(?:0x[0-9a-f]+ )?("[^"\\]*)|('[^']+')|(-?[\w.:+-]+)(?:$|[,)\]}(]| [^={"]))`)
-
-func scalarOf(text string) string {
-	found := firstScalar.FindStringSubmatch(text)
-	if found == nil {
-		return ""
-	}
-	if found[2] != "" {
-		return fmt.Sprint(characterCode(strings.Trim(found[2], "'")))
-	}
-	if found[3] == "NULL" || found[3] == "nullptr" || found[3] == "null" {
-		return "0x0"
-	}
-	return found[1] + found[3]
+// sharesError reports whether gdb's text of the wrong part begins with our value, and not with the true one.
+func sharesError(a *answer, text string) bool {
+	ours, theirs, want := scalars(a.shown), scalars(text), firstLeaf(a.part.want)
+	return len(ours) > 0 && len(theirs) > 0 && !want.isSpelled(theirs[0]) && want.same(ours[0], theirs[0])
 }
 
-// sameScalar reports whether our text and gdb's begin with one value, and that is not the true one.
-func sameScalar(ours, gdbs string, want *node) bool {
-	for len(want.parts) > 0 && want.kind != "pointer" && want.kind != "text" {
-		want = want.parts[0]
-	}
-	ours, gdbs = scalarOf(ours), scalarOf(gdbs)
-	if ours == "" || strings.HasPrefix(want.String(), ours) && want.kind == "text" || judge(question{want: want}, ours).verdict != wrong {
+// sharesErrorWithin is for a part that gdb cannot name, such as a tuple's element.
+// Its text of the whole variable must have every scalar that we showed, and lack the true one.
+func sharesErrorWithin(a *answer, text string) bool {
+	ours, theirs, want := scalars(a.text), scalars(text), firstLeaf(a.part.want)
+	if len(scalars(a.shown)) == 0 || slices.ContainsFunc(theirs, want.isSpelled) {
 		return false
 	}
-	if want.kind == "float" {
-		return sameFloat(ours, gdbs, floatFormats[len(want.bytes())][1]+1)
+	for _, scalar := range ours {
+		i := slices.IndexFunc(theirs, func(other string) bool { return want.same(scalar, other) })
+		if i < 0 {
+			return false
+		}
+		theirs = slices.Delete(theirs, i, i+1)
 	}
-	return ours == gdbs
+	return true
 }
 
-func sameFloat(a, b string, precision int) bool {
-	x, _, errX := big.ParseFloat(a, 10, uint(precision), big.ToNearestEven)
-	y, _, errY := big.ParseFloat(b, 10, uint(precision), big.ToNearestEven)
-	return a == b || errX == nil && errY == nil && x.Cmp(y) == 0
+var (
+	// decoration is what either debugger adds to values: names of members and types, lengths, notes and second spellings.
+	decoration = regexp.MustCompile(`[\w:]+ = |\w+: |[\w:]+ \{|len \d+\+? |\[ref \d+\]|\(0x\w+\)|\([^()]*\*\) |<[^{}]*?>+`)
+	token      = regexp.MustCompile(`(?:0x\w+ )?("[^"\\]*)(?:[^"\\]|\\.)*"|'((?:[^'\\]|\\.)+)'|(-?\w[\w.:+-]*)(?: '(?:[^'\\]|\\.)+')?`)
+)
+
+// scalars returns the numbers and names in a value's text, and each string up to its first escape.
+func scalars(text string) []string {
+	var found []string
+	for _, t := range token.FindAllStringSubmatch(decoration.ReplaceAllString(text, " "), -1) {
+		switch scalar := t[1] + t[3]; {
+		case t[2] != "":
+			found = append(found, fmt.Sprint(characterCode(t[2])))
+		case scalar == "NULL" || scalar == "nullptr" || scalar == "null":
+			found = append(found, "0x0")
+		default:
+			found = append(found, scalar)
+		}
+	}
+	return found
+}
+
+func firstLeaf(n *node) *node {
+	for len(n.parts) > 0 && n.kind != "pointer" && n.kind != "text" {
+		n = n.parts[0]
+	}
+	return n
+}
+
+// isSpelled reports whether a scalar could be this true value.
+func (n *node) isSpelled(scalar string) bool {
+	switch n.kind {
+	case "float":
+		return decodeFloat(n.bytes()).readsFrom(scalar)
+	case "text":
+		return strings.HasPrefix(`"`+string(n.bytes()), scalar)
+	default:
+		return n.text == "NULL" && scalar == "0x0" || judge(question{want: n}, scalar).verdict != wrong
+	}
+}
+
+// same compares two scalars that stand in place of this value. gdb gives a float more digits than it needs.
+func (n *node) same(a, b string) bool {
+	if a == b || n.kind != "float" {
+		return a == b
+	}
+	precision := uint(floatFormats[len(n.bytes())][1] + 1)
+	x, _, errX := big.ParseFloat(a, 10, precision, big.ToNearestEven)
+	y, _, errY := big.ParseFloat(b, 10, precision, big.ToNearestEven)
+	return errX == nil && errY == nil && x.Cmp(y) == 0
 }

@@ -1,6 +1,7 @@
 package oracle
 
 import (
+	"cmp"
 	"flag"
 	"fmt"
 	"os"
@@ -96,9 +97,6 @@ func mustRun(t *testing.T, s *session) {
 	}
 }
 
-// firstName finds the variable of an expression. One failure is enough for each.
-var firstName = regexp.MustCompile(`[A-Za-z]+\d+|[^\d]*$`)
-
 func report(t *testing.T, s *session, a adapter) {
 	t.Helper()
 	failures, shown := 0, map[string]bool{}
@@ -107,7 +105,7 @@ func report(t *testing.T, s *session, a adapter) {
 		switch {
 		case answer.verdict == wrong:
 			failures++
-			if name := firstName.FindString(answer.expression); !shown[name] && len(shown) < failuresShown {
+			if name := cmp.Or(variableName.FindString(answer.expression), answer.expression); !shown[name] && len(shown) < failuresShown {
 				shown[name] = true
 				t.Errorf("WRONG at %s\n  debugger: %s\n  program:  %.600s\n  part %s: %.200s is not %.200s (gdb: %.200s)",
 					where, answer.text, answer.want, answer.part.expression, answer.shown, answer.part.want, answer.byGDB)
