@@ -262,12 +262,12 @@ func (g cppGenerator) lambda(inner func()) {
 		}
 	}
 	parameter, t := g.name("v"), g.simple()
-	g.line("[%s](%s %s) {", captures, t.name, parameter)
+	g.line("[%s](%s %s) { {", captures, t.name, parameter)
 	g.scoped(func() {
 		g.bind(parameter, t, true)
 		g.scoped(inner)
 	})
-	g.line("}(make<%s>());", t.name)
+	g.line("} }(make<%s>());", t.name)
 }
 
 // call puts a function in a namespace or a class, whose own variables may hide the globals.

@@ -127,7 +127,7 @@ func (m *matcher) admission() bool {
 }
 
 var (
-	wordPattern  = regexp.MustCompile(`^[\w:.]+`)
+	wordPattern  = regexp.MustCompile(`^\w+(::\w+)*`)
 	floatPattern = regexp.MustCompile(`^-?(inf|nan|\d+\.\d+(e[-+]\d+)?|\d+e[-+]\d+)`)
 )
 

@@ -109,8 +109,11 @@ func (s *session) stopped(ctx context.Context, report string) error {
 	at := place{site: last.number, visit: s.visits[last.number]}
 	if s.sites[at.site].returns != "" {
 		report, err := s.call(ctx, "step_out", nil)
+		if err != nil {
+			return fmt.Errorf("at %s: %w", s.location(at.site), err)
+		}
 		s.results[at.site] = lineAfter(report, "Returned: ")
-		return err
+		return nil
 	}
 	s.checkLocals(at, lineAfter(report, "Locals: "), values)
 	return errors.Join(s.checkFrame(ctx, at, values), s.checkFrame(ctx, place{at.site, at.visit, 1}, values))
