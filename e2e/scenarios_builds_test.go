@@ -55,9 +55,10 @@ func sourceGone(s *script) {
 	source := s.write("gone/src/adder.c", addSource)
 	dir := filepath.Dir(filepath.Dir(source))
 	s.write("gone/src/caller.c", callsAdd)
-	s.gcc(dir, "src/adder.c", "src/caller.c", "-o", "deleted")
 	s.gcc(dir, "src/adder.c", "src/caller.c", "-o", "relative", "-fdebug-prefix-map="+dir+"=./build")
 	s.gcc(dir, "src/adder.c", "src/caller.c", "-o", "elsewhere", "-fdebug-prefix-map="+dir+"/src=/ci/job", "-fdebug-prefix-map="+dir+"=/ci")
+	s.gcc(dir, "src/adder.c", "-shared", "-fPIC", "-o", "libadder.so")
+	s.gcc(dir, "src/caller.c", "-L.", "-ladder", "-Wl,-rpath,"+dir, "-o", "deleted")
 	s.must(os.Rename(filepath.Dir(source), filepath.Join(dir, "kept")))
 
 	for _, program := range []string{"gone/deleted", "gone/relative"} {
@@ -211,12 +212,29 @@ func TestNotesAboutRustAndZigBuilds(t *testing.T) {
 	})
 }
 
+func TestFunctionsWithAColdPart(t *testing.T) {
+	onRoutes(t, headlessRoutes, func(t *testing.T, r route) {
+		s := r.begin(t)
+		for _, reply := range []string{s.startAt(s.build("split.c", "-O2"), "leaf"), s.OK("debugger_listStackFrames", nil)} {
+			if strings.Contains(reply, "main at") == strings.Contains(reply, "cannot find the callers") {
+				t.Errorf("want either main or a note:\n%s", reply)
+			}
+		}
+		mustSay(t, s.startAt("build/split-c", "main", "split"), "#0 main")
+		mustSay(t, s.OK("continue_execution", nil), "#0 split", "n = 1")
+		s.startAt("build/split-c", "main")
+		mustSay(t, s.OK("continue_execution", args{"until": "split"}), "#0 split", "n = 1")
+	})
+}
+
 // python3-dbg has the debug file of the ordinary python3, with relative paths to sources that are not installed.
 func TestTheDistributionsBinaries(t *testing.T) {
 	onRoutes(t, headlessRoutes, func(t *testing.T, r route) {
 		s := r.begin(t)
 		reply := s.say("start_debugging", args{"fileFullPath": "/usr/bin/python3", "args": []string{"-c", "pass"}, "breakpoints": []string{"Py_BytesMain"}})
 		mustSay(t, reply, "Modules/main.c:", "argc = 3", "sourceMap")
+		s.OK("add_breakpoint", args{"function": "PyRun_SimpleStringFlags"})
+		mustSay(t, s.OK("continue_execution", nil), "#0 PyRun_SimpleStringFlags", `"pass`)
 		reply = s.startAt("/usr/bin/sleep", "exit")
 		reply += s.OK("get_variables_values", args{"frame": 1})
 		mustSay(t, reply, "sleep comes from a package")

@@ -340,7 +340,7 @@ func flood(s *script) {
 }
 
 func noDebugInfo(s *script) {
-	mustSay(s.t, s.OK("start_debugging", args{"fileFullPath": s.build("cart.c", "-g0")}), "main", "no debug information", "-g")
+	mustSay(s.t, s.OK("start_debugging", args{"fileFullPath": s.build("cart.c", "-g0")}), "main", "no debug information", "Rebuild cart-c with -g")
 	mustSay(s.t, s.OK("get_variables_values", nil), "no debug information")
 	s.say("add_breakpoint", s.line("due", nil))
 	s.OK("clear_all_breakpoints", nil)

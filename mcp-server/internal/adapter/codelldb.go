@@ -29,6 +29,8 @@ var CodeLLDB = &Profile{
 	// The parentheses keep a trailing ",x" from being read as a format.
 	Expression:     func(text string) string { return "/nat (" + text + ")" },
 	Describe:       describeCodeLLDB,
+	MisplacesSplit: true,
+	LostCallers:    `LLDB before 21 loses them in some optimised code, where adapter="lldb-dap" does not.`,
 	Refresh:        "_adapterSettings",
 	CommandRequest: func(text string) (string, string) { return text, "_command" },
 	Interactive:    lldbInteractive.MatchString,

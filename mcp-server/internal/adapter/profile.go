@@ -41,6 +41,10 @@ type Profile struct {
 	Expression func(text string) string
 	// Describe reads what the adapter's variable really says.
 	Describe func(dap.Variable) Description
+	// MisplacesSplit is set if its LLDB may put a breakpoint on a function with a cold part in the wrong place.
+	MisplacesSplit bool
+	// LostCallers is advice for a stack that ends too soon, if the adapter is known for that.
+	LostCallers string
 	// Refresh is the request that makes the editor read the variables again.
 	Refresh string
 

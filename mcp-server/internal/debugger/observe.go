@@ -32,6 +32,8 @@ type agentView struct {
 	toldEnd bool
 	// edited holds the source files that it knows were edited, and gone the source trees that it knows are not there.
 	edited, gone []string
+	// sources are the files of the user's frames in its reports.
+	sources []string
 	// watchHits counts the reports of each watchpoint, by its id.
 	watchHits map[int]int
 	// news is for the next report.
@@ -112,6 +114,11 @@ func (s *Session) noteReport(scene *Scene) {
 	defer s.mu.Unlock()
 	view, number := &s.agent, scene.Stop.Number
 	view.warnOnce(scene)
+	for _, frame := range scene.Stack.Frames {
+		if !frame.Library && !slices.Contains(view.sources, frame.Path) {
+			view.sources = append(view.sources, frame.Path)
+		}
+	}
 	if scene.Access != nil && view.stop != number { // a stop can be reported twice
 		if view.watchHits == nil {
 			view.watchHits = map[int]int{}
@@ -122,6 +129,13 @@ func (s *Session) noteReport(scene *Scene) {
 		view.stop, view.shown = number, new(scene.Scene)
 	}
 	view.awaited = view.awaited && number <= view.left
+}
+
+// ReportedSources lists the user's files that stop reports have had, which may be a library's and may be gone.
+func (s *Session) ReportedSources() []string {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	return slices.Clone(s.agent.sources)
 }
 
 // warnOnce takes from a scene the warnings about its source that the agent has had.

@@ -1,11 +1,13 @@
 package headless
 
 import (
+	"cmp"
 	"context"
 	"encoding/json"
 	"maps"
 	"slices"
 	"strconv"
+	"time"
 
 	"github.com/google/go-dap"
 
@@ -127,7 +129,7 @@ func (b *backend) sendChanges(ctx context.Context, edit func()) error {
 		return nil
 	}
 	for _, list := range stale {
-		err := b.sendList(ctx, list, slices.DeleteFunc(slices.Clone(entries), func(e *entry) bool { return e.list != list }))
+		err := b.sendInTurns(ctx, list, slices.DeleteFunc(slices.Clone(entries), func(e *entry) bool { return e.list != list }))
 		if _, refused := inspect.Refusal(err); err == nil || refused {
 			b.mu.Lock()
 			delete(b.stale, list)
@@ -138,6 +140,42 @@ func (b *backend) sendChanges(ctx context.Context, edit func()) error {
 		}
 	}
 	return nil
+}
+
+const restoreWait = 2 * time.Second
+
+// sendInTurns has the breakpoints on split functions made last, and with no prologue skipped.
+func (b *backend) sendInTurns(ctx context.Context, list string, members []*entry) error {
+	var fresh, split indebugger.FunctionNames
+	b.mu.Lock()
+	for _, e := range members {
+		if list == functions && b.profile.MisplacesSplit && !e.binding.Answered {
+			fresh.Names = append(fresh.Names, e.spec.Function)
+		}
+	}
+	b.mu.Unlock()
+	if len(fresh.Names) > 0 {
+		split, _ = indebugger.FindSplit.Run(ctx, b.session.Script(ctx), fresh) // the list itself reports a frozen debugger
+	}
+	if len(split.Names) == 0 {
+		return b.sendList(ctx, list, members)
+	}
+	skipPrologues := func(ctx context.Context, skip bool) error {
+		_, err := indebugger.SkipPrologues.Run(ctx, b.session.Script(ctx), indebugger.SkipProloguesRequest{Skip: skip})
+		return err
+	}
+	others := slices.DeleteFunc(slices.Clone(members), func(e *entry) bool { return slices.Contains(split.Names, e.spec.Function) })
+	if err := b.sendList(ctx, list, others); err != nil {
+		return err
+	}
+	err := skipPrologues(ctx, false)
+	if err == nil {
+		err = b.sendList(ctx, list, members)
+	}
+	// Even a cancelled call must put the setting back.
+	after, cancel := context.WithTimeout(b.life, restoreWait)
+	defer cancel()
+	return cmp.Or(err, skipPrologues(after, true))
 }
 
 func (b *backend) sendList(ctx context.Context, list string, members []*entry) error {

@@ -6,6 +6,10 @@ var (
 	AttachRules = Operation[AttachRulesRequest, Nothing]{"attachRules"}
 	// DescribeBreakpoints says what DAP does not: where each bound, and how often it logged.
 	DescribeBreakpoints = Operation[DescribeBreakpointsRequest, DescribeBreakpointsAnswer]{"describeBreakpoints"}
+	// FindSplit picks the functions on which this LLDB would misplace a breakpoint, unless it skips no prologue.
+	FindSplit = Operation[FunctionNames, FunctionNames]{"findSplit"}
+	// SkipPrologues holds for the breakpoints that are made next.
+	SkipPrologues = Operation[SkipProloguesRequest, Nothing]{"skipPrologues"}
 	// Check parses expressions, and fails at the first that is wrong.
 	Check = Operation[CheckRequest, Nothing]{"check"}
 	// ForgetHits lets a place count its hits from 0 again.
@@ -80,6 +84,16 @@ type NamedBreakpoint struct {
 // DescribeBreakpointsAnswer is in the order of the request.
 type DescribeBreakpointsAnswer struct {
 	Breakpoints []BreakpointDetails `json:"breakpoints"`
+}
+
+// FunctionNames are as breakpoints have them.
+type FunctionNames struct {
+	Names []string `json:"names"`
+}
+
+// SkipProloguesRequest turns LLDB's setting on or off.
+type SkipProloguesRequest struct {
+	Skip bool `json:"skip"`
 }
 
 // BreakpointDetails describes a breakpoint by its first location.

@@ -69,7 +69,8 @@ func (plainDAP) variables(ctx context.Context, s *Stop, frame Frame, wanted Scop
 	var result Variables
 	profile, reader := s.profile(), s.reader(frame, shape)
 	if wanted == Locals && profile.ListsUndeclared {
-		result.Note = "Declaration lines cannot be read" + s.whyNoScript() + ": a variable declared at or after this line holds garbage."
+		result.Note = "Declaration lines cannot be read" + s.whyNoScript() + ": a variable declared at or after this line holds garbage. " +
+			"Values are in the debugger's own words, and it misreads some enums and containers."
 	}
 	if wanted == Globals && !s.debuggee.Shared && !slices.ContainsFunc(scopes, func(scope dap.Scope) bool { return scopeNames[Globals].MatchString(scope.Name) }) {
 		result.Note = "The adapter lists no globals here; evaluate_expression reads any by its name."

@@ -14,3 +14,8 @@ var libraryPath = regexp.MustCompile(`^/(usr/(include|lib|lib64|src/debug|local/
 func isLibrarySource(path string) bool {
 	return !filepath.IsAbs(path) || libraryPath.MatchString(filepath.ToSlash(path))
 }
+
+// outermost matches the names that systems give to the first function of a thread.
+var outermost = regexp.MustCompile(`(?i)start|clone|^unnamed code$|^[0-9a-f]*$`)
+
+func mayBeOutermost(function string) bool { return outermost.MatchString(function) }

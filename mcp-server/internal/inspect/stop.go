@@ -72,6 +72,8 @@ type Stack struct {
 	ThreadID int
 	Frames   []Frame
 	More     bool
+	// Cut says so if the last frame has callers that the debugger cannot find.
+	Cut string
 }
 
 const (
@@ -126,6 +128,9 @@ func (s *Stop) Stack(ctx context.Context, threadID int, window Window) (Stack, e
 		stack.Frames = append(stack.Frames, s.newFrame(Position{threadID, window.Start + i}, raw))
 	}
 	s.inspector.complete(ctx, s, stack, body.StackFrames)
+	if advice, last := s.profile().LostCallers, len(stack.Frames)-1; advice != "" && !stack.More && last >= 0 && !mayBeOutermost(stack.Frames[last].Function) {
+		stack.Cut = "The debugger cannot find the callers of the last frame. " + advice
+	}
 	return stack, nil
 }
 

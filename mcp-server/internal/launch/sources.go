@@ -20,6 +20,8 @@ type Sources struct {
 	// Program and Dir are those of the session, if there is one.
 	Program, Dir string
 	SourceMap    [][2]string
+	// Reported are the files that the session has shown, which the executable need not list.
+	Reported []string
 }
 
 // Find returns the absolute path for a path, a relative path or a bare name. A
@@ -76,6 +78,11 @@ func (s Sources) inProgram(suffix string) (matches []string) {
 		if path := Abs(s.Dir, s.local(recorded)); strings.HasSuffix(path, suffix) && exists(path) {
 			matches = append(matches, path)
 		} else if strings.HasSuffix(path, suffix) {
+			gone = append(gone, path)
+		}
+	}
+	for _, reported := range s.Reported {
+		if path := Abs(s.Dir, reported); strings.HasSuffix(path, suffix) && !exists(path) {
 			gone = append(gone, path)
 		}
 	}

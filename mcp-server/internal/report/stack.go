@@ -56,6 +56,8 @@ func (w Writer) Stack(stack inspect.Stack, start int) string {
 	}
 	if stack.More || page.count < len(stack.Frames) {
 		page.note("More: debugger_listStackFrames(threadId=%d, start=%d)", stack.ThreadID, start+page.count)
+	} else if stack.Cut != "" {
+		page.note("%s", stack.Cut)
 	}
 	return page.String()
 }

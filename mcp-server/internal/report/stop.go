@@ -114,7 +114,7 @@ func (w Writer) stop(scene *debugger.Scene) []string {
 	if len(scene.Watches) > 0 {
 		lines = append(lines, "Watch: "+inline(scene.Watches, false, nil))
 	}
-	return slices.Concat(lines, w.callers(scene.Stack, frame.Frame), w.trails(scene.Trails), otherThreads)
+	return slices.Concat(lines, w.callers(scene.Stack, frame.Frame), eachOneLine(scene.Stack.Cut), w.trails(scene.Trails), otherThreads)
 }
 
 var landmarks = map[indebugger.Landmark]string{

@@ -139,12 +139,13 @@ func (m *Manager) Locate(session *debugger.Session, texts ...string) ([]breakpoi
 }
 
 func (m *Manager) sourcesOf(r *record) launch.Sources {
-	switch {
-	case r == nil:
+	if r == nil {
 		return launch.Sources{Workspace: m.Workspace}
-	case r.start != nil:
-		return r.start.sources(m.Workspace)
-	default:
-		return launch.Sources{Workspace: m.Workspace, Program: r.Program, Dir: r.Dir}
 	}
+	sources := launch.Sources{Workspace: m.Workspace, Program: r.Program, Dir: r.Dir}
+	if r.start != nil {
+		sources = r.start.sources(m.Workspace)
+	}
+	sources.Reported = r.ReportedSources()
+	return sources
 }

@@ -38,7 +38,7 @@ def of_frame(program: Program, frame: lldb.SBFrame) -> DebugGap | None:
         else:
             is_whole = not problem or ("rustc" not in producer and function.has(codes.AT_decl_line))
     else:
-        is_whole = frame.GetFunction().IsValid() and not problem
+        is_whole = frame.GetFunction().IsValid() and "line-tables-only" not in problem
     return None if is_whole else {"kind": "linesOnly", "binary": binary}
 
 
@@ -57,6 +57,6 @@ def _undescribed(frame: lldb.SBFrame) -> DebugGap:
         return {"kind": "generated", "binary": ""}
     if frame.GetFunctionName() == "main" and any(found.GetFunction().IsValid() for found in module.FindFunctions("main")):
         return {"kind": "generated", "binary": ""}  # rustc's, which calls the user's
-    if module.GetNumCompileUnits():
+    if module.FindSection(".debug_info").IsValid():
         return {"kind": "unit", "binary": file.fullpath or ""}
     return {"kind": "withheld" if sources.is_runtime(file) and split_functions.is_needed() else "binary", "binary": file.fullpath or ""}

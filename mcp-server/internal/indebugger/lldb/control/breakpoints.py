@@ -12,6 +12,7 @@ from typing import TYPE_CHECKING, NamedTuple
 import lldb
 
 from .. import commands, state
+from ..workarounds import split_functions
 from . import verdicts
 
 if TYPE_CHECKING:
@@ -58,7 +59,8 @@ def unannounced(target: lldb.SBTarget) -> Iterator[None]:
 def create(target: lldb.SBTarget, place: Place) -> lldb.SBBreakpoint:
     """Set a breakpoint on a function, or under the first spelling of a file that binds."""
     if place.get("function"):
-        return target.BreakpointCreateByName(place["function"])
+        with split_functions.placing(target, place["function"]):
+            return target.BreakpointCreateByName(place["function"])
     for path in place["paths"][:-1]:
         breakpoint = target.BreakpointCreateByLocation(path, place["line"])
         if breakpoint.GetNumLocations():

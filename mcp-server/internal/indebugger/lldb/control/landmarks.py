@@ -4,6 +4,7 @@ from __future__ import annotations
 import lldb
 
 from .. import failures, sources
+from ..workarounds import split_functions
 from . import breakpoints
 from .breakpoints import LAUNCH_OWNER
 
@@ -45,7 +46,8 @@ class RustPanics:
 def stop_at_main(target: lldb.SBTarget, function: str = "") -> None:
     """Rust and Zig have a main of their runtime's besides the user's."""
     with breakpoints.unannounced(target):
-        breakpoint = target.BreakpointCreateByName(function or "main", target.GetExecutable().GetFilename())
+        with split_functions.placing(target, function or "main", target.FindModule(target.GetExecutable())):
+            breakpoint = target.BreakpointCreateByName(function or "main", target.GetExecutable().GetFilename())
         foreign = [place for place in breakpoint if not sources.is_user_file(place.GetAddress().GetLineEntry().GetFileSpec())]
         if len(foreign) < breakpoint.GetNumLocations():
             for place in foreign:

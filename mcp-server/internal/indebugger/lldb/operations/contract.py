@@ -55,6 +55,16 @@ class DescribeBreakpointsAnswer(TypedDict):
     breakpoints: list[BreakpointDetails]
 
 
+class FunctionNames(TypedDict):
+    """FunctionNames are as breakpoints have them."""
+    names: list[str]
+
+
+class SkipProloguesRequest(TypedDict):
+    """SkipProloguesRequest turns LLDB's setting on or off."""
+    skip: bool
+
+
 class _BreakpointDetailsRequired(TypedDict):
     path: str
     line: int
@@ -774,6 +784,10 @@ class Handlers(TypedDict):
     attachRules: Callable[[lldb.SBDebugger, AttachRulesRequest], Nothing]
     # DescribeBreakpoints says what DAP does not: where each bound, and how often it logged.
     describeBreakpoints: Callable[[lldb.SBDebugger, DescribeBreakpointsRequest], DescribeBreakpointsAnswer]
+    # FindSplit picks the functions on which this LLDB would misplace a breakpoint, unless it skips no prologue.
+    findSplit: Callable[[lldb.SBDebugger, FunctionNames], FunctionNames]
+    # SkipPrologues holds for the breakpoints that are made next.
+    skipPrologues: Callable[[lldb.SBDebugger, SkipProloguesRequest], Nothing]
     # Check parses expressions, and fails at the first that is wrong.
     check: Callable[[lldb.SBDebugger, CheckRequest], Nothing]
     # ForgetHits lets a place count its hits from 0 again.

@@ -11,6 +11,7 @@ from ..control import breakpoints, pausing, rules, steps, watchpoints
 from ..control.value_watches import ValueWatch
 from ..expressions import expressions
 from ..values.memory import program_of
+from ..workarounds import split_functions
 from . import selection
 
 if TYPE_CHECKING:
@@ -47,6 +48,15 @@ def _details(target: lldb.SBTarget, named: contract.NamedBreakpoint) -> contract
     if stale := edits.staleness(program_of(target.GetProcess()), address):
         details["stale"] = stale
     return details
+
+
+def find_split(debugger: lldb.SBDebugger, request: contract.FunctionNames) -> contract.FunctionNames:
+    return {"names": [name for name in request["names"] if split_functions.is_split(debugger.GetSelectedTarget(), name)]}
+
+
+def skip_prologues(debugger: lldb.SBDebugger, request: contract.SkipProloguesRequest) -> contract.Nothing:
+    split_functions.skip_prologues(debugger, request["skip"])
+    return {}
 
 
 def check(_debugger: lldb.SBDebugger, request: contract.CheckRequest) -> contract.Nothing:

@@ -25,6 +25,8 @@ HANDLERS: contract.Handlers = {
 
     "attachRules": controlling.attach_rules,
     "describeBreakpoints": controlling.describe_breakpoints,
+    "findSplit": controlling.find_split,
+    "skipPrologues": controlling.skip_prologues,
     "check": controlling.check,
     "forgetHits": controlling.forget_hits,
     "frequentHits": controlling.frequent_hits,

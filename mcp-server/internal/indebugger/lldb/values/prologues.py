@@ -54,7 +54,8 @@ def as_passed(argument: Value, frame: lldb.SBFrame, language: Language) -> Value
 def through_saved_pointer(argument: Value, frame: lldb.SBFrame, entry: Entry, language: Language) -> Value:
     """Find an argument that was passed by address. Unoptimised LLVM saves that at once, but records so only from the first branch."""
     program, function = argument.program, frame.GetFunction()
-    if frame.IsInlined() or optimization.is_optimized(lookup.of_function(program, function)):
+    described = lookup.of_function(program, function)
+    if frame.IsInlined() or (described is not None and optimization.is_optimized(described)):
         return argument
     start, last = (address.GetLoadAddress(program.target) for address in (function.GetStartAddress(), function.GetEndAddress()))
     location = next((location for number, _, location in lookup.variables_at(program, (frame.GetPC() + last) // 2)

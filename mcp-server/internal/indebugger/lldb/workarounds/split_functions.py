@@ -2,13 +2,16 @@
 
 LLDB loses the callers of a function that was split into a hot and a cold part, if it has that function's
 debug information. glibc has many, so its debug package would end the stack inside getchar or malloc.
+It also miscounts the prologue of such a function, and so puts a breakpoint on it somewhere else altogether.
 
 For LLDB before 21. Test: TestWorkaroundsAreStillNeeded/split_functions.
 """
 from __future__ import annotations
 
+import contextlib
 import functools
 import re
+from collections.abc import Iterator
 
 import lldb
 
@@ -30,6 +33,29 @@ def keep_stacks_whole(debugger: lldb.SBDebugger) -> None:
         platform.SetLocateModuleCallback(_locate)
     elif is_needed():  # before LLDB 17, it is all debug packages or none
         set_variable(debugger, "symbols.enable-external-lookup", "false")
+
+
+def is_split(within: lldb.SBTarget | lldb.SBModule, name: str) -> bool:
+    return is_needed() and any(found.GetFunction().IsValid() and found.GetFunction().GetBlock().GetNumRanges() > 1
+                               for found in within.FindFunctions(name, lldb.eFunctionNameTypeAuto))
+
+
+def skip_prologues(debugger: lldb.SBDebugger, skip: bool) -> None:
+    """It holds for the breakpoints that are made next. Optimised code has its arguments from its first instruction."""
+    set_variable(debugger, "target.skip-prologue", "true" if skip else "false")
+
+
+@contextlib.contextmanager
+def placing(target: lldb.SBTarget, name: str, module: lldb.SBModule | None = None) -> Iterator[None]:
+    """Make a breakpoint on a function inside this."""
+    if not is_split(module or target, name):
+        yield
+        return
+    skip_prologues(target.GetDebugger(), False)
+    try:
+        yield
+    finally:
+        skip_prologues(target.GetDebugger(), True)
 
 
 def _locate(wanted: lldb.SBModuleSpec, _binary: lldb.SBFileSpec, symbols: lldb.SBFileSpec) -> lldb.SBError:
