@@ -46,7 +46,8 @@ func (l *plainLLDB) breakAt(mark string) string {
 // run gives LLDB some commands, and returns what they printed. A crash ends them, with its stack.
 func (l *plainLLDB) run(commands ...string) string {
 	l.t.Helper()
-	arguments := []string{"--no-lldbinit", "--batch", "--one-line-on-crash", "bt", l.program.Path}
+	arguments := []string{"--no-lldbinit", "--batch", "--one-line-on-crash", "bt", l.program.Path,
+		"--one-line-before-file", "settings clear plugin.symbol-locator.debuginfod.server-urls"}
 	for _, command := range commands {
 		arguments = append(arguments, "--one-line", command)
 	}
