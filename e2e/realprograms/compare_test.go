@@ -218,7 +218,7 @@ func (r *tour) readVariables(f *frame, level int) {
 		page := r.call("debugger_listVariables", harness.Args{"variablesReference": must(strconv.Atoi(more[1]))(r.t), "start": must(strconv.Atoi(more[2]))(r.t)})
 		rest, more = strings.Replace(rest, more[0], page, 1), moreVariables.FindStringSubmatch(page)
 	}
-	for _, line := range strings.Split(rest, "\n") {
+	for line := range strings.SplitSeq(rest, "\n") {
 		if names, found := strings.CutPrefix(line, "Not declared yet: "); found {
 			f.Undeclared = strings.Split(names, ", ")
 		} else if parts := variableLine.FindStringSubmatch(line); parts != nil {
