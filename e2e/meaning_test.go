@@ -1,10 +1,8 @@
 package e2e
 
 import (
-	"maps"
 	"math/big"
 	"os/exec"
-	"path/filepath"
 	"strings"
 	"testing"
 
@@ -28,8 +26,8 @@ var meanings = []meaning{
 			"c += 1\t{id = 4, hits = 14}", "(++c).hits\t24",
 		},
 		1: {"text = \"bye\"\t\"bye\"", "shared.use_count()\t2"},
-		2: {"made = 0\t0", "sizeof(repeated(2))\t32", "length(repeated(2))\t2", "made\t1", "twice(1.5f)\terror: no twice(float) is compiled",
-			"kind(1u)\terror: fit several functions"},
+		2: {"made = 0\t0", "sizeof(repeated(2)) == sizeof(text)\ttrue", "length(repeated(2))\t2", "made\t1", "twice(1.5f)\terror: no twice(float) is compiled",
+			"kind(1u)\terror: fit several functions", "thrower()\terror: threw a C++ exception", "padded(1)\terror: whose default is made"},
 	}},
 	{"names.cpp", []string{"-std=c++20", "-pthread"}, map[int][]string{
 		0: {"blocks\t31", "config.nothing\terror: has no member", "PAGE\terror: build with -g3"},
@@ -61,34 +59,23 @@ func TestExpressionsMeanWhatTheProgramMeans(t *testing.T) {
 		s := r.begin(t)
 		for _, m := range meanings {
 			s.build("meaning/"+m.fixture, m.flags...)
-			m.check(s, s.program.Path)
+			m.check(s)
 		}
 	})
 }
 
-// Clang describes lambdas, static members and macros in its own way, and libc++ has its own strings and orderings.
-func TestExpressionsMeanTheSameWithClang(t *testing.T) {
-	t.Parallel()
-	s := onCodeLLDB.begin(t)
-	clang, err := harness.ClangXX.Path()
-	if err != nil {
-		t.Fatal(err)
-	}
-	for _, m := range meanings[:2] {
-		s.build("meaning/"+m.fixture, m.flags...)
-		program := filepath.Join(s.folder, m.fixture+".clang")
-		build := exec.CommandContext(t.Context(), clang, append(m.flags, "-g", "-stdlib=libc++", s.program.Source, "-o", program)...)
-		if output, err := build.CombinedOutput(); err != nil {
-			t.Fatalf("%v\n%s", err, output)
-		}
-		m.more = maps.Clone(m.more)
-		delete(m.more, 2) // it has the size of libstdc++'s string
-		m.check(s, program)
-	}
+// Clang describes lambdas and static members in its own way, and libc++ has its own strings and orderings.
+func TestOperatorsMeanTheSameInEachBuild(t *testing.T) {
+	inCppBuilds(t, "meaning/operators.cpp", []string{"old-libc++"}, meanings[0].check)
 }
 
-func (m meaning) check(s *script, program string) {
+func TestNamesMeanTheSameInEachBuild(t *testing.T) {
+	inCppBuilds(t, "meaning/names.cpp", []string{"clang"}, meanings[1].check)
+}
+
+func (m meaning) check(s *script) {
 	s.t.Helper()
+	program := s.program.Path
 	printed, _ := exec.CommandContext(s.t.Context(), program).CombinedOutput() // main's result is of no interest
 	stops := strings.Split(string(printed), "stop\n")
 	if len(stops) < 2 {
@@ -137,4 +124,18 @@ func TestOperatorsInConditionsAndLogpoints(t *testing.T) {
 		stop = s.OK("start_debugging", args{"fileFullPath": program, "breakpoints": []string{s.at("loop") + " if plain == plain"}})
 		mustSay(t, stop, "could not be evaluated", "no operator== for geo::Plain")
 	})
+}
+
+func TestInspectAccessRunsNoOperator(t *testing.T) {
+	s := inEditor.begin(t)
+	s.OK("start_debugging", args{"fileFullPath": s.build("meaning/operators.cpp", "-std=c++20"), "breakpoints": []string{s.at("loop")}})
+	mustSay(t, s.OK("evaluate_expression", args{"expression": "++key"}), "hits = 10")
+	s.person.SetSettings(harness.Settings{"mcpDebugger.access": "inspect"})
+	t.Cleanup(func() { s.person.SetSettings(nil) })
+	s.person.AwaitText(harness.StatusBar, "· inspect")
+	mustSay(t, s.Fails("evaluate_expression", args{"expression": "++key"}), "mcpDebugger.access")
+	mustSay(t, s.Fails("add_breakpoint", s.line("log", args{"condition": "++key"})), "mcpDebugger.access")
+	s.Fails("debugger_readMemory", args{"address": "&++key", "count": 4})
+	s.person.SetSettings(nil)
+	mustSay(t, s.OK("evaluate_expression", args{"expression": "key.hits"}), "= 10")
 }

@@ -13,6 +13,8 @@ int scale(int v) { return v * 3; }
 thread_local std::string label = "tls";
 thread_local int depth = 2;
 namespace { int hidden = 3; }
+using window_t = long;
+enum class Kind { window_t } kind;
 enum Mode { FAST = 1, SLOW };
 
 namespace net {
@@ -83,7 +85,9 @@ int main() {
     ROW(net::Config::make(2)); ROW(config.make(3)); ROW(scale(2)); ROW(label == "tls!"); ROW(depth); ROW(net::port); ROW(net::v2::port);
     ROW(io::window); ROW(sectors); ROW(id_of(peer)); ROW(FAST + mode); ROW(net::tcp::FAST + state); ROW(Box<char>::count);
     ROW(Box<unsigned long, 3>::count); ROW(Box<net::Peer>::count); ROW(small.count); ROW(sizeof(Box<size_t, 3>)); ROW(boxed.v.id);
+    ROW(count); ROW(sizeof(window_t));
     stop();
+    int count = 5;
     {
         using namespace net::tcp;
         ROW(window); ROW(CLOSED + 0);

@@ -1,12 +1,16 @@
 // Each ROW prints an expression and its value. The debugger must give the same in the caller of the next stop().
+#include <bitset>
+#include <climits>
 #include <compare>
 #include <cstring>
 #include <functional>
 #include <iostream>
+#include <limits>
 #include <map>
 #include <memory>
 #include <optional>
 #include <set>
+#include <sstream>
 #include <string>
 #include <unordered_map>
 #include <variant>
@@ -84,6 +88,17 @@ int kind(bool) { return 4; }
 int kind(long) { return 5; }
 template <class T> T twice(T x) { return x * 2; }
 
+int applied(int (*function)(int), int n) { return function(n); }
+int negated(int n) { return -n; }
+int joined(int a, int b = -2, char c = ',', geo::Flag flag = geo::Flag::B, const std::string &text = "a, b") {
+    return a + b + c + int(flag) + text.size();
+}
+int padded(int a, int b = made) { return a + b; }
+int thrower() { throw std::runtime_error("no"); }
+struct Twin { int get() const { return 1; } int get() { return 2; } };
+struct Holder { Twin twin; };
+struct Stack : std::vector<int> {};
+
 void classes() {
     using namespace geo;
     struct Local { int n; bool operator==(const Local &other) const { return n % 3 == other.n % 3; } };
@@ -136,6 +151,15 @@ void containers() {
     ROW(residues.contains(7)); ROW(residues.contains(8)); ROW(grid[{1, 2}]); ROW(to_empty->has_value()); ROW(empty.value_or(8));
     ROW(*to_owner->get()); ROW(shared.use_count()); ROW(owners(shared)); ROW(again.use_count());
     ROW(text.find("ll")); ROW(text.find('z') == std::string::npos); ROW(text.substr(1, 3) == "ell"); ROW(strlen(text.c_str()));
+
+    Stack stack;
+    stack.push_back(4);
+    std::bitset<8> bits(5);
+    std::ostringstream out;
+    out << "hi";
+    std::runtime_error error("bad");
+    ROW(stack[0]); ROW(stack.size()); ROW(bits.count()); ROW(bits.test(1)); ROW(out.str() == "hi"); ROW(strlen(error.what()));
+    ROW(std::get<0>(pair)); ROW(by_key.find(b) != by_key.end()); ROW(few.end() - few.begin());
     stop();
 }
 
@@ -162,6 +186,10 @@ void conversions() {
     ROW(scaled(mixed, 2).y); ROW(scaled(mixed, 3).x); ROW(rotated(rotated(large)).a); ROW(length(repeated(20))); ROW(length("abc"));
     ROW(consumed(text)); ROW(text.size()); ROW(viewed(text)); ROW(kind(small)); ROW(kind(1.5f)); ROW(kind("x")); ROW(kind(whole)); ROW(kind(1L));
     ROW(twice(4)); ROW(twice<double>(4)); ROW(add(1)); ROW(held(2)); ROW(std::abs(-1.5)); ROW((base > 1 ? 1 : 2.0) / 2);
+    const Holder fixed{};
+    Holder open;
+    ROW(applied(negated, 2)); ROW(joined(1)); ROW(joined(1, 1, 0)); ROW(fixed.twin.get()); ROW(open.twin.get()); ROW(sizeof(*right));
+    ROW(std::max(base, 12)); ROW(INT_MIN); ROW(std::numeric_limits<short>::max());
     made = 0;
     stop();
 }

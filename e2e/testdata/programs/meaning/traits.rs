@@ -70,6 +70,7 @@ fn main() {
 
     let (byte, single, signed) = (200u8, 0.1f32, -7i8);
     row!(byte / 3, byte << 1, !byte, byte.wrapping_add(100), byte as i8, single * 3.0, single == 0.1, signed % 4, (single * -10.0) as u8);
+    row!(u8::MAX - byte, byte.min(7));
     stop();
     inner::run();
     let closure = |n: i32| { row!(a.hits + n, old.1); stop(); };

@@ -8,7 +8,7 @@ from ..values.primitives import DOUBLE, NOTHING, NULL, integer_type
 from ..values.type_names import base_name, short_name
 from ..values.values import Value, from_number
 from ..values.views import storage_of
-from . import assignment, calls, functions, hierarchy, operands, operators, overloads
+from . import assignment, calls, defaults, functions, hierarchy, operands, operators, overloads
 from .functions import Function, Parameter
 from .runner import Runner
 
@@ -25,6 +25,7 @@ def call(runner: Runner, function: Function, given: list[Value]) -> Value:
     runner.will_write(function.result)
     if function.address is None and not function.has_receiver:
         return calls.call(runner, function, given)
+    given = given + defaults.rest(function, len(given))
     converted = [_for_parameter(runner, value, parameter) for value, parameter in zip(given, function.parameters)]
     result = calls.call(runner, function, converted + [promoted(runner, value) for value in given[len(converted):]])
     for copy, value, parameter in zip(converted, given, function.parameters):

@@ -7,22 +7,24 @@ import re
 from .. import state
 from ..errors import ExpressionError
 from ..values import floats, paths
-from ..values.datatypes import FLOAT, NUMBERS, POINTER, REFERENCE, Type, array_of, pointer_to
+from ..values.datatypes import FLOAT, NUMBERS, POINTER, REFERENCE, Type, pointer_to
 from ..values.language import BUILT_IN
 from ..values.primitives import BOOLEAN, CHARACTER, DOUBLE, NULL, WIDE_CHARACTER, integer_type, untyped
 from ..values.scopes import Scope
 from ..values.values import Value, from_lldb, from_number
-from ..values.views import Text
 from . import (
     access,
     assignment,
+    built_ins,
     casts,
     comparison,
+    constness,
     cpp_operators,
     hierarchy,
     invoking,
     kept,
     layouts,
+    limits,
     macros,
     naming,
     native,
@@ -31,7 +33,6 @@ from . import (
     overloaded,
     parser,
     patterns,
-    sequences,
     syntax,
 )
 from .naming import UnknownName
@@ -75,7 +76,7 @@ class Evaluator:
         if isinstance(node, syntax.Call):
             return self._call(node)
         if isinstance(node, syntax.String):
-            return self._string(node.data)
+            return operands.literal(self._program, node.data)
         if isinstance(node, syntax.Character):
             return self._character(node.code)
         if isinstance(node, syntax.Float):
@@ -133,11 +134,6 @@ class Evaluator:
         is_byte = code < 0x80 or 0xDC80 <= code <= 0xDCFF
         return self._number(CHARACTER, code & 0xFF) if is_byte else self._number(WIDE_CHARACTER, code)
 
-    def _string(self, data: bytes) -> Value:
-        datatype = array_of(CHARACTER, len(data))
-        datatype.decoder = Text
-        return Value(self._program, datatype, None, data)
-
     # Names, and the parts of values.
 
     def _name(self, name: str) -> Value:
@@ -157,7 +153,11 @@ class Evaluator:
         value = value or scope.namespaces.visible_value(scope.frame, name)
         if value is None and self._language.includes_headers and naming.functions_named(scope, name, [])[1] is not None:
             value = naming.function_value(scope, name)
-        value = value or scope.global_variable(name) or naming.function_value(scope, name)
+        # What the language would not find is no match for a type or a later local of that name.
+        if value is None and scope.namespaces.visible_type(name) is not None:
+            value = scope.global_variable("::" + name) if name.isidentifier() else None  # as in `struct config config`
+        elif value is None and not scope.is_declared_later(name):
+            value = limits.named(scope, name) or scope.global_variable(name) or naming.function_value(scope, name)
         if value is None:
             raise UnknownName(scope.explain_missing(name))
         return value
@@ -214,7 +214,7 @@ class Evaluator:
             return found
         for _ in range(_LONGEST_DEREF_CHAIN):
             try:
-                return access.member(holder, node.name, node.base.source)
+                return constness.of_part(holder, access.member(holder, node.name, node.base.source))
             except access.NoMember as error:
                 owners = (hierarchy.as_declared(error.holder).type, error.holder.type) if self._language.has_classes else ()
                 for owner in owners:
@@ -333,7 +333,7 @@ class Evaluator:
 
     def _type(self, name: str) -> Type | None:
         if of := re.fullmatch(r"(?:__typeof__|__typeof|typeof|decltype)\s*\((.*)\)([\s*]*)", name):
-            datatype = self._type_of(parser.parse(of[1]))
+            datatype = self._type_of(parser.parse(of[1]), is_declared=True)
             for _ in range(of[2].count("*")):
                 datatype = pointer_to(datatype, self._program)
             return datatype
@@ -342,7 +342,7 @@ class Evaluator:
     def _sizeof(self, node: syntax.Sizeof) -> Value:
         operand = node.operand
         try:
-            datatype = self._type(operand) if isinstance(operand, str) else self._type_of(operand)
+            datatype = self._type(operand) if isinstance(operand, str) else self._type_of(operand, is_declared=True)
         except WouldRun:  # a compiler can tell the type without running anything
             if not self._language.lldb_can_compile:
                 raise
@@ -360,15 +360,16 @@ class Evaluator:
         place = Value(self._program, datatype, 0)[node.member.source]
         return access.size_value(place, place.address or 0)
 
-    def _type_of(self, node: Node) -> Type:
-        """Nothing is run or written."""
+    def _type_of(self, node: Node, is_declared: bool = False) -> Type:
+        """Nothing is run or written. Without `is_declared`, an object gives its real class."""
         try:
             with self.runner.only_looking():
                 if isinstance(node, syntax.Unary) and node.symbol == "*":  # sizeof *p needs no valid p
                     pointer = self.value(node.operand)
                     if pointer.type.kind == POINTER:
                         return pointer.type.target
-                return self.value(node).type
+                value = self.value(node)
+                return ((is_declared and value.declared) or value).type
         except WouldRun as error:
             parts = (*node.arguments, node.callee) if isinstance(node, syntax.Call) else (node,)
             if error.result is None or any(map(syntax.has_effects, parts)) or not isinstance(node, syntax.Call):
@@ -399,39 +400,8 @@ class Evaluator:
 
     # Calls.
 
-    def _built_in(self, node: syntax.Call) -> Value | None:
-        """Evaluate `walk` or `layout`, unless it is a call of the program's own function. A `$` before the name says that it is not."""
-        name = node.callee.source.removeprefix("$")
-        if name not in ("walk", "layout") or (name == node.callee.source and self._is_programs_call(node)):
-            return None
-        if name == "layout" and len(node.arguments) == 1 and not syntax.has_effects(node.arguments[0]):
-            return layouts.layout(self._program, self._type_of(node.arguments[0]))
-        if name == "layout":
-            raise ExpressionError("layout takes one type, or one value that needs no call")
-        path = re.split(r"\.|->", node.arguments[-1].source) if len(node.arguments) == 2 else []
-        if not path or not all(re.fullmatch(r"\w+(\[\d+\])?", step) for step in path):
-            raise ExpressionError("walk takes the first node and the member that leads to the next, as in walk(head, next)")
-
-        def follow(value: Value) -> Value:
-            for member, _, index in (step.partition("[") for step in path):
-                value = access.member(value, member, "a node")
-                value = access.element(value, access.size_value(value, int(index[:-1])), member) if index else value
-            return value
-
-        return sequences.walk(self.value(node.arguments[0]), node.arguments[1].source, follow)
-
-    def _is_programs_call(self, node: syntax.Call) -> bool:
-        try:
-            self.value(node.callee)
-            for argument in node.arguments:
-                if not syntax.has_effects(argument):
-                    self.value(argument)
-        except ExpressionError:
-            return False
-        return self._language.lldb_can_compile and self._scope.local(node.callee.source) is None
-
     def _call(self, node: syntax.Call, cast: tuple[str, Type | None] = ("", None)) -> Value:
-        if (built_in := self._built_in(node)) is not None:
+        if (built_in := built_ins.call(self._scope, node, self.value, self._type_of)) is not None:
             return built_in
         callee, path, receiver = node.callee, "", None
         if isinstance(callee, syntax.Name):
@@ -442,6 +412,8 @@ class Evaluator:
             except UnknownName:
                 if not (path := self._dotted_path(callee)):
                     raise
+        if "numeric_limits<" in path and (limit := limits.named(self._scope, path)) is not None:
+            return limit
         if path == "__builtin_expect" and node.arguments:
             return self.value(node.arguments[0])
         given = [self._operand(argument) for argument in node.arguments]

@@ -17,8 +17,10 @@ from ..values.language import Language
 from ..values.memory import Program
 from ..values.registry import language_of
 from ..values.type_names import base_name, short_name
+from .constness import is_const
 
 _MOST_INSTANCES = 5000
+_LONGEST_NAME = 60
 _CLONE = re.compile(r"\.(isra|constprop|part|cold)\b")  # these do not take the arguments that the source says
 
 
@@ -83,10 +85,11 @@ class Function:
 
     @property
     def label(self) -> str:
-        listed = [("const " if each.is_const and not short_name(each.type).startswith("const") else "") + short_name(each.type)
+        listed = [("const " if each.is_const and not short_name(each.type).startswith("const") else "") + _brief(each.type)
                   + (" &&" if each.is_rvalue else " &" if each.is_reference else "") for each in self.parameters if not each.is_receiver]
-        owner = f"{short_name(self.parameters[0].type).removeprefix('const ')}::" if self.has_receiver else ""
-        return f"{owner}{self.entry.name or 'the function'}({', '.join(listed + ['...'] * self.is_variadic)})"
+        owner = f"{_brief(self.parameters[0].type).removeprefix('const ')}::" if self.has_receiver else ""
+        name = self.entry.name if len(self.entry.name) <= _LONGEST_NAME else paths.without_arguments(self.entry.name) + "<…>"
+        return f"{owner}{name or 'the function'}({', '.join(listed + ['...'] * self.is_variadic)})"
 
 
 class _Compiled(dict[str, dict[int, lldb.SBFunction]]):
@@ -97,13 +100,9 @@ class _Found(dict[tuple[object, ...], list[Function]]):
     """By what was asked for, and how many modules there were."""
 
 
-def is_const(datatype: Type) -> bool:
-    entry = datatype.spelled if isinstance(datatype, DwarfType) else None
-    while entry is not None and entry.tag in (codes.TAG_typedef, *codes.QUALIFIER_TAGS):
-        if entry.tag == codes.TAG_const_type:
-            return True
-        entry = entry.type
-    return False
+def _brief(datatype: Type) -> str:
+    name = short_name(datatype)
+    return name if len(name) <= _LONGEST_NAME or "<" not in name else f"{name.partition('<')[0]}<…>{name.rpartition('>')[2]}"
 
 
 def _compiled(program: Program, name: str) -> dict[int, lldb.SBFunction]:
@@ -120,6 +119,13 @@ def _compiled(program: Program, name: str) -> dict[int, lldb.SBFunction]:
                 found[start.GetLoadAddress(target)] = function
         found.pop(lldb.LLDB_INVALID_ADDRESS, None)
     return known[key]
+
+
+def have_one_type(first: Type, second: Type) -> bool:
+    """Compare two functions, or types of functions."""
+    shapes = {(each.result.name, each.signature[1:]) for datatype in (first, second) if isinstance(datatype, DwarfType)
+              for each in [Function(datatype.program, datatype.entry, datatype.language, None)]}
+    return len(shapes) == 1
 
 
 def at_address(program: Program, address: int, language: Language) -> Function | None:

@@ -1,13 +1,16 @@
 """Decides what a call means: a standard function that memory answers, one of the program's, or an object's operator."""
 from __future__ import annotations
 
+import re
+
 from ..errors import ExpressionError
 from ..values import paths
-from ..values.datatypes import FLOAT, FUNCTION, NUMBERS, POINTER, STRUCT, Type
+from ..values.datatypes import FLOAT, FUNCTION, NUMBERS, POINTER, STRUCT, Type, pointer_to
 from ..values.decoding import content_of
 from ..values.dwarf_types import DwarfType
+from ..values.primitives import CHARACTER
 from ..values.type_names import short_name
-from ..values.values import Value
+from ..values.values import Value, from_number
 from . import (
     access,
     arguments,
@@ -38,7 +41,7 @@ def by_name(runner: Runner, path: str, given: list[Value], cast: tuple[str, Type
     this = naming.receiver(scope) if scope.language.implicit_receiver and "::" not in path else None
     if this is not None and functions.methods(naming.object_of(this).type, paths.without_arguments(path)):
         return of_member(runner, naming.object_of(this), path, "this", given)
-    if (answer := methods.function(path, given)) is not None:
+    if (answer := methods.function(runner, path, given)) is not None:
         return answer
     known, depth = naming.functions_named(scope, path, given)
     value = scope.namespaces.visible_value(scope.frame, path)
@@ -143,6 +146,19 @@ def of_member(runner: Runner, receiver: Value, name: str, source: str, given: li
     return of_value(runner, member, f"{source}.{name}", given)
 
 
+def _what(runner: Runner, exception: Value) -> Value | None:
+    """The standard exceptions are seldom described. Their method follows the two destructors in the virtual table."""
+    program, convention = runner.program, calls.convention_of(runner)
+    base = next((each for each in functions.lineage(exception.type) if re.fullmatch(r"std::(__1::)?(exception|\w+_error|out_of_range|invalid_argument)", each.name)), None)
+    part = hierarchy.upcast(exception, base) if base else None
+    if part is None or part.address is None or convention is None:
+        return None
+    text = pointer_to(CHARACTER, program)
+    runner.will_write(text)
+    method = program.word(program.word(part.address) + 2 * program.word_size)
+    return calls.run(runner, method, calls.as_c(convention, text, [text]), [from_number(program, text, part.address)])
+
+
 def _cpp_method(runner: Runner, receiver: Value, name: str, source: str, given: list[Value]) -> Value | None:
     """Look in the declared class, then in the real one, then in what a pointer or an optional holds."""
     *outer, last = paths.split(name)
@@ -150,6 +166,8 @@ def _cpp_method(runner: Runner, receiver: Value, name: str, source: str, given: 
         for holder in dict.fromkeys((hierarchy.as_declared(held), held)):
             if holder.type.kind != STRUCT:
                 continue
+            if name == "what" and not given and (answer := _what(runner, holder)) is not None:
+                return answer
             if outer or not isinstance(holder.type, DwarfType) or not calls.convention_of(runner):
                 return runner.run(f"{native.spell_operand(holder)}.{name}({', '.join(map(native.spell_operand, given))})")
             known = [each for each in functions.methods(holder.type, paths.without_arguments(last)) if naming.is_instance(runner.scope, last, each)]
@@ -158,6 +176,8 @@ def _cpp_method(runner: Runner, receiver: Value, name: str, source: str, given: 
                 answer = methods.method(runner, base, name, given, source)
                 if answer is not None:
                     return answer
+            if not any(each.address for each in known) and (answer := methods.stand_in(holder, name, given)) is not None:
+                return answer
             if known:
                 chosen = [each for each in known if each.has_receiver] or known
                 is_static = not chosen[0].has_receiver

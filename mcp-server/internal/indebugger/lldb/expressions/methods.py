@@ -11,9 +11,9 @@ from ..values.rendering import Rendering
 from ..values.type_names import base_name, short_name
 from ..values.values import Value, from_number
 from ..values.views import Mapping, Pointer, Record, Sequence, Text, Word, Wrapper, storage_of
-from . import keys, operands, operators
+from . import assignment, hierarchy, keys, operands, operators
 from .access import element, index_number, length_of, null_error, size_value, subrange, unwrap
-from .comparison import order_of
+from .comparison import compare, order_of
 from .runner import Runner
 
 _COUNT = re.compile(r"(?:\w+::)*(?:Rc|Arc|Weak)::(strong|weak)_count")
@@ -25,7 +25,7 @@ def method(runner: Runner, value: Value, name: str, arguments: list[Value], sour
     while holder.type.kind == POINTER and holder.type.target.kind in (STRUCT, POINTER) and holder.integer():
         holder = holder.pointee()
     if holder.type.language.is_standard(holder.type):
-        answer = _number_method(holder, name, arguments) or _holder_method(holder, name, arguments, source)
+        answer = _number_method(runner, holder, name, arguments) or _holder_method(holder, name, arguments, source)
         if answer is not None:
             return answer
     content, view = content_of(value, through_pointers=True)
@@ -36,7 +36,34 @@ def method(runner: Runner, value: Value, name: str, arguments: list[Value], sour
     return None
 
 
-def _number_method(value: Value, name: str, arguments: list[Value]) -> Value | None:
+def stand_in(value: Value, name: str, arguments: list[Value]) -> Value | None:
+    """Answer for a standard C++ method that is not compiled. The result reads as the real one would, but has a simpler type."""
+    view, kind = view_of(value), base_name(value.type.name)
+    if arguments or not value.type.language.is_standard(value.type):
+        return None
+    if name in ("begin", "cbegin", "end", "cend") and (storage := storage_of(view)) is not None and storage.address is not None:
+        return from_number(value.program, pointer_to(storage.type.target, value.program), storage.address + storage.type.size * name.endswith("end"))
+    if (kind, name) == ("duration", "count"):
+        return operands.innermost(value)
+    return value if (kind, name) == ("weak_ptr", "lock") and not operands.is_null(value) else None
+
+
+def _extreme(runner: Runner, name: str, first: Value, second: Value) -> Value:
+    chosen = second if (compare(runner, "<", second, first) if name == "min" else compare(runner, "<", first, second)) else first
+    return assignment.convert(chosen, operators.common_type(first, second)) or chosen if first.type.name != second.type.name else chosen
+
+
+def _bitset_method(value: Value, view: Sequence, name: str, arguments: list[Value]) -> Value | None:
+    if name == "test" and len(arguments) == 1:
+        return view.items(index_number(arguments[0], view.length), 1)[0]
+    if arguments or name not in ("count", "any", "none", "all", "size"):
+        return None
+    count = view.length if name == "size" else sum(bit.integer() for bit in keys.scan(view.items, view.length))
+    truths = {"any": count > 0, "none": count == 0, "all": count == view.length}
+    return operands.boolean(value, truths[name]) if name in truths else size_value(value, count)
+
+
+def _number_method(runner: Runner, value: Value, name: str, arguments: list[Value]) -> Value | None:
     """Those of Rust's numbers, which are seldom compiled."""
     if value.type.language.converts_implicitly or (value := operands.plain(value)).type.kind not in (INT, FLOAT):
         return None
@@ -45,6 +72,8 @@ def _number_method(value: Value, name: str, arguments: list[Value]) -> Value | N
         return operators.unary("-" if number < 0 else "+", value)
     if name == "is_nan" and not arguments:
         return operands.boolean(value, number != number)
+    if name in ("min", "max") and len(arguments) == 1 and value.type.kind == INT:
+        return _extreme(runner, name, value, operands.plain(arguments[0]))
     symbol = {"wrapping_add": "+%", "wrapping_sub": "-%", "wrapping_mul": "*%"}.get(name)
     return operators.binary(symbol, value, arguments[0]) if symbol and len(arguments) == 1 else None
 
@@ -113,7 +142,11 @@ def _optional(like: Value, content: Value | None) -> Value:
 
 def _container_method(runner: Runner, value: Value, view: Text | Sequence | Mapping, name: str, arguments: list[Value],
                       source: str) -> Value | None:
-    language = value.type.language
+    language, kind = value.type.language, base_name(value.type.name)
+    if kind == "bitset" and isinstance(view, Sequence):
+        return _bitset_method(value, view, name, arguments)
+    if language.has_classes and ("stream" in kind or "buf" in kind or kind == "path"):  # these read as text, but are not strings
+        return subrange(value, None, None, source) if name in ("str", "view", "string", "native") and not arguments else None
     if not arguments:
         if name in language.length_methods:
             return size_value(value, length_of(view))
@@ -164,10 +197,18 @@ def _text_method(value: Value, name: str, argument: Value) -> Value | None:
     return operands.boolean(value, text.startswith(part) if name == "starts_with" else text.endswith(part))
 
 
-def function(name: str, arguments: list[Value]) -> Value | None:
+def function(runner: Runner, name: str, arguments: list[Value]) -> Value | None:
     """Answer the standard functions that conditions use. Calling them is slow, if they are compiled at all."""
     if len(arguments) == 1 and (count := _COUNT.fullmatch(name)):
         return _count(arguments[0], count[1])
+    if name in ("std::min", "std::max", "std::cmp::min", "std::cmp::max", "@min", "@max") and len(arguments) == 2 \
+            and all(hierarchy.as_declared(each).type.kind in (INT, FLOAT) for each in arguments):
+        return _extreme(runner, name[-3:], *map(hierarchy.as_declared, arguments))
+    if name in ("std::size", "std::empty") and len(arguments) == 1:
+        return method(runner, arguments[0], name.removeprefix("std::"), [], "it")
+    if (index := re.fullmatch(r"std::get<(\d+)>", name)) and len(arguments) == 1 \
+            and base_name(hierarchy.as_declared(arguments[0]).type.name) in ("tuple", "pair", "array"):
+        return element(arguments[0], size_value(arguments[0], int(index[1])), "it")
     name = name.removeprefix("std::")
     if (name, len(arguments)) not in (("strlen", 1), ("strcmp", 2), ("strncmp", 3)):
         return None

@@ -13,7 +13,7 @@ from ..values.lldb_types import lldb_type
 from ..values.primitives import in_language, long_double, primitive_named
 from ..values.scopes import Scope
 from ..values.values import Value, from_lldb
-from . import functions
+from . import constness, functions
 from .functions import Function
 
 _QUALIFIERS = re.compile(r"^(const|volatile|struct|union|enum|class|typename)\s+|(?<=[\s*])(const|volatile|restrict)$")
@@ -36,7 +36,7 @@ def nearby(scope: Scope, name: str) -> Value | None:
     if closure is not None and closure.has(name):
         return closure[name]
     holder = this and object_of(this)
-    return holder[name] if holder is not None and holder.has(name) else None
+    return constness.of_part(holder, holder[name]) if holder is not None and holder.has(name) else None
 
 
 def object_of(this: Value) -> Value:

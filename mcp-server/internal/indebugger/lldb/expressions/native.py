@@ -50,6 +50,8 @@ def run(scope: Scope, text: str, timeout: float) -> Value:
 
 
 def _cause(message: str) -> str:
+    if "exception breakpoint" in message:
+        return "the call threw a C++ exception, and was abandoned there"
     if match := re.search(r"(?:interrupted(?:, reason)?|stopped): (.*)", message):
         return f"the call failed and was abandoned: {match[1].rstrip('.')}"
     if match := re.search(r"look up symbols:\s*(.*)", message):

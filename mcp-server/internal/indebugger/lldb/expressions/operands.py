@@ -2,11 +2,11 @@
 from __future__ import annotations
 
 from ..errors import ExpressionError
-from ..values.datatypes import ARRAY, FUNCTION, INTEGERS, NUMBERS, OTHER, POINTER, REFERENCE, STRUCT, Type, pointer_to
+from ..values.datatypes import ARRAY, FUNCTION, INTEGERS, NUMBERS, OTHER, POINTER, REFERENCE, STRUCT, Type, array_of, pointer_to
 from ..values.decoding import content_of, view_of
 from ..values.escaping import decode
 from ..values.memory import Program
-from ..values.primitives import BOOLEAN, NOTHING
+from ..values.primitives import BOOLEAN, CHARACTER, NOTHING
 from ..values.type_names import short_name
 from ..values.values import Value, from_number
 from ..values.views import Pointer, Record, Text, Word, Wrapper
@@ -17,6 +17,12 @@ _LIST = "{…}"
 
 def boolean(value: Value, truth: bool) -> Value:
     return Value(value.program, BOOLEAN, None, b"\1" if truth else b"\0")
+
+
+def literal(program: Program, data: bytes) -> Value:
+    datatype = array_of(CHARACTER, len(data))
+    datatype.decoder = Text
+    return Value(program, datatype, None, data)
 
 
 def is_literal(value: Value) -> bool:

@@ -6,8 +6,8 @@ from ..values.decoding import content_of, view_of
 from ..values.primitives import integer_type
 from ..values.type_names import short_name
 from ..values.values import Value, from_number
-from ..values.views import Mapping, Record, Sequence, Text
-from . import access, assignment, cpp_operators, hierarchy, keys, operands, operators, rust_traits
+from ..values.views import Mapping, Pointer, Record, Sequence, Text
+from . import access, assignment, constness, cpp_operators, hierarchy, keys, operands, operators, rust_traits
 from .runner import Runner
 
 _LONGEST_CHAIN = 16
@@ -99,7 +99,7 @@ def element(runner: Runner, value: Value, index: Value, source: str) -> Value:
         return own or element(runner, target or _built_in_operands(runner, "[]", [holder, index])[0], index, source)
     if cpp_operators.is_class(index) and not isinstance(content_of(value, True)[1], Mapping):
         index = cpp_operators.converted(runner, index) or index
-    return access.element(value, index, source, lambda container, view: keys.look_up(runner, container, view, index))
+    return constness.of_part(value, access.element(value, index, source, lambda container, view: keys.look_up(runner, container, view, index)))
 
 
 def assign(runner: Runner, symbol: str, place: Value, value: Value) -> Value:
@@ -127,7 +127,9 @@ def increment(runner: Runner, symbol: str, place: Value, is_postfix: bool) -> Va
             return own
         if cpp_operators.is_class(place):
             raise cpp_operators.missing(runner, symbol * 2, given[:1])
-    content = operands.plain(place)
+    content, view = operands.plain(place), view_of(place)
+    if isinstance(view, Pointer) and view.is_iterator and place.type.size == runner.program.word_size:
+        place = content = place.part(0, operators.binary(symbol, place, operators.one_like(place)).type)  # it is only that pointer
     before, new = assignment.convert(content, content.type), operators.binary(symbol, place, operators.one_like(content))
     runner.will_write(place.type)
     after = assignment.assign(place, new)

@@ -11,8 +11,9 @@ from ..values.dwarf_types import DwarfType
 from ..values.primitives import NULL
 from ..values.type_names import short_name
 from ..values.values import Value
-from . import functions, hierarchy, operands, operators
-from .functions import Function, Parameter, is_const
+from . import defaults, functions, hierarchy, operands, operators
+from .constness import is_const
+from .functions import Function, Parameter
 from .runner import Runner
 
 # How well an argument fits. A fraction is added for what only breaks a tie.
@@ -30,7 +31,7 @@ class Candidate(NamedTuple):
 def choose(runner: Runner, candidates: list[Candidate]) -> Candidate | None:
     """Returns None if none fits."""
     ranked = [(ranks, candidate) for candidate in candidates if (ranks := _ranks(runner, candidate)) is not None]
-    viable = [(ranks, each) for ranks, each in ranked if len(each.arguments) >= len(each.function.parameters)]
+    viable = [(ranks, each) for ranks, each in ranked if _has_enough(each)]
 
     def beats(first: tuple[list[float], Candidate], second: tuple[list[float], Candidate]) -> bool:
         if first[0] == second[0]:
@@ -41,9 +42,18 @@ def choose(runner: Runner, candidates: list[Candidate]) -> Candidate | None:
     if len({each.function.signature for _, each in best}) > 1:
         raise ExpressionError("cast the arguments, as they fit several functions: " + ", ".join(each.function.label for _, each in best[:4]))
     for ranks, longer in ranked:
-        if best and ranks != best[0][0] and beats((ranks, longer), best[0]) and len(longer.arguments) < len(longer.function.parameters):
+        if best and sum(map(int, ranks)) < sum(map(int, best[0][0])) and len(longer.arguments) < len(longer.function.parameters) \
+                and defaults.required(longer.function) is None:
             raise ExpressionError(f"{longer.function.label} fits better if it has default arguments, which are not recorded: give them, or cast")
     return best[0][1] if best else None
+
+
+def _has_enough(candidate: Candidate) -> bool:
+    count = len(candidate.arguments)
+    if count >= len(candidate.function.parameters):
+        return True
+    required = defaults.required(candidate.function)
+    return required is not None and count >= required
 
 
 def _tie_breaker(runner: Runner, candidate: Candidate) -> tuple[int, bool, bool, bool]:
@@ -55,7 +65,7 @@ def _tie_breaker(runner: Runner, candidate: Candidate) -> tuple[int, bool, bool,
 def no_match(name: str, arguments: list[Value], known: list[Function]) -> ExpressionError:
     given = ", ".join(short_name(hierarchy.as_declared(argument).type) for argument in arguments)
     labels = list(dict.fromkeys(function.label for function in sorted(known, key=lambda each: each.address is None)))
-    lacks_some = any(len(function.parameters) - function.has_receiver > len(arguments) for function in known)
+    lacks_some = any(len(function.parameters) - function.has_receiver > len(arguments) and defaults.required(function) is None for function in known)
     return ExpressionError(f"no {name}({given}) is compiled into the program; it has {', '.join(labels[:4])}{', …' * (len(labels) > 4)}"
                            + ("; default arguments are not recorded, so give them" if lacks_some else ""))
 
@@ -127,7 +137,7 @@ def _standard_rank(value: Value, wanted: Type) -> float | None:
     target = given if given.kind == FUNCTION else given.target
     was_const = is_const(target) or operands.is_literal(value)
     change = 0 if was_const == is_const(wanted.target) else _DROPS_CONST if was_const else _ADDS_CONST
-    if target.name == wanted.target.name:
+    if target.name == wanted.target.name or (target.kind == wanted.target.kind == FUNCTION and functions.have_one_type(target, wanted.target)):
         return EXACT + change
     steps = 9 if wanted.target.kind == VOID else hierarchy.distance(target, wanted.target)
     return None if steps is None else CONVERSION + steps * _STEP + change

@@ -9,11 +9,13 @@ from ..values.type_names import base_name, short_name
 from ..values.values import Value
 from ..values.views import Record, Word
 from . import functions, operands, strict_calls
+from .functions import Function
 from .runner import Runner
 
 _TRAITS = {"+": "Add", "-": "Sub", "*": "Mul", "/": "Div", "%": "Rem", "&": "BitAnd", "|": "BitOr", "^": "BitXor", "<<": "Shl", ">>": "Shr",
            "[]": "Index"}
 _UNARY_TRAITS = {"-": "Neg", "!": "Not", "*": "Deref"}
+_METHODS = {"PartialEq": "eq", "PartialOrd": "partial_cmp", "Ord": "cmp"}
 _ORDERS = {"Less": -1, "Equal": 0, "Greater": 1}
 # The standard types whose comparisons go by their members.
 _DERIVED = ("(", "core::option::Option<", "core::result::Result<", "core::ops::range::", "core::num::wrapping::", "core::cmp::Ordering",
@@ -28,11 +30,20 @@ def may_overload(value: Value) -> bool:
     return not datatype.language.is_standard(datatype) or (not datatype.name.startswith(_DERIVED) and isinstance(view_of(value), Record))
 
 
+def _compiled(runner: Runner, trait: str, name: str, owner: Type) -> list[Function]:
+    return [function for function in functions.named(runner.program, name, owner.language)
+            if trait in function.entry.text(codes.AT_linkage_name) and function.parameters
+            and owner.name == function.parameters[0].type.name.removeprefix("&").removeprefix("mut ")]
+
+
 def _call(runner: Runner, trait: str, name: str, given: list[Value]) -> Value | None:
-    known = [function for function in functions.named(runner.program, name, given[0].type.language)
-             if trait in function.entry.text(codes.AT_linkage_name) and strict_calls.fits(function, given)
-             and given[0].type.name == function.parameters[0].type.name.removeprefix("&").removeprefix("mut ")]
+    known = [function for function in _compiled(runner, trait, name, given[0].type) if strict_calls.fits(function, given)]
     return strict_calls.call(runner, name, known, given) if known else None
+
+
+def _derives(runner: Runner, datatype: Type, trait: str) -> bool | None:
+    return datatype.language.derives(runner.program, datatype, trait, lambda: next(
+        (function.address for function in _compiled(runner, trait, _METHODS[trait], datatype)), None))
 
 
 def apply(runner: Runner, symbol: str, given: list[Value]) -> Value | None:
@@ -53,15 +64,15 @@ def missing(symbol: str, given: list[Value]) -> ExpressionError:
 
 
 def is_written_by_hand(runner: Runner, datatype: Type, trait: str) -> bool:
-    return datatype.language.derives(runner.program, datatype, trait) is False
+    return _derives(runner, datatype, trait) is False
 
 
 def order(runner: Runner, trait: str, left: Value, right: Value) -> float | None:
     """Compare by PartialEq, PartialOrd or Ord. The result is NaN where there is no order. Returns None where the members decide."""
-    is_derived = left.type.language.derives(runner.program, left.type, trait)
+    is_derived = _derives(runner, left.type, trait)
     if is_derived and left.type.name == right.type.name:
         return None
-    result = _call(runner, trait, {"PartialEq": "eq", "PartialOrd": "partial_cmp", "Ord": "cmp"}[trait], [left, right])
+    result = _call(runner, trait, _METHODS[trait], [left, right])
     if result is not None:
         return float(not operands.truth(result)) if trait == "PartialEq" else _number_of(result)
     name = short_name(left.type)

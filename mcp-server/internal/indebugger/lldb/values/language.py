@@ -1,7 +1,7 @@
 """All that differs between languages. Other modules ask a Language what it does, and never which one it is."""
 from __future__ import annotations
 
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Callable
 
 from .type_names import short_c_name
 
@@ -62,8 +62,11 @@ class Language:
         """Tell whether a constructor makes each copy, so that an object's bytes cannot be moved."""
         return False
 
-    def derives(self, program: Program, datatype: Type, trait: str) -> bool | None:
-        """Tell whether the compiler wrote a type's trait, or the programmer did. None is neither, as far as is known."""
+    def derives(self, program: Program, datatype: Type, trait: str, compiled: Callable[[], int | None]) -> bool | None:
+        """Tell whether the compiler wrote a type's trait, or the programmer did, or neither as far as is known.
+
+        `compiled` finds the address of the trait's method.
+        """
         return None
 
     # Pointers.

@@ -143,7 +143,7 @@ class Namespaces:
         enum = self.find_type("::".join(outer)) if any(outer) else None
         if enum is not None and enum.kind == ENUM:
             return from_number(self._program, enum, enum.enumerators[name]) if name in enum.enumerators else None
-        if not self._language.has_unscoped_enumerators:
+        if not self._language.has_unscoped_enumerators or outer == [""]:
             return None
         enums = [enum for enum in self._enums_with(name) if not any(outer) or paths.comparable("::".join(filter(None, outer))) in enum.name]
         if len({enum.enumerators[name] for enum in enums}) > 1:

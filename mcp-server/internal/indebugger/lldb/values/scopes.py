@@ -30,6 +30,7 @@ class Local(NamedTuple):
     is_argument: bool
     is_pending: bool  # its declaration has not run yet
     entry: Entry | None
+    line: int
 
 
 class _Place:
@@ -78,7 +79,7 @@ class Scope:
                 name = name.rpartition("::")[2]
                 entry = next(entries.get((name, line), iter(())), None)
                 name = self.language.local_name(name, self.frame.GetFunctionName() or "")
-                found.append((0 if is_argument else line, Local(name, block, index, is_argument, pending, entry)))
+                found.append((0 if is_argument else line, Local(name, block, index, is_argument, pending, entry, line)))
             yield from (local for _, local in sorted(found, key=lambda pair: pair[0]))
 
     def _locals(self) -> dict[str, Local]:
@@ -110,11 +111,16 @@ class Scope:
 
     def local(self, name: str) -> Value | None:
         local = self._locals().get(name)
-        if local is None:
+        if local is None or (local.is_pending and self.is_declared_later(name)):
             return None
         if local.is_pending:
             raise ExpressionError(f"the declaration of {name} has not run yet")
         return self._value_of(local, self._variables_of(local.block))
+
+    def is_declared_later(self, name: str) -> bool:
+        """Tell whether a local's scope starts on a later line, so that its name still has an outer meaning."""
+        local = self._locals().get(name)
+        return local is not None and local.is_pending and local.line > self.frame.GetLineEntry().GetLine()
 
     def explain_missing(self, name: str) -> str:
         """Say why a name is not visible here."""

@@ -3,6 +3,7 @@ from __future__ import annotations
 
 import functools
 import re
+from typing import Callable
 
 import lldb
 
@@ -66,10 +67,10 @@ class _Rust(Language):
     def is_standard(self, datatype: Type) -> bool:
         return datatype.kind not in (STRUCT, ENUM) or datatype.name.startswith(("core::", "alloc::", "std::", "(", "&", "*"))
 
-    def derives(self, program: Program, datatype: Type, trait: str) -> bool | None:
+    def derives(self, program: Program, datatype: Type, trait: str, compiled: Callable[[], int | None]) -> bool | None:
         from . import source
 
-        return source.derives(program, datatype, trait)
+        return source.derives(program, datatype, trait, compiled)
 
     def is_raw_pointer(self, pointer: Type) -> bool:
         return pointer.written.startswith("*")

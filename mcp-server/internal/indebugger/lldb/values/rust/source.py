@@ -3,7 +3,7 @@ from __future__ import annotations
 
 import os
 import re
-from typing import Optional
+from typing import Callable, Optional
 
 import lldb
 
@@ -34,7 +34,7 @@ def _read(path: str, module: lldb.SBModule) -> str:
         return ""
 
 
-def derives(program: Program, datatype: Type, trait: str) -> bool | None:
+def derives(program: Program, datatype: Type, trait: str, compiled: Callable[[], int | None]) -> bool | None:
     """Only the source can tell, as a trait that the program does not use is not compiled."""
     known, key = program.cache(_Origins), (datatype.name, trait)
     if key not in known:
@@ -43,7 +43,15 @@ def derives(program: Program, datatype: Type, trait: str) -> bool | None:
                    for attributes in re.findall(rf"{_ATTRIBUTES}(?:struct|enum)\s+{name}\b", text)}
         by_hand = re.search(rf"\bimpl\b[^{{;]*\b{trait}\s+for\s+(?:\w+::)*{name}\b", text)
         known[key] = False if by_hand else derived == {True} or None
+        if known[key] is None and (address := compiled()) is not None:  # a derived method has the line of its attribute
+            place = program.target.ResolveLoadAddress(address)
+            line = _line(place, place.GetLineEntry().GetLine())
+            known[key] = False if re.search(r"\bfn\b", line) else "derive(" in line or None
     return known[key]
+
+
+def _line(place: lldb.SBAddress, number: int) -> str:
+    return "".join(_read(place.GetLineEntry().GetFileSpec().fullpath or "", place.GetModule()).split("\n")[number - 1:number])
 
 
 def _declaring_text(datatype: DwarfType) -> str:
@@ -78,7 +86,5 @@ def _has_plain_function(scope: Entry) -> bool:
 
 def is_extern(function: lldb.SBFunction, entry: Entry) -> bool | None:
     """Tell whether a function is declared `extern`, or return None if its source is not at hand."""
-    start = function.GetStartAddress()
-    lines = _read(start.GetLineEntry().GetFileSpec().fullpath or "", start.GetModule()).split("\n")
-    line = "".join(lines[(entry.number(codes.AT_decl_line) or 0) - 1:][:1])
+    line = _line(function.GetStartAddress(), entry.number(codes.AT_decl_line) or 0)
     return bool(re.search(r"\bextern\b", line)) if re.search(r"\bfn\b", line) else None
