@@ -14,6 +14,7 @@ thread_local std::string label = "tls";
 thread_local int depth = 2;
 namespace { int hidden = 3; }
 using window_t = long;
+window_t widest;
 enum class Kind { window_t } kind;
 enum Mode { FAST = 1, SLOW };
 

@@ -1,6 +1,6 @@
 // Each row! prints an expression and its value. The debugger must give the same in the caller of the next stop().
 #![allow(warnings)]
-use std::cmp::Ordering;
+use std::cmp::{Ordering, Reverse};
 use std::collections::{BTreeMap, HashMap};
 use std::ops::{Add, Deref, Index, Neg};
 use std::rc::Rc;
@@ -26,6 +26,10 @@ struct Unused(u8);
 struct Uncalled(u8);
 impl PartialEq for Uncalled { fn eq(&self, _: &Uncalled) -> bool { true } }
 struct Bare(u8);
+struct Stack<T>(Vec<T>);
+impl<T> Stack<T> { fn len(&self) -> usize { 99 } }
+impl PartialEq<&str> for Key { fn eq(&self, other: &&str) -> bool { self.id == 1 && *other == "one" } }
+fn peek(n: &mut i32) -> i32 { *n }
 struct Ring(Vec<i32>);
 impl Index<usize> for Ring { type Output = i32; fn index(&self, i: usize) -> &i32 { &self.0[i % self.0.len()] } }
 struct Second(Key, Key);
@@ -70,7 +74,8 @@ fn main() {
 
     let (byte, single, signed) = (200u8, 0.1f32, -7i8);
     row!(byte / 3, byte << 1, !byte, byte.wrapping_add(100), byte as i8, single * 3.0, single == 0.1, signed % 4, (single * -10.0) as u8);
-    row!(u8::MAX - byte, byte.min(7));
+    let (stack, mut count, up, down) = (Stack(vec![5u8]), 1, Reverse(1), Reverse(2));
+    row!(u8::MAX - byte, byte.min(7), -128i8, stack.len(), a == "one", up < down, peek(&mut count));
     stop();
     inner::run();
     let closure = |n: i32| { row!(a.hits + n, old.1); stop(); };

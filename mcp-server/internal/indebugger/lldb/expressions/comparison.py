@@ -179,7 +179,9 @@ def _order_of_records(runner: Runner, symbol: str, left: tuple[Value, Record], r
     is_tuples = a.is_tuple and b.is_tuple and not a.label and not b.label
     if a.is_raw or b.is_raw or value.type.is_union or not (value.type.name == other.type.name or has_list or is_tuples):
         return None
-    if base_name(value.type.name) == "Cow":
+    if value.type.name.startswith("core::cmp::Reverse<"):
+        a, b = b, a
+    if value.type.name.startswith("alloc::borrow::Cow<"):
         return _order_of_pairs(runner, symbol, [(a.members[0][1], b.members[0][1])])
     if a.variant != b.variant:
         return a.variants.index(a.variant) - b.variants.index(b.variant) if a.variant and b.variant else None

@@ -250,6 +250,8 @@ class Evaluator:
 
     def _unary(self, node: syntax.Unary) -> Value:
         symbol, value = node.symbol, self.value(node.operand)
+        if symbol == "-" and isinstance(node.operand, syntax.Integer) and value.integer() == -node.operand.number:
+            return value  # the lowest of its type, as in -128i8
         if symbol == "*":
             return overloaded.dereference(self.runner, value, node.operand.source)
         if symbol == "&":

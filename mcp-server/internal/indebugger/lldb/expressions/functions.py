@@ -144,7 +144,7 @@ def named(program: Program, name: str, language: Language, mentioning: frozenset
         near = (address for address, function in _compiled(program, name).items()
                 if not mentioning or "(" not in (text := function.GetName() or "") or any(word in text for word in mentioning))
         functions = filter(None, (at_address(program, address, language) for address in near))
-        known[key] = [function for function in functions if paths.without_arguments(function.entry.name) == name]
+        known[key] = [function for function in functions if name in (function.entry.name, paths.without_arguments(function.entry.name))]
     return known[key]
 
 
@@ -181,16 +181,14 @@ def _own_methods(owner: DwarfType, name: str) -> list[Function]:
     words = frozenset([base_name(entry.name)] if entry.name and entry.name[0] != "<" else ["lambda", "$_", "unnamed"])
     found = {function.signature: function for function in named(program, name, owner.language, words) if is_owner(function.entry.scope)}
     # LLDB does not find operator() by name, nor the methods of a library with no debug information.
-    for function in declared_methods(owner, name):
+    for function in _declared_methods(owner, name):
         if is_local and function.signature not in found:
             function = _local_definition(function) or function
         found.setdefault(function.signature, function)
     return list(found.values())
 
 
-def declared_methods(owner: Type, name: str) -> list[Function]:
-    if not isinstance(owner, DwarfType):
-        return []
+def _declared_methods(owner: DwarfType, name: str) -> list[Function]:
     return [Function(owner.program, entry, owner.language, symbol_address(owner.program, entry.text(codes.AT_linkage_name)))
             for entry in owner.entry.children(codes.TAG_subprogram) if paths.without_arguments(entry.name) == name]
 

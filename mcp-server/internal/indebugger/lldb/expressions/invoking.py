@@ -80,6 +80,8 @@ def _strictly(runner: Runner, path: str, known: list[Function], given: list[Valu
         return strict_calls.call(runner, path, known, given)
     if (value := runner.scope.global_variable(path)) is not None:
         return of_value(runner, value, path, given)
+    if path in ("Some", "Ok", "Err"):
+        raise ExpressionError(f"{path}(…) can only follow == or !=")
     raise naming.UnknownName(f"cannot call {path}(): no such function is compiled into the program")
 
 

@@ -107,6 +107,8 @@ class _Parser:
         first = self._index
         node: Node
         if operator := self._accept("-", "+", "!", "~", "*", "&"):
+            if operator == "&" and self._next.text == "mut" and self._tokens[self._index + 1].kind == "name":
+                self._take()
             operand = self._unary()
             node = syntax.Unary(self._source(first), operator, operand)
         elif operator := self._accept("++", "--"):

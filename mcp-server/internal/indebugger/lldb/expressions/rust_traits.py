@@ -19,7 +19,7 @@ _METHODS = {"PartialEq": "eq", "PartialOrd": "partial_cmp", "Ord": "cmp"}
 _ORDERS = {"Less": -1, "Equal": 0, "Greater": 1}
 # The standard types whose comparisons go by their members.
 _DERIVED = ("(", "core::option::Option<", "core::result::Result<", "core::ops::range::", "core::num::wrapping::", "core::cmp::Ordering",
-            "core::marker::", "core::time::Duration", "std::io::error::ErrorKind")
+            "core::marker::", "core::time::Duration", "std::io::error::ErrorKind", "alloc::borrow::Cow<", "core::cmp::Reverse<")
 
 
 def may_overload(value: Value) -> bool:
@@ -38,6 +38,9 @@ def _compiled(runner: Runner, trait: str, name: str, owner: Type) -> list[Functi
 
 def _call(runner: Runner, trait: str, name: str, given: list[Value]) -> Value | None:
     known = [function for function in _compiled(runner, trait, name, given[0].type) if strict_calls.fits(function, given)]
+    # The operand may fit several, by what it refers to. Its own type comes first; a literal's is &str.
+    other = "&str" if operands.is_literal(given[-1]) else given[-1].type.name
+    known = [function for function in known if function.parameters[-1].type.name in (other, "&" + other)] or known
     return strict_calls.call(runner, name, known, given) if known else None
 
 

@@ -83,13 +83,20 @@ def _fits(value: Value, wanted: Type) -> bool:
         if is_untyped(value.type):
             return wanted.kind != INT or wanted.wrap(value.integer()) == value.integer()
         return (value.type.bits, value.type.signed) == (wanted.bits, wanted.signed)
-    return _source(value, wanted) is not None
+    return _source(value, wanted) is not None or (_borrows_slice(wanted) and _fits(value, wanted.target))
+
+
+def _borrows_slice(datatype: Type) -> bool:
+    """As the `&&str` of a comparison with a string does."""
+    return _is_borrow(datatype) and _slice_element(datatype.target) is not None
 
 
 def _converted(runner: Runner, value: Value, wanted: Type) -> Value:
     program = runner.program
     if not value.type.is_described and value.type.kind in NUMBERS:
         value = from_number(program, wanted.target if _is_borrow(wanted) else wanted, value.number())
+    if _source(value, wanted) is None and _borrows_slice(wanted):
+        value = _converted(runner, value, wanted.target)
     source = _source(value, wanted) or value
     if source.type.name == wanted.name:
         if wanted.language.has_overloading and not _is_plain_data(runner, wanted):
@@ -126,19 +133,18 @@ def method(runner: Runner, receiver: Value, name: str, given: list[Value]) -> Va
     known = [function for function in functions.named(runner.program, name.partition("<")[0], runner.scope.language)
              if function.parameters and naming.is_instance(runner.scope, name, function)]
     for each in _referents(receiver):
-        own = [function for function in known if _is_method_of(function, each.type)] or [
-            function for function in _generic_methods(each.type, name) if naming.is_instance(runner.scope, name, function)]
+        own = [function for function in known if _is_method_of(function, each.type)] or _generic_methods(runner, each.type, name)
         inherent = [function for function in own if function.entry.scope and function.entry.scope.tag != codes.TAG_namespace]
         if own:
             return call(runner, name, inherent or own, [each, *given])
     return None
 
 
-def _generic_methods(owner: Type, name: str) -> list[Function]:
-    """LLDB's index has these only with their types' names."""
-    declared = functions.declared_methods(owner, name.partition("<")[0]) if owner.kind == STRUCT else []
-    defined = (functions.at_address(each.program, each.address, each.language) for each in declared if each.address)
-    return [function for function in defined if function and function.parameters and _is_method_of(function, owner)]
+def _generic_methods(runner: Runner, owner: Type, name: str) -> list[Function]:
+    """The name of a generic type's method ends in the type's arguments."""
+    arguments = owner.name.partition("<")[2] if owner.kind == STRUCT and "<" not in name else ""
+    known = functions.named(runner.program, f"{name}<{arguments}", owner.language) if arguments else []
+    return [function for function in known if function.parameters and _is_method_of(function, owner)]
 
 
 def _is_method_of(function: Function, owner: Type) -> bool:

@@ -118,7 +118,7 @@ class Namespaces:
             is_users, value = is_user_file(file), variables.global_value(self._program, variable, language_of(file, self._language))
             entry = lookup.of_global(self._program, value.address) if value.address is not None else None
             is_linked = entry.has(codes.AT_external) if entry else variable.GetValueType() == lldb.eValueTypeVariableGlobal
-            if is_users or "::" in path or (is_linked and qualified == name):
+            if is_users or "::" in path.lstrip(":") or (is_linked and qualified == path):
                 is_here = entry.unit is self.block.unit if entry and self.block else file.fullpath == self._file.fullpath
                 rank = (is_users, depth is not None, -(depth or 0), depth is not None and is_here, depth is not None and is_linked)
                 ranked.append((rank, symbols.full_name(variable), file.GetFilename(), variable, value))
@@ -145,7 +145,8 @@ class Namespaces:
             return from_number(self._program, enum, enum.enumerators[name]) if name in enum.enumerators else None
         if not self._language.has_unscoped_enumerators or outer == [""]:
             return None
-        enums = [enum for enum in self._enums_with(name) if not any(outer) or paths.comparable("::".join(filter(None, outer))) in enum.name]
+        enums = [enum for enum in self._enums_with(name) if paths.comparable("::".join(filter(None, outer))) in enum.name
+                 and (outer or not enum.is_scoped)]
         if len({enum.enumerators[name] for enum in enums}) > 1:
             raise _ambiguous(path, [f"{enum.enumerators[name]} in {enum.name}" for enum in enums])
         return from_number(self._program, enums[0], enums[0].enumerators[name]) if enums else None
