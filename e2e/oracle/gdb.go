@@ -20,7 +20,10 @@ var variableName = regexp.MustCompile(`\b[vg]\d+\b|$`)
 func (s *session) consultGDB(ctx context.Context) error {
 	disputed := map[place][]*answer{}
 	for i := range s.answers {
-		if a := &s.answers[i]; a.verdict == wrong && a.origin != "returned" {
+		a := &s.answers[i]
+		// gdb takes a variable that is not declared yet, although the debug information gives its line.
+		isPending := slices.ContainsFunc(variableName.FindAllString(a.expression, -1), func(name string) bool { return slices.Contains(s.sites[a.site].pending, name) })
+		if a.verdict == wrong && a.origin != "returned" && !isPending {
 			disputed[a.place] = append(disputed[a.place], a)
 		}
 	}

@@ -30,7 +30,7 @@ type judgement struct {
 var (
 	reference = regexp.MustCompile(` \[ref \d+\]$`)
 	// The program's values are all valid, so these are false statements, not admissions.
-	falseClaim = regexp.MustCompile(`^<(corrupt|unreadable|cycle)|out of (range|bounds)|past the end|null pointer|has no key|division by zero|not the active`)
+	falseClaim = regexp.MustCompile(`^<(corrupt|unreadable|cycle)|is out of range|has no key|division by zero|\S is (NULL|null|nullptr|nullopt|None|empty|expired)$`)
 )
 
 // judgeError judges a refusal to answer.

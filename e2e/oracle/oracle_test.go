@@ -20,8 +20,10 @@ var (
 	doubts    = flag.Bool("oracle.doubts", false, "also print each value that could not be told")
 )
 
-// shortRun has each language, compiler and library once, as compiling is most of the cost.
-var shortRun = []string{"c-gcc-O0", "c-clang22-O2"}
+// shortRun is the part of the matrix that fits in every test run.
+var shortRun = []string{
+	"c-gcc-O0", "c-clang22-O2", "cpp-gcc-O0", "cpp-libcxx22-O0", "rust-O0", "rust-O2", "zig-O0",
+}
 
 const (
 	leastAnswered = 99.0 // per cent, at -O0

@@ -29,7 +29,8 @@ type probe struct {
 
 // A site is a line to stop at. Its comment holds its number.
 type site struct {
-	returns string // the type of the result, if the function is to be stepped out of
+	returns string   // the type of the result, if the function is to be stepped out of
+	pending []string // names that an enclosing scope declares further down
 }
 
 const siteMark = "// @site:"
@@ -250,7 +251,7 @@ func (s *source) around(variables []variable, frame int, inner func()) {
 // site writes a line to stop at, and returns its number.
 func (s *source) site(returns string) int {
 	number := len(s.sites)
-	s.sites = append(s.sites, site{returns})
+	s.sites = append(s.sites, site{returns: returns})
 	s.line("reach(%d);\nstay(); %s%[1]d", number, siteMark)
 	return number
 }
@@ -265,12 +266,17 @@ func (s *source) stop() {
 
 // block writes variables and stops. Some are declared after a stop, where they must not yet hide others.
 func (s *source) block(depth int) {
+	first := len(s.sites)
 	s.declare(s.between(2, 4))
 	s.stop()
 	if depth > 0 {
 		s.dialect.nest(func() { s.block(depth - 1) })
 	}
 	s.declare(1)
+	scope := s.scopes[len(s.scopes)-1]
+	for i := first; i < len(s.sites); i++ {
+		s.sites[i].pending = append(s.sites[i].pending, scope[len(scope)-1].name)
+	}
 	if depth%2 == 1 {
 		s.stop()
 	}
