@@ -351,6 +351,8 @@ class Evaluator:
             datatype = None
         if datatype is None:
             return self.runner.compile(node.source)
+        if not datatype.has_known_size or not datatype.is_complete:
+            raise ExpressionError(f"the debug information lacks the size of {datatype.written}")
         size = datatype.target.size if datatype.kind == REFERENCE else datatype.size
         terminator = 1 if isinstance(operand, syntax.String) else 0
         return self._number(self._type("size_t") or datatype, size + terminator)

@@ -122,7 +122,7 @@ class Language:
 
     def why_missing(self, name: str, has_macros: bool) -> str:
         """Return what to add when a name is not found."""
-        return "" if has_macros or not name.isupper() else "; if it is a macro, build with -g3 (and -fdebug-macro for Clang)"
+        return "" if has_macros or not name.isupper() else "; if it is a macro, build with -g3 (and -fdebug-macro for Clang), without -gsplit-dwarf"
 
     def type_spellings(self, name: str, filename: str) -> list[str]:
         """Return the names that the debug information may have for a type that is named in a source file."""

@@ -146,6 +146,7 @@ def _with_lengths(datatype: Type, frame: _Frame) -> Type:
 
 def _of_unknown_length(element: Type) -> Type:
     array = array_of(element, 0, is_open=True)
+    array.has_known_size = False
     if element.kind != CHAR:  # text ends by itself
         array.decoder = lambda _: Word("<cannot tell its length" + (">" if element.is_open else ": read a range, as in v[0..n]>"))
     return array
