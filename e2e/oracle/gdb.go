@@ -72,8 +72,14 @@ func (s *session) askGDB(ctx context.Context, at place, expressions []string) ([
 	return values, nil
 }
 
+var gdbSlice = regexp.MustCompile(`^\{ptr = .*, len = (\d+)\}$`)
+
 // sharesError reports whether gdb's text of the wrong part begins with our value, and not with the true one.
+// For a Zig slice it compares the lengths.
 func sharesError(a *answer, text string) bool {
+	if slice := gdbSlice.FindStringSubmatch(text); slice != nil && slice[1] != fmt.Sprint(a.part.want.length()) {
+		return strings.HasPrefix(a.shown, "len "+slice[1]+" ") || slice[1] == "0" && (a.shown == "[]" || a.shown == `""`)
+	}
 	ours, theirs, want := scalars(a.shown), scalars(text), firstLeaf(a.part.want)
 	return len(ours) > 0 && len(theirs) > 0 && !want.isSpelled(theirs[0]) && want.same(ours[0], theirs[0])
 }

@@ -229,8 +229,11 @@ func (m *matcher) length(want int) (isCut, ok bool) {
 	return true, m.agrees(length == want || found[2] != "" && length < want)
 }
 
-// length returns a text's size in code units, which is printed only if they are not bytes.
+// length returns a list's size, or a text's in code units, which is printed only if they are not bytes.
 func (n *node) length() int {
+	if n.kind != "text" {
+		return len(n.parts)
+	}
 	if len(n.parts) > 0 {
 		return int(n.parts[0].integer().Int64())
 	}

@@ -67,6 +67,8 @@ func TestOnlyTheSameErrorInGDBExcusesOurs(t *testing.T) {
 		{"byte:5", "'a'", "97 'a'", "", true},
 		{"float:0000803f", "0.1", "0.100000001", "", true},
 		{"list( int:1 int:2 )", "[1]", "{1, 2}", "", false},
+		{"list( int:1 )", "[]", "{ptr = 0x10, len = 0}", "", true},
+		{"list( int:1 )", "[]", "{ptr = 0x10, len = 1}", "", false},
 		{"tuple( int:1 int:2 )", "(0, 2)", "", "{<B<1, int>> = {head = 2}, head = 0}", true},
 		{"tuple( int:1 int:2 )", "(0, 2)", "", "{head = 2, head = 1, pad = 0}", false},
 		{"list( int:1 int:2 )", "[0, 2]", "", "{start = 0x10, count = 0}", false},

@@ -105,7 +105,18 @@ func (b *build) location(site int) harness.Location {
 }
 
 // build generates and compiles a program. Each configuration gets a different one from the same seed.
-func (c configuration) build(ctx context.Context, seed uint64) (*build, error) {
+func (c configuration) build(ctx context.Context, seed uint64) (b *build, err error) {
+	// Zig 0.15 crashes on a few programs, and then the next is tried.
+	for attempt := range 3 {
+		b, err = c.compile(ctx, seed, c.language.generate(seed<<32|uint64(crc32.ChecksumIEEE([]byte(c.String()))+uint32(attempt))))
+		if exit, ok := errors.AsType[*exec.ExitError](err); !ok || exit.Exited() {
+			break
+		}
+	}
+	return b, err
+}
+
+func (c configuration) compile(ctx context.Context, seed uint64, p program) (*build, error) {
 	compiler, err := c.compiler.Path()
 	if err != nil {
 		return nil, err
@@ -114,7 +125,7 @@ func (c configuration) build(ctx context.Context, seed uint64) (*build, error) {
 	if c.isOptimised {
 		level = c.language.optimised
 	}
-	b := &build{configuration: c, seed: seed, program: c.language.generate(seed<<32 | uint64(crc32.ChecksumIEEE([]byte(c.String()))))}
+	b := &build{configuration: c, seed: seed, program: p}
 	b.command = slices.Concat([]string{compiler}, c.language.flags, []string{level, c.language.file}, c.flags)
 	if c.moreFlags != nil {
 		more, err := c.moreFlags()

@@ -170,12 +170,18 @@ func (s *session) missed(site int) {
 	s.pending = nil
 }
 
+var nonsense = regexp.MustCompile(`^<(corrupt|unreadable)`)
+
 func (s *session) record(origin string, at place, q question, text string) {
 	a := answer{question: q, origin: origin, text: text, place: at}
 	if message, isError := strings.CutPrefix(text, "error: "); isError {
 		a.judgement = judgeError(q, message)
 	} else {
 		a.judgement = judge(q, text)
+	}
+	// An optimised variable's location may hold nonsense, and then these are all that can be said.
+	if s.isOptimised && origin != "returned" && a.verdict == wrong && nonsense.MatchString(a.shown) {
+		a.judgement = judgement{verdict: cannotTell, reason: a.shown}
 	}
 	s.answers = append(s.answers, a)
 }

@@ -170,7 +170,7 @@ fn show(it: anytype) void {
         .float => |info| putBytes("float:", std.mem.asBytes(&it)[0 .. info.bits / 8]),
         .@"enum" => { word("word:."); write(@tagName(it)); },
         .error_set => { word("word:error."); write(@errorName(it)); },
-        .error_union => if (it) |content| { word("holder("); part("=%", content); word(")"); } else |failure| show(failure),
+        .error_union => if (it) |content| { if (@TypeOf(content) == void) return word("word:no error"); word("holder("); part("=%", content); word(")"); } else |failure| show(failure),
         .optional => if (it) |content| { word("holder("); part("=%.?", content); word(")"); } else word("word:null"),
         .vector => |info| showItems(&@as([info.len]info.child, it), "%"),
         .array => showItems(&it, "%"),
