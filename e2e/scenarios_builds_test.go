@@ -155,6 +155,7 @@ func templateNames(s *script) {
 	mustSay(s.t, s.say("add_breakpoint", args{"function": "Box<double>::get"}), "bound at")
 	mustSay(s.t, s.say("add_breakpoint", args{"function": "total<int>"}), "bound at")
 	s.OK("clear_all_breakpoints", nil)
+	mustSay(s.t, s.OK("continue_execution", args{"until": s.at("last")}), "#0 Last::~Last at")
 
 	mustSay(s.t, s.startAt(s.build("generics.rs"), "generics::first"), "generics::first<String> at", "generics::Stack<String>::top<Box<str>> at")
 	mustSay(s.t, s.OK("list_threads", nil), "first<String>")
@@ -183,7 +184,11 @@ func TestNotesAboutTheCompilersFlags(t *testing.T) {
 		{"clang-lines", harness.Clang, []string{"-gline-tables-only"}, [3]string{linesOnly, linesOnly, linesOnly}},
 	} {
 		t.Run(c.name, func(t *testing.T) {
-			onRoutes(t, headlessRoutes, func(t *testing.T, r route) {
+			routes := []route{onCodeLLDB}
+			if c.name == "gcc-dwo-O2" || c.name == "clang-lines" { // only these rest on LLDB's own reading
+				routes = headlessRoutes
+			}
+			onRoutes(t, routes, func(t *testing.T, r route) {
 				s := r.begin(t)
 				s.build("levels.c")
 				s.in("", c.compiler, append(c.flags, "levels.c", "-o", "levels")...)

@@ -19,3 +19,9 @@ int main() {
     int sum = many(Table{}, Table{}, 'c');
     return sum + total<int>({1, 2}) + Box<double>{1.5}.get();
 }
+
+namespace {
+struct Last {
+    ~Last() {} // @mark:last
+} last;
+}

@@ -3,6 +3,7 @@ package inspect
 import (
 	"context"
 	"path/filepath"
+	"strings"
 	"sync"
 
 	"github.com/google/go-dap"
@@ -29,7 +30,12 @@ const maxFrameDetails = 10_000
 // lacksDetails reports whether the adapter may know less than LLDB. CodeLLDB hides the line of
 // a source that is gone, a relative path may be anyone's, and Rust's symbols have no generic arguments.
 func lacksDetails(frame Frame) bool {
-	return !filepath.IsAbs(frame.Path) || filepath.Ext(frame.Path) == ".rs"
+	return !filepath.IsAbs(frame.Path) || lacksName(frame)
+}
+
+// lacksName is also true of the constructors that LLDB names only by their class.
+func lacksName(frame Frame) bool {
+	return filepath.Ext(frame.Path) == ".rs" || strings.HasSuffix(frame.Function, "::")
 }
 
 func (l lldb) complete(ctx context.Context, s *Stop, stack Stack, raw []dap.StackFrame) {
@@ -70,7 +76,7 @@ func (s *Stop) amend(frame *Frame, details indebugger.StackFrame) {
 	if !filepath.IsAbs(frame.Path) {
 		frame.Path, frame.Line, frame.Library = described.Path, described.Line, described.Library
 	}
-	if filepath.Ext(frame.Path) == ".rs" {
+	if lacksName(*frame) {
 		frame.Function = described.Function
 	}
 }

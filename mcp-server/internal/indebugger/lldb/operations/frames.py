@@ -14,6 +14,8 @@ from . import selection
 if TYPE_CHECKING:
     from . import contract
 
+_NAMELESS = "::(anonymous)("
+
 
 def frames(debugger: lldb.SBDebugger, request: contract.FramesRequest) -> contract.FramesAnswer:
     thread = selection.thread(debugger, request["thread"])
@@ -24,6 +26,9 @@ def frames(debugger: lldb.SBDebugger, request: contract.FramesRequest) -> contra
 def describe(program: Program, frame: lldb.SBFrame) -> contract.StackFrame:
     entry = frame.GetLineEntry()
     described: contract.StackFrame = {"name": frame.GetDisplayFunctionName() or "", "instructionPointerReference": hex(frame.GetPC())}
+    # LLDB cannot name a constructor or destructor that GCC gave no symbol in the debug information.
+    if _NAMELESS in described["name"] and (function := lookup.of_block(program, frame.GetFrameBlock())):
+        described["name"] = described["name"].replace(_NAMELESS, f"::{function.name}(", 1)
     if entry.IsValid():
         path = entry.GetFileSpec().fullpath or ""
         described["source"], described["line"], described["users"] = {"path": path}, entry.GetLine(), is_user_frame(frame)
