@@ -3,6 +3,7 @@ package e2e
 import (
 	"math/big"
 	"os/exec"
+	"path/filepath"
 	"strings"
 	"testing"
 
@@ -69,6 +70,15 @@ func TestOperatorsMeanTheSameInEachBuild(t *testing.T) {
 	inCppBuilds(t, "meaning/operators.cpp", []string{"old-libc++"}, meanings[0].check)
 }
 
+func TestNamesMeanTheSameWithSplitDebugInformation(t *testing.T) {
+	t.Parallel()
+	s := onLLDBDAP.begin(t)
+	s.build("meaning/names.cpp", meanings[1].flags...)
+	s.program.Path = filepath.Join(s.folder, "split")
+	s.gcc(s.folder, "-std=c++20", "-gsplit-dwarf", s.program.Source, "-lstdc++", "-o", s.program.Path)
+	meanings[1].check(s)
+}
+
 func TestNamesMeanTheSameInEachBuild(t *testing.T) {
 	inCppBuilds(t, "meaning/names.cpp", []string{"clang"}, meanings[1].check)
 }
@@ -108,6 +118,28 @@ func sameNumber(got, want string) bool {
 	a, _, errA := big.ParseFloat(got, 10, 64, big.ToNearestEven)
 	b, _, errB := big.ParseFloat(want, 10, 64, big.ToNearestEven)
 	return errA == nil && errB == nil && a.Cmp(b) == 0
+}
+
+// A unit that refers to type units is left to LLDB, as all are on macOS.
+func TestOperatorsAndCallsWhereOnlyLLDBReadsTheTypes(t *testing.T) {
+	t.Parallel()
+	s := onCodeLLDB.begin(t)
+	s.write("units.cpp", `struct Key { int id, hits; bool operator==(const Key &o) const { return id == o.id; } };
+struct Handle { Key *key; int hits; Key *operator->() const { return key; } };
+enum Suit { CLUBS, SPADES };
+bool operator<(Suit a, Suit b) { return int(a) > int(b); }
+int scale(int n) { return 3 * n; }
+namespace net { int scale(int n) { return 100 * n; }
+int run() {
+    Key a{1, 5}, b{1, 9}; Handle handle{&a, -1}; Suit suit = CLUBS;
+    return (a == b) + handle->hits + (suit < SPADES) + scale(1) + ::scale(1);
+} }
+int main() { return net::run(); }
+`)
+	s.gcc(s.folder, "-fdebug-types-section", "units.cpp", "-o", "units")
+	s.OK("start_debugging", args{"fileFullPath": "units", "breakpoints": []string{"units.cpp:9"}})
+	reply := s.OK("evaluate_expression", args{"expressions": []string{"a == b", "a != b", "handle->hits", "suit < SPADES", "scale(2)", "::scale(2)"}})
+	mustSay(t, reply, "a == b = true", "a != b = false", "handle->hits = 5", "suit < SPADES = false", "\nscale(2) = 200", "::scale(2) = 6")
 }
 
 func TestOperatorsInConditionsAndLogpoints(t *testing.T) {

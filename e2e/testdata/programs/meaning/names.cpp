@@ -82,6 +82,10 @@ int main() {
     net::tcp::State state = net::tcp::CLOSED;
     label += "!";
     using disk::sectors;
+    {
+        static int level = 90;
+        level++;
+    }
     ROW(level); ROW(config.level); ROW(pointer->shared); ROW(net::Config::scale_table[1]); ROW(config.big); ROW(net::Config::calls);
     ROW(net::Config::make(2)); ROW(config.make(3)); ROW(scale(2)); ROW(label == "tls!"); ROW(depth); ROW(net::port); ROW(net::v2::port);
     ROW(io::window); ROW(sectors); ROW(id_of(peer)); ROW(FAST + mode); ROW(net::tcp::FAST + state); ROW(Box<char>::count);
@@ -95,6 +99,11 @@ int main() {
         stop();
     }
     config.method(7);
+    {
+        static int hidden = 91;
+        ROW(hidden);
+        stop();
+    }
     small.show();
     large.show();
     std::thread([] { depth = 9; net::Config::calls++; ROW(depth); ROW(net::Config::calls); stop(); }).join();

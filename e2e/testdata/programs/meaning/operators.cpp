@@ -147,7 +147,8 @@ void containers() {
     std::string text;
     text = "hello";
     ROW(some == others); ROW(some[0] == b); ROW(few < more); ROW(maybe == b); ROW(none == maybe); ROW(none < maybe); ROW(pair == other);
-    ROW(narrow == wide); ROW(by_key.at(b)); ROW(by_key.count(Key{2, 0})); ROW(hashed[b]); ROW(no_case["cat"]); ROW(no_case.count("dog"));
+    ROW(narrow == wide); ROW(std::get<1>(wide)); ROW(wide.index());
+    ROW(by_key.at(b)); ROW(by_key.count(Key{2, 0})); ROW(hashed[b]); ROW(no_case["cat"]); ROW(no_case.count("dog"));
     ROW(residues.contains(7)); ROW(residues.contains(8)); ROW(grid[{1, 2}]); ROW(to_empty->has_value()); ROW(empty.value_or(8));
     ROW(*to_owner->get()); ROW(shared.use_count()); ROW(owners(shared)); ROW(again.use_count());
     ROW(text.find("ll")); ROW(text.find('z') == std::string::npos); ROW(text.substr(1, 3) == "ell"); ROW(strlen(text.c_str()));

@@ -94,8 +94,7 @@ def _order_of_holders(symbol: str, left: Value, right: Value) -> float | None:
     if not all(has):
         return has[0] - has[1]
     if left.type.name == right.type.name and base_name(left.type.name) == "variant" and left.type.language.is_standard(left.type):
-        index = "_M_index" if left.has("_M_index") else next(name for name in ("__impl_", "__impl") if left.has(name)) + ".__index"
-        return left[index].integer() - right[index].integer() or None
+        return operands.variant_index(left) - operands.variant_index(right) or None
     return None
 
 

@@ -1,8 +1,6 @@
 """Whether a C++ object is const, which decides between two methods of one name."""
 from __future__ import annotations
 
-import copy
-
 from ..dwarf import codes
 from ..values.datatypes import POINTER, REFERENCE, STRUCT, Type
 from ..values.dwarf_types import DwarfType
@@ -14,12 +12,14 @@ class _Constants(dict[Type, Type]):
 
 
 def is_const(datatype: Type) -> bool:
+    if datatype.kind == STRUCT and datatype.written.startswith("const "):
+        return True
     if not isinstance(datatype, DwarfType):
         return False
     entry = datatype.spelled
     while entry.tag in (codes.TAG_typedef, *codes.QUALIFIER_TAGS) and entry.tag != codes.TAG_const_type and entry.type is not None:
         entry = entry.type
-    return entry.tag == codes.TAG_const_type or datatype.program.cache(_Constants).get(datatype) is datatype
+    return entry.tag == codes.TAG_const_type
 
 
 def of_part(whole: Value, part: Value) -> Value:
@@ -31,6 +31,5 @@ def of_part(whole: Value, part: Value) -> Value:
         return part
     known = part.program.cache(_Constants)
     if part.type not in known:
-        constant = copy.copy(part.type)
-        known[part.type] = known[constant] = constant
+        known[part.type] = part.type.shown_as(f"const {part.type.written}")
     return part.at(part.address, known[part.type])

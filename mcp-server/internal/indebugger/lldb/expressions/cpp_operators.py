@@ -1,6 +1,8 @@
 """The operators that a C++ program defines for its classes and enums."""
 from __future__ import annotations
 
+import re
+
 from ..dwarf import codes
 from ..errors import ExpressionError
 from ..values.datatypes import BOOL, ENUM, STRUCT, Type
@@ -54,15 +56,21 @@ def declares(value: Value, name: str) -> bool:
     return any(not each.home.startswith("std::") for each in functions.methods(hierarchy.as_declared(value).type, name))
 
 
-def _is_beyond_us(runner: Runner, given: list[Value]) -> bool:
-    """Without its DWARF or the calling convention, only LLDB can find and call a class's operator."""
-    classes = [hierarchy.as_declared(value).type for value in given if is_class(value)]
-    return bool(classes) and (calls.convention_of(runner) is None or not all(isinstance(each, DwarfType) for each in classes))
+def _is_beyond_us(runner: Runner, symbol: str, given: list[Value]) -> bool:
+    """Without its DWARF or the calling convention, only LLDB can find and call a type's operator."""
+    types = [hierarchy.as_declared(value).type for value in given if may_overload(value)]
+    if calls.convention_of(runner) and all(isinstance(each, DwarfType) for each in types):
+        return False
+    if symbol not in ("=", "->") and any(each.kind == STRUCT for each in types):
+        return True
+    # These have a meaning without one, so LLDB is asked only if one is compiled.
+    words = {base_name(each.name) for datatype in types for each in functions.lineage(datatype)}
+    return any(words & set(re.findall(r"\w+", function.GetName() or "")) for function in functions.compiled(runner.program, "operator" + symbol).values())
 
 
 def apply(runner: Runner, symbol: str, given: list[Value]) -> Value | None:
     """Returns None if no such operator fits. A postfix one has a second operand, as in its declaration."""
-    if _is_beyond_us(runner, given) and symbol not in ("=", "->", "&"):
+    if _is_beyond_us(runner, symbol, given):
         return runner.run(native.spell_operator(symbol, given))
     chosen = overloads.choose(runner, _candidates(runner, symbol, given))
     if chosen is None or (symbol == "=" and chosen.function.address is None and _is_implicit(chosen)):
@@ -85,7 +93,7 @@ def missing(runner: Runner, symbol: str, given: list[Value]) -> ExpressionError:
 
 def compare(runner: Runner, symbol: str, left: Value, right: Value) -> tuple[str, Value] | None:
     """Call the operator, or what C++20 rewrites it to. Return its result, and the comparison with 0 that is still to be made."""
-    if _is_beyond_us(runner, [left, right]):
+    if _is_beyond_us(runner, symbol, [left, right]):
         return "", runner.run(native.spell_operator(symbol, [left, right]))
     rewritten = "==" if symbol in ("==", "!=") else "<=>"
     chosen = overloads.choose(runner, [
@@ -116,7 +124,7 @@ def converted(runner: Runner, value: Value, wanted: Type | None = None, is_expli
 def truth(runner: Runner, value: Value) -> bool:
     if value.type.kind == BOOL or not is_class(value):
         return operands.truth(value)
-    result = runner.run(f"(bool){native.spell_operand(value)}") if _is_beyond_us(runner, [value]) else converted(runner, value, BOOLEAN, True)
+    result = runner.run(f"{native.spell_operand(value)}.operator bool()") if _is_beyond_us(runner, " bool", [value]) else converted(runner, value, BOOLEAN, True)
     if result is None:
         raise ExpressionError(f"a {short_name(value.type)} is neither true nor false: no operator bool for it is compiled into the program")
     return operands.truth(result)

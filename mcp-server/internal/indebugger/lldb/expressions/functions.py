@@ -105,14 +105,17 @@ def _brief(datatype: Type) -> str:
     return name if len(name) <= _LONGEST_NAME or "<" not in name else f"{name.partition('<')[0]}<…>{name.rpartition('>')[2]}"
 
 
-def _compiled(program: Program, name: str) -> dict[int, lldb.SBFunction]:
+def compiled(program: Program, name: str) -> dict[int, lldb.SBFunction]:
     known, target = program.cache(_Compiled), program.target
     key = f"{target.GetNumModules()} {name}"
     if key not in known:
         # A search by name misses a template's instances, a name with an ABI tag, and one that is a keyword to Clang.
         pattern = "^" + re.sub(r"[][\\^$.|?*+(){}]", r"\\\g<0>", name) + "( ?<|$)"
         found = known[key] = {}
-        for context in (*target.FindFunctions(name), *target.FindGlobalFunctions(pattern, _MOST_INSTANCES, lldb.eMatchTypeRegex)):
+        for context in (*(target.FindFunctions(name, lldb.eFunctionNameTypeMethod) if name.endswith(">") else ()), *target.FindFunctions(name),
+                        *target.FindGlobalFunctions(pattern, _MOST_INSTANCES, lldb.eMatchTypeRegex)):
+            if context.GetBlock().IsInlined():
+                continue
             function = context.GetFunction() if context.GetFunction().IsValid() else context.GetSymbol().GetStartAddress().GetFunction()
             start = function.GetStartAddress()
             if function.IsValid() and not _CLONE.search(start.GetSymbol().GetName() or ""):
@@ -141,7 +144,7 @@ def named(program: Program, name: str, language: Language, mentioning: frozenset
     """Return the compiled functions with a name, in any scope. `mentioning` spares reading those that are for other types."""
     known, key = program.cache(_Found), (name, language, mentioning, program.target.GetNumModules())
     if key not in known:
-        near = (address for address, function in _compiled(program, name).items()
+        near = (address for address, function in compiled(program, name).items()
                 if not mentioning or "(" not in (text := function.GetName() or "") or any(word in text for word in mentioning))
         functions = filter(None, (at_address(program, address, language) for address in near))
         known[key] = [function for function in functions if name in (function.entry.name, paths.without_arguments(function.entry.name))]

@@ -4,10 +4,12 @@ from __future__ import annotations
 import re
 
 from ..errors import ExpressionError
+from ..sources import is_user_file
 from ..values import paths
-from ..values.datatypes import FLOAT, FUNCTION, NUMBERS, POINTER, STRUCT, Type, pointer_to
+from ..values.datatypes import FLOAT, FUNCTION, NUMBERS, POINTER, STRUCT, VOID, Type, pointer_to
 from ..values.decoding import content_of
 from ..values.dwarf_types import DwarfType
+from ..values.lldb_types import lldb_type
 from ..values.primitives import CHARACTER
 from ..values.type_names import short_name
 from ..values.values import Value, from_number
@@ -58,11 +60,33 @@ def by_name(runner: Runner, path: str, given: list[Value], cast: tuple[str, Type
             return casts.construct(runner, datatype, given)
         if (value := scope.global_variable(path)) is not None:
             return of_value(runner, value, path, given)
+    if not known and (answer := _by_lldb_types(runner, path, given)) is not None:
+        return answer
     is_described = scope.namespaces.block is not None or libc.is_known(name)
     answer = libc.call(runner, name, given, cast[1]) if not known and is_described and (cast[1] or not cast[0]) else None
     if answer is None and not known and scope.namespaces.block is not None and not cast[0] and not scope.program.target.FindFunctions(name).GetSize():
         raise naming.UnknownName(f"no function named {path} is compiled into the program" + scope.language.why_missing(path, scope.macros() is not None))
     return answer or runner.run(f"{cast[0] and f'({cast[0]})'}{path}({', '.join(map(native.spell_operand, given))})")
+
+
+def _by_lldb_types(runner: Runner, path: str, given: list[Value]) -> Value | None:
+    """Call a function of numbers and pointers whose DWARF only LLDB can read. It would refuse C's conversions, and confuse namesakes."""
+    scope, convention = runner.scope, calls.convention_of(runner)
+    if scope.namespaces.block is not None or convention is None:
+        return None
+    homes = {address: "::".join(paths.split(paths.comparable(function.GetName() or ""))[:-1])
+             for address, function in functions.compiled(runner.program, paths.split(path)[-1]).items()
+             if is_user_file(function.GetStartAddress().GetLineEntry().GetFileSpec())}
+    nearest = next(filter(None, ([address for address, home in homes.items() if home in level] for level in scope.namespaces.homes(path))), [])
+    if len(nearest) != 1 or (homes[nearest[0]] and naming.type_named(scope, homes[nearest[0]])):  # a method may need a receiver
+        return None
+    prototype = runner.program.target.ResolveLoadAddress(nearest[0]).GetFunction().GetType()
+    result, *types = (lldb_type(runner.program, each, scope.language) for each in (prototype.GetFunctionReturnType(), *prototype.GetFunctionArgumentTypes()))
+    if len(types) != len(given) or any(each.kind not in (*NUMBERS, POINTER, VOID) or each.size > 8 for each in (result, *types)) \
+            or any(hierarchy.as_declared(value).type.kind == STRUCT for value in given):
+        return None
+    runner.will_write(result)
+    return calls.run(runner, nearest[0], calls.as_c(convention, result, types), [arguments.convert(runner, *pair) for pair in zip(given, types)])
 
 
 def _overload_in_libc(name: str, given: list[Value]) -> str:

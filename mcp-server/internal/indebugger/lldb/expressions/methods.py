@@ -1,6 +1,7 @@
 """The standard methods and functions that are answered from memory, without running the program."""
 from __future__ import annotations
 
+import copy
 import re
 
 from ..errors import ExpressionError
@@ -46,6 +47,17 @@ def stand_in(value: Value, name: str, arguments: list[Value]) -> Value | None:
     if (kind, name) == ("duration", "count"):
         return operands.innermost(value)
     return value if (kind, name) == ("weak_ptr", "lock") and not operands.is_null(value) else None
+
+
+def _get(value: Value, index: int) -> Value | None:
+    kind, view = base_name(value.type.name), view_of(value)
+    if kind == "variant" and isinstance(view, Wrapper):
+        if operands.variant_index(value) != index:
+            raise ExpressionError(f"the variant holds alternative {operands.variant_index(value)}, so this would throw")
+        view.content.type = copy.copy(view.content.type)
+        view.content.type.shows_name = False
+        return view.content
+    return element(value, size_value(value, index), "it") if kind in ("tuple", "pair", "array") else None
 
 
 def _extreme(runner: Runner, name: str, first: Value, second: Value) -> Value:
@@ -97,6 +109,8 @@ def _holder_method(value: Value, name: str, arguments: list[Value], source: str)
         return operands.as_pointer(value)
     if name == "use_count" and kind in ("shared_ptr", "weak_ptr"):
         return _count(value, "strong", integer_type(value.program.word_size, True))
+    if name == "index" and kind == "variant" and isinstance(view_of(value), Wrapper):
+        return size_value(value, operands.variant_index(value))
     if name == "expired" and kind == "weak_ptr":
         return operands.boolean(value, operands.is_null(value))
     if name in ("strong_count", "weak_count") and kind == "Weak":
@@ -206,9 +220,8 @@ def function(runner: Runner, name: str, arguments: list[Value]) -> Value | None:
         return _extreme(runner, name[-3:], *map(hierarchy.as_declared, arguments))
     if name in ("std::size", "std::empty") and len(arguments) == 1:
         return method(runner, arguments[0], name.removeprefix("std::"), [], "it")
-    if (index := re.fullmatch(r"std::get<(\d+)>", name)) and len(arguments) == 1 \
-            and base_name(hierarchy.as_declared(arguments[0]).type.name) in ("tuple", "pair", "array"):
-        return element(arguments[0], size_value(arguments[0], int(index[1])), "it")
+    if (index := re.fullmatch(r"std::get<(\d+)>", name)) and len(arguments) == 1:
+        return _get(hierarchy.as_declared(arguments[0]), int(index[1]))
     name = name.removeprefix("std::")
     if (name, len(arguments)) not in (("strlen", 1), ("strcmp", 2), ("strncmp", 3)):
         return None

@@ -7,11 +7,12 @@ import time
 import lldb
 
 from ..errors import ExpressionError
-from ..values.datatypes import BOOL, INTEGERS, NUMBERS, POINTER
+from ..values.datatypes import BOOL, INTEGERS, NUMBERS, POINTER, STRUCT
 from ..values.primitives import NOTHING, NULL, integer_type
 from ..values.scopes import Scope
 from ..values.values import Value, from_lldb
 from . import hierarchy
+from .constness import is_const
 from .operands import is_literal
 
 _NO_RESULT = 0x1001  # the "error" of a call that returns void
@@ -64,6 +65,8 @@ def spell_operator(symbol: str, given: list[Value]) -> str:
     first, *rest = map(spell_operand, given)
     if symbol in ("[]", "()"):
         return f"{first}{symbol[0]}{', '.join(rest)}{symbol[1]}"
+    if symbol == "->":
+        return f"{first}.operator->()"
     if symbol in ("++", "--") and rest:
         return first + symbol
     return f"{first} {symbol} {rest[0]}" if rest else symbol + first
@@ -81,7 +84,7 @@ def spell_operand(value: Value) -> str:
         return f"(({datatype.name}){value.integer():#x})"
     name = f"__typeof__({datatype.name})" if "[" in datatype.name or "(" in datatype.name else datatype.name
     if value.address is not None and value.bit_range is None and datatype.is_described:
-        return f"(*({name} *){value.address:#x})"
+        return f"(*({'const ' * (datatype.kind == STRUCT and is_const(datatype))}{name} *){value.address:#x})"
     if datatype.kind == BOOL:
         return "(1 == 1)" if value.integer() else "(1 == 0)"
     if datatype.kind in INTEGERS:

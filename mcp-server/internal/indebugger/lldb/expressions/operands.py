@@ -21,7 +21,7 @@ def boolean(value: Value, truth: bool) -> Value:
 
 def literal(program: Program, data: bytes) -> Value:
     datatype = array_of(CHARACTER, len(data))
-    datatype.decoder = Text
+    datatype.decoder, datatype.written = Text, "string literal"
     return Value(program, datatype, None, data)
 
 
@@ -40,6 +40,11 @@ def list_of(program: Program, items: list[Value]) -> Value:
 def items_of(value: Value) -> list[Value] | None:
     view = view_of(value) if value.type.name == _LIST else None
     return [item for _, item in view.members] if isinstance(view, Record) else None
+
+
+def variant_index(variant: Value) -> int:
+    """Return which alternative a std::variant holds."""
+    return variant["_M_index" if variant.has("_M_index") else "__impl_.__index" if variant.has("__impl_") else "__impl.__index"].integer()
 
 
 def innermost(value: Value) -> Value:

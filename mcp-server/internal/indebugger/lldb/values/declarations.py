@@ -15,6 +15,7 @@ _END_OF_LINE = 1 << 16
 _LONGEST_DECLARATION = 200  # lines
 _MOST_ENTRIES = 20_000
 _TOKEN = re.compile(r'''//.*|/\*.*?\*/|"(?:\\.|[^"\\])*"|'(?:\\.|[^'\\])'|[][(){};]|,(?=[\s*&]*\w+\s*[=,;\[({])''')
+_BRACE = re.compile(r'''//.*|/\*[\s\S]*?\*/|"(?:\\.|[^"\\])*"|'(?:\\.|[^'\\])'|[{}]''')
 _CONTROL_KEYWORD = re.compile(r"\b(for|if|while|switch|catch|else)\b|=>")
 
 
@@ -53,6 +54,23 @@ def is_pending(program: Program, frame: lldb.SBFrame, block: lldb.SBBlock, varia
     top = frame.GetThread().GetFrameAtIndex(0)
     is_caller = (frame.GetPC(), frame.GetSP()) != (top.GetPC(), top.GetSP())  # then its PC is past the call
     return frame.GetPC() - is_caller < known.ready_address
+
+
+def is_in_scope(program: Program, frame: lldb.SBFrame, static: lldb.SBValue) -> bool:
+    """Clang gives a static to its function, whichever block declares it. So the source's braces must tell."""
+    declaration, here = static.GetDeclaration(), frame.GetLineEntry()
+    line, current = declaration.GetLine(), here.GetLine()
+    if not line or not current or declaration.GetFileSpec().GetFilename() != here.GetFileSpec().GetFilename():
+        return True
+    if current <= line or edits.staleness(program, frame):
+        return current >= line
+    text = "\n".join(_source_lines(program, here.GetFileSpec())[line - 1:current - 1])
+    start, depth = re.search(r"\b(static|thread_local|_Thread_local)\b", text.partition("\n")[0]), 0
+    for token in _BRACE.finditer(text, start.start()) if start and "\n#" not in text else ():
+        depth += (token[0] == "{") - (token[0] == "}")
+        if depth < 0:
+            return False
+    return True
 
 
 def _source_lines(program: Program, file: lldb.SBFileSpec) -> list[str]:

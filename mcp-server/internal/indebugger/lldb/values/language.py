@@ -3,6 +3,7 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING, Callable
 
+from . import paths
 from .type_names import short_c_name
 
 if TYPE_CHECKING:
@@ -105,7 +106,8 @@ class Language:
 
     def function_path(self, block: Entry | None, name: str) -> str:
         """Return the path of the function that has a block, given LLDB's name for it."""
-        return name.partition("(")[0].rpartition(" ")[2]
+        parts = paths.split(paths.comparable(name))
+        return "::".join([parts[0].rpartition(" ")[2], *parts[1:]])
 
     def as_path(self, name: str) -> str:
         """Spell the full name of a variable or a function with `::`."""
@@ -117,7 +119,7 @@ class Language:
 
     def homes(self, function: str, written: list[str]) -> list[str]:
         """Return the scopes in which a function finds a name that is written after these parts, the nearest first."""
-        around = [] if written[:1] == [""] else function.split("::")
+        around = [] if written[:1] == [""] else paths.split(function)
         return ["::".join(filter(None, around[:depth] + written)) for depth in range(len(around), -1, -1)]
 
     def why_missing(self, name: str, has_macros: bool) -> str:

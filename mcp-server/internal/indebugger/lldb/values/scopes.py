@@ -7,26 +7,29 @@ from typing import TYPE_CHECKING, NamedTuple, Optional
 
 import lldb
 
-from ..dwarf import lookup
+from ..dwarf import codes, lookup
 from ..dwarf.reader import Entry
 from ..errors import ExpressionError
 from ..sources import is_user_file
 from . import preprocessor, symbols, variables
 from .datatypes import Type
-from .declarations import is_pending
+from .declarations import is_in_scope, is_pending
+from .dwarf_types import dwarf_type
 from .language import Language
 from .memory import program_of
 from .registry import language_of
-from .values import Value
+from .values import OPTIMIZED_OUT, Value
 
 if TYPE_CHECKING:
     from .namespaces import Namespaces
+
+_STATIC = (lldb.eValueTypeVariableStatic, lldb.eValueTypeVariableGlobal, lldb.eValueTypeVariableThreadLocal)
 
 
 class Local(NamedTuple):
     name: str
     block: lldb.SBBlock
-    position: int  # among the block's variables
+    position: int | None  # among the block's variables; LLDB leaves out one that has no place
     is_argument: bool
     is_pending: bool  # its declaration has not run yet
     entry: Entry | None
@@ -78,9 +81,21 @@ class Scope:
                 is_argument, line = kind == lldb.eValueTypeVariableArgument, variable.GetDeclaration().GetLine()
                 name = name.rpartition("::")[2]
                 entry = next(entries.get((name, line), iter(())), None)
+                if kind in _STATIC and self.language.includes_headers and not is_in_scope(self.program, self.frame, variable):
+                    continue
                 name = self.language.local_name(name, self.frame.GetFunctionName() or "")
                 found.append((0 if is_argument else line, Local(name, block, index, is_argument, pending, entry, line)))
+            found += [(local.line, local) for local in self._placeless(block, entries)]
             yield from (local for _, local in sorted(found, key=lambda pair: pair[0]))
+
+    def _placeless(self, block: lldb.SBBlock, entries: dict[tuple[str, int], Iterator[Entry]]) -> Iterator[Local]:
+        """Yield a block's variables that LLDB did not list. They still hide any outer one."""
+        for (name, line), rest in entries.items():
+            entry = next(rest, None)
+            if entry is not None and name and not symbols.COMPILER_MADE.match(name) and not entry.is_declaration \
+                    and not entry.has(codes.AT_location) and not entry.has(codes.AT_const_value):
+                is_later = not self.language.block_starts_at_declaration and line > self.frame.GetLineEntry().GetLine()
+                yield Local(name, block, None, entry.tag == codes.TAG_formal_parameter, is_later, entry, line)
 
     def _locals(self) -> dict[str, Local]:
         """Return the innermost local of each name, unless it is pending and hides one that is not."""
@@ -94,6 +109,10 @@ class Scope:
         return self._place.locals
 
     def _value_of(self, local: Local, siblings: lldb.SBValueList) -> Value:
+        if local.position is None:
+            value = Value(self.program, dwarf_type(self.program, local.entry and local.entry.type, self.language))
+            value.problem = OPTIMIZED_OUT if value.type.size else ""
+            return value
         variable = siblings.GetValueAtIndex(local.position)
         return variables.local_value(self.program, self.frame, local.block, variable, local.entry, self.language)
 
@@ -101,6 +120,8 @@ class Scope:
         """Return the locals that have values, arguments first, and the names of those that have none yet."""
         values, pending, block, siblings = [], [], None, None
         for name, local in self._locals().items():
+            if local.position is None:
+                continue
             if local.is_pending:
                 pending.append(name)
                 continue
@@ -179,6 +200,8 @@ class Scope:
     def _global_variables(self) -> Iterator[lldb.SBValue]:
         frame, own = self.frame, set()
         for local in self._locals().values():  # a function's statics are listed as its locals
+            if local.position is None:
+                continue
             variable = self._variables_of(local.block).GetValueAtIndex(local.position)
             variable.SetPreferSyntheticValue(False)
             own.add((variable.GetName(), variable.GetDeclaration().GetLine()))

@@ -95,7 +95,9 @@ def _thread_local_address(program: Program, frame: lldb.SBFrame, entry: Entry, o
             offset -= sections[0].GetFileAddress()
         block = processor_of(program.target).first_thread_local_block(
             frame.GetThread().GetFrameAtIndex(0), size, max(section.GetAlignment() or 1 for section in sections))
-        if block:
+        if offset >= size:  # with -gsplit-dwarf, GCC gives the address in the file
+            offset -= sections[0].GetFileAddress()
+        if block and 0 <= offset < size:
             return block + offset
     return symbols.thread_local_address(frame, f"{paths.of_scope(entry.scope)}::{entry.name}") or None
 

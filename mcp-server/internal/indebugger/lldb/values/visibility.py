@@ -75,6 +75,7 @@ class Visibility:
         around = [block]
         while outer := around[-1].parent if around[-1].tag == codes.TAG_lexical_block else around[-1].scope:
             around.append(outer)
+        self._own = around[:next((index for index, scope in enumerate(around) if scope.tag != codes.TAG_lexical_block), 0) + 1]
         # The scopes that are searched together, the innermost first.
         self.levels = [[scope] for scope in around]
         for index, scope in enumerate(around):
@@ -110,15 +111,16 @@ class Visibility:
         """Look in one scope, and failing that in its base classes."""
         plain = paths.without_arguments(name)
         found = [entry for holder in dict.fromkeys((scope, self.definition(scope))) for entry in declared_in(self._program, holder).get(plain, ())
-                 if entry.tag in tags and not self._comes_later(entry, scope)
+                 if entry.tag in tags and not self._is_hidden(entry, scope)
                  and (any(is_same(name, each) for each in _spellings(entry)) if plain != name else "<" not in entry.name)]
         if scope.tag in codes.CLASS_TAGS and scope.tag in tags and name == paths.without_arguments(scope.name):
             return [scope]  # within a template, its name alone means this instance
         return found or [entry for base in self.bases(scope) for entry in self.within(base, name, tags, is_same)]
 
-    def _comes_later(self, entry: Entry, scope: Entry) -> bool:
-        return scope.tag in _CODE_TAGS and entry.tag == codes.TAG_variable and entry.parent is scope \
-            and (entry.number(codes.AT_decl_line) or 0) > self._line
+    def _is_hidden(self, entry: Entry, scope: Entry) -> bool:
+        """A later variable is hidden. So is one of the frame itself: if it were in scope, it would have been found as a local."""
+        return scope.tag in _CODE_TAGS and entry.tag == codes.TAG_variable and entry.parent is scope and (
+            (entry.number(codes.AT_decl_line) or 0) > self._line or (scope in self._own and not entry.is_declaration))
 
     def find(self, path: str, tags: tuple[int, ...], is_same: SameInstance) -> tuple[list[Entry], int]:
         """Return the declarations that a name leads to, and the level at which its first part was found."""
