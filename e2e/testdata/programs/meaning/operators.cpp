@@ -52,6 +52,7 @@ struct Name { std::string text; Name operator+(const Name &other) const { return
 struct Money { long cents; Money(int whole) : cents(whole * 100) {} };
 bool operator==(const Money &a, const Money &b) { return a.cents == b.cents; }
 struct Plain { int x; };
+struct Odds { int percent; explicit operator bool() const { return percent; } Odds operator&&(Odds o) const { return {percent * o.percent / 100}; } };
 }
 
 namespace {
@@ -123,6 +124,8 @@ void classes() {
     ROW(one == eleven); ROW(one != eleven); ROW(int(flag | Flag::B)); ROW(suit < SPADES); ROW(suit - 1);
     ROW(meters + 1); ROW(meters > 100); ROW((double)meters); ROW(handle->hits); ROW(handle.hits); ROW((*handle).id);
     ROW((first + second).text == "a/b"); ROW(money == 3); ROW(odd == three); ROW(two == five);
+    Odds even{50};
+    ROW((even && even).percent);
     ++c, c += 1;
     stop();
 }

@@ -51,6 +51,10 @@ def _candidates(runner: Runner, symbol: str, given: list[Value], preference: int
     return [Candidate(function, given, preference) for function in found if len(function.parameters) == len(given) or symbol == "()"]
 
 
+def has_binary(runner: Runner, symbol: str, left: Value) -> bool:
+    return bool(_candidates(runner, symbol, [left, left]))
+
+
 def declares(value: Value, name: str) -> bool:
     """Tell whether a method is the class's own, or that of a base outside the standard library."""
     return any(not each.home.startswith("std::") for each in functions.methods(hierarchy.as_declared(value).type, name))

@@ -271,10 +271,12 @@ class Evaluator:
         return self._number(pointer_to(value.type, self._program), value.address)
 
     def _short_circuit(self, node: syntax.ShortCircuit) -> Value:
+        left = self.value(node.left)
         if node.symbol == "orelse":
-            left = self.value(node.left)
             return self.value(node.right) if operands.is_null(left) else access.unwrap(left, node.left.source)
-        result = self.truth(node.left)
+        if cpp_operators.is_class(left) and cpp_operators.has_binary(self.runner, node.symbol, left):  # then both sides are evaluated
+            return overloaded.binary(self.runner, node.symbol, left, self.value(node.right))
+        result = cpp_operators.truth(self.runner, left)
         return self._number(BOOLEAN, self.truth(node.right) if result == (node.symbol == "&&") else result)
 
     def _conditional(self, node: syntax.Conditional) -> Value:
@@ -394,7 +396,7 @@ class Evaluator:
             return converted
         if not self._language.lldb_can_compile:
             raise ExpressionError(f"no type named {name.rstrip('*')}" if datatype is None else f"cannot convert {operand.source} to {name}")
-        return self.runner.compile(f"({name}){native.spell_operand(value)}")
+        return (self.runner.run if cpp_operators.is_class(value) else self.runner.compile)(f"({name}){native.spell_operand(value)}")
 
     def _layout(self, name: str) -> Value:
         datatype = self._type(name)

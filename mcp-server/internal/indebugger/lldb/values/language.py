@@ -1,6 +1,7 @@
 """All that differs between languages. Other modules ask a Language what it does, and never which one it is."""
 from __future__ import annotations
 
+import re
 from typing import TYPE_CHECKING, Callable
 
 from . import paths
@@ -107,7 +108,7 @@ class Language:
     def function_path(self, block: Entry | None, name: str) -> str:
         """Return the path of the function that has a block, given LLDB's name for it."""
         parts = paths.split(paths.comparable(name))
-        return "::".join([parts[0].rpartition(" ")[2], *parts[1:]])
+        return "::".join([re.sub(r"^[^<(]* ", "", parts[0]), *parts[1:]])
 
     def as_path(self, name: str) -> str:
         """Spell the full name of a variable or a function with `::`."""
