@@ -142,6 +142,18 @@ int main() { return net::run(); }
 	mustSay(t, reply, "a == b = true", "a != b = false", "handle->hits = 5", "suit < SPADES = false", "\nscale(2) = 200", "::scale(2) = 6")
 }
 
+func TestAFunctionThatTheOptimiserChangedIsNotCalled(t *testing.T) {
+	t.Parallel()
+	s := onCodeLLDB.begin(t)
+	s.write("clone.c", `static __attribute__((noinline)) int square(int unused, int x) { return x * x; }
+__attribute__((noinline)) int next(int x) { return x + 1; }
+int main(int count, char **words) { return square(1, count) + next(count); }
+`)
+	s.gcc(s.folder, "-O2", "clone.c", "-o", "clone")
+	s.OK("start_debugging", args{"fileFullPath": "clone"})
+	mustSay(t, s.OK("evaluate_expression", args{"expressions": []string{"square(1, 3)", "next(2)"}}), "optimised it away", "next(2) = 3")
+}
+
 func TestOperatorsInConditionsAndLogpoints(t *testing.T) {
 	t.Parallel()
 	onRoutes(t, headlessRoutes, func(t *testing.T, r route) {

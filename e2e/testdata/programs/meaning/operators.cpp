@@ -156,6 +156,10 @@ void containers() {
     ROW(*to_owner->get()); ROW(shared.use_count()); ROW(owners(shared)); ROW(again.use_count());
     ROW(text.find("ll")); ROW(text.find('z') == std::string::npos); ROW(text.substr(1, 3) == "ell"); ROW(strlen(text.c_str()));
 
+    auto twin = std::make_shared<Twin>();
+    auto boxed = std::make_unique<std::optional<int>>();
+    ROW(twin->get()); ROW(twin.get()->get()); ROW(boxed->has_value()); ROW(maybe->hits);
+
     Stack stack;
     stack.push_back(4);
     std::bitset<8> bits(5);

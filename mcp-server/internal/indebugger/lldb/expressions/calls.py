@@ -43,7 +43,7 @@ def _address(function: Function, arguments: list[Value]) -> int:
         return function.program.word(function.program.word(arguments[0].address) + index * function.program.word_size)
     if function.address is None:
         raise ExpressionError(f"{function.label} is " + (
-            "deleted" if function.entry.has(codes.AT_deleted) else "not compiled into the program, which never calls it or has inlined it"))
+            "deleted" if function.entry.has(codes.AT_deleted) else "not compiled into the program, which never calls it or has optimised it away"))
     return function.address
 
 

@@ -227,7 +227,7 @@ class Evaluator:
 
     def _receiver(self, node: syntax.Member) -> Value:
         value = self.value(node.base)
-        return overloaded.arrow(self.runner, value) if node.symbol == "->" and value.type.kind != POINTER else value
+        return overloaded.arrow(self.runner, value, node.base.source) if node.symbol == "->" and value.type.kind != POINTER else value
 
     def _dotted_path(self, node: Node) -> str:
         """Return the path that `file.Container.name` stands for in Zig, or nothing."""

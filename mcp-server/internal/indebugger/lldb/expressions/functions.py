@@ -21,7 +21,7 @@ from .constness import is_const
 
 _MOST_INSTANCES = 5000
 _LONGEST_NAME = 60
-_CLONE = re.compile(r"\.(isra|constprop|part|cold)\b")  # these do not take the arguments that the source says
+_CLONE = re.compile(r"\.(isra|constprop|part|cold)\b")
 
 
 class Parameter(NamedTuple):
@@ -118,7 +118,7 @@ def compiled(program: Program, name: str) -> dict[int, lldb.SBFunction]:
                 continue
             function = context.GetFunction() if context.GetFunction().IsValid() else context.GetSymbol().GetStartAddress().GetFunction()
             start = function.GetStartAddress()
-            if function.IsValid() and not _CLONE.search(start.GetSymbol().GetName() or ""):
+            if function.IsValid():
                 found[start.GetLoadAddress(target)] = function
         found.pop(lldb.LLDB_INVALID_ADDRESS, None)
     return known[key]
@@ -131,13 +131,19 @@ def have_one_type(first: Type, second: Type) -> bool:
     return len(shapes) == 1
 
 
+def is_clone(function: lldb.SBFunction) -> bool:
+    """GCC's copies of a function do not take the arguments that the source says."""
+    return _CLONE.search(function.GetStartAddress().GetSymbol().GetName() or "") is not None
+
+
 def at_address(program: Program, address: int, language: Language) -> Function | None:
     place = program.target.ResolveLoadAddress(address)
     function = place.GetFunction()
     entry = lookup.of_function(program, function)
     if entry is None or function.GetStartAddress().GetLoadAddress(program.target) != address:
         return None
-    return Function(program, entry, language_of(place.GetLineEntry().GetFileSpec(), language_of(place.GetCompileUnit().GetFileSpec(), language)), address)
+    language = language_of(place.GetLineEntry().GetFileSpec(), language_of(place.GetCompileUnit().GetFileSpec(), language))
+    return Function(program, entry, language, None if is_clone(function) else address)
 
 
 def named(program: Program, name: str, language: Language, mentioning: frozenset[str] = frozenset()) -> list[Function]:
@@ -146,8 +152,10 @@ def named(program: Program, name: str, language: Language, mentioning: frozenset
     if key not in known:
         near = (address for address, function in compiled(program, name).items()
                 if not mentioning or "(" not in (text := function.GetName() or "") or any(word in text for word in mentioning))
-        functions = filter(None, (at_address(program, address, language) for address in near))
-        known[key] = [function for function in functions if name in (function.entry.name, paths.without_arguments(function.entry.name))]
+        found = [function for function in filter(None, (at_address(program, address, language) for address in near))
+                 if name in (function.entry.name, paths.without_arguments(function.entry.name))]
+        whole = {function.declaration for function in found if function.address is not None}
+        known[key] = [function for function in found if function.address is not None or function.declaration not in whole]
     return known[key]
 
 
@@ -203,8 +211,9 @@ def _local_definition(declared: Function) -> Function | None:
         for entry in scope.children(codes.TAG_subprogram):
             start = entry.address(codes.AT_low_pc)
             if start and declared.entry in (entry, entry.origin, entry.origin and entry.origin.origin):
-                address = lookup.module_of(entry).ResolveFileAddress(start).GetLoadAddress(declared.program.target)
-                return Function(declared.program, entry, declared.language, address)
+                place = lookup.module_of(entry).ResolveFileAddress(start)
+                if not is_clone(place.GetFunction()):
+                    return Function(declared.program, entry, declared.language, place.GetLoadAddress(declared.program.target))
         scope = scope.parent
     return None
 

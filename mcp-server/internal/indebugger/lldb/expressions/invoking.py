@@ -77,8 +77,10 @@ def _by_lldb_types(runner: Runner, path: str, given: list[Value]) -> Value | Non
     homes = {address: "::".join(paths.split(paths.comparable(function.GetName() or ""))[:-1])
              for address, function in functions.compiled(runner.program, paths.split(path)[-1]).items()
              if is_user_file(function.GetStartAddress().GetLineEntry().GetFileSpec())}
+    if homes and all(functions.is_clone(function) for function in functions.compiled(runner.program, paths.split(path)[-1]).values()):
+        raise ExpressionError(f"cannot call {path}: the optimiser has changed how it takes its arguments")
     nearest = next(filter(None, ([address for address, home in homes.items() if home in level] for level in scope.namespaces.homes(path))), [])
-    if len(nearest) != 1 or (homes[nearest[0]] and naming.type_named(scope, homes[nearest[0]])):  # a method may need a receiver
+    if len(nearest) != 1 or len(homes) > len(set(homes.values())) or (homes[nearest[0]] and naming.type_named(scope, homes[nearest[0]])):  # a method may need a receiver
         return None
     prototype = runner.program.target.ResolveLoadAddress(nearest[0]).GetFunction().GetType()
     result, *types = (lldb_type(runner.program, each, scope.language) for each in (prototype.GetFunctionReturnType(), *prototype.GetFunctionArgumentTypes()))

@@ -8,8 +8,9 @@ from typing import NamedTuple
 from ..errors import ExpressionError
 
 _TOKEN = re.compile(r"""(\s*)("(?:\\.|[^"\\])*"|'(?:\\.|[^'\\])*'|\d(?:[eEpP][-+]|\w|\.(?!\.))*|[$@]?\w+|\#\#|[-+*/%&|^<>=!:.]+|.)""", re.DOTALL)
-# The evaluator's own meaning of these is the same, and needs no call or cast.
-_BUILT_IN = ("NULL", "true", "false", "bool", "and", "or", "not", "offsetof")
+# The evaluator's own meaning of these is the same, and needs none of a library's internals.
+_BUILT_IN = ("NULL", "true", "false", "bool", "and", "or", "not", "offsetof",
+             "isalpha", "isalnum", "isdigit", "isxdigit", "isspace", "isupper", "islower", "isprint", "ispunct", "toupper", "tolower")
 _MOST_STEPS = 50_000
 
 

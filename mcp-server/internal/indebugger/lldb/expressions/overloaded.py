@@ -6,7 +6,7 @@ from ..values.decoding import content_of, view_of
 from ..values.primitives import integer_type
 from ..values.type_names import short_name
 from ..values.values import Value, from_number
-from ..values.views import Mapping, Pointer, Record, Sequence, Text
+from ..values.views import Mapping, Pointer, Record, Sequence, Text, Wrapper
 from . import access, assignment, constness, cpp_operators, hierarchy, keys, operands, operators, rust_traits
 from .runner import Runner
 
@@ -68,9 +68,12 @@ def dereference(runner: Runner, value: Value, source: str) -> Value:
     return access.dereference(value, source)
 
 
-def arrow(runner: Runner, value: Value) -> Value:
-    """Apply operator-> for as long as the result has one."""
+def arrow(runner: Runner, value: Value, source: str) -> Value:
+    """Apply operator-> for as long as the result has one. That of a standard type gives the object itself."""
     for _ in range(_LONGEST_CHAIN):
+        holder = hierarchy.as_declared(value)
+        if holder.type.kind == STRUCT and holder.type.language.has_classes and isinstance(view_of(holder), (Pointer, Wrapper)):
+            return access.dereference(holder, source)
         further = cpp_operators.apply(runner, "->", _operands([value])) if cpp_operators.is_class(value) else None
         if further is None:
             break

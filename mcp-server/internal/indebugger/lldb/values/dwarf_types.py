@@ -101,7 +101,7 @@ def _is_character(entry: Entry | None, language: Language) -> bool:
 def _declared(program: Program, entry: Entry, language: Language) -> Type:
     """A compiler may leave a class's definition to the unit that has its constructor or its virtual table."""
     module, name = lookup.module_of(entry), names.stored(entry)
-    for each in (module, *(_own_libraries(program, module) if language.has_classes else ())):
+    for each in (module, *(own_libraries(program, module) if language.has_classes else ())):
         for found in lookup.of_types(program, each, name):
             if found.tag in codes.CLASS_TAGS and names.qualified(found) == names.qualified(entry):
                 return dwarf_type(program, found, language)
@@ -113,7 +113,7 @@ def _declared(program: Program, entry: Entry, language: Language) -> Type:
     return datatype
 
 
-def _own_libraries(program: Program, besides: lldb.SBModule) -> list[lldb.SBModule]:
+def own_libraries(program: Program, besides: lldb.SBModule) -> list[lldb.SBModule]:
     """Indexing the system's, where their debug packages are installed, would take seconds."""
     modules = map(program.target.GetModuleAtIndex, range(program.target.GetNumModules()))
     return [module for module in modules

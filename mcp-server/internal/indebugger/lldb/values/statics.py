@@ -8,7 +8,7 @@ from ..dwarf.reader import Entry
 from ..machine.registry import processor_of
 from . import paths, symbols, variables, visibility
 from .datatypes import ARRAY, Type
-from .dwarf_types import dwarf_type
+from .dwarf_types import dwarf_type, own_libraries
 from .language import Language
 from .memory import Program
 from .values import OPTIMIZED_OUT, Value, from_number
@@ -116,7 +116,8 @@ def _elsewhere(program: Program, frame: lldb.SBFrame, entry: Entry, datatype: Ty
             definition = None if value.address is None else lookup.of_global(program, value.address)
             if value.address is not None and (definition is None or definition.has(codes.AT_external)):
                 return value.at((definition and _address(program, frame, definition)) or value.address, value.type)
-    for definition in thread_local_definitions(program, lookup.module_of(entry), entry.name):
+    own = lookup.module_of(entry)
+    for definition in (each for module in (own, *own_libraries(program, own)) for each in thread_local_definitions(program, module, entry.name)):
         if paths.of_scope(definition.scope) == home and definition.has(codes.AT_external):
             return value_of(program, frame, definition, datatype.language)
     addresses = (_symbol_address(program, entry, module) for module in program.target.modules)
