@@ -29,17 +29,17 @@ func generateCpp(seed uint64) program {
 func (g cppGenerator) global(name string, t *datatype) {
 	initial := fmt.Sprintf("%s %s = make<%[1]s>();", t.name, name)
 	owner := g.name("Owner")
-	switch kind := g.IntN(8); {
-	case kind == 0:
+	switch g.IntN(8) {
+	case 0:
 		g.define("namespace %s { %s }", owner, initial)
 		name = owner + "::" + name
-	case kind == 1:
+	case 1:
 		g.define("struct %s { static inline %s%s };", owner, pick(g.source, "", "thread_local "), initial)
 		name = owner + "::" + name
-	case kind == 2:
+	case 2:
 		g.define("template <class T> struct %s { static T %s; };\ntemplate <class T> T %[1]s<T>::%[2]s = make<T>();", owner, name)
 		name = fmt.Sprintf("%s<%s>::%s", owner, t.name, name)
-	case kind == 3:
+	case 3:
 		g.define("%s { %s }", pick(g.source, "namespace", "inline namespace "+owner), initial)
 	default:
 		g.define("%s%s", pick(g.source, "", "static ", "thread_local "), initial)
@@ -252,17 +252,17 @@ func (g cppGenerator) nest(inner func()) {
 
 // lambda captures the locals by reference, and at times a number by value.
 func (g cppGenerator) lambda(inner func()) {
-	captures := "&"
+	captures := []string{"&"}
 	for _, v := range g.locals() {
 		if v.class != other && !v.isBinding && !slices.Contains(g.statics, v.name) && g.oneIn(2) {
-			captures += ", " + v.name
+			captures = append(captures, v.name)
 		}
 		if v.isBinding { // Clang 14 cannot capture one directly
-			captures += fmt.Sprintf(", &%s = %[1]s", v.name)
+			captures = append(captures, fmt.Sprintf("&%s = %[1]s", v.name))
 		}
 	}
 	parameter, t := g.name("v"), g.simple()
-	g.line("[%s](%s %s) { {", captures, t.name, parameter)
+	g.line("[%s](%s %s) { {", strings.Join(captures, ", "), t.name, parameter)
 	g.scoped(func() {
 		g.bind(parameter, t, true)
 		g.scoped(inner)

@@ -19,30 +19,30 @@ type cppMember struct {
 
 // fields adds random members, and returns their declarations.
 func (g cppGenerator) fields(c *cppClass, count int, member func() *datatype) string {
-	text := ""
+	var text strings.Builder
 	for range count {
 		name, t := g.name("m"), member()
 		if t.class == integer && t.bits <= 32 && g.oneIn(5) {
-			text += fmt.Sprintf("%s %s : %d = ::make<%[1]s>(); ", t.name, name, g.between(2, t.bits))
+			fmt.Fprintf(&text, "%s %s : %d = ::make<%[1]s>(); ", t.name, name, g.between(2, t.bits))
 		} else {
-			text += fmt.Sprintf("%s %s = ::make<%[1]s>(); ", t.name, name)
+			fmt.Fprintf(&text, "%s %s = ::make<%[1]s>(); ", t.name, name)
 		}
 		c.members = append(c.members, cppMember{c.name, variable{name: name, datatype: t}})
 	}
-	return text
+	return text.String()
 }
 
 // printer returns statements that print the members. One that is hidden goes by its class's name.
 func (c cppClass) printer() string {
-	text := `put("struct("); `
+	var text strings.Builder
 	for i, m := range c.members {
 		name := m.name
 		if m.owner != c.name && slices.ContainsFunc(c.members[i+1:], func(later cppMember) bool { return later.name == m.name }) {
 			name = m.owner + "::" + name
 		}
-		text += fmt.Sprintf(`part<%s>(".%s", %[2]s); `, m.datatype.name, name)
+		fmt.Fprintf(&text, `part<%s>(".%s", %[2]s); `, m.datatype.name, name)
 	}
-	return text + `put(")");`
+	return `put("struct("); ` + text.String() + `put(")");`
 }
 
 func (c cppClass) datatype() *datatype {

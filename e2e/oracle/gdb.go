@@ -7,6 +7,7 @@ import (
 	"os/exec"
 	"regexp"
 	"slices"
+	"strconv"
 	"strings"
 
 	"github.com/debugger-mcp/debugger-mcp/e2e/harness"
@@ -146,6 +147,11 @@ func (n *node) isSpelled(scalar string) bool {
 func (n *node) same(a, b string) bool {
 	if a == b || n.kind != "float" {
 		return a == b
+	}
+	if size := len(n.bytes()); size == 4 || size == 8 { // these may be subnormal
+		x, errX := strconv.ParseFloat(a, 8*size)
+		y, errY := strconv.ParseFloat(b, 8*size)
+		return errX == nil && errY == nil && x == y
 	}
 	precision := uint(floatFormats[len(n.bytes())][1] + 1)
 	x, _, errX := big.ParseFloat(a, 10, precision, big.ToNearestEven)

@@ -10,7 +10,7 @@ type zigGenerator struct{ *source }
 func generateZig(seed uint64) program {
 	g := zigGenerator{newSource(seed, "zig.zig")}
 	g.dialect, g.canShadow = g, false
-	starts := ""
+	var starts strings.Builder
 	for i := range globals + 3 {
 		t, name := g.anyType(2), g.name("g")
 		if i < 3 {
@@ -22,9 +22,9 @@ func generateZig(seed uint64) program {
 		}
 		g.define("%s", declaration)
 		g.bind(name, t, false)
-		starts += fmt.Sprintf("%s = make(%s);\n", name, t.name)
+		fmt.Fprintf(&starts, "%s = make(%s);\n", name, t.name)
 	}
-	g.define("pub fn main() void {\nbegin();\n%s%sflush();\n}", starts, g.scenes())
+	g.define("pub fn main() void {\nbegin();\n%s%sflush();\n}", &starts, g.scenes())
 	return g.finish()
 }
 
@@ -119,14 +119,14 @@ func (g zigGenerator) errorUnion(content *datatype) *datatype {
 }
 
 func (g zigGenerator) container(keyword string, count int, member func() *datatype) *datatype {
-	var fields string
+	var fields strings.Builder
 	var parts []variable
 	for range count {
 		name, t := g.name("m"), member()
-		fields += fmt.Sprintf("%s: %s, ", name, t.name)
+		fmt.Fprintf(&fields, "%s: %s, ", name, t.name)
 		parts = append(parts, variable{name: "%." + name, datatype: t})
 	}
-	t := g.named("S", fmt.Sprintf("%s { %s}", keyword, fields))
+	t := g.named("S", fmt.Sprintf("%s { %s}", keyword, &fields))
 	t.parts = parts
 	return t
 }
