@@ -11,6 +11,7 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+	"syscall"
 
 	"github.com/debugger-mcp/debugger-mcp/e2e/harness"
 )
@@ -138,13 +139,19 @@ func (c configuration) compile(ctx context.Context, seed uint64, p program) (*bu
 	if err != nil {
 		return nil, err
 	}
-	// A folder keeps the last program of its seed, so that a second run compiles nothing.
-	b.dir = harness.ToolsPath("oracle", fmt.Sprintf("%s-%d", c, seed))
-	stamp := filepath.Join(b.dir, fmt.Sprintf("built-%x", sha256.Sum256(fmt.Append(nil, b.text, b.command, installed.ModTime()))))
+	// A second run compiles nothing, and two at once share a build.
+	key := sha256.Sum256(fmt.Append(nil, b.text, b.command, installed.ModTime()))
+	b.dir = harness.ToolsPath("oracle", fmt.Sprintf("%s-%d-%x", c, seed, key[:6]))
+	held, err := lockFolder(b.dir)
+	if err != nil {
+		return nil, err
+	}
+	defer held.Close()
+	stamp := filepath.Join(b.dir, "built")
 	if _, err := os.Stat(stamp); err == nil {
 		return b, nil
 	}
-	if err := errors.Join(os.RemoveAll(b.dir), os.MkdirAll(b.dir, 0o750), os.WriteFile(b.source(), []byte(b.text), 0o600)); err != nil {
+	if err := os.WriteFile(b.source(), []byte(b.text), 0o600); err != nil {
 		return nil, err
 	}
 	cmd := exec.CommandContext(ctx, compiler, b.command[1:]...)
@@ -153,6 +160,21 @@ func (c configuration) compile(ctx context.Context, seed uint64, p program) (*bu
 		return nil, fmt.Errorf("compiling %s: %w\n%.3000s", b.source(), err, output)
 	}
 	return b, os.WriteFile(stamp, nil, 0o600)
+}
+
+// lockFolder makes a folder, and waits until no other process holds it.
+func lockFolder(dir string) (*os.File, error) {
+	if err := os.MkdirAll(dir, 0o750); err != nil {
+		return nil, err
+	}
+	folder, err := os.Open(dir)
+	if err != nil {
+		return nil, err
+	}
+	if err := syscall.Flock(int(folder.Fd()), syscall.LOCK_EX); err != nil {
+		return nil, errors.Join(err, folder.Close())
+	}
+	return folder, nil
 }
 
 // keep copies the program to the folder of failures, with the command that builds it.
