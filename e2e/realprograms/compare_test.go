@@ -132,7 +132,8 @@ func (r *tour) play(p program, command []string) {
 		frames := r.frames()
 		if at := r.compare(pid, dir, frames); at != 0 {
 			// What we said before the move must be what gdb sees after it.
-			r.call("step_over", nil)
+			r.call("debugger_executeLldbCommand", harness.Args{"command": fmt.Sprintf("breakpoint set --one-shot true --address %#x", at)})
+			r.call("continue_execution", nil)
 			frames[0].PC, frames[0].HasMoved = at, true
 			r.compare(pid, dir, frames[:1])
 		}

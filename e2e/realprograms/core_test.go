@@ -17,9 +17,9 @@ import (
 )
 
 // Only one debugger can trace a process, and LLDB cannot save a core file that gdb reads. So this file writes
-// one, for Linux on x86-64: the memory comes from the kernel, and the registers from LLDB's own command.
+// one, for Linux on x86-64: the memory comes from the kernel, and the registers from the session.
 
-// In the order of the kernel's user_regs_struct. No variable lives in those marked "-".
+// In the order of the kernel's user_regs_struct. No variable lives in the one marked "-".
 var generalRegisters = strings.Fields("r15 r14 r13 r12 rbp rbx r11 r10 r9 r8 rax rcx rdx rsi rdi - rip cs rflags rsp ss fs_base")
 
 var (
@@ -70,14 +70,17 @@ func writeCore(t *testing.T, agent *harness.TestAgent, pid int, path string) {
 func registerNotes(t *testing.T, agent *harness.TestAgent, pid int) (status, floats []byte) {
 	t.Helper()
 	const pidAt, registersAt, vectorsAt = 32, 112, 160
-	names := slices.DeleteFunc(slices.Clone(generalRegisters), func(name string) bool { return name == "-" })
+	var vectors []string
 	for i := range 16 {
-		names = append(names, fmt.Sprint("xmm", i))
+		vectors = append(vectors, fmt.Sprint("xmm", i))
 	}
-	reply := agent.OK("debugger_executeLldbCommand", harness.Args{"command": "register read " + strings.Join(names, " "), "frame": 0})
-	lines := registerLine.FindAllStringSubmatch(reply, -1)
-	if len(lines) != len(names) {
-		t.Fatalf("want %d registers:\n%s", len(names), reply)
+	reply := agent.OK("debugger_readRegisters", harness.Args{"frame": 0}) + "\n" +
+		agent.OK("debugger_executeLldbCommand", harness.Args{"command": "register read " + strings.Join(vectors, " "), "frame": 0})
+	lines := slices.DeleteFunc(registerLine.FindAllStringSubmatch(reply, -1), func(line []string) bool {
+		return !slices.Contains(generalRegisters, line[1]) && !slices.Contains(vectors, line[1])
+	})
+	if len(lines) != len(generalRegisters)-1+len(vectors) {
+		t.Fatalf("some registers are missing:\n%s", reply)
 	}
 	status, floats = make([]byte, 336), make([]byte, 512)
 	binary.LittleEndian.PutUint32(status[pidAt:], uint32(pid))

@@ -6,5 +6,5 @@
 //
 // The long run, which prints the figures:
 //
-//	go test ./e2e/realprograms -v -long
+//	go test ./e2e/realprograms -v -long -timeout 0
 package realprograms

@@ -73,6 +73,8 @@ class Matcher:
         try:
             value = get()
             if plain_type(value).code in (gdb.TYPE_CODE_REF, gdb.TYPE_CODE_RVALUE_REF):
+                if plain_type(value).target().strip_typedefs().code == gdb.TYPE_CODE_VOID:
+                    raise NoMatch("gdb takes nullptr_t for void")
                 value = self.real(value.referenced_value())
             if shown.text == "<cycle>" and shown.kind == "problem":
                 return
@@ -249,6 +251,8 @@ class Matcher:
             if isinstance(name, Shown) or (name is None and shown.kind == "{"):
                 raise Mismatch(f"a container for {value.type}")
             found = _named(members, name) if name else members[index:index + 1]
+            if not found and _LIBRARY.match(plain_type(value).name or ""):
+                raise NoMatch(f"{name} is our own name for a part of {value.type}")
             if not found:
                 raise Mismatch(f"{value.type} has no member {name or index}")
             _, owner, field = found[-1]  # a class's own member hides its base's
