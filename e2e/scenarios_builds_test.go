@@ -51,15 +51,15 @@ const (
 	callsAdd  = "int add(int, int);\nint main(void) {\n    int one = 1;\n    return add(one, 2);\n}\n"
 )
 
+// sourceGone records folders that never existed. VS Code drops a file's breakpoints when it notices a deletion, which may be late.
 func sourceGone(s *script) {
-	source := s.write("gone/src/adder.c", addSource)
-	dir := filepath.Dir(filepath.Dir(source))
-	s.write("gone/src/caller.c", callsAdd)
-	s.gcc(dir, "src/adder.c", "src/caller.c", "-o", "relative", "-fdebug-prefix-map="+dir+"=./build")
-	s.gcc(dir, "src/adder.c", "src/caller.c", "-o", "elsewhere", "-fdebug-prefix-map="+dir+"/src=/ci/job", "-fdebug-prefix-map="+dir+"=/ci")
-	s.gcc(dir, "src/adder.c", "-shared", "-fPIC", "-o", "libadder.so")
-	s.gcc(dir, "src/caller.c", "-L.", "-ladder", "-Wl,-rpath,"+dir, "-o", "deleted")
-	s.must(os.Rename(filepath.Dir(source), filepath.Join(dir, "kept")))
+	kept := filepath.Dir(s.write("gone/kept/adder.c", addSource))
+	s.write("gone/kept/caller.c", callsAdd)
+	dir, builtIn := filepath.Dir(kept), "-fdebug-prefix-map="+kept+"="
+	s.gcc(kept, builtIn+dir+"/src", "adder.c", "-shared", "-fPIC", "-o", "../libadder.so")
+	s.gcc(kept, builtIn+dir+"/src", "caller.c", "-L..", "-ladder", "-Wl,-rpath,"+dir, "-o", "../deleted")
+	s.gcc(kept, builtIn+"./build/src", "adder.c", "caller.c", "-o", "../relative")
+	s.gcc(kept, builtIn+"/ci/src", "adder.c", "caller.c", "-o", "../elsewhere")
 
 	for _, program := range []string{"gone/deleted", "gone/relative"} {
 		mustSay(s.t, s.startAt(program, "caller.c:4"), "src/caller.c:4", "sourceMap", "one = 1")

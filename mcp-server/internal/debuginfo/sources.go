@@ -10,6 +10,7 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
+	"strings"
 )
 
 var sources = lastRead[[]string]{read: readSources}
@@ -39,9 +40,9 @@ func readSources(program string) []string {
 	}
 }
 
-// within joins a unit's folder and a file's name.
+// within joins a unit's folder and a file's name, unless the reader has done so, which a relative folder does not show.
 func within(folder, name string) string {
-	if filepath.IsAbs(name) {
+	if filepath.IsAbs(name) || strings.HasPrefix(filepath.Clean(name), filepath.Clean(folder)+string(filepath.Separator)) {
 		return filepath.Clean(name)
 	}
 	return filepath.Join(folder, name)
