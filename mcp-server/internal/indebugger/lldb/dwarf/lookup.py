@@ -80,6 +80,15 @@ def of_locals(program: Program, block: lldb.SBBlock) -> dict[tuple[str, int], li
     return known[holder]
 
 
+def of_inner_locals(program: Program, block: lldb.SBBlock) -> list[Entry]:
+    """Find the variables in the inner blocks of what a function was inlined from. LLVM does not link its blocks to those."""
+    holder = of_block(program, block)
+    blocks = holder.origin.children(codes.TAG_lexical_block) if holder and holder.origin else []
+    for inner in blocks:
+        blocks += inner.children(codes.TAG_lexical_block)
+    return [variable for inner in blocks for variable in inner.children(codes.TAG_variable)]
+
+
 def _listing(program: Program, address: int) -> str:
     return commands.run(program.target.GetDebugger(), f"image lookup --verbose --address {address:#x}")
 

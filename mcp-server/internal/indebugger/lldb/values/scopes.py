@@ -97,6 +97,14 @@ class Scope:
                 is_later = not self.language.block_starts_at_declaration and line > self.frame.GetLineEntry().GetLine()
                 yield Local(name, block, None, entry.tag == codes.TAG_formal_parameter, is_later, entry, line)
 
+    def _hide_redeclared(self, named: dict[str, Local]) -> None:
+        """An inlined call may leave out a variable that hides another, and then nothing says where its scope ends."""
+        block = self.frame.GetFrameBlock()
+        for entry in lookup.of_inner_locals(self.program, block) if block.IsInlined() else ():
+            line = entry.number(codes.AT_decl_line) or 0
+            if entry.name in named and named[entry.name].line < line <= self.frame.GetLineEntry().GetLine():
+                named[entry.name] = Local(entry.name, block, None, False, False, entry, line)
+
     def _locals(self) -> dict[str, Local]:
         """Return the innermost local of each name, unless it is pending and hides one that is not."""
         if self._place.locals is None:
@@ -105,6 +113,7 @@ class Scope:
                 if not local.is_pending or local.name not in named:
                     named.pop(local.name, None)
                     named[local.name] = local
+            self._hide_redeclared(named)
             self._place.locals = dict(sorted(named.items(), key=lambda item: not item[1].is_argument))
         return self._place.locals
 

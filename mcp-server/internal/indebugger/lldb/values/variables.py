@@ -12,7 +12,7 @@ from ..errors import ExpressionError
 from ..machine import raw
 from ..machine.registry import processor_of
 from . import prologues
-from .datatypes import ARRAY, CHAR, POINTER, Type, array_of, pointer_to
+from .datatypes import ARRAY, CHAR, POINTER, VOID, Type, array_of, pointer_to
 from .declared_types import declared_type
 from .dwarf_types import DwarfType, dwarf_type, type_of
 from .language import Language
@@ -88,15 +88,23 @@ def local_value(program: Program, frame: lldb.SBFrame, block: lldb.SBBlock, vari
 
 def global_value(program: Program, variable: lldb.SBValue, language: Language) -> Value:
     value = from_lldb(program, variable, language)
-    if value.address is None or not value.type.size:  # an empty one shares its address
+    if value.type.kind == VOID:  # as LLDB takes an integer of over 128 bits, and then it gives no address
+        value.address, value.problem = _symbol_address(program, variable.GetName() or ""), "LLDB cannot read its type"
+    if value.address is None:
         return value
     entries = program.cache(_GlobalEntries)
     if value.address not in entries:
         entries[value.address] = lookup.of_global(program, value.address)
     entry = entries[value.address]
-    if entry is not None and entry.name and entry.name in (variable.GetName() or ""):  # the linker merges equal constants
-        value.type = dwarf_type(program, entry.type, language)
+    # The linker merges equal constants, and an empty variable shares its address.
+    if entry is not None and entry.name and re.search(rf"\b{re.escape(entry.name)}(?!\w)", variable.GetName() or ""):
+        value.type, value.problem = dwarf_type(program, entry.type, language), ""
     return value
+
+
+def _symbol_address(program: Program, name: str) -> int | None:
+    found = program.target.FindSymbols(name)
+    return next(iter(found)).GetSymbol().GetStartAddress().GetLoadAddress(program.target) if found.GetSize() == 1 else None
 
 
 def _placed(value: Value, location: bytes, frame: _Frame) -> Value:

@@ -30,8 +30,14 @@ def hash_map(value: Value) -> View:
     check_shape(length, slots)
     keys, values = header["keys"].pointee(), header["values"].pointee()
 
+    def stored(slot: int) -> Value:
+        item = values.part(slot * values.type.size, values.type)
+        if not item.type.size:
+            item.problem = "it has no bits, and the debug information does not describe it"
+        return item
+
     def entries(start: int, count: int) -> list[Entry]:
-        return [(keys.part(slot * keys.type.size, keys.type), values.part(slot * values.type.size, values.type))
+        return [(keys.part(slot * keys.type.size, keys.type), stored(slot))
                 for slot in full_slots(program, control, slots, HIGH_BIT_SET, start, count)]
 
     return _map_or_set(Mapping(length, entries), values.type)

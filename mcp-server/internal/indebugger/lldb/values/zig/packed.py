@@ -92,7 +92,8 @@ def _enum(tag: Type, items: list[str]) -> Type:
     for item in items:
         name, _, constant = (part.strip() for part in item.partition("="))
         try:
-            number = int(constant, 0) if constant else number + 1
+            base, _, shift = constant.partition("<<")
+            number = int(base, 0) << int(shift or "0", 0) if constant else number + 1
         except ValueError:
             raise UnknownLayout(item) from None
         if name != "_":
