@@ -3,9 +3,10 @@ from __future__ import annotations
 
 import lldb
 
+from ...dwarf import codes
 from ...dwarf.reader import Entry
 from ...errors import ExpressionError
-from ...machine.results import BY_ADDRESS, IN_MEMORY, Convention, Passing, Placement
+from ...machine.results import BY_ADDRESS, IN_MEMORY, VECTOR, Convention, Passing, Piece, Placement
 from .. import lldb_formatters
 from ..datatypes import OTHER, STRUCT, Type
 from ..dwarf_types import dwarf_type
@@ -49,7 +50,12 @@ class _C(Language):
                   convention: Convention) -> tuple[Type, list[Placement]]:
         datatype = dwarf_type(program, entry.type, self)
         placement = IN_MEMORY if self.has_classes and results.needs_address(datatype) else convention.of_c(datatype)
-        return datatype, [] if placement is None else [placement]
+        if placement is None:
+            return datatype, []
+        # Some versions of Clang return a struct of one __float128 through memory.
+        is_disputed = datatype.kind == STRUCT and placement[:1] == (Piece(VECTOR, 0, 16),) \
+            and "clang" in entry.unit.root.text(codes.AT_producer)
+        return datatype, [IN_MEMORY, placement] if is_disputed else [placement]
 
     def passing(self, program: Program, entry: Entry, address: int, arguments: list[Type | None], convention: Convention) -> Passing:
         def placed(datatype: Type, of_class: Placement) -> Placement:
