@@ -73,8 +73,6 @@ class Matcher:
         try:
             value = get()
             if plain_type(value).code in (gdb.TYPE_CODE_REF, gdb.TYPE_CODE_RVALUE_REF):
-                if plain_type(value).target().strip_typedefs().code == gdb.TYPE_CODE_VOID:
-                    raise NoMatch("gdb takes nullptr_t for void")
                 value = self.real(value.referenced_value())
             if shown.text == "<cycle>" and shown.kind == "problem":
                 return
@@ -89,6 +87,8 @@ class Matcher:
         except gdb.error as error:
             if shown.kind == "problem" or "<unreadable>" in (part.text for _, part in shown.parts):
                 self.verdict.add(SAME)
+            elif shown.text == "nullptr" and "generic pointer" in str(error):
+                self.verdict.add(UNMATCHED, f"{path}: gdb takes nullptr_t for void")
             else:
                 self.verdict.add(DIFFERENT, f"{path}: gdb says: {error}", shown.scalars())
 
