@@ -1,5 +1,6 @@
 // Each ROW prints an expression and its value. The debugger must give the same in the caller of the next stop().
 #include <iostream>
+#include <stack>
 #include <string>
 #include <thread>
 
@@ -78,6 +79,7 @@ int main() {
     Box<char> small{1};
     Box<unsigned long, 3> large{2};
     Box<net::Peer> boxed{peer};
+    Box<std::stack<unsigned>> nested{};
     Mode mode = SLOW;
     net::tcp::State state = net::tcp::CLOSED;
     label += "!";
@@ -90,6 +92,7 @@ int main() {
     ROW(net::Config::make(2)); ROW(config.make(3)); ROW(scale(2)); ROW(label == "tls!"); ROW(depth); ROW(net::port); ROW(net::v2::port);
     ROW(io::window); ROW(sectors); ROW(id_of(peer)); ROW(FAST + mode); ROW(net::tcp::FAST + state); ROW(Box<char>::count);
     ROW(Box<unsigned long, 3>::count); ROW(Box<net::Peer>::count); ROW(small.count); ROW(sizeof(Box<size_t, 3>)); ROW(boxed.v.id);
+    ROW(Box<std::stack<unsigned>>::count);
     ROW(count); ROW(sizeof(window_t));
     stop();
     int count = 5;

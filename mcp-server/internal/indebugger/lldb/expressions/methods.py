@@ -118,7 +118,12 @@ def _holder_method(value: Value, name: str, arguments: list[Value], source: str)
     if (kind, name) in (("RefCell", "borrow"), ("Cell", "get"), ("NonZero", "get"), ("atomic", "load"), ("reference_wrapper", "get")) \
             or (name == "load" and kind.startswith("Atomic")):
         own = view_of(value)
-        return own.content if isinstance(own, Wrapper) else value
+        content = own.content if isinstance(own, Wrapper) else value
+        if name != "borrow" or content.address is None:
+            return content
+        guard = Type(POINTER, f"&{content.type.name}", value.program.word_size, language=language)
+        guard.target = content.type
+        return from_number(value.program, guard, content.address)
     if name in ("borrow", "get") and kind in ("Rc", "Arc", "Box") and isinstance(own := view_of(value), Pointer) and own.pointee:
         return _holder_method(own.pointee, name, arguments, source) if language.is_standard(own.pointee.type) else None
     return None

@@ -55,7 +55,10 @@ class Namespaces:
             return word[0] if datatype is None or primitive_named(word[0], self._program.word_size) and "_t" not in word[0] else datatype.name
 
         plain = paths.without_arguments(written)
-        spellings = (written, plain + _WORD.sub(resolved, written[len(plain):]))
+        listed = paths.split(written[len(plain):].strip()[1:-1], ",")
+        # An argument that is an instance itself may leave out its own default arguments.
+        whole = [found.name if each.endswith(">") and (found := self.visible_type(each)) else each for each in listed]
+        spellings = (written, plain + _WORD.sub(resolved, written[len(plain):]), f"{plain}<{', '.join(whole)}>")
         return _short(stored) in map(_short, spellings)
 
     # Values.

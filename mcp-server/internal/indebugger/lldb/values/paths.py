@@ -26,6 +26,7 @@ def split(text: str, separator: str = "::") -> list[str]:
 def comparable(name: str) -> str:
     """Drop what compilers and programmers write differently."""
     name = re.sub(r"\b(\d+)[uUlL]+\b", r"\1", names.in_usual_spelling(_UNWRITTEN.sub("", name)))
+    name = re.sub(r"\bunsigned\b(?! \w)", "unsigned int", name)
     return re.sub(r"(?<=\W) +| +(?=\W)", "", name)
 
 
