@@ -198,6 +198,7 @@ void conversions() {
     Holder open;
     ROW(applied(negated, 2)); ROW(joined(1)); ROW(joined(1, 1, 0)); ROW(fixed.twin.get()); ROW(open.twin.get()); ROW(sizeof(*right));
     ROW(std::max(base, 12)); ROW(INT_MIN); ROW(std::numeric_limits<short>::max());
+    ROW(alignof(Large)); ROW(__builtin_popcount(base)); ROW(((int (*)(int))negated)(1)); ROW(((int (*)(int))toupper)(97));
     made = 0;
     stop();
 }

@@ -72,6 +72,8 @@ fn main() {
     row!(grid[&(3, 4)], grid.get(&(1, 2)), grid.get(&(9, 9)), names.get("ann") == Some(&1), ranks[&b], numbers.get(1), numbers.last());
     let cell = std::cell::RefCell::new(&5);
     row!(**cell.borrow() + 1, *cell.borrow());
+    let (lent, owned) = (std::borrow::Cow::from("x"), std::borrow::Cow::from(String::from("x")));
+    row!(lent == "x", lent == owned);
     row!(Rc::strong_count(&shared), Rc::weak_count(&again), weak.strong_count());
 
     let (byte, single, signed) = (200u8, 0.1f32, -7i8);

@@ -107,6 +107,10 @@ def construct(runner: Runner, datatype: Type, given: list[Value]) -> Value:
     if not is_copy and is_trivial and overloads.is_aggregate(datatype, len(given)):
         return _aggregate(runner, datatype, given)
     candidates = overloads.constructors(datatype, [Value(runner.program, datatype, 0), *given])
+    if not given and not candidates and is_trivial and not datatype.is_polymorphic:
+        if datatype.fields:
+            runner.note(f"{short_name(datatype)}() was made of zeros: a default member initialiser that is never used is not recorded")
+        return Value(runner.program, datatype, None, bytes(datatype.size))
     chosen = overloads.choose(runner, candidates)
     if chosen is None:
         raise overloads.no_match(short_name(datatype), given, [each.function for each in candidates]) if candidates else ExpressionError(

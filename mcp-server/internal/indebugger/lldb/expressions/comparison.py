@@ -47,7 +47,7 @@ def compared(runner: Runner, symbol: str, left: Value, right: Value) -> Value | 
         order = _order_of_holders(symbol, left, right)
         if order is not None:
             return _concluded(left, symbol, order, 0)
-        left, right = plain(left), plain(right)
+        left, right = (plain(_borrowed_or_owned(value)) for value in (plain(left), plain(right)))
     if cpp_operators.may_overload(left) or cpp_operators.may_overload(right):
         result = _by_cpp_operator(runner, symbol, left, right)
         if result is not None:
@@ -57,6 +57,11 @@ def compared(runner: Runner, symbol: str, left: Value, right: Value) -> Value | 
         if order is not None:
             return _concluded(left, symbol, order, 0)
     return _concluded(left, symbol, *_as_numbers(runner, symbol, left, right))
+
+
+def _borrowed_or_owned(value: Value) -> Value:
+    view = content_of(value)[1] if value.type.name.startswith("alloc::borrow::Cow<") else None
+    return view.members[0][1] if isinstance(view, Record) and view.variant else value
 
 
 def _concluded(like: Value, symbol: str, left: float, right: float) -> Value | bool:
@@ -180,8 +185,6 @@ def _order_of_records(runner: Runner, symbol: str, left: tuple[Value, Record], r
         return None
     if value.type.name.startswith("core::cmp::Reverse<"):
         a, b = b, a
-    if value.type.name.startswith("alloc::borrow::Cow<"):
-        return _order_of_pairs(runner, symbol, [(a.members[0][1], b.members[0][1])])
     if a.variant != b.variant:
         return a.variants.index(a.variant) - b.variants.index(b.variant) if a.variant and b.variant else None
     if len(a.members) != len(b.members):

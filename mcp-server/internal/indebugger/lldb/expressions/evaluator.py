@@ -41,6 +41,7 @@ from .syntax import Node
 
 _NULLS = ("NULL", "nullptr", "null", "None", "nullopt", "std::nullopt")
 _FLOAT_SUFFIXES = {"f": "float", "l": "long double", "q": "__float128"}
+_UNEVALUATED = ("alignof", "_Alignof", "__alignof__", "__alignof", "noexcept")  # these look like calls
 _LONGEST_DEREF_CHAIN = 8
 
 
@@ -390,7 +391,12 @@ class Evaluator:
     def _cast(self, name: str, operand: Node, keyword: str = "") -> Value:
         datatype = self._type(name)
         # A function without debug information has no return type but the one it is cast to.
-        value = self._call(operand, (name, datatype)) if isinstance(operand, syntax.Call) else self.value(operand)
+        try:
+            value = self._call(operand, (name, datatype)) if isinstance(operand, syntax.Call) else self.value(operand)
+        except UnknownName:
+            if not (isinstance(operand, syntax.Name) and "(*)" in name.replace(" ", "") and self._language.lldb_can_compile):
+                raise
+            return self.runner.compile(f"({name}){operand.path}")  # a function that has only a symbol
         converted = None if datatype is None else casts.cast(self.runner, value, datatype, keyword, name.endswith("&"))
         if converted is not None:
             return converted
@@ -418,6 +424,8 @@ class Evaluator:
             except UnknownName:
                 if not (path := self._dotted_path(callee)):
                     raise
+        if path in _UNEVALUATED and self._language.lldb_can_compile:
+            return self.runner.compile(node.source)
         if "numeric_limits<" in path and (limit := limits.named(self._scope, path)) is not None:
             return limit
         if path == "__builtin_expect" and node.arguments:

@@ -64,7 +64,8 @@ def by_name(runner: Runner, path: str, given: list[Value], cast: tuple[str, Type
         return answer
     is_described = scope.namespaces.block is not None or libc.is_known(name)
     answer = libc.call(runner, name, given, cast[1]) if not known and is_described and (cast[1] or not cast[0]) else None
-    if answer is None and not known and scope.namespaces.block is not None and not cast[0] and not scope.program.target.FindFunctions(name).GetSize():
+    if answer is None and not known and scope.namespaces.block is not None and not cast[0] and not name.startswith("__builtin_") \
+            and not scope.program.target.FindFunctions(name).GetSize():
         raise naming.UnknownName(f"no function named {path} is compiled into the program" + scope.language.why_missing(path, scope.macros() is not None))
     return answer or runner.run(f"{cast[0] and f'({cast[0]})'}{path}({', '.join(map(native.spell_operand, given))})")
 

@@ -7,7 +7,7 @@ import time
 import lldb
 
 from ..errors import ExpressionError
-from ..values.datatypes import BOOL, INTEGERS, NUMBERS, POINTER, STRUCT
+from ..values.datatypes import BOOL, FUNCTION, INTEGERS, NUMBERS, POINTER, STRUCT
 from ..values.primitives import NOTHING, NULL, integer_type
 from ..values.scopes import Scope
 from ..values.values import Value, from_lldb
@@ -80,6 +80,8 @@ def spell_operand(value: Value) -> str:
         return "0"
     if is_literal(value):
         return _quoted(value.data)
+    if datatype.kind == FUNCTION and value.address is not None:
+        return f"((void *){value.address:#x})"
     if datatype.kind == POINTER:
         return f"(({datatype.name}){value.integer():#x})"
     name = f"__typeof__({datatype.name})" if "[" in datatype.name or "(" in datatype.name else datatype.name

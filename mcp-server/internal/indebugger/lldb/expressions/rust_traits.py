@@ -19,7 +19,7 @@ _METHODS = {"PartialEq": "eq", "PartialOrd": "partial_cmp", "Ord": "cmp"}
 _ORDERS = {"Less": -1, "Equal": 0, "Greater": 1}
 # The standard types whose comparisons go by their members.
 _DERIVED = ("(", "core::option::Option<", "core::result::Result<", "core::ops::range::", "core::num::wrapping::", "core::cmp::Ordering",
-            "core::marker::", "core::time::Duration", "std::io::error::ErrorKind", "alloc::borrow::Cow<", "core::cmp::Reverse<")
+            "core::marker::", "core::time::Duration", "std::io::error::ErrorKind", "core::cmp::Reverse<")
 
 
 def may_overload(value: Value) -> bool:
