@@ -76,6 +76,29 @@ func TestTheStandardLibraryReadsAlikeInEachBuild(t *testing.T) {
 	})
 }
 
+func TestListEndsAndExpected(t *testing.T) {
+	t.Parallel()
+	for _, build := range cppBuilds(t) {
+		if !slices.Contains([]string{"gcc", "gcc-old-abi", "new-libc++"}, build.name) {
+			continue
+		}
+		t.Run(build.name, func(t *testing.T) {
+			s := build.route.begin(t)
+			build.compile(s, "endings.cpp", "-std=c++23")
+			s.OK("start_debugging", args{"fileFullPath": s.program.Path, "breakpoints": []string{s.at("stop")}})
+			rows := []string{"last\t0xADDR -> 3", "good\t{value = 3}", "bad\t{error = 4}", "done\thas value", "failed\t{error = 5}",
+				"bad.has_value()\tfalse", "bad.error()\t4"}
+			if build.name != "gcc-old-abi" {
+				rows = append(rows, "end\t0xADDR <past the end>", "empty_end\t0xADDR <past the end>", "boxed_end\t0xADDR <past the end>")
+			}
+			for _, row := range rows {
+				expression, _, _ := strings.Cut(row, "\t")
+				checkValue(s, row, s.OK("evaluate_expression", args{"expression": expression}))
+			}
+		})
+	}
+}
+
 func TestLibcxxStringsInApplesLayout(t *testing.T) {
 	t.Parallel()
 	for _, build := range cppBuilds(t) {

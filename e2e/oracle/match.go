@@ -162,7 +162,10 @@ func (m *matcher) byKind(q question) bool {
 		return m.collection(q)
 	case "pointer", "string":
 		return m.pointer(q)
-	case "holder": // reads as its content
+	case "holder": // reads as its content, after that one's type if it is an optional too
+		if optionalPattern.MatchString(m.rest) {
+			m.rest = strings.TrimPrefix(m.rest[closing(m.rest):], " ")
+		}
 		return m.value(q.child(0))
 	case "counted":
 		return m.value(q.child(0)) && m.counts(want.text)
@@ -172,6 +175,8 @@ func (m *matcher) byKind(q question) bool {
 		return false
 	}
 }
+
+var optionalPattern = regexp.MustCompile(`^\((\?|\*|std::optional<)[^=]*\) `)
 
 var integerPattern = regexp.MustCompile(`^(-?0x[0-9a-f]+|-?\d+)(?: \((0x[0-9a-f]+)\))?`)
 
@@ -195,16 +200,13 @@ func (m *matcher) integer(want *node) bool {
 	return bits.Cmp(number) == 0
 }
 
-// complex matches `1.0 - 2.0i`, or the members that hold it in libstdc++ and in libc++.
+// complex matches `1.0 - 2.0i`, or the parts of a std::complex.
 func (m *matcher) complex(q question) bool {
 	if m.take("{…}") {
 		return true
 	}
-	if m.take("{_M_value = ") {
-		return m.value(q) && m.take("}")
-	}
-	if m.take("{__re_ = ") {
-		return m.value(q.child(0)) && (m.take(", …}") || m.take(", __im_ = ") && m.value(q.child(1)) && m.take("}"))
+	if m.take("{real = ") {
+		return m.value(q.child(0)) && (m.take(", …}") || m.take(", imag = ") && m.value(q.child(1)) && m.take("}"))
 	}
 	if !m.value(question{want: q.want.parts[0]}) {
 		return false

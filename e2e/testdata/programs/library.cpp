@@ -3,6 +3,8 @@
 #include <array>
 #include <atomic>
 #include <bitset>
+#include <chrono>
+#include <complex>
 #include <deque>
 #include <filesystem>
 #include <forward_list>
@@ -168,6 +170,11 @@ int main() {
   std::function<int(const Scale &, int)> method = &Scale::operator();
   std::optional<std::optional<int>> holds_nothing(std::in_place);
   auto last = v.rbegin();
+  std::complex<double> z(1, -2);
+  std::chrono::milliseconds wait(1500);
+  std::chrono::duration<short, std::ratio<1, 50>> jiffies(3);
+  std::chrono::time_point<std::chrono::steady_clock, std::chrono::seconds> due(std::chrono::seconds(9));
+  std::optional<int *> holds_null(nullptr);
   struct Unbuilt {
     std::deque<int> deque;
     std::multimap<int, int> map;

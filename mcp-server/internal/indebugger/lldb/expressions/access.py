@@ -54,6 +54,8 @@ def dereference(value: Value, source: str) -> Value:
 
 def unwrap(value: Value, source: str) -> Value:
     """Return the content of an optional or a result."""
+    if operands.is_optional(value) and isinstance(own := view_of(value), Wrapper):
+        return own.content  # which may be null itself
     content, view = content_of(value)
     if isinstance(view, Record) and view.variant in content.type.language.success_variants:
         return view.members[0][1]

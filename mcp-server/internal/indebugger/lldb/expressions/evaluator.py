@@ -7,7 +7,7 @@ import re
 from .. import state
 from ..errors import ExpressionError
 from ..values import floats, paths
-from ..values.datatypes import FLOAT, NUMBERS, POINTER, REFERENCE, Type, pointer_to
+from ..values.datatypes import FLOAT, NUMBERS, OTHER, POINTER, REFERENCE, Type, pointer_to
 from ..values.language import BUILT_IN
 from ..values.primitives import BOOLEAN, CHARACTER, DOUBLE, NULL, WIDE_CHARACTER, integer_type, untyped
 from ..values.scopes import Scope
@@ -376,7 +376,10 @@ class Evaluator:
                     if pointer.type.kind == POINTER:
                         return pointer.type.target
                 value = self.value(node)
-                return ((is_declared and value.declared) or value).type
+                own = ((is_declared and value.declared) or value).type
+                if own.kind == OTHER and own.is_range:
+                    raise ExpressionError(f"{node.source} is not an object of the program, so it has no size or layout; .size() counts its elements")
+                return own.original or own
         except WouldRun as error:
             parts = (*node.arguments, node.callee) if isinstance(node, syntax.Call) else (node,)
             if error.result is None or any(map(syntax.has_effects, parts)) or not isinstance(node, syntax.Call):

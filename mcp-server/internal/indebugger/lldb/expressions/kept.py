@@ -63,7 +63,7 @@ class _Copier:
         view = self._view(view_of(value), depth + 1)
         datatype = Type(OTHER, value.type.name, 0, language=value.type.language)
         datatype.written, datatype.is_range, datatype.shows_name = value.type.written, value.type.is_range, value.type.shows_name
-        datatype.decoder = lambda _: view
+        datatype.decoder, datatype.original = lambda _: view, value.type.original or value.type
         return Value(value.program, datatype)
 
     def _spend(self, parts: int, size: int, depth: int) -> None:

@@ -44,8 +44,9 @@ def stand_in(value: Value, name: str, arguments: list[Value]) -> Value | None:
         return None
     if name in ("begin", "cbegin", "end", "cend") and (storage := storage_of(view)) is not None and storage.address is not None:
         return from_number(value.program, pointer_to(storage.type.target, value.program), storage.address + storage.type.size * name.endswith("end"))
-    if (kind, name) == ("duration", "count"):
-        return operands.innermost(value)
+    if kind in ("complex", "duration", "time_point", "expected") and isinstance(view, Record) and not view.is_raw:
+        parts = dict(view.members)  # each is named after the method that returns it
+        return operands.boolean(value, "error" not in parts) if (kind, name) == ("expected", "has_value") else parts.get(name)
     return value if (kind, name) == ("weak_ptr", "lock") and not operands.is_null(value) else None
 
 
@@ -101,8 +102,7 @@ def _holder_method(value: Value, name: str, arguments: list[Value], source: str)
     if name == "has_value" and kind == "optional":
         return operands.boolean(value, operands.has_value(value))
     if name == "value" and kind == "optional":
-        own = view_of(value)
-        return own.content if isinstance(own, Wrapper) else unwrap(value, source)
+        return unwrap(value, source)
     if name == "unwrap" and isinstance(view, Record) and view.variants:
         return unwrap(value, source)
     if name == "get" and kind in ("unique_ptr", "shared_ptr"):

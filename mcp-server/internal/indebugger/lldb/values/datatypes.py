@@ -67,6 +67,7 @@ class Type:
     is_vector = False  # an array for SIMD instructions
     is_open = False  # an array that may go on past `length`, and only the program knows how far
     is_range = False  # an expression took it from a sequence, and `.name` takes that member of each element
+    original: Type | None = None  # that of the value which this one is a kept copy of
     prefers_hex = False
     shows_name = False  # a value says its type, as the declaration does not
 

@@ -6,10 +6,12 @@ import re
 from collections.abc import Iterator
 from typing import Callable
 
-from ...errors import Corrupt, UnknownLayout
+from ... import stacks
+from ...errors import Corrupt, UnknownLayout, Unreadable
 from .. import basic_views
 from ..datatypes import ARRAY, INT, OTHER, POINTER, Type
 from ..decoding import view_of
+from ..memory import LinkReader, Program
 from ..primitives import BOOLEAN
 from ..type_names import short_name
 from ..values import Value
@@ -21,6 +23,7 @@ Payload = Callable[[int], Value]  # the element in the node at an address
 
 _NULLOPT, _EXPIRED = Word("nullopt", is_null=True), Word("expired", is_null=True)
 _FIRST_COUNT = 1000  # nodes of a list that stores no length, until an expression or a page needs it
+_LONGEST_RING = 2000  # of the lists whose end is told, as each stop may have to go round
 _END = Type(OTHER, "the end of a container", 0)
 _END.decoder = lambda value: Word("<past the end>")
 
@@ -241,6 +244,29 @@ def node_iterator(node: int, payload: Payload, is_end: Callable[[int], bool] = l
     if not node:
         return basic_views.NULLPTR
     return iterator(payload(node).part(0, _END) if is_end(node) else payload(node), False)
+
+
+def is_list_head(program: Program, node: int) -> bool:
+    """A list is a ring of nodes, and its head has the length where the others have an element.
+
+    An element may equal the length too. The head is then the one that is in a variable, if only one is.
+    """
+    word, offset = LinkReader(program).word, 2 * program.word_size
+    try:
+        length, ring = word(node + offset), [node]
+        while len(ring) <= length <= _LONGEST_RING and (following := word(ring[-1])) != node:
+            ring.append(following)
+        if len(ring) != length + 1 or word(ring[-1]) != node:
+            return False
+        rivals = any(word(other + offset) == length for other in ring[1:])
+    except Unreadable:
+        return False
+    return not rivals or (_is_in_variable(program, node) and not any(_is_in_variable(program, other) for other in ring[1:]))
+
+
+def _is_in_variable(program: Program, address: int) -> bool:
+    return program.target.ResolveLoadAddress(address).GetSection().IsValid() \
+        or stacks.frame_holding(program.process.GetSelectedThread(), address) is not None
 
 
 def reverse_iterator(value: Value) -> View:

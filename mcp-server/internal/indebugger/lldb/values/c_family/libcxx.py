@@ -154,7 +154,8 @@ def _atomic(value: Value) -> View:
 
 
 def _list_iterator(value: Value) -> View:
-    return containers.node_iterator(value["__ptr_"].integer(), containers.after_links(value, value.type.argument(0), 2))
+    return containers.node_iterator(value["__ptr_"].integer(), containers.after_links(value, value.type.argument(0), 2),
+                                    lambda node: containers.is_list_head(value.program, node))
 
 
 def _node_iterator(member: str) -> Decoder:

@@ -10,10 +10,11 @@ from ..memory import Program
 from ..type_names import template_arguments
 from ..views import Decoder
 
-_CLASS = re.compile(r"((?:std|__gnu_cxx|__gnu_debug)::(?:(?:__\w+|filesystem|placeholders)::)*)(\w+)(<.*>)?")
+_CLASS = re.compile(r"((?:std|__gnu_cxx|__gnu_debug)::(?:(?:__\w+|chrono|filesystem|placeholders)::)*)(\w+)(<.*>)?")
 _LIBCXX_NAMESPACE = re.compile(r"std::__([1-3]|ndk1|Cr)::")
 _STREAMS = ("basic_ostream", "basic_istream", "basic_iostream", "basic_streambuf")
 _STRING_STREAMS = ("basic_ostringstream", "basic_istringstream", "basic_stringstream", "basic_stringbuf")
+_QUANTITIES = ("complex", "duration", "time_point", "expected")
 ERRORS = ("logic_error", "domain_error", "invalid_argument", "length_error", "out_of_range",
           "runtime_error", "range_error", "overflow_error", "underflow_error", "system_error")
 _BARE_ERRORS = ("exception", "bad_alloc", "bad_array_new_length", "bad_cast", "bad_typeid", "bad_exception", "bad_function_call",
@@ -53,6 +54,9 @@ def decoder_for(datatype: Type) -> Decoder | None:
     if is_placeholder or name.base in ("function", "any", "_Bind", "_Bind_result", "__bind", "__bind_r"):
         from . import erased
         return erased.decoder_for(name)
+    if name.base in _QUANTITIES:
+        from . import quantities
+        return quantities.DECODERS[name.base]
     if name.is_libcxx or (name.base == "initializer_list" and "__begin_" in datatype.members):
         from . import libcxx
         return libcxx.DECODERS.get(name.base)

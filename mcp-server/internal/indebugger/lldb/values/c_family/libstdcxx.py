@@ -167,6 +167,17 @@ def _node_iterator(member: str, link_words: int) -> Decoder:
     return lambda value: containers.node_iterator(value[member].integer(), containers.after_links(value, _element_type(value.type), link_words))
 
 
+def _list_iterator(value: Value) -> View:
+    def is_head(node: int) -> bool:
+        """In the old ABI it has no length, and so looks like any node."""
+        try:
+            return containers.is_list_head(value.program, node) and "_M_size" in value.type.sibling("std::__detail::_List_node_header").members
+        except UnknownLayout:
+            return False
+
+    return containers.node_iterator(value["_M_node"].integer(), containers.after_links(value, _element_type(value.type), 2), is_head)
+
+
 def _tree_iterator(value: Value) -> View:
     program = value.program
 
@@ -197,7 +208,7 @@ DECODERS: dict[str, Decoder] = {
     **dict.fromkeys(("stack", "queue", "priority_queue"), lambda value: Wrapper(value["c"])),
     **dict.fromkeys(("map", "multimap", "set", "multiset"), _ordered),
     **dict.fromkeys(("unordered_map", "unordered_multimap", "unordered_set", "unordered_multiset"), _unordered),
-    **dict.fromkeys(("_List_iterator", "_List_const_iterator"), _node_iterator("_M_node", 2)),
+    **dict.fromkeys(("_List_iterator", "_List_const_iterator"), _list_iterator),
     **dict.fromkeys(("_Fwd_list_iterator", "_Fwd_list_const_iterator"), _node_iterator("_M_node", 1)),
     **dict.fromkeys(("_Rb_tree_iterator", "_Rb_tree_const_iterator"), _tree_iterator),
     **dict.fromkeys(("_Node_iterator", "_Node_const_iterator"), _node_iterator("_M_cur", 1)),

@@ -117,7 +117,12 @@ def _optional(value: Value) -> View:
         return _UNDEFINED
     if not value["some"].integer():
         return basic_views.null(value.type.language)
-    return Wrapper(value["data"]) if value.has("data") else Word("{}")
+    if not value.has("data"):
+        return Word("{}")
+    content = value["data"]
+    if content.type.name.startswith("?") or (content.type.kind == POINTER and not content.integer()):
+        content.type = content.type.showing_name  # or a full one that holds a null would read as null
+    return Wrapper(content)
 
 
 def _error(value: Value) -> View:

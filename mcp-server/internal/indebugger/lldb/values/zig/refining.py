@@ -52,6 +52,7 @@ def _refine_number(datatype: DwarfType) -> None:
     elif is_packed(datatype):
         with contextlib.suppress(UnknownLayout):
             datatype.fields, datatype.kind = packed.fields_of(datatype), STRUCT
+            datatype.alignment = min(datatype.size, 16) or 1  # that of its backing integer
 
 
 def _refine_bare_tag(datatype: DwarfType) -> None:
