@@ -2,6 +2,7 @@ package oracle
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"math/big"
 	"os/exec"
@@ -33,13 +34,15 @@ func (s *session) consultGDB(ctx context.Context) error {
 		for _, a := range answers {
 			expressions = append(expressions, a.part.expression, variableName.FindString(a.expression))
 		}
-		values, err := s.askGDB(ctx, at, expressions)
-		if err != nil {
+		values, err := s.askGDB(ctx, at, expressions, "")
+		moved, errMoved := s.askGDB(ctx, at, expressions, strings.Repeat("x", 48))
+		if err := errors.Join(err, errMoved); err != nil {
 			return err
 		}
 		for i, a := range answers {
 			part, whole := values[2*i], values[2*i+1]
-			if a.byGDB = part; sharesError(a, part) || part == "" && s.isOptimised && sharesErrorWithin(a, whole) {
+			if a.byGDB = part; sharesError(a, part) ||
+				s.isOptimised && (part == "" && sharesErrorWithin(a, whole) || followsStack(a, part, moved[2*i])) {
 				a.verdict = misdescribed
 			}
 		}
@@ -47,15 +50,15 @@ func (s *session) consultGDB(ctx context.Context) error {
 	return nil
 }
 
-// askGDB returns the text of each expression, or "" for one that gdb refuses.
-func (s *session) askGDB(ctx context.Context, at place, expressions []string) ([]string, error) {
+// askGDB returns the text of each expression, or "" for one that gdb refuses. Padding in the environment moves the stack.
+func (s *session) askGDB(ctx context.Context, at place, expressions []string, padding string) ([]string, error) {
 	gdb, err := harness.GDB.Path()
 	if err != nil {
 		return nil, err
 	}
 	const separator = "@value:"
 	args := []string{"-nx", "-batch", "-iex", "set debuginfod enabled off", "-iex", "set auto-load off"}
-	commands := []string{"break " + s.location(at.site).String(), fmt.Sprint("ignore 1 ", at.visit-1), "run", fmt.Sprint("frame ", at.frame)}
+	commands := []string{"set environment PADDING=x" + padding, "break " + s.location(at.site).String(), fmt.Sprint("ignore 1 ", at.visit-1), "run", fmt.Sprint("frame ", at.frame)}
 	for _, expression := range expressions {
 		commands = append(commands, `echo \n`+separator, "output "+expression)
 	}
@@ -83,6 +86,14 @@ func sharesError(a *answer, text string) bool {
 	}
 	ours, theirs, want := scalars(a.shown), scalars(text), firstLeaf(a.part.want)
 	return len(ours) > 0 && len(theirs) > 0 && !want.isSpelled(theirs[0]) && want.same(ours[0], theirs[0])
+}
+
+// followsStack reports whether gdb's value of a number is wrong, and changes when the stack moves.
+// Its location then yields bits of an address, which no two debuggers' runs have in common.
+func followsStack(a *answer, text, moved string) bool {
+	want, first, second := a.part.want, scalars(text), scalars(moved)
+	return slices.Contains([]string{"int", "byte", "float"}, want.kind) && len(first) == 1 && len(second) == 1 &&
+		first[0] != second[0] && !want.isSpelled(first[0]) && !want.isSpelled(second[0])
 }
 
 // sharesErrorWithin is for a part that gdb cannot name, such as a tuple's element.

@@ -171,7 +171,7 @@ fn show(it: anytype) void {
         .@"enum" => { word("word:."); write(@tagName(it)); },
         .error_set => { word("word:error."); write(@errorName(it)); },
         .error_union => if (it) |content| { if (@TypeOf(content) == void) return word("word:no error"); word("holder("); part("=%", content); word(")"); } else |failure| show(failure),
-        .optional => if (it) |content| { word("holder("); part("=%.?", content); word(")"); } else word("word:null"),
+        .optional => |info| if (it) |content| { word("holder("); part("=%.?", content); word(")"); } else word(if (info.child == Failure) "word:no error" else "word:null"),
         .vector => |info| showItems(&@as([info.len]info.child, it), "%"),
         .array => showItems(&it, "%"),
         .pointer => |info| {
