@@ -10,7 +10,7 @@ from ...dwarf import codes, lookup
 from ...dwarf.reader import Entry
 from ...errors import UnknownLayout
 from ...machine.results import IN_MEMORY, Convention, Placement
-from ..datatypes import ARRAY, BOOL, POINTER, STRUCT, VOID, Field, Type, array_of
+from ..datatypes import ARRAY, BOOL, FLOAT, POINTER, STRUCT, VOID, Field, Type, array_of
 from ..dwarf_types import dwarf_type, type_named
 from ..language import Language
 from ..memory import Program
@@ -28,12 +28,19 @@ def result_of(program: Program, function: lldb.SBFunction, entry: Entry, caller:
     if datatype.is_vector:
         placement = convention.of_c(datatype) if datatype.size == 2 * program.word_size and datatype.kind == ARRAY else None
     elif datatype.kind == STRUCT and all(not field.bit_size for field in datatype.fields):  # a slice, or an extern struct
-        placement = convention.of_c(datatype)
+        placement = None if _has_float_array(datatype) else convention.of_c(datatype)
     else:
         placement = convention.of_scalar(datatype)
     if placement and datatype.kind == BOOL:
         placement = (placement[0]._replace(is_bit=True),)
     return datatype, [] if placement is None else [placement]
+
+
+def _has_float_array(datatype: Type) -> bool:
+    """Zig 0.15 does not return one where C does."""
+    if datatype.kind == ARRAY:
+        return datatype.target.kind == FLOAT or _has_float_array(datatype.target)
+    return datatype.kind == STRUCT and any(_has_float_array(field.type) for field in datatype.fields)
 
 
 def _source_from(address: lldb.SBAddress, line: int) -> tuple[str, int]:
