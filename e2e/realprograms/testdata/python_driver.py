@@ -3,9 +3,10 @@ import gc
 import marshal
 
 code = compile("def squares(n):\n    return {i: i ** 2.5 for i in range(n) if i % 3}\n", "<driver>", "exec")
-exec(marshal.loads(marshal.dumps(code)))
+names = {}
+exec(marshal.loads(marshal.dumps(code)), names)
 words = sorted("the quick brown fox t\u00e9a".split(), key=len)
-print(squares(9), set(words), divmod(7 ** 40, 10 ** 12), f"{1234.5:>12,.2f}", "-".join(words).encode().replace(b"o", b"0"))
+print(names["squares"](9), set(words), divmod(7 ** 40, 10 ** 12), f"{1234.5:>12,.2f}", "-".join(words).encode().replace(b"o", b"0"))
 try:
     int("x")
 except ValueError as error:
