@@ -99,6 +99,14 @@ func TestListEndsAndExpected(t *testing.T) {
 	}
 }
 
+func TestBreakpointsOnFunctionsThatReturnAString(t *testing.T) {
+	inCppBuilds(t, "tagged.cpp", []string{"gcc", "clang"}, func(s *script) {
+		start := args{"fileFullPath": s.program.Path, "breakpoints": []string{"greet", "Item::label"}}
+		mustSay(s.t, s.OK("start_debugging", start), "#0 greet at", "times = 3")
+		mustSay(s.t, s.OK("continue_execution", nil), "#0 shop::Item::label at", "width = 4")
+	})
+}
+
 func TestLibcxxStringsInApplesLayout(t *testing.T) {
 	t.Parallel()
 	for _, build := range cppBuilds(t) {

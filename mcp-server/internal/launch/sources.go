@@ -56,9 +56,12 @@ func (s Sources) Find(name string) (string, error) {
 	}
 }
 
-// GenericFunction gives the line that stands for a function which the debugger cannot find by its name.
-func (s Sources) GenericFunction(name string) (path string, line int, found bool) {
+// FunctionLine gives the line that stands for a function which the debugger cannot find by its name.
+func (s Sources) FunctionLine(name string) (path string, line int, found bool) {
 	place, found := debuginfo.GenericFunction(s.Program, name)
+	if !found {
+		place, found = debuginfo.TaggedFunction(s.Program, name)
+	}
 	return Abs(s.Dir, s.local(place.Path)), place.Line, found
 }
 

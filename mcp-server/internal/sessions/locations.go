@@ -63,8 +63,8 @@ func (l Location) place(sources launch.Sources) (spec breakpoints.Spec, err erro
 	spec = breakpoints.Spec{Condition: l.Condition, HitCondition: l.HitCondition, LogMessage: l.LogMessage}
 	switch {
 	case l.Function != "" && l.Line == 0:
-		var isGeneric bool
-		if l.File, l.Line, isGeneric = sources.GenericFunction(l.Function); !isGeneric {
+		var byLine bool
+		if l.File, l.Line, byLine = sources.FunctionLine(l.Function); !byLine {
 			spec.Function = strings.TrimSpace(l.Function)
 			return spec, nil
 		}

@@ -90,7 +90,7 @@ class _Copier:
             entries = [(self.copy(key, depth), self.copy(item, depth)) for key, item in view.entries(0, view.length)]
             return Mapping(len(entries), lambda start, count: entries[start:start + count])
         if isinstance(view, Pointer):  # with its address shown, as what it points to may change
-            return Pointer(view.address, view.pointee, True, view.is_iterator, view.is_contiguous)
+            return Pointer(view.address, view.pointee, True, view.is_iterator, view.is_contiguous, view.counts)
         return view
 
 

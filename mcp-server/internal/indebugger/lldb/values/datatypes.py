@@ -139,6 +139,8 @@ class Type:
 
     def argument(self, index: int) -> Type:
         """Return a template argument that is a type."""
+        if self.original is not None:
+            return self.original.argument(index)
         raise self._undescribed("the type arguments")
 
     def nested(self, name: str) -> Type:
