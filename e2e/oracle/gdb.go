@@ -99,6 +99,9 @@ func followsStack(a *answer, text, moved string) bool {
 // sharesErrorWithin is for a part that gdb cannot name, such as a tuple's element.
 // Its text of the whole variable must have every scalar that we showed, and lack the true one.
 func sharesErrorWithin(a *answer, text string) bool {
+	if slice := gdbSlice.FindStringSubmatch(text); slice != nil { // an index is refused for the length that gdb shows too
+		return strings.HasSuffix(a.shown, "is out of range: the length is "+slice[1])
+	}
 	ours, theirs, want := scalars(a.text), scalars(text), firstLeaf(a.part.want)
 	if len(scalars(a.shown)) == 0 || slices.ContainsFunc(theirs, want.isSpelled) {
 		return false
