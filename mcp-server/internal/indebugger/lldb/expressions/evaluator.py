@@ -421,6 +421,8 @@ class Evaluator:
         callee, path, receiver = node.callee, "", None
         if isinstance(callee, syntax.Name):
             path = callee.path
+            if path.startswith("@") and path not in ("@min", "@max"):
+                raise ExpressionError(f"{path} is not supported: of Zig's builtins there are @sizeOf, @min and @max. Cast as in `n as u8`")
         elif isinstance(callee, syntax.Member):
             try:
                 receiver = self._receiver(callee)

@@ -170,9 +170,18 @@ def of_member(runner: Runner, receiver: Value, name: str, source: str, given: li
     try:
         member = access.member(receiver, name, source)
     except ExpressionError:
-        raise ExpressionError(f"cannot call {name}(): no such method of {short_name(content_of(receiver, True)[0].type)} "
-                              "is compiled into the program") from None
+        raise ExpressionError(f"cannot call {name}(): {_why_no_method(receiver, source)}") from None
     return of_value(runner, member, f"{source}.{name}", given)
+
+
+def _why_no_method(receiver: Value, source: str) -> str:
+    content = content_of(receiver, True)[0].type
+    if content.original is not None:
+        return f"{source} is a kept copy, which the program's code cannot reach"
+    holder = receiver.type
+    is_held = holder.kind == STRUCT and holder.name != content.name
+    owners = f"{short_name(holder)} or of what it holds" if is_held else short_name(content)
+    return f"no such method of {owners} is compiled into the program"
 
 
 def _what(runner: Runner, exception: Value) -> Value | None:
