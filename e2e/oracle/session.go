@@ -109,7 +109,8 @@ func (s *session) stopped(ctx context.Context, report string) error {
 	at := place{site: last.number, visit: s.visits[last.number]}
 	if s.sites[at.site].returns != "" {
 		report, err := s.call(ctx, "step_out", nil)
-		if err != nil {
+		// A refusal leaves the result untold. CodeLLDB cannot find the caller of some optimised functions.
+		if err != nil && !strings.Contains(err.Error(), "refused to move the program") {
 			return fmt.Errorf("at %s: %w", s.location(at.site), err)
 		}
 		s.results[at.site] = lineAfter(report, "Returned: ")

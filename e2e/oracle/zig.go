@@ -47,8 +47,13 @@ func (g zigGenerator) named(prefix, definition string) *datatype {
 	return t
 }
 
-func (g zigGenerator) enum() *datatype {
-	t := g.named("E", pick(g.source, "enum { red, green, blue }", "enum(u8) { red = 1, green = 200, blue = 255 }",
+func (g zigGenerator) enum() *datatype { return g.enumOr("enum { red, green, blue }") }
+
+// taggedEnum names its tag's type, as a packed struct requires.
+func (g zigGenerator) taggedEnum() *datatype { return g.enumOr("enum(u2) { red, green, blue }") }
+
+func (g zigGenerator) enumOr(plain string) *datatype {
+	t := g.named("E", pick(g.source, plain, "enum(u8) { red = 1, green = 200, blue = 255 }",
 		"enum(i16) { red = -300, green, blue = 9 }", "enum(u3) { red, green = 7 }", "enum(u64) { red = 1 << 63, green = 2 }"))
 	t.uses = []string{"% == .red", "% != #", "% == " + t.name + ".green"}
 	return t
@@ -143,7 +148,7 @@ func (g zigGenerator) packed(depth int) *datatype {
 		if depth > 0 && g.oneIn(6) {
 			return g.packed(depth - 1)
 		}
-		return pick(g.source, g.integer, g.integer, g.integer, g.enum, g.float, func() *datatype { return zigBool })()
+		return pick(g.source, g.integer, g.integer, g.integer, g.taggedEnum, g.float, func() *datatype { return zigBool })()
 	})
 }
 

@@ -194,7 +194,10 @@ fn show(it: anytype) void {
             if (comptime isList(T)) return showItems(it.items, "%.items");
             if (comptime isMap(T)) return showMap(it);
             word(if (info.is_tuple) "tuple(" else "struct(");
-            inline for (info.fields) |field| part(if (info.is_tuple) "=%[" ++ field.name ++ "]" else "." ++ field.name, @field(it, field.name));
+            inline for (info.fields) |field| {
+                if (@sizeOf(field.type) == 0) continue; // the debug information has no such member
+                part(if (info.is_tuple) "=%[" ++ field.name ++ "]" else "." ++ field.name, @field(it, field.name));
+            }
             word(")");
         },
         else => comptime unreachable,

@@ -27,6 +27,7 @@ class Processor:
     long_double: floats.Format | None = None
 
     convention: Convention | None = None
+    kept_by_calls: tuple[str, ...] = ()  # the registers that a function restores for its caller
 
     def dwarf_register(self, number: int) -> str | None:
         """Return the name of the integer register that has this number in DWARF."""

@@ -32,6 +32,7 @@ class X86_64(Processor):
     futex_call = 202
     long_double = floats.EXTENDED
     convention = SystemV()
+    kept_by_calls = ("rbx", "rbp", "r12", "r13", "r14", "r15")
 
     def dwarf_register(self, number: int) -> str | None:
         return _DWARF_REGISTERS[number] if number < len(_DWARF_REGISTERS) else None

@@ -1,6 +1,7 @@
 """The names that a frame can see: variables, types, enumerators and functions."""
 from __future__ import annotations
 
+import functools
 import os
 from collections.abc import Iterator
 from typing import TYPE_CHECKING, NamedTuple, Optional
@@ -11,6 +12,7 @@ from ..dwarf import codes, lookup
 from ..dwarf.reader import Entry
 from ..errors import ExpressionError
 from ..sources import is_user_file
+from ..workarounds import false_frames
 from . import preprocessor, symbols, variables
 from .datatypes import Type
 from .declarations import is_in_scope, is_pending
@@ -123,7 +125,15 @@ class Scope:
             value.problem = OPTIMIZED_OUT if value.type.size else ""
             return value
         variable = siblings.GetValueAtIndex(local.position)
-        return variables.local_value(self.program, self.frame, local.block, variable, local.entry, self.language)
+        value = variables.local_value(self.program, self.frame, local.block, variable, local.entry, self.language)
+        if self._is_misread and variable.GetValueType() in (lldb.eValueTypeVariableLocal, lldb.eValueTypeVariableArgument):
+            value = Value(self.program, value.type)
+            value.problem = false_frames.PROBLEM
+        return value
+
+    @functools.cached_property
+    def _is_misread(self) -> bool:
+        return false_frames.is_false(self.program, self.frame)
 
     def locals(self) -> tuple[list[tuple[str, Value]], list[str]]:
         """Return the locals that have values, arguments first, and the names of those that have none yet."""

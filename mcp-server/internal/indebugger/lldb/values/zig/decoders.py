@@ -3,7 +3,7 @@ from __future__ import annotations
 
 from ...errors import Corrupt, Unreadable
 from .. import basic_views
-from ..datatypes import ARRAY, BOOL, ENUM, INT, POINTER, STRUCT, Field, Type
+from ..datatypes import ARRAY, BOOL, ENUM, INT, POINTER, STRUCT, VOID, Field, Type
 from ..values import Value
 from ..views import Decoder, Pointer, Record, Sequence, Text, View, Word, Wrapper, array_view
 from . import maps, refining
@@ -107,7 +107,9 @@ def _slice(value: Value) -> View:
     first, length = value["ptr"].pointee(), value["len"].integer()
     if first.address == 0:  # an optional slice has the type of a plain one
         return basic_views.null(value.type.language)
-    if not first.type.has_known_size:
+    if first.type.kind == VOID and not value.type.name.endswith("]void"):
+        first.type = refining.unknown(first.type, "it has no bits, and the debug information does not describe it")
+    elif not first.type.has_known_size:
         first.type = refining.unknown_row(first.type)
     return basic_views.text_at(first, length) if _is_byte(first.type) else basic_views.items_at(first, length)
 

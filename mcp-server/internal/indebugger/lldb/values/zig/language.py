@@ -85,7 +85,7 @@ class _Zig(Language):
         return name.replace(".", "::")
 
     def why_missing(self, name: str, has_macros: bool) -> str:
-        return ""
+        return "; Zig describes none that has no bits, or that was optimised away"
 
     def type_spellings(self, name: str, filename: str) -> list[str]:
         return [name, f"{filename.removesuffix('.zig')}.{name}"]  # a file is a namespace

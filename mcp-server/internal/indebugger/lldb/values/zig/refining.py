@@ -26,21 +26,21 @@ def refine(datatype: DwarfType) -> None:
         _refine_array(datatype)
     elif datatype.kind == POINTER and "align(" in datatype.name and (datatype.target.kind == BOOL or (
             datatype.target.kind in (INT, ENUM) and datatype.target.bits % 8)):
-        datatype.target = _unknown(datatype.target, "it may point into a packed struct, at a bit that is not recorded")
+        datatype.target = unknown(datatype.target, "it may point into a packed struct, at a bit that is not recorded")
 
 
 def is_packed(datatype: Type) -> bool:
     return datatype.kind == INT and "." in datatype.name
 
 
-def _unknown(like: Type, why: str) -> Type:
-    unknown = Type(OTHER, like.name, like.size, language=like.language)
-    unknown.decoder = lambda _: Word(f"<cannot tell: {why}>")
-    return unknown
+def unknown(like: Type, why: str) -> Type:
+    datatype = Type(OTHER, like.name, like.size, language=like.language)
+    datatype.decoder = lambda _: Word(f"<cannot tell: {why}>")
+    return datatype
 
 
 def unknown_row(row: Type) -> Type:
-    return _unknown(row, "a row may end in a sentinel, which the debug information leaves out")
+    return unknown(row, "a row may end in a sentinel, which the debug information leaves out")
 
 
 def _refine_number(datatype: DwarfType) -> None:

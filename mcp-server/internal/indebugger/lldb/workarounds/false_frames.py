@@ -1,0 +1,70 @@
+"""Finds the frames whose registers LLDB has recovered wrongly, and whose variables would be others' bytes.
+
+LLDB takes a function with a hot and a cold part to cover all that lies between them, and unwinds it by the cold
+part's rules. So we unwind again by the right ones, and compare.
+
+For LLDB before 21. Tests: TestWorkaroundsAreStillNeeded/split_functions, and the oracle's cpp-gcc-O2 on CodeLLDB.
+"""
+from __future__ import annotations
+
+import contextlib
+from typing import Optional
+
+import lldb
+
+from ..dwarf.call_frames import CallFrames, Rule
+from ..errors import Unreadable
+from ..machine import raw
+from ..machine.registry import processor_of
+from ..values.memory import Program
+from . import split_functions
+
+PROBLEM = 'cannot tell: this LLDB misreads this frame; adapter="lldb-dap" can read it'
+_DEEPEST = 200
+
+
+class _Tables(dict[int, CallFrames]):
+    """By the address of .eh_frame_hdr."""
+
+
+class _Rules(dict[int, Optional[Rule]]):
+    """By an address of code."""
+
+
+def is_false(program: Program, frame: lldb.SBFrame) -> bool:
+    if not split_functions.is_needed() or frame.GetFrameID() > _DEEPEST:
+        return False
+    frames = [frame.GetThread().GetFrameAtIndex(index) for index in range(frame.GetFrameID() + 1)]
+    if not any(each.GetFunction().IsValid() and each.GetFunction().GetBlock().GetNumRanges() > 1 for each in frames):
+        return False
+    with contextlib.suppress(Unreadable):
+        return _differs(program, [each for each in frames[:-1] if not each.IsInlined() and not each.IsArtificial()] + [frame])
+    return False
+
+
+def _differs(program: Program, frames: list[lldb.SBFrame]) -> bool:
+    processor = processor_of(program.target)
+    name_of = processor.dwarf_register
+    saved: dict[str, int] = {}
+    for index, frame in enumerate(frames):
+        if any(raw.register(frame, name) not in (content, None) for name, content in saved.items()):
+            return True
+        rule = _rule(program, frame.GetPC() - (index > 0))
+        base = rule and (name := name_of(rule.register)) and raw.register(frame, name)
+        if not rule or not base:
+            return False
+        if frame.GetCFA() != base + rule.offset:
+            return True
+        saved = {name: content for name in processor.kept_by_calls if (content := raw.register(frame, name)) is not None}
+        saved.update((name_of(register) or "pc", program.word(frame.GetCFA() + offset)) for register, offset in rule.saved.items())
+    return False
+
+
+def _rule(program: Program, address: int) -> Rule | None:
+    rules, tables = program.cache(_Rules), program.cache(_Tables)
+    if address not in rules:
+        header = program.target.ResolveLoadAddress(address).GetModule().FindSection(".eh_frame_hdr").GetLoadAddress(program.target)
+        if header not in tables:
+            tables[header] = CallFrames(program.read, header)
+        rules[address] = tables[header].rule_at(address)
+    return rules[address]
