@@ -241,7 +241,12 @@ func (s *session) evaluate(ctx context.Context, at place, batch []question) erro
 	}
 	// With one that cannot fail, the reply is a list of results even if the others all do.
 	reply, err := s.call(ctx, "evaluate_expression", harness.Args{"expressions": append(expressions, "0"), "frame": at.frame})
-	if err != nil {
+	if err != nil && strings.Contains(err.Error(), "has no frame #") { // CodeLLDB loses the callers of some optimised functions
+		for _, q := range batch {
+			s.record("evaluated", at, q, "error: the stack ends before this frame")
+		}
+		return nil
+	} else if err != nil {
 		return err
 	}
 	lines := strings.Split(reply, "\n")

@@ -12,6 +12,7 @@ from ..values.language import BUILT_IN
 from ..values.primitives import BOOLEAN, CHARACTER, DOUBLE, NULL, WIDE_CHARACTER, integer_type, untyped
 from ..values.scopes import Scope
 from ..values.values import Value, from_lldb, from_number
+from ..workarounds import false_frames
 from . import (
     access,
     assignment,
@@ -143,6 +144,8 @@ class Evaluator:
             return self._number(BOOLEAN, name == "true")
         if name.startswith("$"):
             return self._kept(name) or self._register(name)
+        if scope.is_misread and scope.frame.GetFrameID() > 0 and not name.startswith("::") and name not in _NULLS:
+            raise ExpressionError(false_frames.PROBLEM)  # it may be no real frame, or another function's
         value = naming.nearby(scope, name)
         if value is None and name in _NULLS:
             return self._number(NULL, 0)

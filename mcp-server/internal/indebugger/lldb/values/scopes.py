@@ -126,13 +126,13 @@ class Scope:
             return value
         variable = siblings.GetValueAtIndex(local.position)
         value = variables.local_value(self.program, self.frame, local.block, variable, local.entry, self.language)
-        if self._is_misread and variable.GetValueType() in (lldb.eValueTypeVariableLocal, lldb.eValueTypeVariableArgument):
+        if self.is_misread and variable.GetValueType() in (lldb.eValueTypeVariableLocal, lldb.eValueTypeVariableArgument):
             value = Value(self.program, value.type)
             value.problem = false_frames.PROBLEM
         return value
 
     @functools.cached_property
-    def _is_misread(self) -> bool:
+    def is_misread(self) -> bool:
         return false_frames.is_false(self.program, self.frame)
 
     def locals(self) -> tuple[list[tuple[str, Value]], list[str]]:

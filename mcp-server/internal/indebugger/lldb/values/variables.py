@@ -88,13 +88,16 @@ def local_value(program: Program, frame: lldb.SBFrame, block: lldb.SBBlock, vari
 
 def global_value(program: Program, variable: lldb.SBValue, language: Language) -> Value:
     value = from_lldb(program, variable, language)
-    if value.type.kind == VOID:  # as LLDB takes an integer of over 128 bits, and then it gives no address
+    # LLDB takes an integer of over 128 bits, or an element of a vector of bits, for void. It then gives no address.
+    if value.type.kind == VOID or value.type.name.startswith("void __attribute__"):
         value.address, value.problem = _symbol_address(program, variable.GetName() or ""), "LLDB cannot read its type"
     if value.address is None:
         return value
     entries = program.cache(_GlobalEntries)
     if value.address not in entries:
         entries[value.address] = lookup.of_global(program, value.address)
+        if value.problem and entries[value.address] is None:
+            entries[value.address] = next(iter(lookup.of_unnamed_globals(program, value.address)), None)
     entry = entries[value.address]
     # The linker merges equal constants, and an empty variable shares its address.
     if entry is not None and entry.name and re.search(rf"\b{re.escape(entry.name)}(?!\w)", variable.GetName() or ""):

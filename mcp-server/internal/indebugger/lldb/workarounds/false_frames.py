@@ -19,7 +19,7 @@ from ..machine.registry import processor_of
 from ..values.memory import Program
 from . import split_functions
 
-PROBLEM = 'cannot tell: this LLDB misreads this frame; adapter="lldb-dap" can read it'
+PROBLEM = 'cannot tell: this LLDB misreads the stack here; use adapter="lldb-dap"'
 _DEEPEST = 200
 
 
