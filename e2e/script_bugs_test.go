@@ -47,7 +47,7 @@ func TestABugInACallbackIsNotTheAgentsMistake(t *testing.T) {
 		name, module, function, caller string
 		provoke                        func(*script) string
 	}{
-		{"condition", "expressions.expressions", "Evaluator", "expressions.py", func(s *script) string {
+		{"condition", "expressions.expressions", "evaluator_for", "expressions.py", func(s *script) string {
 			s.OK("add_breakpoint", s.line("done", args{"condition": "a == 0"}))
 			return resume(s)
 		}},
