@@ -43,7 +43,7 @@ class Image:
 
     def evaluate(self, text: str, language: str = "C", **variables: Any) -> Any:
         """Evaluate in a frame that has only these locals."""
-        scope = SimpleNamespace(program=self.program, language=LANGUAGES[language], local=variables.get, macros=lambda: None)
+        scope = SimpleNamespace(is_misread=False, program=self.program, language=LANGUAGES[language], local=variables.get, macros=lambda: None)
         evaluator = support.load("expressions.evaluator").Evaluator(scope, timeout=1)
         return evaluator.value(evaluator.parse(text))
 
