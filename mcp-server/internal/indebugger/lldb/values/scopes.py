@@ -126,7 +126,8 @@ class Scope:
             return value
         variable = siblings.GetValueAtIndex(local.position)
         value = variables.local_value(self.program, self.frame, local.block, variable, local.entry, self.language)
-        if self.is_misread and variable.GetValueType() in (lldb.eValueTypeVariableLocal, lldb.eValueTypeVariableArgument):
+        if self.is_misread and variable.GetValueType() in (lldb.eValueTypeVariableLocal, lldb.eValueTypeVariableArgument) \
+                and variables.needs_unwinding(value, self.frame, variable, local.entry):
             value = Value(self.program, value.type)
             value.problem = false_frames.PROBLEM
         return value

@@ -129,6 +129,12 @@ def _location(value: Value, frame: lldb.SBFrame, variable: lldb.SBValue, entry: 
                  if (number == entry.lldb_id if entry else name == variable.GetName())), "").rpartition("-> ")[2]
 
 
+def needs_unwinding(value: Value, frame: lldb.SBFrame, variable: lldb.SBValue, entry: Entry | None) -> bool:
+    """A top frame's registers are the processor's own. Its frame address and its caller's registers are worked out."""
+    location = _location(value, frame, variable, entry) if frame.GetFrameID() == 0 else ""
+    return not location or any(word in location for word in ("fbreg", "call_frame_cfa", "entry_value", "parameter_ref"))
+
+
 def _mark_missing_parts(value: Value, location: str) -> None:
     """Optimised code may keep only some pieces of a variable, and LLDB fills the others with zeros."""
     if _MISREAD.search(location):
