@@ -81,8 +81,10 @@ install_conda_package() {
 
 # from_conda_forge VARIABLE NAME VERSION exports the path of that pinned program.
 from_conda_forge() {
+  local prefix=$TOOLS/$2-$3
+  [[ -x $prefix/bin/$2 ]] || rm -rf "$prefix"
   install_conda_package "$2" "$3" ", or set $1 to your own $2"
-  export "$1=$TOOLS/$2-$3/bin/$2"
+  export "$1=$prefix/bin/$2"
 }
 
 need_go() { have go || missing Go "sudo snap install go --classic    # or see https://go.dev/doc/install"; }
