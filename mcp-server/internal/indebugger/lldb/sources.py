@@ -1,4 +1,4 @@
-"""Whether code is the user's or a library's."""
+"""Whether code is the user's or a library's, and the text that it was built from."""
 from __future__ import annotations
 
 import functools
@@ -30,6 +30,17 @@ def is_library_source(path: str) -> bool:
 
 def is_user_file(file: lldb.SBFileSpec) -> bool:
     return not is_library_source(file.fullpath or "")
+
+
+def text_as_built(path: str, binary: str) -> str:
+    """Return a source file's text, or nothing if it is gone or has changed since the binary was built."""
+    try:
+        if os.path.getmtime(os_path(path)) > os.path.getmtime(os_path(binary)):
+            return ""
+        with open(os_path(path), encoding="utf-8", errors="replace") as file:
+            return file.read()
+    except OSError:
+        return ""
 
 
 def is_runtime(binary: lldb.SBFileSpec) -> bool:

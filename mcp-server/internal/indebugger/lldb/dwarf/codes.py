@@ -71,7 +71,6 @@ AT_macro_info = 0x43
 AT_specification = 0x47
 AT_type = 0x49
 AT_vtable_elem_location = 0x4D
-AT_vtable_elem_location = 0x4D
 AT_explicit = 0x63
 AT_data_bit_offset = 0x6B
 AT_enum_class = 0x6D
@@ -105,6 +104,10 @@ ATE_signed_char = 0x06
 ATE_unsigned = 0x07
 ATE_unsigned_char = 0x08
 ATE_UTF = 0x10
+
+CC_nocall = 0x03
+CC_pass_by_reference = 0x04
+DEFAULTED_in_class = 0x01
 
 CLASS_TAGS = (TAG_structure_type, TAG_class_type, TAG_union_type)
 QUALIFIER_TAGS = (TAG_const_type, TAG_volatile_type, TAG_restrict_type, TAG_atomic_type)

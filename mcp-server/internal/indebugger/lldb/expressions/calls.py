@@ -3,7 +3,7 @@ from __future__ import annotations
 
 import re
 
-from ..dwarf import codes, optimization
+from ..dwarf import codes, forms, optimization
 from ..errors import ExpressionError
 from ..machine.registry import processor_of
 from ..machine.results import BY_ADDRESS, IN_MEMORY, INTEGER, X87, Convention, Passing, Piece, Placement
@@ -15,7 +15,6 @@ from .functions import Function
 from .runner import Runner
 
 _WORD, _WIDEST = 8, 16
-_CANNOT_BE_CALLED = 3  # DW_CC_nocall
 
 
 def convention_of(runner: Runner) -> Convention | None:
@@ -39,7 +38,7 @@ def call(runner: Runner, function: Function, arguments: list[Value]) -> Value:
 def _address(function: Function, arguments: list[Value]) -> int:
     slot = function.entry.block(codes.AT_vtable_elem_location)
     if slot and function.has_receiver and arguments[0].address is not None:
-        index = sum((byte & 0x7F) << 7 * place for place, byte in enumerate(slot[1:]))
+        index, _ = forms.unsigned_leb(slot, 1)
         return function.program.word(function.program.word(arguments[0].address) + index * function.program.word_size)
     if function.address is None:
         raise ExpressionError(f"{function.label} is " + (
@@ -51,7 +50,7 @@ def _check_callable(function: Function) -> None:
     """LLVM may change how it calls a function that nothing outside can reach."""
     entry = function.entry
     is_private = not entry.has(codes.AT_external) or not function.language.lldb_can_compile
-    if entry.number(codes.AT_calling_convention) == _CANNOT_BE_CALLED or (
+    if entry.number(codes.AT_calling_convention) == codes.CC_nocall or (
             is_private and entry.tag == codes.TAG_subprogram and not entry.is_declaration
             and not entry.unit.root.text(codes.AT_producer).startswith("GNU") and optimization.is_optimized(entry)):
         raise ExpressionError(f"cannot call {function.label}: the optimiser may have changed how it takes its arguments")

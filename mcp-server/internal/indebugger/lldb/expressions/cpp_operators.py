@@ -17,7 +17,6 @@ from .overloads import Candidate
 from .runner import Runner
 
 _MEMBERS_ONLY = ("=", "[]", "()", "->")
-_DEFAULTED_IN_CLASS = 1
 _MIRRORED = {"<": ">", ">": "<", "<=": ">=", ">=": "<=", "==": "==", "!=": "!=", "<=>": "<=>"}
 
 
@@ -84,7 +83,7 @@ def apply(runner: Runner, symbol: str, given: list[Value]) -> Value | None:
 
 def _is_implicit(chosen: Candidate) -> bool:
     entry = chosen.function.entry
-    return entry.has(codes.AT_artificial) or entry.number(codes.AT_defaulted) == _DEFAULTED_IN_CLASS
+    return entry.has(codes.AT_artificial) or entry.number(codes.AT_defaulted) == codes.DEFAULTED_in_class
 
 
 def missing(runner: Runner, symbol: str, given: list[Value]) -> ExpressionError:

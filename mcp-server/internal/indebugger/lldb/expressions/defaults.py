@@ -1,12 +1,11 @@
 """The default arguments of a C++ function. Only its source has them, so only those that need no lookup are used."""
 from __future__ import annotations
 
-import os
 import re
 
 from ..dwarf import codes
 from ..errors import ExpressionError
-from ..paths import os_path
+from ..sources import text_as_built
 from ..values import paths
 from ..values.datatypes import ENUM, NUMBERS, POINTER, Type
 from ..values.primitives import NULL
@@ -72,14 +71,8 @@ def _parameters(function: Function) -> list[str]:
     file, line = entry.number(codes.AT_decl_file), entry.number(codes.AT_decl_line)
     if function.entry.is_declaration or file is None or not line or entry.unit is not function.entry.unit:
         return []
-    path = os_path(place.GetCompileUnit().GetSupportFileAtIndex(file).fullpath or "")
-    try:
-        if os.path.getmtime(path) > os.path.getmtime(os_path(place.GetModule().GetFileSpec().fullpath or "")):
-            return []
-        with open(path, encoding="utf-8", errors="replace") as source:
-            lines = source.read().split("\n")[line - 1:][:_LONGEST_DECLARATION]
-    except OSError:
-        return []
+    source = text_as_built(place.GetCompileUnit().GetSupportFileAtIndex(file).fullpath or "", place.GetModule().GetFileSpec().fullpath or "")
+    lines = source.split("\n")[line - 1:][:_LONGEST_DECLARATION]
     head = re.compile(rf"(?<![\w.>]){re.escape(paths.without_arguments(entry.name))}\s*\(")
     if not lines or len(head.findall(lines[0])) != 1:
         return []

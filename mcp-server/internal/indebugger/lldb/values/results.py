@@ -21,7 +21,6 @@ from .memory import Program
 from .registry import language_of
 from .values import OPTIMIZED_OUT, Value, from_lldb
 
-_NO_CONVENTION = 3  # DW_CC_nocall
 _LARGEST_FRAME = 1 << 26
 _UNKNOWN_TYPE = "cannot tell, as the debug information lacks its type: step to where it is stored"
 _UNKNOWN_PLACE = "cannot tell where the function left it: step to where it is stored"
@@ -93,7 +92,7 @@ def _result(program: Program, frame: lldb.SBFrame, function: lldb.SBFunction, en
 def _may_drop_result(program: Program, frame: lldb.SBFrame, function: lldb.SBFunction, entry: Entry) -> bool:
     """An optimiser that sees all the callers may change what a function returns. GCC then renames it, and LLVM may not."""
     symbol = function.GetStartAddress().GetSymbol()
-    if entry.number(codes.AT_calling_convention) == _NO_CONVENTION or any(
+    if entry.number(codes.AT_calling_convention) == codes.CC_nocall or any(
             mark in (symbol.GetName() or "") for mark in (".isra", ".constprop", ".part")):
         return True
     if entry.unit.root.text(codes.AT_producer).startswith("GNU") or symbol.IsExternal():

@@ -91,8 +91,6 @@ def _thread_local_address(program: Program, frame: lldb.SBFrame, entry: Entry, o
     sections = [section for section in map(module.FindSection, (".tdata", ".tbss")) if section.IsValid()]
     if sections and module == program.target.GetModuleAtIndex(0):
         size = sections[-1].GetFileAddress() + sections[-1].GetByteSize() - sections[0].GetFileAddress()
-        if offset >= max(size, sections[0].GetFileAddress()):  # for a .dwo file, GCC records the address of the initial value
-            offset -= sections[0].GetFileAddress()
         block = processor_of(program.target).first_thread_local_block(
             frame.GetThread().GetFrameAtIndex(0), size, max(section.GetAlignment() or 1 for section in sections))
         if offset >= size:  # with -gsplit-dwarf, GCC gives the address in the file

@@ -1,6 +1,8 @@
 """Which classes C++ returns through memory, whatever their size: the Itanium C++ ABI's "non-trivial for calls"."""
 from __future__ import annotations
 
+from typing import Callable
+
 from ...dwarf import codes, names
 from ...dwarf.reader import Entry
 from ...errors import UnknownLayout
@@ -8,27 +10,13 @@ from ..datatypes import ARRAY, STRUCT, Type
 from ..dwarf_types import DwarfType
 from . import library
 
-_BY_REFERENCE = 4  # DW_CC_pass_by_reference
-_DEFAULTED_IN_CLASS = 1
-
 
 def needs_address(datatype: Type) -> bool:
-    if datatype.kind == ARRAY:
-        return needs_address(datatype.target)
-    if datatype.kind != STRUCT:
-        return False
-    if library.parse(datatype.name).base == "basic_string":  # often only declared
-        return True
-    if not isinstance(datatype, DwarfType) or not datatype.is_complete:
-        raise UnknownLayout(datatype.name)
-    stated = datatype.entry.number(codes.AT_calling_convention)  # by Clang
-    if stated is not None:
-        return stated == _BY_REFERENCE
-    return _cannot_be_copied(datatype) or _runs_code(datatype)
+    return _holds_for_class(datatype, _class_needs_address)
 
 
-def _runs_code(datatype: Type) -> bool:
-    """Tell whether copying, moving or destroying an object is more than copying its bytes."""
+def _holds_for_class(datatype: Type, test: Callable[[DwarfType], bool]) -> bool:
+    """Ask about a class, or the class of an array's elements."""
     while datatype.kind == ARRAY:
         datatype = datatype.target
     if datatype.kind != STRUCT:
@@ -37,14 +25,27 @@ def _runs_code(datatype: Type) -> bool:
         return True
     if not isinstance(datatype, DwarfType) or not datatype.is_complete:
         raise UnknownLayout(datatype.name)
+    return test(datatype)
+
+
+def _class_needs_address(datatype: DwarfType) -> bool:
+    stated = datatype.entry.number(codes.AT_calling_convention)  # by Clang
+    if stated is not None:
+        return stated == codes.CC_pass_by_reference
+    return _cannot_be_copied(datatype) or _runs_code(datatype)
+
+
+def _runs_code(datatype: DwarfType) -> bool:
+    """Tell whether copying, moving or destroying an object is more than copying its bytes."""
     methods = datatype.entry.children(codes.TAG_subprogram)
     special = [method for method in methods if method.name.startswith("~")] + _copiers(datatype)
-    return datatype.is_polymorphic or any(map(_is_provided, special)) or any(_runs_code(field.type) for field in datatype.fields)
+    return datatype.is_polymorphic or any(map(_is_provided, special)) or any(
+        _holds_for_class(field.type, _runs_code) for field in datatype.fields)
 
 
 def _is_provided(method: Entry) -> bool:
     return not (method.has(codes.AT_artificial) or method.has(codes.AT_deleted)
-                or method.number(codes.AT_defaulted) == _DEFAULTED_IN_CLASS)
+                or method.number(codes.AT_defaulted) == codes.DEFAULTED_in_class)
 
 
 def _cannot_be_copied(datatype: Type) -> bool:

@@ -98,9 +98,7 @@ def _of_enum(enum: Type, unwraps: bool) -> _Scalars:
     tag, variants = enum.variant_part
     payloads = [[field for field in variant.type.fields if field.type.size] for _, variant in variants]
     parts = [_joined([_of_field(field, unwraps) for field in fields]) for fields in payloads if fields]
-    if tag is None:
-        return _common(enum, parts)
-    if any(number is None for number, _ in variants):  # the tag is a spare value of one variant's field
+    if tag is None or any(number is None for number, _ in variants):  # or the tag is a spare value of one variant's field
         return _common(enum, parts)
     tag_scalar = _Scalar(tag.offset, tag.type, tag.type.size == 1 and sorted(number or 0 for number, _ in variants) == [0, 1])
     if not parts:

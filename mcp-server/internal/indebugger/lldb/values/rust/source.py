@@ -9,7 +9,7 @@ import lldb
 
 from ...dwarf import codes, lookup
 from ...dwarf.reader import Entry
-from ...paths import os_path
+from ...sources import text_as_built
 from ..datatypes import Type
 from ..dwarf_types import DwarfType
 from ..memory import Program
@@ -25,13 +25,7 @@ class _Origins(dict[tuple[str, str], Optional[bool]]):
 
 def _read(path: str, module: lldb.SBModule) -> str:
     """Return a file without its comments and strings, or nothing if it has changed since the module was built."""
-    try:
-        if os.path.getmtime(os_path(path)) > os.path.getmtime(os_path(module.GetFileSpec().fullpath or "")):
-            return ""
-        with open(os_path(path), encoding="utf-8", errors="replace") as file:
-            return _NOISE.sub(lambda noise: "\n" * noise[0].count("\n"), file.read())
-    except OSError:
-        return ""
+    return _NOISE.sub(lambda noise: "\n" * noise[0].count("\n"), text_as_built(path, module.GetFileSpec().fullpath or ""))
 
 
 def derives(program: Program, datatype: Type, trait: str, compiled: Callable[[], int | None]) -> bool | None:

@@ -1,13 +1,11 @@
 """Zig source text, for the few facts that the debug information lacks."""
 from __future__ import annotations
 
-import os
 import re
 
 import lldb
 
-from ...paths import os_path
-from ...sources import is_user_file
+from ...sources import is_user_file, text_as_built
 
 _NOISE = re.compile(r'''//.*|\\\\.*|"(?:\\.|[^"\\\n])*"(?!\s*:)|'(?:\\.|[^'\\\n])*\'''')
 
@@ -23,13 +21,7 @@ def own_files(module: lldb.SBModule) -> set[str]:
 
 def read(path: str, module: str) -> str:
     """Return a file without its comments and strings, or nothing if it has changed since the module was built."""
-    try:
-        if os.path.getmtime(os_path(path)) > os.path.getmtime(os_path(module)):
-            return ""
-        with open(os_path(path), encoding="utf-8", errors="replace") as file:
-            return _NOISE.sub("", file.read())
-    except OSError:
-        return ""
+    return _NOISE.sub("", text_as_built(path, module))
 
 
 def closing(text: str, start: int) -> int:
