@@ -56,6 +56,8 @@ var (
 	NewClangXX = Tool{"clang++-22", "NEW_CLANGXX", "", runSetUp}
 	Rustc      = Tool{"rustc", "RUSTC", "", "run `rustup default stable` (see https://rustup.rs)"}
 	Cargo      = Tool{"cargo", "CARGO", "", Rustc.install}
+	CMake      = Tool{"cmake", "CMAKE", "", runSetUp}
+	CTest      = Tool{"ctest", "CTEST", "", runSetUp}
 
 	DebugPython = Tool{"python3-dbg", "DEBUG_PYTHON", "", runSetUp}
 )

@@ -13,6 +13,8 @@ GDB_VERSION=17.1
 DELVE_VERSION=1.27.2
 DEBUGPY_VERSION=1.8.22
 LIBCXX_VERSION=22.1.2
+# Later builds of Catch2 3 need a newer libstdc++ than Debian 12 has.
+CATCH2_VERSION=3.6.0
 LLDB_VERSION=22
 OLDEST_LLDB_VERSION=20
 CODELLDB_VERSION=1.11.8
@@ -67,6 +69,15 @@ install_debian_packages() {
 # from_debian PROGRAM PACKAGE
 from_debian() { have "$1" || install_debian_packages "$2"; }
 
+# files_from_debian PACKAGE:GLOB... installs the packages whose files are absent.
+files_from_debian() {
+  local absent=() entry
+  for entry in "$@"; do
+    compgen -G "${entry#*:}" >/dev/null || absent+=("${entry%%:*}")
+  done
+  ((${#absent[@]} == 0)) || install_debian_packages "${absent[@]}"
+}
+
 # install_conda_package NAME VERSION [ADVICE] puts it in its own folder of the tools.
 install_conda_package() {
   local prefix=$TOOLS/$1-$2
@@ -115,15 +126,19 @@ need_clang() {
 
 # e2e/realprograms debugs these, and builds all but Python from the sources that the packages hold.
 need_real_programs() {
-  local absent=() entry
   have cargo || missing cargo "rustup default stable    # rustup is at https://rustup.rs"
-  for entry in duktape-dev:/usr/share/duktape/duktape.c googletest:/usr/src/googletest/googletest/src/gtest-all.cc \
+  files_from_debian duktape-dev:/usr/share/duktape/duktape.c googletest:/usr/src/googletest/googletest/src/gtest-all.cc \
     nlohmann-json3-dev:/usr/include/nlohmann/json.hpp python3-dbg:/usr/bin/python3-dbg \
     'librust-regex-syntax-dev:/usr/share/cargo/registry/regex-syntax-*' 'librust-serde-json-dev:/usr/share/cargo/registry/serde_json-*' \
-    libstdc++6:/usr/share/gcc/python/libstdcxx; do
-    compgen -G "${entry#*:}" >/dev/null || absent+=("${entry%%:*}")
-  done
-  ((${#absent[@]} == 0)) || install_debian_packages "${absent[@]}"
+    libstdc++6:/usr/share/gcc/python/libstdcxx
+}
+
+# A Debian release has one major version of Catch2, so conda-forge gives the other.
+need_test_frameworks() {
+  from_debian ctest cmake
+  files_from_debian googletest:/usr/src/googletest/googletest/src/gtest-all.cc catch2:/usr/include/catch2/catch.hpp \
+    doctest-dev:/usr/include/doctest/doctest.h
+  install_conda_package catch2 "$CATCH2_VERSION"
 }
 
 need_node_modules() {
