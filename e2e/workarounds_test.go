@@ -71,6 +71,10 @@ var lldbFaults = map[string]func(*testing.T, route, *plainLLDB){
 		output := lldb.run("run kill", "script print('status', lldb.process.GetExitStatus(), lldb.process.GetExitDescription())")
 		mustSay(t, output, "status 9 None")
 	},
+	"ignored_signals": func(t *testing.T, _ route, lldb *plainLLDB) {
+		lldb.build("inherited.c")
+		mustSay(t, lldb.run("run"), " ignored 13 ")
+	},
 	"rust_enum_formatter": func(t *testing.T, _ route, lldb *plainLLDB) {
 		lldb.build("values.rs")
 		sysroot, err := exec.CommandContext(t.Context(), "rustc", "--print", "sysroot").Output()

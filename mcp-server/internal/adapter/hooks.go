@@ -1,6 +1,7 @@
 package adapter
 
 import (
+	"fmt"
 	"os"
 	"regexp"
 	"strings"
@@ -165,6 +166,11 @@ func (launch Launch) redirections() string {
 	errors := " 2>&1"
 	if streams[2] != streams[1] {
 		errors = " 2>" + shellWords(streams[2])
+	}
+	for _, file := range launch.Appending {
+		for _, descriptor := range file.Descriptors {
+			errors += fmt.Sprintf(" %d>>%s", descriptor, shellWords(file.Path))
+		}
 	}
 	return " <" + shellWords(input) + " >" + shellWords(streams[1]) + errors
 }

@@ -50,7 +50,7 @@ func configureLLDB(launch Launch, stdio []string) (map[string]any, error) {
 		"initCommands": setUp,
 		"preRunCommands": []string{script.Command(indebugger.Prepare.With(indebugger.PrepareRequest{
 			Stdio: stdio, Main: launch.Main, Log: launch.Output, StopAtMain: launch.StopAtMain, BreakOnThrow: launch.BreakOnThrow, Kept: launch.Kept,
-		}))},
+		})), script.Command(indebugger.Startup.With(indebugger.StartupRequest{Appending: launch.Appending}))},
 	}, launch), nil
 }
 
@@ -94,14 +94,21 @@ func withOwnCommands(config map[string]any, launch Launch) map[string]any {
 	return config
 }
 
-// StopAtMain makes a CodeLLDB configuration of the person's stop at the program's own
-// main, where its stopOnEntry would stop in the loader. All else in it stays.
-func StopAtMain(config map[string]any) error {
+// PrepareEntry has a CodeLLDB configuration of the person's start its program as a shell would. With stopAtMain, it
+// stops at the program's own main, where its stopOnEntry would stop in the loader. All else in it stays.
+func PrepareEntry(config map[string]any, stopAtMain bool) error {
 	script, err := indebugger.LLDBScript()
 	if err != nil {
 		return err
 	}
 	theirs, _ := config["preRunCommands"].([]any)
-	config["stopOnEntry"], config["preRunCommands"] = false, append(slices.Clone(theirs), script.Load(), script.Command(indebugger.StopAtMain.With(indebugger.Nothing{})))
+	commands := append(slices.Clone(theirs), script.Load())
+	if config["processCreateCommands"] == nil { // those may join a process that runs already
+		commands = append(commands, script.Command(indebugger.Startup.With(indebugger.StartupRequest{})))
+	}
+	if stopAtMain {
+		commands = append(commands, script.Command(indebugger.StopAtMain.With(indebugger.Nothing{})))
+	}
+	config["stopOnEntry"], config["preRunCommands"] = false, commands
 	return nil
 }

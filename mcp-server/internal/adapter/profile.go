@@ -76,6 +76,8 @@ type Launch struct {
 
 	// Stdout and Stderr are files that take one stream in place of Output.
 	Stdout, Stderr string
+	// Appending holds files that take streams in place of all these, and are not emptied.
+	Appending []indebugger.Appending
 	// Main is the function that StopAtMain stops in, if that is not main.
 	Main string
 	// Commands are the user's own LLDB commands, under the launch.json keys that say when they run.
@@ -87,6 +89,9 @@ type Launch struct {
 	// PID is a process to attach to, and Core a core file to open, in place of a launch.
 	PID  int
 	Core string
+
+	// Notes tell the agent what it would not expect of this launch.
+	Notes []string
 
 	// StopAtMain also keeps an attached process stopped.
 	StopAtMain   bool

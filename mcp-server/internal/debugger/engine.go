@@ -3,6 +3,7 @@ package debugger
 import (
 	"crypto/rand"
 	"strconv"
+	"slices"
 	"sync"
 	"sync/atomic"
 
@@ -40,7 +41,7 @@ func (e *Engine) NewSession(info Info, backend Backend) *Session {
 		Info: info, Scope: breakpoints.Scope{Session: info.ID, Process: int(e.lastProcess.Add(1))},
 		engine: e, backend: backend, ended: make(chan struct{}), turn: NewLock(), control: NewLock(),
 		status: Status{State: Starting}, run: &run{by: theStart}, stop: &stopRecord{}, followed: !info.Shared,
-		reconciled: e.Breakpoints.Version(),
+		reconciled: e.Breakpoints.Version(), agent: agentView{news: slices.Clone(info.Notes)},
 	}
 	s.debuggee = &inspect.Debuggee{
 		Connection: backend, Session: s, Profile: info.Profile, Program: info.Program, Dir: info.Dir, Shared: info.Shared, Owner: e.name + "/",

@@ -30,6 +30,8 @@ type Info struct {
 	Isolated bool
 	// StopsAtMain is set when the launch is to stop there.
 	StopsAtMain bool
+	// Notes are for its first report.
+	Notes []string
 	// Watches are shown at every stop.
 	Watches []string
 	// Input is nil when the program's standard input is not ours to write to.

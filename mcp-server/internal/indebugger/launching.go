@@ -8,6 +8,8 @@ var (
 	OpenCore = Operation[OpenCoreRequest, Nothing]{"openCore"}
 	// Prepare runs before each start of the program.
 	Prepare = Operation[PrepareRequest, Nothing]{"prepare"}
+	// Startup sets up the new process as a shell would. It follows Prepare, or does without it.
+	Startup = Operation[StartupRequest, Nothing]{"startup"}
 	// StopAtMain sets the hidden breakpoint at main, in a launch that Prepare has no part in.
 	StopAtMain = Operation[Nothing, Nothing]{"stopAtMain"}
 	// Pace slows a program that prints faster than VS Code can take it.
@@ -41,4 +43,15 @@ type PrepareRequest struct {
 	BreakOnThrow bool   `json:"breakOnThrow,omitempty"`
 	// Kept holds each $name of the session's earlier runs.
 	Kept map[string]Kept `json:"kept,omitempty"`
+}
+
+// StartupRequest holds what LLDB's own launch cannot do.
+type StartupRequest struct {
+	Appending []Appending `json:"appending,omitempty"`
+}
+
+// Appending is a file that exists, and to which some of the program's descriptors add.
+type Appending struct {
+	Path        string `json:"path"`
+	Descriptors []int  `json:"descriptors"`
 }

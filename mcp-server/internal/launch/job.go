@@ -64,10 +64,7 @@ func (j *Job) Name() string {
 // SameTarget reports whether two jobs debug the same thing.
 func (j *Job) SameTarget(other *Job) bool {
 	a, b := j.request, other.request
-	mine, _ := os.Stat(j.Anchor)
-	theirs, _ := os.Stat(other.Anchor)
-	return a.PID == b.PID && a.CoreFile == b.CoreFile && a.Configuration == b.Configuration && a.Test == b.Test &&
-		(j.Anchor == other.Anchor || os.SameFile(mine, theirs))
+	return a.PID == b.PID && a.CoreFile == b.CoreFile && a.Configuration == b.Configuration && a.Test == b.Test && isSameFile(j.Anchor, other.Anchor)
 }
 
 // Builds reports whether Run may take long.
@@ -94,6 +91,28 @@ func (j *Job) Run(ctx context.Context, forEditor bool) (adapter.Launch, error) {
 	if j.Entry != nil {
 		return j.Entry.prepare(ctx, j.request, forEditor)
 	}
+	plan, err := j.build(ctx)
+	if err == nil && j.request.WorkingDirectory == "" && plan.PID == 0 && plan.Core == "" {
+		plan.Notes = append(plan.Notes, folderNote(plan.Dir, j.workspace, "workingDirectory")...)
+	}
+	return plan, err
+}
+
+// folderNote names a folder that nobody asked for, unless it is the workspace.
+func folderNote(dir, workspace, argument string) []string {
+	if isSameFile(dir, workspace) {
+		return nil
+	}
+	return []string{fmt.Sprintf("The program starts in %s, not in the workspace; %s changes that.", dir, argument)}
+}
+
+func isSameFile(a, b string) bool {
+	first, _ := os.Stat(a)
+	second, _ := os.Stat(b)
+	return a == b || os.SameFile(first, second)
+}
+
+func (j *Job) build(ctx context.Context) (adapter.Launch, error) {
 	if !j.Builds() {
 		return Resolve(j.request, j.workspace)
 	}

@@ -57,7 +57,13 @@ func (k *Keyboard) Send(ctx context.Context, text string, end bool) error {
 	if k.ended {
 		return errors.New("it was closed by an earlier call; use restart_debugging to send more")
 	}
-	if strings.Contains(text, endOfFile) {
+	switch modes, err := k.modes(); {
+	case err != nil:
+		return err
+	case isRaw(modes) && end:
+		return errors.New(`the program has put its terminal in raw mode, which has no end of file, so nothing was sent; ` +
+			`leave close out, and send the key that it quits on, such as "\u0004" for Ctrl-D`)
+	case !isRaw(modes) && strings.Contains(text, endOfFile):
 		return errors.New("the text holds Ctrl-D, which a terminal does not pass on; use close, or start_debugging's stdin")
 	}
 	deadline, limited := ctx.Deadline()
@@ -67,9 +73,12 @@ func (k *Keyboard) Send(ctx context.Context, text string, end bool) error {
 	_ = k.ours.SetWriteDeadline(deadline)
 	for sent := 0; sent < len(text); {
 		piece := text[sent:min(sent+lineLimit, len(text))]
-		handOver := ""
-		if !strings.HasSuffix(piece, "\n") {
-			handOver = endOfFile
+		if last := strings.LastIndexByte(piece, '\n'); last >= 0 && sent+len(piece) < len(text) {
+			piece = piece[:last+1]
+		}
+		handOver, err := k.handOver(piece, len(text)-sent)
+		if err != nil {
+			return err
 		}
 		written, err := k.ours.WriteString(piece + handOver)
 		k.typed.WriteString(piece[:min(written, len(piece))])
@@ -84,6 +93,29 @@ func (k *Keyboard) Send(ctx context.Context, text string, end bool) error {
 		return err
 	}
 	return nil
+}
+
+func (k *Keyboard) modes() (*unix.Termios, error) {
+	return unix.IoctlGetTermios(int(k.theirs.Fd()), getModes)
+}
+
+func isRaw(modes *unix.Termios) bool { return modes.Lflag&unix.ICANON == 0 }
+
+// handOver returns what must follow a piece of text for the program to read it. left counts the piece and all after it.
+func (k *Keyboard) handOver(piece string, left int) (string, error) {
+	modes, err := k.modes()
+	last := piece[len(piece)-1]
+	if err != nil || isRaw(modes) || last == '\n' || (last == modes.Cc[unix.VEOL] && last != disabledCharacter) {
+		return "", err
+	}
+	waiting, err := unix.IoctlGetInt(int(k.theirs.Fd()), countInput)
+	if err != nil || waiting+left > lineLimit || last == disabledCharacter {
+		return endOfFile, err
+	}
+	// An unread end of file becomes a NUL when the program turns to raw mode. So the last byte is
+	// made a line end instead, which is safe where the terminal has room to take all the text at once.
+	modes.Cc[unix.VEOL] = last
+	return "", unix.IoctlSetTermios(int(k.theirs.Fd()), setModes, modes)
 }
 
 // Typed returns all that has been sent, so that a second run can have the same.

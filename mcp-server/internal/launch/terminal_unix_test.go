@@ -13,6 +13,8 @@ import (
 	"syscall"
 	"testing"
 	"time"
+
+	"golang.org/x/sys/unix"
 )
 
 // patience only ends a test that would otherwise hang.
@@ -47,6 +49,7 @@ func TestKeyboardPassesTextUnchangedAndThenEnds(t *testing.T) {
 		"nothing":                    "",
 		"lines":                      "a\n\nb\n",
 		"no last newline":            "a\nb",
+		"a last byte that repeats":   strings.Repeat("x", 3*lineLimit+1),
 		"editing and signal keys":    "a\x7f\x15\x17\x03\x1a\x13\x00\r\n",
 		"a line of exactly a piece":  strings.Repeat("x", lineLimit) + "\n",
 		"more than a terminal holds": strings.Repeat("x", 100_000) + "\n",
@@ -74,6 +77,29 @@ func TestKeyboardHandsOverAnUnfinishedLineWithoutEnding(t *testing.T) {
 		if count, err := program.Read(buffer); err != nil || string(buffer[:count]) != text {
 			t.Fatalf("read %q, %v, want %q", buffer[:count], err, text)
 		}
+	}
+}
+
+func TestKeyboardAddsNoByteInRawMode(t *testing.T) {
+	ctx, keyboard, program := newKeyboard(t)
+	early, late := []string{"a", "b\nc", "c"}, []string{"d", endOfFile, strings.Repeat("e", 2*lineLimit), "\n"}
+	for _, text := range early {
+		must(t, keyboard.Send(ctx, text, false))
+	}
+	modes, err := keyboard.modes()
+	must(t, err)
+	modes.Lflag &^= unix.ICANON
+	must(t, unix.IoctlSetTermios(int(keyboard.theirs.Fd()), setModes, modes))
+	if err := keyboard.Send(ctx, "x", true); err == nil || !strings.Contains(err.Error(), "raw mode") {
+		t.Errorf("an end of file gave %v", err)
+	}
+	for _, text := range late {
+		must(t, keyboard.Send(ctx, text, false))
+	}
+	want := strings.Join(append(early, late...), "")
+	got := make([]byte, len(want))
+	if _, err := io.ReadFull(program, got); err != nil || string(got) != want {
+		t.Errorf("read %.40q, %v, want %.40q", got, err, want)
 	}
 }
 

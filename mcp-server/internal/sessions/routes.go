@@ -82,8 +82,8 @@ func startInEditor(ctx context.Context, window *editor.Window, info debugger.Inf
 		wanted = editor.Launch{Configuration: entry.Configuration, Substitute: true}
 		if entry.Configuration["stopOnEntry"] = plan.StopAtMain; entry.Configuration["request"] == "attach" {
 			info.Origin = debugger.Attached
-		} else if plan.StopAtMain && info.Profile.StopsAtAnyMain {
-			err = adapter.StopAtMain(entry.Configuration)
+		} else if info.Profile.Scripted {
+			err = adapter.PrepareEntry(entry.Configuration, plan.StopAtMain)
 		}
 	}
 	if err != nil {

@@ -88,7 +88,7 @@ func (m *Manager) Start(ctx context.Context, request StartRequest) (*debugger.Se
 // info describes the session that the plan starts.
 func (s *start) info(id string, stdin *launch.Stdin) debugger.Info {
 	plan := s.plan
-	info := debugger.Info{ID: id, Name: s.job.Name(), Program: plan.Program, Dir: plan.Dir, Watches: s.request.Expressions, NoInput: stdin.Fixed}
+	info := debugger.Info{ID: id, Name: s.job.Name(), Program: plan.Program, Dir: plan.Dir, Watches: s.request.Expressions, NoInput: stdin.Fixed, Notes: plan.Notes}
 	switch {
 	case plan.PID != 0:
 		info.Origin, info.Remedy = debugger.Attached, launch.AttachRemedy(plan.PID)

@@ -2,6 +2,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable
+from typing import NamedTuple
 
 import lldb
 
@@ -10,6 +11,16 @@ from .results import Convention
 
 # Reads a number of bytes at an address, or raises Unreadable.
 Read = Callable[[int, int], bytes]
+
+
+class SystemCalls(NamedTuple):
+    """How a program calls Linux."""
+
+    instruction: bytes
+    numbers: dict[str, int]
+    inputs: tuple[str, ...]  # the registers of the call's number, then of its arguments
+    changed: tuple[str, ...]  # any others that it changes
+    result: int  # that register's number in lldb-server
 
 
 class Processor:
@@ -22,6 +33,7 @@ class Processor:
 
     # Linux's number of the futex call, where system_call_arguments can find a call.
     futex_call: int | None = None
+    system_calls: SystemCalls | None = None
 
     # The format of a `long double` that is wider than a double.
     long_double: floats.Format | None = None

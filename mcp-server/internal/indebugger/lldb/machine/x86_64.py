@@ -8,7 +8,7 @@ import lldb
 
 from ..values import floats
 from . import core_notes, linux, raw
-from .processor import Processor, Read
+from .processor import Processor, Read, SystemCalls
 from .x86_64_results import SystemV
 from .x86_64_stores import Rehearsal
 
@@ -30,6 +30,8 @@ _THREAD_STATUS = struct.Struct("<32xi244xQ")
 
 class X86_64(Processor):
     futex_call = 202
+    system_calls = SystemCalls(_SYSCALL, {"close": 3, "rt_sigaction": 13, "openat": 257, "dup3": 292},
+                               inputs=("rax", *_SYSTEM_CALL_ARGUMENTS), changed=("rcx", "r11"), result=0)
     long_double = floats.EXTENDED
     convention = SystemV()
     kept_by_calls = ("rbx", "rbp", "r12", "r13", "r14", "r15")

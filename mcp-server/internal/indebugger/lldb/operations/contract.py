@@ -295,6 +295,17 @@ class PrepareRequest(TypedDict, total=False):
     kept: dict[str, Kept]
 
 
+class StartupRequest(TypedDict, total=False):
+    """StartupRequest holds what LLDB's own launch cannot do."""
+    appending: list[Appending]
+
+
+class Appending(TypedDict):
+    """Appending is a file that exists, and to which some of the program's descriptors add."""
+    path: str
+    descriptors: list[int]
+
+
 class Frame(TypedDict):
     """Frame names one frame of one thread."""
     thread: int
@@ -820,6 +831,8 @@ class Handlers(TypedDict):
     openCore: Callable[[lldb.SBDebugger, OpenCoreRequest], None]
     # Prepare runs before each start of the program.
     prepare: Callable[[lldb.SBDebugger, PrepareRequest], None]
+    # Startup sets up the new process as a shell would. It follows Prepare, or does without it.
+    startup: Callable[[lldb.SBDebugger, StartupRequest], None]
     # StopAtMain sets the hidden breakpoint at main, in a launch that Prepare has no part in.
     stopAtMain: Callable[[lldb.SBDebugger, Nothing], None]
     # Pace slows a program that prints faster than VS Code can take it.

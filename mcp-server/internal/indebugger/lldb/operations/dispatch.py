@@ -20,6 +20,7 @@ HANDLERS: contract.Handlers = {
     "configure": launching.configure,
     "openCore": launching.open_core,
     "prepare": launching.prepare,
+    "startup": launching.arrange_startup,
     "stopAtMain": launching.stop_at_main,
     "pace": launching.pace,
 

@@ -11,7 +11,7 @@ import lldb
 
 from .. import state
 from ..commands import quoted, run, set_variable
-from ..control import landmarks, stop_hook
+from ..control import landmarks, startup, stop_hook
 from ..failures import Refusal
 from ..paths import os_path
 from ..workarounds import pacing, rust_enum_formatter, split_functions
@@ -61,6 +61,10 @@ def prepare(debugger: lldb.SBDebugger, request: contract.PrepareRequest) -> None
     landmarks.reset(target, request.get("breakOnThrow", False))
     if request.get("stopAtMain"):
         landmarks.stop_at_main(target, request.get("main", ""))
+
+
+def arrange_startup(debugger: lldb.SBDebugger, request: contract.StartupRequest) -> None:
+    startup.arrange(debugger.GetSelectedTarget(), request.get("appending", []))
 
 
 def stop_at_main(debugger: lldb.SBDebugger, _request: contract.Nothing) -> None:

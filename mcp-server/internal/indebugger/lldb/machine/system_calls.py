@@ -1,0 +1,56 @@
+"""Has the program make a Linux system call, from within a breakpoint's callback."""
+from __future__ import annotations
+
+import os
+
+import lldb
+
+from .. import commands
+from . import raw
+from .registry import processor_of
+
+_LAST_ERRNO = 4095
+
+
+def call(frame: lldb.SBFrame, name: str, *arguments: int | bytes) -> int:
+    """Bytes are passed by their address. The program must have one thread, and is left as it was. A failure raises OSError."""
+    thread = frame.GetThread()
+    process = thread.GetProcess()
+    processor = processor_of(process.GetTarget())
+    abi = processor.system_calls
+    if abi is None:
+        raise OSError("system calls cannot be made on this processor")
+    code = frame.GetPC() + processor.longest_instruction  # clear of the breakpoint
+    memory, free, values = {code: abi.instruction}, frame.GetSP() - processor.red_zone, [abi.numbers[name]]
+    for argument in arguments:
+        if isinstance(argument, bytes):
+            free -= len(argument)
+            memory[free] = argument
+        values.append(free if isinstance(argument, bytes) else argument % (1 << 64))
+    registers = {register: frame.FindRegister(register) for register in (*abi.inputs, *abi.changed, "pc")}
+    old_values = {register: raw.register(frame, register) or 0 for register in registers}
+    old_memory = {address: raw.read(process, address, len(data)) for address, data in memory.items()}
+    try:
+        _write(process, memory, registers, {**dict(zip(abi.inputs, values)), "pc": code})
+        # LLDB cannot step within a callback, and an expression would start its compiler. So its server is asked directly.
+        _send(thread, f"vCont;s:{thread.GetThreadID():x}")
+        answer = _send(thread, f"p{abi.result:x};thread:{thread.GetThreadID():x};")
+    finally:
+        _write(process, old_memory, registers, old_values)
+    result = int.from_bytes(bytes.fromhex(answer), "little", signed=True)
+    if -_LAST_ERRNO <= result < 0:
+        raise OSError(-result, os.strerror(-result))
+    return result
+
+
+def _write(process: lldb.SBProcess, memory: dict[int, bytes], registers: dict[str, lldb.SBValue], values: dict[str, int]) -> None:
+    for address, data in memory.items():
+        if process.WriteMemory(address, data, lldb.SBError()) != len(data):
+            raise OSError(f"cannot write to {address:#x}")
+    for name, value in values.items():
+        if not registers[name].SetValueFromCString(hex(value), lldb.SBError()):
+            raise OSError(f"cannot set {name}")
+
+
+def _send(thread: lldb.SBThread, packet: str) -> str:
+    return commands.run_in_thread(thread, f"process plugin packet send {packet}").rpartition("response:")[2].strip()
