@@ -135,8 +135,8 @@ func (g *game) listBreakpoints() error {
 	for _, r := range g.rules {
 		sure, perhaps := r.made(g.log)
 		least, most := len(sure), len(sure)+len(perhaps)
-		if !r.logs { // a breakpoint lists its stops
-			least, most = len(r.reported), len(r.reported)+r.unseen
+		if !r.logs { // a breakpoint lists its stops, which may include those that wait to be reported
+			least, most = len(r.reported), len(r.reported)+r.unseen+len(perhaps)
 		}
 		if hits, ok := listed[r.id]; !ok || hits < least || hits > most {
 			return faultf("wrong listing", "%s lists %d hits, want %d to %d", r, hits, least, most)
