@@ -57,6 +57,8 @@ linters:
             - github.com/debugger-mcp/debugger-mcp/mcp-server/internal/headless
             - github.com/debugger-mcp/debugger-mcp/mcp-server/internal/inspect
             - github.com/debugger-mcp/debugger-mcp/mcp-server/internal/launch
+            - github.com/debugger-mcp/debugger-mcp/mcp-server/internal/supervisor
+            - github.com/debugger-mcp/debugger-mcp/mcp-server/internal/children
         report:
           <<: *layer
           files: ["**/mcp-server/internal/report/*.go", "!$test"]
@@ -80,6 +82,7 @@ linters:
           <<: *layer
           files: ["**/mcp-server/internal/debugger/*.go", "!$test"]
           allow:
+            - github.com/debugger-mcp/debugger-mcp/mcp-server/internal/children
             - github.com/debugger-mcp/debugger-mcp/mcp-server/internal/adapter
             - github.com/debugger-mcp/debugger-mcp/mcp-server/internal/breakpoints
             - github.com/debugger-mcp/debugger-mcp/mcp-server/internal/debuginfo
@@ -136,6 +139,16 @@ linters:
         guard:
           <<: *layer
           files: ["**/mcp-server/internal/guard/*.go", "!$test"]
+        supervisor:
+          <<: *layer
+          files: ["**/mcp-server/internal/supervisor/*.go", "!$test"]
+          allow:
+            - github.com/debugger-mcp/debugger-mcp/mcp-server/internal/children
+        children:
+          <<: *layer
+          files: ["**/mcp-server/internal/children/*.go", "!$test"]
+          allow:
+            - github.com/debugger-mcp/debugger-mcp/mcp-server/internal/guard
         home:
           <<: *layer
           files: ["**/mcp-server/internal/home/*.go", "!$test"]

@@ -45,7 +45,11 @@ func configureCodeLLDB(launch Launch) (map[string]any, error) {
 	}
 	config["terminal"], config["relativePathBase"] = "console", launch.Dir
 	script, _ := indebugger.LLDBScript() // configureLLDB has it already
-	if launch.Output == "" && launch.Core == "" && launch.PID == 0 {
+	if launch.Held != nil {
+		config["processCreateCommands"] = []string{script.Command(indebugger.AdoptWaiting.With(launch.Held.inScript()))}
+		theirs, _ := config["postRunCommands"].([]string)
+		config["postRunCommands"] = append([]string{script.Command(indebugger.LetBegin.With(indebugger.Nothing{}))}, theirs...)
+	} else if launch.Output == "" && launch.Core == "" && launch.PID == 0 {
 		theirs, _ := config["postRunCommands"].([]string)
 		config["postRunCommands"] = append([]string{script.Command(indebugger.Pace.With(indebugger.Nothing{}))}, theirs...)
 	}

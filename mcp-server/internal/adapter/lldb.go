@@ -2,6 +2,7 @@ package adapter
 
 import (
 	"cmp"
+	"fmt"
 	"regexp"
 	"runtime"
 	"slices"
@@ -26,7 +27,7 @@ func configureLLDB(launch Launch, stdio []string) (map[string]any, error) {
 	if err != nil {
 		return nil, err
 	}
-	settings := indebugger.ConfigureRequest{Dir: launch.Dir, SourceMap: launch.SourceMap, OnlyEnv: launch.OnlyEnv}
+	settings := indebugger.ConfigureRequest{Dir: launch.Dir, SourceMap: launch.SourceMap, OnlyEnv: launch.OnlyEnv, FollowChild: launch.FollowChild}
 	setUp := []string{script.Load(), script.Command(indebugger.Configure.With(settings))}
 	switch {
 	case launch.Core != "":
@@ -34,24 +35,37 @@ func configureLLDB(launch Launch, stdio []string) (map[string]any, error) {
 	case launch.PID != 0:
 		config := map[string]any{
 			"request": "attach", "pid": launch.PID, "stopOnEntry": launch.StopAtMain, "initCommands": setUp,
-			"preRunCommands": []string{script.Command(indebugger.Prepare.With(indebugger.PrepareRequest{Log: launch.Output, BreakOnThrow: launch.BreakOnThrow}))},
+			"preRunCommands": []string{script.Command(indebugger.Prepare.With(indebugger.PrepareRequest{Log: launch.Output, BreakOnThrow: launch.BreakOnThrow, Forks: launch.Forks}))},
 		}
 		if isFile(launch.Program) {
 			config["program"] = launch.Program
 		}
 		return withOwnCommands(config, launch), nil
 	}
+	run := indebugger.PrepareRequest{
+		Stdio: stdio, Main: launch.Main, Log: launch.Output, StopAtMain: launch.StopAtMain, BreakOnThrow: launch.BreakOnThrow, Kept: launch.Kept, Forks: launch.Forks,
+	}
+	startup := []string{script.Command(indebugger.Startup.With(indebugger.StartupRequest{Appending: launch.Appending}))}
+	if launch.Held != nil { // it has its streams and signals from its parent
+		run.Stdio, run.Log, startup = nil, launch.Held.Terminal, nil
+	}
 	return withOwnCommands(map[string]any{
-		"request":      "launch",
-		"program":      launch.Program,
-		"cwd":          launch.Dir,
-		"args":         append([]string{}, launch.Args...),
-		"env":          launch.Env,
-		"initCommands": setUp,
-		"preRunCommands": []string{script.Command(indebugger.Prepare.With(indebugger.PrepareRequest{
-			Stdio: stdio, Main: launch.Main, Log: launch.Output, StopAtMain: launch.StopAtMain, BreakOnThrow: launch.BreakOnThrow, Kept: launch.Kept,
-		})), script.Command(indebugger.Startup.With(indebugger.StartupRequest{Appending: launch.Appending}))},
+		"request":        "launch",
+		"program":        launch.Program,
+		"cwd":            launch.Dir,
+		"args":           append([]string{}, launch.Args...),
+		"env":            launch.Env,
+		"initCommands":   setUp,
+		"preRunCommands": append([]string{script.Command(indebugger.Prepare.With(run))}, startup...),
 	}, launch), nil
+}
+
+func (held *Held) inScript() indebugger.HeldProcess {
+	process := indebugger.HeldProcess{PID: held.PID, WaitsAt: fmt.Sprintf("%#x", held.WaitsAt), Registers: map[string]string{}}
+	for name, value := range held.Registers {
+		process.Registers[name] = fmt.Sprintf("%#x", value)
+	}
+	return process
 }
 
 var frameSelection = regexp.MustCompile(`^\s*(fr?a?m?e?\s+se?l?e?c?t?|f|up|down)(\s|$)`)

@@ -7,6 +7,7 @@ import (
 	"github.com/google/go-dap"
 
 	"github.com/debugger-mcp/debugger-mcp/mcp-server/internal/breakpoints"
+	"github.com/debugger-mcp/debugger-mcp/mcp-server/internal/indebugger"
 )
 
 // LLDBDAP is LLVM's own adapter.
@@ -44,6 +45,11 @@ func configureLLDBDAP(launch Launch) (map[string]any, error) {
 	}
 	if launch.Core != "" {
 		config["coreFile"] = launch.Core
+	}
+	if launch.Held != nil {
+		script, _ := indebugger.LLDBScript() // configureLLDB has it already
+		config["launchCommands"] = []string{script.Command(indebugger.Adopt.With(launch.Held.inScript()))}
+		return config, nil
 	}
 	stdio := make([]any, 3)
 	for i, path := range launch.streams() {

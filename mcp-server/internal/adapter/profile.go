@@ -89,6 +89,12 @@ type Launch struct {
 	// PID is a process to attach to, and Core a core file to open, in place of a launch.
 	PID  int
 	Core string
+	// FollowChild debugs the child's side of each fork.
+	FollowChild bool
+	// Forks is the address at which the LLDB script tells of each fork.
+	Forks string
+	// Held is set when we have started the program ourselves. Only LLDB can take it over.
+	Held *Held
 
 	// Notes tell the agent what it would not expect of this launch.
 	Notes []string
@@ -96,6 +102,17 @@ type Launch struct {
 	// StopAtMain also keeps an attached process stopped.
 	StopAtMain   bool
 	BreakOnThrow bool
+}
+
+// Held is a process that waits for the debugger, before its first instruction.
+type Held struct {
+	PID int
+	// WaitsAt is the address of the system call that it is in.
+	WaitsAt uint64
+	// Registers holds the values to put back, by name.
+	Registers map[string]uint64
+	// Terminal is where it writes.
+	Terminal string
 }
 
 // Rule is what a breakpoint does when it is reached. The zero Rule always stops.

@@ -43,6 +43,7 @@ func (s *Session) End(ctx context.Context) error {
 		s.unwant(breakpoints.IsHidden)
 		s.tidy(ctx)
 	}
+	s.FinishWatch()
 	return s.backend.End(ctx)
 }
 
@@ -128,6 +129,7 @@ func (s *Session) endAtMissedExit(pid int) {
 	s.mu.Lock()
 	s.missedExit = exit
 	s.mu.Unlock()
+	s.FinishWatch()
 	ctx, cancel := context.WithTimeout(context.Background(), ackLimit)
 	defer cancel()
 	if err := s.backend.End(ctx); err != nil {

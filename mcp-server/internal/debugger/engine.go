@@ -1,9 +1,10 @@
 package debugger
 
 import (
+	"cmp"
 	"crypto/rand"
-	"strconv"
 	"slices"
+	"strconv"
 	"sync"
 	"sync/atomic"
 
@@ -37,6 +38,7 @@ func (e *Engine) NewID() string { return "s" + strconv.FormatInt(e.lastSession.A
 
 // NewSession returns a session in the state Starting.
 func (e *Engine) NewSession(info Info, backend Backend) *Session {
+	info.output = cmp.Or(info.output, &outputLog{})
 	s := &Session{
 		Info: info, Scope: breakpoints.Scope{Session: info.ID, Process: int(e.lastProcess.Add(1))},
 		engine: e, backend: backend, ended: make(chan struct{}), turn: NewLock(), control: NewLock(),

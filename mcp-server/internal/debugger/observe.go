@@ -36,6 +36,7 @@ type agentView struct {
 	sources []string
 	// watchHits counts the reports of each watchpoint, by its id.
 	watchHits map[int]int
+	children  forksView
 	// news is for the next report.
 	news []string
 }
@@ -80,7 +81,7 @@ func (s *Session) observe(ctx context.Context, since *inspect.Scene, outputLines
 		case s.mayBeFrozen():
 			return Observation{}, errMayBeFrozen
 		}
-		observation.Notes = slices.Concat(observation.Notes, s.takeNews())
+		observation.Notes = slices.Concat(observation.Notes, s.takeNews(), s.childNotes(observation.Status.State))
 		observation.Output = s.lastOutput(outputLines, true)
 		if output := observation.Output; observation.Scene != nil {
 			observation.firstNewLine = output.Total - len(output.Lines) - output.Skipped
@@ -90,12 +91,14 @@ func (s *Session) observe(ctx context.Context, since *inspect.Scene, outputLines
 }
 
 func (s *Session) observeExit(ctx context.Context, observation Observation) (Observation, error) {
-	observation.Notes = s.takeNews()
+	if observation.Notes = append(s.takeNews(), s.childNotes(Exited)...); s.Runner != nil && !s.Building && observation.Status.Failure == "" {
+		observation.Notes = append(observation.Notes, s.Runner.Account(ctx)...)
+	}
 	s.Reported()
 	observation.Output = s.lastOutput(exitLines, false)
 	switch status := observation.Status; {
 	case status.Failure != "":
-		return Observation{}, fmt.Errorf("session %s (%s) could not start: %s\n%s", s.ID, s.Name, status.Failure,
+		return Observation{}, fmt.Errorf("session %s (%s) could not start: %s\n%s", s.ID, s.Name, s.withOutput(status.Failure, observation.Output),
 			cmp.Or(status.Remedy, s.Remedy, "Check that the program runs on this machine by itself"))
 	case status.Lost != "":
 		return Observation{}, &EndedError{s.ID, status}

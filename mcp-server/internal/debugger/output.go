@@ -115,11 +115,13 @@ type Output struct {
 }
 
 func (s *Session) lockOutput() (log *outputLog, output Output) {
-	s.backend.FlushOutput()
+	if s.backend.FlushOutput(); s.Runner != nil {
+		s.Runner.FlushOutput()
+	}
 	if output.Elsewhere = s.Status().OutputElsewhere; s.Origin != Launched {
 		output.Elsewhere = "We did not launch this program, so its own output goes where it always did."
 	}
-	log = &s.output
+	log = s.output
 	log.mu.Lock()
 	output.Total, output.DroppedBytes, output.DroppedAt = log.total(), log.droppedBytes, log.headLines
 	return log, output

@@ -6,6 +6,7 @@ import (
 
 	"github.com/debugger-mcp/debugger-mcp/mcp-server/internal/adapter"
 	"github.com/debugger-mcp/debugger-mcp/mcp-server/internal/breakpoints"
+	"github.com/debugger-mcp/debugger-mcp/mcp-server/internal/children"
 	"github.com/debugger-mcp/debugger-mcp/mcp-server/internal/guard"
 	"github.com/debugger-mcp/debugger-mcp/mcp-server/internal/inspect"
 )
@@ -38,6 +39,14 @@ type Info struct {
 	Input Input
 	// NoInput then says why.
 	NoInput string
+	// Runner is nil when the debugger started the program.
+	Runner Command
+	// Children is nil unless the debugger tells us of forks. FollowsChild is set if it goes with the child.
+	Children     *children.Watch
+	FollowsChild bool
+
+	// output is shared with the stand-in, if a command has written to that.
+	output *outputLog
 }
 
 // Origin is how a session came by its program.
@@ -59,7 +68,6 @@ type Session struct {
 	engine   *Engine
 	backend  Backend
 	debuggee *inspect.Debuggee
-	output   outputLog
 	changed  Signal
 	ended    chan struct{}
 	// turn is held through a move and its report, so that overlapping moves queue.
@@ -134,6 +142,7 @@ func (s *Session) Update(status Status) {
 		guard.Go(func() { s.rearm(context.Background()) }) // the person may resume before the agent calls again
 	}
 	if status.State == Exited {
+		s.FinishWatch()
 		s.ForgetRefs()
 		s.unwant(func(spec breakpoints.Spec) bool { return spec.Lifetime >= breakpoints.ThisProcess })
 		s.endOrder = s.engine.lastEnd.Add(1)

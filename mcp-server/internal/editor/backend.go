@@ -66,7 +66,7 @@ func (b *backend) publish(wire protocol.Session) {
 		delete(w.sessions, wire.ID)
 		// The person may have chosen Disconnect, to let the program run on.
 		if byPerson := wire.LastMove != nil && wire.LastMove.By == protocol.ByPerson && wire.LastMove.Command == "disconnect"; !byPerson {
-			b.family.end()
+			defer b.family.end() // once the session has seen which children are left
 		}
 		b.family = family{}
 	}

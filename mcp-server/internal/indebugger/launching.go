@@ -10,6 +10,12 @@ var (
 	Prepare = Operation[PrepareRequest, Nothing]{"prepare"}
 	// Startup sets up the new process as a shell would. It follows Prepare, or does without it.
 	Startup = Operation[StartupRequest, Nothing]{"startup"}
+	// Adopt attaches to a process that waits before its first instruction, in place of a launch.
+	Adopt = Operation[HeldProcess, Nothing]{"adopt"}
+	// AdoptWaiting does so too, but leaves it running in its wait until LetBegin.
+	AdoptWaiting = Operation[HeldProcess, Nothing]{"adoptWaiting"}
+	// LetBegin ends that wait.
+	LetBegin = Operation[Nothing, Nothing]{"letBegin"}
 	// StopAtMain sets the hidden breakpoint at main, in a launch that Prepare has no part in.
 	StopAtMain = Operation[Nothing, Nothing]{"stopAtMain"}
 	// Pace slows a program that prints faster than VS Code can take it.
@@ -23,6 +29,17 @@ type ConfigureRequest struct {
 	SourceMap [][2]string `json:"sourceMap,omitempty"`
 	// OnlyEnv keeps the debugger's environment from the program.
 	OnlyEnv bool `json:"onlyEnv,omitempty"`
+	// FollowChild debugs the child's side of each fork.
+	FollowChild bool `json:"followChild,omitempty"`
+}
+
+// HeldProcess is one that waits for the debugger. Its numbers, but for the pid, are in hexadecimal.
+type HeldProcess struct {
+	PID int `json:"pid"`
+	// WaitsAt is the address of the system call that it is in.
+	WaitsAt string `json:"waitsAt"`
+	// Registers holds the values to put back, by name.
+	Registers map[string]string `json:"registers"`
 }
 
 // OpenCoreRequest names a core file and its executable.
@@ -37,6 +54,8 @@ type PrepareRequest struct {
 	Stdio []string `json:"stdio,omitempty"`
 	// Log is the terminal that logpoints write to.
 	Log string `json:"log,omitempty"`
+	// Forks is the abstract Unix socket that is told of each fork.
+	Forks string `json:"forks,omitempty"`
 	// Main is the function that StopAtMain stops in, if that is not main.
 	Main         string `json:"main,omitempty"`
 	StopAtMain   bool   `json:"stopAtMain,omitempty"`

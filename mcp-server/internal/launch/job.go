@@ -25,6 +25,9 @@ type Job struct {
 
 // NewJob reads what a request refers to, without running anything.
 func NewJob(request Request, workspace string) (*Job, error) {
+	if err := request.checkChildren(); err != nil {
+		return nil, err
+	}
 	job := &Job{request: request, workspace: workspace}
 	switch {
 	case request.Configuration != "" && (request.PID != 0 || request.CoreFile != "" || request.Test != ""):

@@ -34,6 +34,9 @@ type Request struct {
 	Configuration string
 	// Test names the test to run, of a Rust or Zig source file.
 	Test string
+	// Via is a command that runs File, and Follow the side of a fork that is debugged.
+	Via    []string
+	Follow string
 }
 
 // checkOneTarget refuses a request that asks for two things at once.
@@ -96,13 +99,7 @@ func resolveProgram(request Request, workspace string) (plan adapter.Launch, err
 		return plan, errors.New("fileFullPath is missing; give the path of the program to debug")
 	}
 	plan = adapter.Launch{Args: request.Args, BreakOnThrow: request.BreakOnThrow, Env: map[string]string{}}
-	if plan.Program, err = locate("fileFullPath", workspace, request.File, isGoPackage(Abs(workspace, request.File))); err != nil {
-		return plan, err
-	}
-	if _, err := exec.LookPath(plan.Program); err != nil && adapter.IsNative(plan.Program) {
-		return plan, fmt.Errorf("%s is not an executable, nor a source file that can be built; build the program with -g and give the result, or add its execute permission", plan.Program)
-	}
-	if plan.Dir, err = workingDirectory(request, workspace, plan.Program); err != nil {
+	if plan.Program, plan.Dir, err = locateProgram(request, workspace); err != nil {
 		return plan, err
 	}
 	if request.StdinFile != "" {
@@ -130,6 +127,17 @@ func resolveProgram(request Request, workspace string) (plan adapter.Launch, err
 		}
 	}
 	return plan, nil
+}
+
+func locateExecutable(request Request, workspace string) (program, dir string, err error) {
+	if program, err = locate("fileFullPath", workspace, request.File, isGoPackage(Abs(workspace, request.File))); err != nil {
+		return "", "", err
+	}
+	if _, err := exec.LookPath(program); err != nil && adapter.IsNative(program) {
+		return "", "", fmt.Errorf("%s is not an executable, nor a source file that can be built; build the program with -g and give the result, or add its execute permission", program)
+	}
+	dir, err = workingDirectory(request, workspace, program)
+	return program, dir, err
 }
 
 func isGoPackage(path string) bool {

@@ -189,7 +189,9 @@ func shortened(text string, limit int) string {
 // Started names a new session and its route, then reports it, with any breakpoint that is not as it was asked for.
 func (w Writer) Started(o debugger.Observation, all []breakpoints.Breakpoint) string {
 	lines := []string{fmt.Sprintf("Session %s (%s, %s)", o.Session.ID, o.Session.Route, o.Session.Profile.Name)}
-	if o.Session.Building {
+	if command := o.Session.Runner; o.Session.Building && command != nil && command.Name() != "" {
+		lines[0] = fmt.Sprintf("Session %s (%s): %s has not run the program yet.", o.Session.ID, o.Session.Route, oneLine(command.Name()))
+	} else if o.Session.Building {
 		lines[0] = fmt.Sprintf("Session %s (%s) is being built.", o.Session.ID, o.Session.Route)
 	}
 	for i, b := range all {

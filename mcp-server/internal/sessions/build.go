@@ -13,7 +13,7 @@ import (
 	"github.com/debugger-mcp/debugger-mcp/mcp-server/internal/inspect"
 )
 
-var errBuilding = errors.New("the program is still being built; call wait_for_stop")
+var errBuilding = errors.New("the program has not started yet, as its build or command is still running; call wait_for_stop")
 
 // buildBackend is behind the stand-in that holds a session's id while its program is built.
 type buildBackend struct {
@@ -37,8 +37,15 @@ func (m *Manager) build(s *start, window *editor.Window, id string) *debugger.Se
 	if window != nil {
 		info.Route = editor.Route
 	}
+	if s.request.Supervised() {
+		s.command = &command{request: s.request.Request}
+		info.Runner, info.Input, info.Remedy = s.command, s.command, "Correct that, then call start_debugging again"
+	}
 	// The stand-in keeps its own copy, which no other goroutine fills in.
 	standIn, building := &record{Session: m.Engine.NewSession(info, b), window: window, start: s}, *s
+	if s.command != nil {
+		s.command.standIn = standIn.Session
+	}
 	m.begin(standIn)
 	m.cleaning.Go(func() {
 		defer close(b.done)
@@ -49,6 +56,7 @@ func (m *Manager) build(s *start, window *editor.Window, id string) *debugger.Se
 			return err
 		})
 		if err != nil {
+			building.command.close()
 			if building.job.Close(); ctx.Err() == nil {
 				status.Failure = err.Error()
 			}

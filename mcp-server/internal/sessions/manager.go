@@ -15,6 +15,7 @@ import (
 	"github.com/debugger-mcp/debugger-mcp/mcp-server/internal/breakpoints"
 	"github.com/debugger-mcp/debugger-mcp/mcp-server/internal/debugger"
 	"github.com/debugger-mcp/debugger-mcp/mcp-server/internal/editor"
+	"github.com/debugger-mcp/debugger-mcp/mcp-server/internal/guard"
 	"github.com/debugger-mcp/debugger-mcp/mcp-server/internal/headless"
 )
 
@@ -37,6 +38,8 @@ type Config struct {
 	ShowSecrets bool
 	// Watchdog is the command that runs headless.RunWatchdog, or nil for none.
 	Watchdog []string
+	// Supervisor is the command that runs supervisor.Run, or nil for none.
+	Supervisor []string
 }
 
 // record is a session with what the manager knows about it.
@@ -153,6 +156,7 @@ func (m *Manager) keep(r *record) {
 	if ended := slices.DeleteFunc(slices.Clone(m.records), func(old *record) bool { return !old.ended() }); len(ended) > keptEnded {
 		oldest := slices.MinFunc(ended, byEnd)
 		m.records = slices.DeleteFunc(m.records, func(old *record) bool { return old == oldest })
+		guard.Go(oldest.command().close) // nothing could name it to end it
 		m.Engine.Breakpoints.Remove(oldest.Scope, breakpoints.With(breakpoints.ThisSession))
 	}
 	m.Engine.Changed.Fire()

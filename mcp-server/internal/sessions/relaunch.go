@@ -22,6 +22,9 @@ func (m *Manager) Relauncher(original *debugger.Session) func(adapter.Launch) (*
 		if r == nil {
 			return nil, "", inspect.ErrMovedOn
 		}
+		if r.Runner != nil {
+			return nil, "", errSupervised
+		}
 		if built, err := os.Stat(plan.Program); err != nil || built.ModTime().After(r.began) {
 			return nil, "", errors.New("the program has been rebuilt or removed since this session began, so a second run would differ; call restart_debugging first")
 		}

@@ -103,7 +103,7 @@ func (m *Manager) Stop(ctx context.Context, id string) (session *debugger.Sessio
 		return nil, false, fmt.Errorf("nothing was stopped: the default changed from %s to the person's session %s; "+
 			"to end one, name it in session", leftBehind.ID, r.ID)
 	}
-	wasLive = !r.ended()
+	wasLive = !r.ended() || r.command().isLive()
 	if err := r.End(ctx); err != nil {
 		return nil, false, err
 	}

@@ -42,6 +42,8 @@ type start struct {
 	located bool
 	// kept holds each $name of the earlier runs.
 	kept inspect.Kept
+	// command is set for one with via or follow.
+	command *command
 }
 
 // prepared is what a launch needs besides its plan.
@@ -70,7 +72,7 @@ func (m *Manager) Start(ctx context.Context, request StartRequest) (*debugger.Se
 	m.mu.Lock()
 	var replaced *record
 	for _, r := range m.records {
-		if r.start != nil && !r.ended() && r.start.job.SameTarget(job) {
+		if r.start != nil && (!r.ended() || r.command().isLive()) && r.start.job.SameTarget(job) {
 			replaced = r
 		}
 	}
@@ -97,10 +99,16 @@ func (s *start) info(id string, stdin *launch.Stdin) debugger.Info {
 	case stdin.Keyboard != nil:
 		info.Input = stdin.Keyboard
 	}
+	if s.command != nil {
+		s.command.describe(&info)
+	}
 	return info
 }
 
 func (s *start) openStdin(inEditor bool) (*launch.Stdin, error) {
+	if running := s.command.started(); running != nil {
+		return &launch.Stdin{Keyboard: running.stdin.Keyboard, Fixed: running.stdin.Fixed}, nil
+	}
 	if inEditor && s.job.Entry != nil {
 		return &launch.Stdin{Fixed: `in the editor, a launch.json entry's input is the person's; start it with where="headless" to send any`}, nil
 	}
@@ -117,9 +125,10 @@ func (s *start) sources(workspace string) launch.Sources {
 // run starts s, after ending the session that it replaces. The caller has the edit lock.
 func (m *Manager) run(ctx context.Context, s *start, window *editor.Window, id string, replaced *record) (*debugger.Session, error) {
 	// Whatever can be refused is, before the old session is lost.
-	err := cmp.Or(m.admit(window, replaced), s.job.Check(window != nil))
+	err := cmp.Or(m.admit(window, replaced), s.job.Check(window != nil), m.checkSupervised(s, window))
 	var ready prepared
-	if err == nil && !s.job.Builds() {
+	takesLong := s.job.Builds() || s.request.Supervised()
+	if err == nil && !takesLong {
 		ready, err = m.prepare(ctx, s, window)
 	}
 	if err != nil {
@@ -131,7 +140,7 @@ func (m *Manager) run(ctx context.Context, s *start, window *editor.Window, id s
 			return nil, err
 		}
 	}
-	if s.job.Builds() {
+	if takesLong {
 		return m.build(s, window, id), nil
 	}
 	r, err := m.launch(ctx, s, window, ready, id)
@@ -154,6 +163,11 @@ func (m *Manager) prepare(ctx context.Context, s *start, window *editor.Window) 
 			return ready, err
 		}
 		profile = ready.installed.Profile
+	}
+	if s.command != nil {
+		if err := m.supervise(ctx, s, window); err != nil {
+			return ready, err
+		}
 	}
 	if !s.located {
 		ready.located, err = m.locateAll(s.request.Breakpoints, s.sources(m.Workspace), profile.Syntax)
@@ -182,7 +196,7 @@ func (m *Manager) launch(ctx context.Context, s *start, window *editor.Window, r
 		id = m.Engine.NewID()
 	}
 	plan, wanted, scope := s.plan, &m.Engine.Breakpoints, breakpoints.Scope{Session: id}
-	plan.Kept = s.kept
+	plan.Kept, plan.FollowChild = s.kept, s.request.FollowsChild()
 	for _, spec := range ready.located {
 		wanted.Put(scope, spec)
 	}
@@ -202,16 +216,22 @@ func (m *Manager) launch(ctx context.Context, s *start, window *editor.Window, r
 	m.noteTaken(slices.Concat(own, entry), window)
 
 	var session *debugger.Session
+	info := s.info(id, stdin)
+	finishWatch := s.watchChildren(&info, &plan, ready.installed.Profile)
 	if window == nil {
-		session, err = m.launcher.Start(headless.Job{Info: s.info(id, stdin), Adapter: ready.installed, Plan: plan, Breakpoints: entry})
+		session, err = m.launcher.Start(headless.Job{Info: info, Adapter: ready.installed, Plan: plan, Breakpoints: entry})
 	} else if err = window.Reconcile(ctx, missingFrom(window, m.lasting()), nil); err == nil {
-		session, err = startInEditor(ctx, window, s.info(id, stdin), s.job.Entry, plan, own)
+		session, err = startInEditor(ctx, window, info, s.job.Entry, plan, own)
 	}
 	if err != nil {
 		stdin.Close()
+		finishWatch()
 		return nil, err
 	}
-	m.cleanUpAfter(session, stdin.Close, s.job.Close)
+	m.cleanUpAfter(session, stdin.Close, finishWatch, s.job.Close)
+	if s.command != nil {
+		m.cleaning.Go(func() { s.command.closeAfter(m.life, session) })
+	}
 	return &record{Session: session, window: window, start: s}, nil
 }
 

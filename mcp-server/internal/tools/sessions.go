@@ -3,6 +3,7 @@ package tools
 import (
 	"context"
 	"fmt"
+	"strings"
 	"time"
 
 	"github.com/debugger-mcp/debugger-mcp/mcp-server/internal/debugger"
@@ -31,6 +32,8 @@ type startArgs struct {
 	WorkingDirectory  string   `json:"workingDirectory,omitempty"`
 	Args              []string `json:"args,omitempty"`
 	Env               []string `json:"env,omitempty" jsonschema:"each KEY=value"`
+	Via               []string `json:"via,omitempty" jsonschema:"words of a command that runs the executable: a script, ctest, cargo run"`
+	Follow            string   `json:"follow,omitempty" jsonschema:"at a fork: parent or child"`
 	Stdin             *string  `json:"stdin,omitempty" jsonschema:"all of the input, as text"`
 	StdinFile         string   `json:"stdinFile,omitempty"`
 	Breakpoints       []string `json:"breakpoints,omitempty" jsonschema:"locations, such as main.c:12, parse, or a.c:9 if i == 7"`
@@ -52,6 +55,7 @@ func (t *toolbox) start(ctx context.Context, args startArgs) (string, error) {
 			File: args.FileFullPath, WorkingDirectory: args.WorkingDirectory, Args: args.Args, Env: args.Env,
 			Stdin: args.Stdin, StdinFile: args.StdinFile, SourceMap: args.SourceMap, BreakOnThrow: args.BreakOnThrow,
 			Configuration: args.ConfigurationName, Test: args.TestName, PID: args.PID, CoreFile: args.CoreFile,
+			Via: args.Via, Follow: args.Follow,
 		},
 		Breakpoints: args.Breakpoints, Expressions: args.Expressions, StopOnEntry: args.StopOnEntry, Where: args.Where, Adapter: args.Adapter,
 	})
@@ -105,7 +109,7 @@ func (t *toolbox) stop(ctx context.Context, args sessionArg) (string, error) {
 	case wasLive && session.Origin == debugger.Attached:
 		return fmt.Sprintf("Session %s ended. The process carries on, detached.", session.ID), nil
 	case wasLive:
-		return fmt.Sprintf("Session %s ended.", session.ID), nil
+		return strings.Join(append([]string{fmt.Sprintf("Session %s ended.", session.ID)}, session.Outliving()...), "\n"), nil
 	default:
 		return fmt.Sprintf("Session %s had ended already: %s.", session.ID, session.Status().Ending()), nil
 	}

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"time"
 
+	"github.com/debugger-mcp/debugger-mcp/mcp-server/internal/debugger"
 	"github.com/debugger-mcp/debugger-mcp/mcp-server/internal/investigate"
 	"github.com/debugger-mcp/debugger-mcp/mcp-server/internal/report"
 )
@@ -49,7 +50,12 @@ func (t *toolbox) input(ctx context.Context, args inputArgs) (string, error) {
 	if err != nil {
 		return "", err
 	}
-	observation, err := session.SendInput(ctx, args.Text, args.Close, args.wait(answerWait))
+	deadline := time.Now().Add(args.wait(answerWait))
+	observation, err := session.SendInput(ctx, args.Text, args.Close, time.Until(deadline))
+	if err == nil && session.Building && observation.Status.State == debugger.Exited {
+		// The command in via has taken the input, and run the program.
+		observation, err = t.sessions.Built(ctx, session).Wait(ctx, time.Until(deadline))
+	}
 	if err != nil {
 		return "", err
 	}

@@ -20,6 +20,7 @@ if TYPE_CHECKING:
     from .operations.contract import Crash, Kept
     from .values.memory import Program
     from .values.values import Value
+    from .workarounds.unreported_forks import Reporter
 
 
 class Call(NamedTuple):
@@ -36,6 +37,7 @@ class TargetState:
         # The terminal that logpoints write to. Without one, they write to the adapter's console.
         self.log_path = ""
         self.has_stop_hook = False
+        self.fork_reporter: Reporter | None = None
         # These three are by LLDB's id of the breakpoint.
         self.actions: dict[int, Action] = {}
         self.hidden: dict[int, Hidden] = {}

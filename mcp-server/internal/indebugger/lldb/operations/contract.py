@@ -273,6 +273,17 @@ class ConfigureRequest(TypedDict, total=False):
     sourceMap: list[list[str]]
     # OnlyEnv keeps the debugger's environment from the program.
     onlyEnv: bool
+    # FollowChild debugs the child's side of each fork.
+    followChild: bool
+
+
+class HeldProcess(TypedDict):
+    """HeldProcess is one that waits for the debugger. Its numbers, but for the pid, are in hexadecimal."""
+    pid: int
+    # WaitsAt is the address of the system call that it is in.
+    waitsAt: str
+    # Registers holds the values to put back, by name.
+    registers: dict[str, str]
 
 
 class OpenCoreRequest(TypedDict):
@@ -287,6 +298,8 @@ class PrepareRequest(TypedDict, total=False):
     stdio: list[str]
     # Log is the terminal that logpoints write to.
     log: str
+    # Forks is the abstract Unix socket that is told of each fork.
+    forks: str
     # Main is the function that StopAtMain stops in, if that is not main.
     main: str
     stopAtMain: bool
@@ -833,6 +846,12 @@ class Handlers(TypedDict):
     prepare: Callable[[lldb.SBDebugger, PrepareRequest], None]
     # Startup sets up the new process as a shell would. It follows Prepare, or does without it.
     startup: Callable[[lldb.SBDebugger, StartupRequest], None]
+    # Adopt attaches to a process that waits before its first instruction, in place of a launch.
+    adopt: Callable[[lldb.SBDebugger, HeldProcess], None]
+    # AdoptWaiting does so too, but leaves it running in its wait until LetBegin.
+    adoptWaiting: Callable[[lldb.SBDebugger, HeldProcess], None]
+    # LetBegin ends that wait.
+    letBegin: Callable[[lldb.SBDebugger, Nothing], None]
     # StopAtMain sets the hidden breakpoint at main, in a launch that Prepare has no part in.
     stopAtMain: Callable[[lldb.SBDebugger, Nothing], None]
     # Pace slows a program that prints faster than VS Code can take it.

@@ -21,6 +21,9 @@ HANDLERS: contract.Handlers = {
     "openCore": launching.open_core,
     "prepare": launching.prepare,
     "startup": launching.arrange_startup,
+    "adopt": launching.adopt,
+    "adoptWaiting": launching.adopt_waiting,
+    "letBegin": launching.let_begin,
     "stopAtMain": launching.stop_at_main,
     "pace": launching.pace,
 

@@ -11,10 +11,10 @@ import lldb
 
 from .. import state
 from ..commands import quoted, run, set_variable
-from ..control import landmarks, startup, stop_hook
+from ..control import adoption, landmarks, startup, stop_hook
 from ..failures import Refusal
 from ..paths import os_path
-from ..workarounds import pacing, rust_enum_formatter, split_functions
+from ..workarounds import pacing, rust_enum_formatter, split_functions, unreported_forks
 from . import selection
 
 if TYPE_CHECKING:
@@ -39,6 +39,8 @@ def configure(debugger: lldb.SBDebugger, request: contract.ConfigureRequest) -> 
     set_variable(debugger, "target.process.stop-on-exec", "false")  # it would stop in the loader
     if request.get("onlyEnv"):
         set_variable(debugger, "target.inherit-env", "false")
+    if request.get("followChild"):
+        set_variable(debugger, "target.process.follow-fork-mode", "child")
 
 
 def open_core(debugger: lldb.SBDebugger, request: contract.OpenCoreRequest) -> None:
@@ -55,6 +57,8 @@ def prepare(debugger: lldb.SBDebugger, request: contract.PrepareRequest) -> None
     rust_enum_formatter.repair()  # the adapter loads Rust's formatters after this script
     state.of_target(target).log_path = request.get("log", "")
     state.of_target(target).kept_earlier = request.get("kept", {})
+    if request.get("forks"):
+        unreported_forks.report(target, request["forks"])
     if request.get("stdio"):
         _redirect(target, request["stdio"])
     stop_hook.install(target)
@@ -65,6 +69,18 @@ def prepare(debugger: lldb.SBDebugger, request: contract.PrepareRequest) -> None
 
 def arrange_startup(debugger: lldb.SBDebugger, request: contract.StartupRequest) -> None:
     startup.arrange(debugger.GetSelectedTarget(), request.get("appending", []))
+
+
+def adopt(debugger: lldb.SBDebugger, request: contract.HeldProcess) -> None:
+    adoption.adopt(debugger.GetSelectedTarget(), request)
+
+
+def adopt_waiting(debugger: lldb.SBDebugger, request: contract.HeldProcess) -> None:
+    adoption.adopt_waiting(debugger.GetSelectedTarget(), request)
+
+
+def let_begin(debugger: lldb.SBDebugger, _request: contract.Nothing) -> None:
+    adoption.let_begin(debugger.GetSelectedTarget())
 
 
 def stop_at_main(debugger: lldb.SBDebugger, _request: contract.Nothing) -> None:
