@@ -32,6 +32,9 @@ type Keyboard struct {
 	mu    sync.Mutex
 	ended bool
 	typed strings.Builder
+	// lineEndFixed is set once a line needs endOfFile. The terminal takes text in later, and a
+	// new line end before one of those would turn it into the end of the input.
+	lineEndFixed bool
 }
 
 func openKeyboard() (*Keyboard, error) {
@@ -76,7 +79,7 @@ func (k *Keyboard) Send(ctx context.Context, text string, end bool) error {
 		if last := strings.LastIndexByte(piece, '\n'); last >= 0 && sent+len(piece) < len(text) {
 			piece = piece[:last+1]
 		}
-		handOver, err := k.handOver(piece, len(text)-sent)
+		handOver, err := k.handOver(piece)
 		if err != nil {
 			return err
 		}
@@ -101,19 +104,23 @@ func (k *Keyboard) modes() (*unix.Termios, error) {
 
 func isRaw(modes *unix.Termios) bool { return modes.Lflag&unix.ICANON == 0 }
 
-// handOver returns what must follow a piece of text for the program to read it. left counts the piece and all after it.
-func (k *Keyboard) handOver(piece string, left int) (string, error) {
+// handOver returns what must follow a piece of text for the program to read it.
+func (k *Keyboard) handOver(piece string) (string, error) {
 	modes, err := k.modes()
 	last := piece[len(piece)-1]
-	if err != nil || isRaw(modes) || last == '\n' || (last == modes.Cc[unix.VEOL] && last != disabledCharacter) {
+	if err != nil || isRaw(modes) || last == '\n' {
 		return "", err
 	}
-	waiting, err := unix.IoctlGetInt(int(k.theirs.Fd()), countInput)
-	if err != nil || waiting+left > lineLimit || last == disabledCharacter {
-		return endOfFile, err
+	typed := k.typed.String()
+	line := typed[strings.LastIndexByte(typed, '\n')+1:]
+	k.lineEndFixed = k.lineEndFixed || len(line)+len(piece) >= lineLimit || last == disabledCharacter
+	switch {
+	case last == modes.Cc[unix.VEOL] && last != disabledCharacter:
+		return "", nil
+	case k.lineEndFixed:
+		return endOfFile, nil
 	}
-	// An unread end of file becomes a NUL when the program turns to raw mode. So the last byte is
-	// made a line end instead, which is safe where the terminal has room to take all the text at once.
+	// An unread endOfFile becomes a NUL when the program turns to raw mode. So the last byte is made a line end instead.
 	modes.Cc[unix.VEOL] = last
 	return "", unix.IoctlSetTermios(int(k.theirs.Fd()), setModes, modes)
 }
