@@ -80,7 +80,7 @@ func rootCommand() *cobra.Command {
 	root.Flags().BoolVar(&config.ShowSecrets, "show-secrets", false, "do not mask passwords and credentials in replies")
 	root.Flags().StringVar(&httpAddress, "http", "",
 		"serve Streamable HTTP at this loopback `address`, such as 7400, with the token in $DEBUGGERMCP_TOKEN or a new one")
-	root.AddCommand(setupCommand(&config), watchdogCommand(), supervisorCommand())
+	root.AddCommand(setupCommand(&config), watchdogCommand(), supervisorCommand(), cargoRunnerCommand())
 	return root
 }
 

@@ -115,6 +115,16 @@ type Held struct {
 	Terminal string
 }
 
+// OutputFile returns the file that takes standard output, if one does.
+func (l Launch) OutputFile() string {
+	for _, file := range l.Appending {
+		if slices.Contains(file.Descriptors, 1) {
+			return file.Path
+		}
+	}
+	return l.Stdout
+}
+
 // Rule is what a breakpoint does when it is reached. The zero Rule always stops.
 type Rule = indebugger.Rule
 

@@ -62,8 +62,8 @@ func (l *Launcher) newBackend(job Job) (b *backend, config map[string]any, err e
 		status:  debugger.Status{State: debugger.Starting},
 		stale:   map[string]bool{},
 	}
-	if b.plan.Stdout != "" {
-		b.status.OutputElsewhere = "Its launch.json entry sends the program's standard output to " + b.plan.Stdout + "."
+	if file := b.plan.OutputFile(); file != "" {
+		b.status.OutputElsewhere = "Its launch.json entry sends the program's standard output to " + file + "."
 	}
 	job.Info.Route, job.Info.Profile = Route, b.profile
 	job.Info.StopsAtMain = job.Plan.StopAtMain && job.Info.Origin == debugger.Launched

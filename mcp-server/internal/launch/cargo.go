@@ -22,9 +22,8 @@ type cargoProfile struct{ Test bool }
 
 // artifact is an executable that cargo reports.
 type artifact struct {
-	Executable   string
-	Target       cargoTarget
-	ManifestPath string `json:"manifest_path"`
+	Executable string
+	Target     cargoTarget
 	// Profile tells a test from the binaries and examples that are built beside it.
 	Profile cargoProfile
 }
@@ -43,17 +42,16 @@ func cargoBuild(ctx context.Context, dir string, env []string, arguments ...stri
 	return artifacts, err
 }
 
-// product runs as cargo would run it: a test in its package's folder.
-func (a artifact) product() product {
-	if a.ManifestPath == "" {
-		return product{program: a.Executable}
+// selector returns cargo's flags that choose the target.
+func (t cargoTarget) selector() []string {
+	if slices.Contains([]string{"bin", "example", "test", "bench"}, t.Kind[0]) {
+		return []string{"--" + t.Kind[0], t.Name}
 	}
-	dir := filepath.Dir(a.ManifestPath)
-	return product{program: a.Executable, dir: dir, env: []string{"CARGO_MANIFEST_DIR=" + dir}}
+	return []string{"--lib"}
 }
 
-// selector returns cargo's flags for the target whose root is the source, if there is one.
-func selector(ctx context.Context, source, manifest string) ([]string, error) {
+// selectorOf returns cargo's flags for the executable whose root is the source, if there is one.
+func selectorOf(ctx context.Context, source, manifest string) ([]string, error) {
 	answer, err := tool{argv: []string{"cargo", "metadata", "--no-deps", "--format-version=1"}, dir: filepath.Dir(manifest), answers: true}.run(ctx)
 	var metadata struct {
 		Packages []struct{ Targets []cargoTarget }
@@ -61,37 +59,49 @@ func selector(ctx context.Context, source, manifest string) ([]string, error) {
 	if err == nil {
 		err = json.Unmarshal(answer, &metadata)
 	}
-	wanted, _ := os.Stat(source)
 	for _, pkg := range metadata.Packages {
 		for _, target := range pkg.Targets {
-			if root, _ := os.Stat(target.SrcPath); os.SameFile(root, wanted) && slices.Contains([]string{"bin", "example", "test", "bench"}, target.Kind[0]) {
-				return []string{"--" + target.Kind[0], target.Name}, nil
+			if flags := target.selector(); flags[0] != "--lib" && isSameFile(target.SrcPath, source) {
+				return flags, nil
 			}
 		}
 	}
 	return nil, err
 }
 
+// buildInPackage starts the program as cargo run or cargo test would, in the package's folder.
 func buildInPackage(ctx context.Context, b sourceBuild, manifest string) (product, error) {
-	flags, err := selector(ctx, b.source, manifest)
+	flags, err := selectorOf(ctx, b.source, manifest)
 	if err != nil {
 		return product{}, err
 	}
-	command := []string{"build"}
-	if b.test != "" {
-		command = []string{"test", "--no-run"}
+	run, command := cargoRun{dir: filepath.Dir(manifest), args: []string{"run"}}, []string{"build"}
+	if b.test != "" || (len(flags) > 0 && (flags[0] == "--test" || flags[0] == "--bench")) {
+		run.args, command = []string{"test"}, []string{"test", "--no-run"}
 	}
-	artifacts, err := cargoBuild(ctx, filepath.Dir(manifest), nil, append(command, flags...)...)
-	switch {
-	case err != nil:
+	artifacts, err := cargoBuild(ctx, run.dir, nil, append(command, flags...)...)
+	if err != nil {
 		return product{}, err
-	case b.test != "":
-		return findTest(ctx, artifacts, b.test)
-	case len(flags) > 0: // a test target also builds the package's binaries
-		artifacts = slices.DeleteFunc(artifacts, func(a artifact) bool { return "--"+a.Target.Kind[0] != flags[0] || a.Target.Name != flags[1] })
+	}
+	if b.test != "" {
+		built, test, err := findRustTest(ctx, artifacts, b.test)
+		if err != nil {
+			return product{}, err
+		}
+		run.args = append(run.args, flags...)
+		started, err := run.start(ctx, built)
+		test.dir, test.env = started.dir, started.env
+		return test, err
+	}
+	if len(flags) > 0 { // a test target also builds the package's binaries
+		artifacts = slices.DeleteFunc(artifacts, func(a artifact) bool { return !slices.Equal(a.Target.selector(), flags) })
 	}
 	built, err := onlyOne(artifacts, "give the main source file of one in fileFullPath, or a test's name in testName")
-	return built.product(), err
+	if err != nil {
+		return product{}, err
+	}
+	run.args = append(run.args, built.Target.selector()...)
+	return run.start(ctx, built)
 }
 
 func onlyOne(artifacts []artifact, next string) (artifact, error) {
@@ -109,38 +119,39 @@ func onlyOne(artifacts []artifact, next string) (artifact, error) {
 	}
 }
 
-// findTest finds the one test with this name, or whose path ends in it.
-func findTest(ctx context.Context, artifacts []artifact, name string) (product, error) {
+// findRustTest finds the one test with this name, or whose path ends in it, and the executable that holds it.
+func findRustTest(ctx context.Context, artifacts []artifact, name string) (artifact, product, error) {
 	var all []string
 	var matches []product
+	var holder artifact
 	for _, built := range artifacts {
 		if !built.Profile.Test || !isTestHarness(built.Executable) {
 			continue // asking any other for its list would run it
 		}
 		listing, err := tool{argv: []string{built.Executable, "--list", "--format=terse"}, answers: true}.run(ctx)
 		if err != nil {
-			return product{}, err
+			return artifact{}, product{}, err
 		}
 		for line := range strings.Lines(string(listing)) {
 			test, isTest := strings.CutSuffix(strings.TrimSpace(line), ": test")
 			if !isTest {
 				continue
 			}
-			match := built.product()
+			match := product{program: built.Executable}
 			match.args = []string{test, "--exact", "--include-ignored", "--nocapture", "--test-threads=1"}
 			match.main = strings.ReplaceAll(built.Target.Name, "-", "_") + "::" + test
 			if all = append(all, match.main); strings.HasSuffix("::"+match.main, "::"+name) {
-				matches = append(matches, match)
+				matches, holder = append(matches, match), built
 			}
 		}
 	}
 	if len(matches) == 1 {
-		return matches[0], nil
+		return holder, matches[0], nil
 	}
 	if len(matches) > 1 {
 		all = slices.DeleteFunc(all, func(test string) bool { return !strings.HasSuffix(test, "::"+name) })
 	}
-	return product{}, fmt.Errorf("%d tests are called %s; give one of these in testName: %s", len(matches), name, strings.Join(all, ", "))
+	return artifact{}, product{}, fmt.Errorf("%d tests are called %s; give one of these in testName: %s", len(matches), name, strings.Join(all, ", "))
 }
 
 // isTestHarness looks for one of the standard harness's own option texts.

@@ -123,7 +123,8 @@ func compileRust(ctx context.Context, b sourceBuild) (product, error) {
 	if err != nil {
 		return built, err
 	}
-	return findTest(ctx, []artifact{{Executable: built.program, Target: cargoTarget{Name: crateName(b.source)}, Profile: cargoProfile{Test: true}}}, b.test)
+	_, test, err := findRustTest(ctx, []artifact{{Executable: built.program, Target: cargoTarget{Name: crateName(b.source)}, Profile: cargoProfile{Test: true}}}, b.test)
+	return test, err
 }
 
 var notInIdentifier = regexp.MustCompile(`\W`)

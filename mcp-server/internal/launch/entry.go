@@ -6,6 +6,7 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"maps"
 	"os"
 	"path/filepath"
 	"strconv"
@@ -82,8 +83,8 @@ func (e *Entry) prepare(ctx context.Context, request Request, forEditor bool) (p
 		}
 	}
 	var built product
+	var cargo cargoBlock
 	if e.Configuration["cargo"] != nil {
-		var cargo cargoBlock
 		if err = e.read(e.Configuration["cargo"], &cargo); err == nil {
 			built, err = cargo.build(ctx, e.variables.folder)
 		}
@@ -91,10 +92,17 @@ func (e *Entry) prepare(ctx context.Context, request Request, forEditor bool) (p
 			return plan, err
 		}
 	}
-	if forEditor {
-		return e.forEditor(built)
+	var notes []string
+	if cwd, _ := e.Configuration["cwd"].(string); built.dir != "" && cwd == "" && !isSameFile(built.dir, Abs(e.variables.folder, cargo.Cwd)) {
+		notes = folderNote(built.dir, e.variables.folder, "the entry's cwd")
 	}
-	return fields.launch(request, built, e.variables.folder)
+	if forEditor {
+		plan, err = e.forEditor(built)
+	} else {
+		plan, err = fields.launch(request, built, e.variables.folder)
+	}
+	plan.Notes = append(plan.Notes, notes...)
+	return plan, err
 }
 
 func (e *Entry) read(value, into any) error {
@@ -118,9 +126,32 @@ func (e *Entry) forEditor(built product) (adapter.Launch, error) {
 		}
 		delete(e.Configuration, "cargo")
 		e.Configuration["program"], e.Configuration["args"] = built.program, append(append([]string{}, built.args...), own...)
-		e.Configuration["cwd"] = cmp.Or(e.Configuration["cwd"], any(built.dir))
+		e.Configuration["cwd"] = cmp.Or(e.Configuration["cwd"], any(cmp.Or(built.dir, e.variables.folder)))
+		env := object{}
+		for _, entry := range built.env {
+			name, value, _ := strings.Cut(entry, "=")
+			env[name] = value
+		}
+		ownEnv, _ := e.Configuration["env"].(object)
+		maps.Copy(env, ownEnv)
+		e.Configuration["env"] = env
 	}
 	program, _ := e.variables.expand(e.Configuration["program"]) // only a hint for finding sources
 	name, _ := program.(string)
-	return adapter.Launch{Program: Abs(e.variables.folder, name), Dir: e.variables.folder}, nil
+	notes, err := e.checkEnvFile()
+	return adapter.Launch{Program: Abs(e.variables.folder, name), Dir: e.variables.folder, Notes: notes}, err
+}
+
+// checkEnvFile says what the editor's CodeLLDB will not, which reads the file itself.
+func (e *Entry) checkEnvFile() (notes []string, err error) {
+	expanded, _ := e.variables.expand(e.Configuration["envFile"]) // VS Code may know more variables
+	path, _ := expanded.(string)
+	if path == "" || e.Configuration["type"] != adapter.CodeLLDB.DebugType {
+		return nil, nil
+	}
+	file, err := readEnvFile(Abs(e.variables.folder, path), true)
+	if errors.Is(err, errNotUTF8) {
+		return nil, err
+	}
+	return file.notes, nil
 }

@@ -1,31 +1,10 @@
 package launch
 
 import (
-	"os"
-	"path/filepath"
-	"strings"
 	"testing"
 
 	"github.com/google/go-cmp/cmp"
 )
-
-func TestReadEnvFile(t *testing.T) {
-	t.Setenv("OUTER", "out")
-	path := filepath.Join(t.TempDir(), ".env")
-	text := "\uFEFF# top\r\nA=1\r\n\r\nexport B = two words # why\nC= # none\nD=C:\\new#1\nE='$A\\n'\nF=\"$A\\n${OUTER} \\\" #\"\nG="
-	if err := os.WriteFile(path, []byte(text), 0o600); err != nil {
-		t.Fatal(err)
-	}
-	got, err := readEnvFile(path)
-	want := []string{"A=1", "B=two words", "C=", `D=C:\new#1`, `E=$A\n`, "F=1\nout \" #", "G="}
-	if diff := cmp.Diff(want, got); diff != "" || err != nil {
-		t.Errorf("%v\n%s", err, diff)
-	}
-	_ = os.WriteFile(path, []byte("A=1\nnonsense\n"), 0o600)
-	if _, err := readEnvFile(path); err == nil || !strings.Contains(err.Error(), "line 2") {
-		t.Errorf("a bad line gave %v", err)
-	}
-}
 
 func TestAPathStaysTextInAShellTask(t *testing.T) {
 	const folder = "/p/it's $(id) `id` \"x\""

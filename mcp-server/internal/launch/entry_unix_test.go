@@ -34,6 +34,7 @@ func TestEachDebugTypesSpellingIsRead(t *testing.T) {
 		`"env": {"A": 1, "B": null}, "sourceMap": {"/ci": ".", "/ci/lib": "src", "/other": "/absent"}`,
 		`"env": ["A=1"], "sourceMap": [["/ci/lib", "src"], ["/ci", "${workspaceFolder}"]], "launchCommands": []`,
 		`"environment": [{"name": "A", "value": "1"}], "sourceMap": {"/ci/lib": "src", "/ci": "."}, "miDebuggerPath": "${config:gdb}"`,
+		`"env": {"A": 1}, "sourceFileMap": {"/ci": "${workspaceFolder}", "/ci/lib": {"editorPath": "src", "useForBreakpoints": true}}`,
 	} {
 		plan, err := runEntry(t, root, keys)
 		if want := [][2]string{{"/ci/lib", root + "/src"}, {"/ci", root}}; err != nil || !reflect.DeepEqual(plan.SourceMap, want) || fmt.Sprint(plan.Env) != "map[A:1]" {
@@ -51,6 +52,12 @@ func TestAnEntryThatWouldRunSomethingElseIsRefused(t *testing.T) {
 		`"args": ["${fileBasename}"]`:               "${fileBasename}",
 		`"preLaunchTask": "build"`:                  "whose shell is docker",
 		`"request": "attach", "pid": 4294967297`:    "without a pid",
+		`"type": "cppdbg", "args": ["|", "less"]`:   "a pipe",
+		`"type": "cppdbg", "args": ["<<<", "x"]`:    "<<<x",
+		`"type": "cppdbg", "args": ["3>x"]`:         "3>x",
+		`"type": "cppdbg", "args": [">"]`:           "> has no file",
+		`"type": "cppdbg", "args": ["<", "absent"]`: "/absent does not exist",
+		`"type": "cppdbg", "args": [">no/out"]`:     "create its folder",
 		`"env": 7`:                                  "its env cannot hold a JSON number",
 	} {
 		if _, err := runEntry(t, root, keys); err == nil || !strings.Contains(err.Error(), want) {
@@ -81,35 +88,63 @@ func TestAShellTaskGetsItsArgumentsAsQuoted(t *testing.T) {
 	}
 }
 
-// withFakeCargo records cargo's arguments in the file "asked". It reports a test, and an
-// example that reads as a test harness does, and that leaves the file "ran" if it is run.
-func withFakeCargo(t *testing.T, root string) {
-	const artifact = `{"executable": "%s/%s", "target": {"name": "%[2]s", "kind": ["%s"]}, "profile": {"test": %v}}`
-	for name, script := range map[string]string{
-		"cargo": fmt.Sprintf("echo \"$@\" >%s/asked; [ $1 = metadata ] && echo {} && exit\necho '%s'; echo '%s'", root,
-			fmt.Sprintf(artifact, root, "tests", "lib", true), fmt.Sprintf(artifact, root, "demo", "example", false)),
-		"tests": "echo 'adds: test' # --include-ignored",
-		"demo":  "touch " + root + "/ran # --include-ignored",
-	} {
-		must(t, os.WriteFile(root+"/"+name, []byte("#!/bin/sh\n"+script+"\n"), 0o700))
+func TestTheSearchForATestRunsNoOtherProgram(t *testing.T) {
+	root := t.TempDir()
+	var built []artifact
+	// Both read as a test harness does.
+	for name, script := range map[string]string{"tests": "echo 'adds: test'", "demo": "touch " + root + "/ran"} {
+		must(t, os.WriteFile(root+"/"+name, []byte("#!/bin/sh\n"+script+" # --include-ignored\n"), 0o700))
+		built = append(built, artifact{Executable: root + "/" + name, Target: cargoTarget{Name: name}, Profile: cargoProfile{Test: name == "tests"}})
 	}
-	t.Setenv("PATH", root+":"+os.Getenv("PATH"))
+	if _, test, err := findRustTest(t.Context(), built, "adds"); err != nil || test.main != "tests::adds" || exists(root+"/ran") {
+		t.Errorf("the search found %+v, %v, or ran the example", test, err)
+	}
 }
 
-func TestCargoOnlyBuilds(t *testing.T) {
-	root := newProject(t, "")
-	withFakeCargo(t, root)
-	for cargo, want := range map[string]struct{ asked, program string }{
-		`{"args": ["r"], "filter": {"kind": "example"}}`: {"build ", "/demo"},
-		`["t"]`: {"t --no-run ", "/tests"},
+func TestRedirectionsAreReadAsAShellReadsThem(t *testing.T) {
+	for _, args := range [][]string{
+		{"a", "<", "in", "b", ">", "out"},
+		{"<in>out", "2>err"},
+		{"-v>out", "2", ">>", "err"},
+		{"2>&1", "1>out"},
+		{"2>", "err", ">&2"},
+		{">", "err", ">", "out", "2>&1"},
+		{"&>", "out"},
+		{">", `"out"`, "a > b", "f(<)"},
 	} {
-		plan, err := runEntry(t, root, `"cargo": `+cargo)
-		if asked, _ := os.ReadFile(root + "/asked"); err != nil || !strings.HasPrefix(string(asked), want.asked) || plan.Program != root+want.program {
-			t.Errorf("%s asks for %s, and gives %s, %v", cargo, asked, plan.Program, err)
+		root := t.TempDir()
+		line := `sh -c 'printf [%s] "$@"; cat; echo 2 >&2' sh`
+		for _, arg := range args {
+			if strings.ContainsAny(arg, " (") {
+				arg = `"` + arg + `"`
+			}
+			line += " " + arg
 		}
-	}
-	built, err := buildInPackage(t.Context(), sourceBuild{test: "adds"}, root+"/Cargo.toml")
-	if err != nil || built.main != "tests::adds" || exists(root+"/ran") {
-		t.Errorf("the search for a test found %+v, %v, or ran the example", built, err)
+		must(t, os.WriteFile(root+"/in", []byte("input"), 0o600))
+		shell := exec.CommandContext(t.Context(), "bash", "-c", line)
+		shell.Dir = root
+		terminal, err := shell.CombinedOutput()
+		must(t, err)
+
+		rest, r, err := takeRedirections(args, root)
+		must(t, err)
+		printed := "[" + strings.Join(rest, "][") + "]"
+		if r.input == root+"/in" {
+			printed += "input"
+		}
+		expected := map[string]string{}
+		for descriptor, text := range []string{"", printed, "2\n"} {
+			name := "terminal"
+			if file := r.outputs[descriptor]; file != nil {
+				name = strings.TrimPrefix(file.path, root+"/")
+			}
+			expected[name] += text
+		}
+		must(t, os.WriteFile(root+"/terminal", terminal, 0o600))
+		for _, name := range []string{"terminal", "out", "err"} {
+			if got, _ := os.ReadFile(root + "/" + name); string(got) != expected[name] {
+				t.Errorf("with %q, bash leaves %q in %s, and we would leave %q", args, got, name, expected[name])
+			}
+		}
 	}
 }

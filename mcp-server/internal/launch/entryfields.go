@@ -55,12 +55,13 @@ func (p *pairs) UnmarshalJSON(data []byte) error {
 
 // entryFields are the keys that a headless session follows, in the spellings of the common debug types.
 type entryFields struct {
-	Request, Program, Cwd, EnvFile string
+	Type, Request, Program, Cwd, EnvFile string
 	// These belong to Go and Python, and would change what runs.
 	Mode                       string
 	Module, BuildFlags, Python any
 	Args                       words
 	Env, SourceMap             pairs
+	SourceFileMap              sourceFileMap
 	Environment                []struct{ Name, Value string }
 	Stdio                      any
 	PID                        json.Number
@@ -97,7 +98,7 @@ func (f entryFields) check() error {
 }
 
 func (f entryFields) launch(request Request, built product, folder string) (plan adapter.Launch, err error) {
-	for _, pair := range f.SourceMap {
+	for _, pair := range slices.Concat(f.SourceMap, f.SourceFileMap.pairs()) {
 		if _, local, _ := strings.Cut(pair, "="); local != "" && exists(Abs(folder, local)) { // entries for other machines are common
 			request.SourceMap = append(request.SourceMap, pair)
 		}
@@ -122,7 +123,11 @@ func (f entryFields) attach(request Request, folder string) (adapter.Launch, err
 }
 
 func (f entryFields) run(request Request, built product, folder string) (adapter.Launch, error) {
-	env, err := f.environment(folder)
+	env, notes, err := f.environment(folder)
+	var redirected redirections
+	if err == nil && f.Type == "cppdbg" {
+		f.Args, redirected, err = takeRedirections(f.Args, Abs(folder, f.Cwd))
+	}
 	if err != nil {
 		return adapter.Launch{}, err
 	}
@@ -130,8 +135,10 @@ func (f entryFields) run(request Request, built product, folder string) (adapter
 		return adapter.Launch{}, errors.New("it has no program; add one to launch.json")
 	}
 	streams := f.streams(Abs(folder, f.Cwd))
-	if request.Stdin == nil {
-		request.StdinFile = cmp.Or(request.StdinFile, streams[0])
+	if input := cmp.Or(redirected.input, streams[0]); input != "" && request.Stdin == nil && request.StdinFile == "" {
+		if request.StdinFile, err = locate("its input file", folder, input, false); err != nil {
+			return adapter.Launch{}, err
+		}
 	}
 	request.File, request.WorkingDirectory = f.Program, f.Cwd
 	request.Args, request.Env = slices.Concat([]string(f.Args), request.Args), slices.Concat(env, request.Env)
@@ -140,21 +147,26 @@ func (f entryFields) run(request Request, built product, folder string) (adapter
 	}
 	request.WorkingDirectory = cmp.Or(request.WorkingDirectory, folder)
 	plan, err := Resolve(request, folder)
-	plan.Stdout, plan.Stderr = streams[1], streams[2]
+	if err != nil {
+		return plan, err
+	}
+	plan.Stdout, plan.Stderr, plan.Notes = streams[1], streams[2], notes
+	err = redirected.applyTo(&plan)
 	return plan, err
 }
 
-func (f entryFields) environment(folder string) (entries []string, err error) {
+func (f entryFields) environment(folder string) (entries, notes []string, err error) {
+	var file envFile
 	if f.EnvFile != "" {
-		if entries, err = readEnvFile(Abs(folder, f.EnvFile)); err != nil {
-			return nil, err
+		if file, err = readEnvFile(Abs(folder, f.EnvFile), f.Type == adapter.CodeLLDB.DebugType); err != nil {
+			return nil, nil, err
 		}
 	}
-	entries = append(entries, f.Env...)
+	entries = slices.Concat(file.entries, f.Env)
 	for _, pair := range f.Environment {
 		entries = append(entries, pair.Name+"="+pair.Value)
 	}
-	return entries, nil
+	return entries, file.notes, nil
 }
 
 // streams reads stdio, in which a lone path is the input's, and null leaves a stream as it is.

@@ -31,7 +31,7 @@ func (f *buildFailure) Error() string {
 	return fmt.Sprintf("the build failed (%s, %s):\n  %s", f.tool, f.exit, strings.ReplaceAll(strings.TrimSpace(f.messages), "\n", "\n  "))
 }
 
-// run returns the tool's standard output, if it answers there.
+// run returns the tool's standard output, if it answers there, even when it fails.
 func (t tool) run(ctx context.Context) ([]byte, error) {
 	if t.dir != "" && !exists(t.dir) {
 		return nil, fmt.Errorf("the folder to build in, %s, does not exist; create it, or correct its cwd", t.dir)
@@ -49,7 +49,7 @@ func (t tool) run(ctx context.Context) ([]byte, error) {
 	var exit *exec.ExitError
 	switch {
 	case errors.As(err, &exit):
-		return nil, &buildFailure{filepath.Base(t.argv[0]), exit.String(), messages.String()}
+		return answer.Bytes(), &buildFailure{filepath.Base(t.argv[0]), exit.String(), messages.String()}
 	case err != nil && !errors.Is(err, exec.ErrWaitDelay):
 		return nil, fmt.Errorf("cannot run %s (%w); install it or put it on the PATH that debugger-mcp gets, or build the program yourself", t.argv[0], err)
 	}
