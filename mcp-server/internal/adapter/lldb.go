@@ -44,6 +44,7 @@ func configureLLDB(launch Launch, stdio []string) (map[string]any, error) {
 	}
 	run := indebugger.PrepareRequest{
 		Stdio: stdio, Main: launch.Main, Log: launch.Output, StopAtMain: launch.StopAtMain, BreakOnThrow: launch.BreakOnThrow, Kept: launch.Kept, Forks: launch.Forks,
+		MainPattern: launch.MainPattern, BreakOnFailure: launch.BreakOnFailure,
 	}
 	startup := []string{script.Command(indebugger.Startup.With(indebugger.StartupRequest{Appending: launch.Appending}))}
 	if launch.Held != nil { // it has its streams and signals from its parent

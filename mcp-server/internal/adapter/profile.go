@@ -80,6 +80,8 @@ type Launch struct {
 	Appending []indebugger.Appending
 	// Main is the function that StopAtMain stops in, if that is not main.
 	Main string
+	// MainPattern, a POSIX pattern, stands in its place where only the debugger can find that function.
+	MainPattern string
 	// Commands are the user's own LLDB commands, under the launch.json keys that say when they run.
 	Commands map[string][]string
 	// Kept holds each $name of the session's earlier runs.
@@ -102,6 +104,8 @@ type Launch struct {
 	// StopAtMain also keeps an attached process stopped.
 	StopAtMain   bool
 	BreakOnThrow bool
+	// BreakOnFailure stops at each failed assertion of a test framework that does not do so itself.
+	BreakOnFailure bool
 }
 
 // Held is a process that waits for the debugger, before its first instruction.

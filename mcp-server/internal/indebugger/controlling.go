@@ -218,6 +218,10 @@ const (
 	AtThrow Landmark = "throw"
 	AtPanic Landmark = "panic"
 	AtTrace Landmark = "trace"
+	// AtTest is the first line of a test.
+	AtTest Landmark = "test"
+	// AtFailure is a test's failed assertion.
+	AtFailure Landmark = "failure"
 	// AtRace is ThreadSanitizer's report of a data race.
 	AtRace Landmark = "race"
 	// AtSameStop is where a second run is as the first one was.

@@ -60,6 +60,10 @@ type PrepareRequest struct {
 	Main         string `json:"main,omitempty"`
 	StopAtMain   bool   `json:"stopAtMain,omitempty"`
 	BreakOnThrow bool   `json:"breakOnThrow,omitempty"`
+	// MainPattern is a POSIX pattern in place of Main.
+	MainPattern string `json:"mainPattern,omitempty"`
+	// BreakOnFailure stops at each failed assertion of GoogleTest or Catch2.
+	BreakOnFailure bool `json:"breakOnFailure,omitempty"`
 	// Kept holds each $name of the session's earlier runs.
 	Kept map[string]Kept `json:"kept,omitempty"`
 }

@@ -331,6 +331,8 @@ const (
 	CrashTerminate     CrashKind = "terminate"
 	CrashPanic         CrashKind = "panic"
 	CrashSanitizer     CrashKind = "sanitizer"
+	// CrashTest is a failed assertion of the test framework that Type names.
+	CrashTest CrashKind = "test"
 	// CrashNamed is one whose Type says all there is to say before its Message.
 	CrashNamed CrashKind = "named"
 )

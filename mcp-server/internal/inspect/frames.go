@@ -5,9 +5,10 @@ import (
 	"regexp"
 )
 
-// libraryPath matches the sources of system headers, C libraries and language runtimes.
+// libraryPath matches the sources of system headers, C libraries, language runtimes and test frameworks.
 var libraryPath = regexp.MustCompile(`^/(usr/(include|lib|lib64|src/debug|local/include|local/lib)|rustc|rust/deps|Library/Developer)/` +
-	`|/(lib/rustlib|\.cargo/registry|include/c\+\+|lib/zig|Xcode\.app|libsanitizer|compiler-rt)/|/lib/std/.*\.zig$`)
+	`|/(lib/rustlib|\.cargo/registry|include/c\+\+|lib/zig|Xcode\.app|libsanitizer|compiler-rt)/|/lib/std/.*\.zig$` +
+	`|/google(test|mock)/(src|include)/(.*/)?g(test|mock)[\w-]*\.(cc|h)$|/catch2/(.*/)?catch_\w+\.[ch]pp$|/(catch\.hpp|catch_amalgamated\.[ch]pp|doctest\.h)$`)
 
 // isLibrarySource reports whether a frame with this source is not the user's own.
 // Distributions record their libraries' sources by relative paths.

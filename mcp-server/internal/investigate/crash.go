@@ -40,6 +40,8 @@ func diagnose(ctx context.Context, stop *debugger.Stop, mayCall bool) (d diagnos
 		d.cause = d.withMessage(d.Type, d.Message)
 	case indebugger.CrashSanitizer:
 		d.wordSanitizer(stop)
+	case indebugger.CrashTest:
+		d.wordTestFailure(stop)
 	case indebugger.CrashPanic:
 		d.wordPanic(stop.Session)
 	case indebugger.CrashThrow, indebugger.CrashUncaught, indebugger.CrashTerminate:
@@ -67,7 +69,7 @@ func CrashCause(ctx context.Context, stop *debugger.Stop) string {
 
 func explainCrash(ctx context.Context, scene *debugger.Scene) {
 	stop := scene.Stop
-	if stop.Cause == debugger.CauseBreakpoint && stop.Landmark != indebugger.AtRace && !scene.Stack.Frames[0].Library {
+	if stop.Cause == debugger.CauseBreakpoint && stop.Landmark != indebugger.AtRace && stop.Landmark != indebugger.AtFailure && !scene.Stack.Frames[0].Library {
 		return
 	}
 	d := diagnose(ctx, stop, true)

@@ -92,9 +92,6 @@ func (b sourceBuild) owningBuild() string {
 const askForExecutable = "build it with debug information (-g), and give the executable in fileFullPath"
 
 func compileC(ctx context.Context, b sourceBuild) (product, error) {
-	if b.test != "" {
-		return product{}, errors.New("testName is for Rust and Zig; for C and C++, give the test executable, and its own filter in args")
-	}
 	if owner := b.owningBuild(); owner != "" {
 		return product{}, fmt.Errorf("%s is part of the build in %s, whose flags and other files it needs; %s", filepath.Base(b.source), owner, askForExecutable)
 	}

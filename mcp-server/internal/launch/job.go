@@ -44,8 +44,8 @@ func NewJob(request Request, workspace string) (*Job, error) {
 			return nil, err
 		}
 		job.Anchor = source
-	case request.Test != "":
-		return nil, errors.New("testName needs a Rust or Zig source file in fileFullPath; for a test executable, pass its own filter in args")
+	case request.Test != "" && (request.PID != 0 || request.CoreFile != ""):
+		return nil, errors.New("testName only applies to a launch; leave it out with pid or coreFile")
 	default:
 		plan, err := Resolve(request, workspace)
 		if err != nil {
@@ -95,6 +95,9 @@ func (j *Job) Run(ctx context.Context, forEditor bool) (adapter.Launch, error) {
 		return j.Entry.prepare(ctx, j.request, forEditor)
 	}
 	plan, err := j.build(ctx)
+	if err == nil && j.request.Test != "" && plan.Main == "" { // Rust's and Zig's builds have chosen the test
+		err = selectTest(ctx, &plan, j.request.Test)
+	}
 	if err == nil && j.request.WorkingDirectory == "" && plan.PID == 0 && plan.Core == "" {
 		plan.Notes = append(plan.Notes, folderNote(plan.Dir, j.workspace, "workingDirectory")...)
 	}

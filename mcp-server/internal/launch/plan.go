@@ -32,7 +32,7 @@ type Request struct {
 	CoreFile string
 	// Configuration names an entry of launch.json, in place of File.
 	Configuration string
-	// Test names the test to run, of a Rust or Zig source file.
+	// Test names the test to run, of a C++ test executable or a source file.
 	Test string
 	// Via is a command that runs File, and Follow the side of a fork that is debugged.
 	Via    []string

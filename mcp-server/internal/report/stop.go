@@ -118,11 +118,13 @@ func (w Writer) stop(scene *debugger.Scene) []string {
 }
 
 var landmarks = map[indebugger.Landmark]string{
-	indebugger.AtTrace: "the trace ended",
-	indebugger.AtEntry: "at the start of main",
-	indebugger.AtUntil: "reached the until location",
-	indebugger.AtThrow: "C++ exception thrown, may be caught",
-	indebugger.AtPanic: "panic",
+	indebugger.AtTrace:   "the trace ended",
+	indebugger.AtEntry:   "at the start of main",
+	indebugger.AtUntil:   "reached the until location",
+	indebugger.AtThrow:   "C++ exception thrown, may be caught",
+	indebugger.AtTest:    "at the start of the test",
+	indebugger.AtFailure: "test assertion failed",
+	indebugger.AtPanic:   "panic",
 }
 
 // lldbsNumbers names a breakpoint that is not listed, and would pass for the id of one that is.

@@ -200,6 +200,7 @@ func (m *Manager) launch(ctx context.Context, s *start, window *editor.Window, r
 	for _, spec := range ready.located {
 		wanted.Put(scope, spec)
 	}
+	plan.BreakOnFailure = !launch.StopsAtFailures(plan.Args)
 	switch plan.Stdin = stdin.Path; {
 	case s.request.StopOnEntry != nil:
 		plan.StopAtMain = *s.request.StopOnEntry

@@ -28,7 +28,7 @@ func (t *toolbox) addSessionTools() {
 type startArgs struct {
 	FileFullPath      string   `json:"fileFullPath,omitempty" jsonschema:"an executable, or a source file to build"`
 	ConfigurationName string   `json:"configurationName,omitempty" jsonschema:"run this launch.json entry instead"`
-	TestName          string   `json:"testName,omitempty" jsonschema:"debug this Rust or Zig test of the source file"`
+	TestName          string   `json:"testName,omitempty" jsonschema:"one test: GoogleTest, Catch2, doctest, or of a Rust or Zig file"`
 	WorkingDirectory  string   `json:"workingDirectory,omitempty"`
 	Args              []string `json:"args,omitempty"`
 	Env               []string `json:"env,omitempty" jsonschema:"each KEY=value"`

@@ -12,7 +12,9 @@ from .paths import os_path
 # Keep in step with libraryPath in internal/inspect/frames.go.
 _LIBRARY_PATH = re.compile(
     r"^/(usr/(include|lib|lib64|src/debug|local/include|local/lib)|rustc|rust/deps|Library/Developer)/"
-    r"|/(lib/rustlib|\.cargo/registry|include/c\+\+|lib/zig|Xcode\.app|libsanitizer|compiler-rt)/|/lib/std/.*\.zig$")
+    r"|/(lib/rustlib|\.cargo/registry|include/c\+\+|lib/zig|Xcode\.app|libsanitizer|compiler-rt)/|/lib/std/.*\.zig$"
+    r"|/google(test|mock)/(src|include)/(.*/)?g(test|mock)[\w-]*\.(cc|h)$"
+    r"|/catch2/(.*/)?catch_\w+\.[ch]pp$|/(catch\.hpp|catch_amalgamated\.[ch]pp|doctest\.h)$")
 _RUNTIME = re.compile(r"(ld|lib(c|m|pthread|dl|rt|gcc_s|gomp|stdc\+\+|c\+\+(abi)?|[alt]san|ubsan))(\.so|-[\d.]+\.so|-linux|-musl)")
 _SYSTEM_FOLDER = re.compile(r"/(usr/(local/)?)?lib(32|64)?(/|$)")
 # What a runtime links into every program.

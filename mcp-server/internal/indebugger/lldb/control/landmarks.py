@@ -1,9 +1,13 @@
-"""The hidden breakpoints of a launch: at main, at a Rust panic and at a C++ throw."""
+"""The hidden breakpoints of a launch: at main or a test's start, at a Rust panic, a C++ throw and a test's failed assertion."""
 from __future__ import annotations
+
+import re
+from collections.abc import Iterator
 
 import lldb
 
 from .. import failures, sources
+from ..diagnose import assertions
 from ..workarounds import split_functions
 from . import breakpoints
 from .breakpoints import LAUNCH_OWNER
@@ -17,30 +21,72 @@ def reset(target: lldb.SBTarget, break_on_throw: bool) -> None:
         if breakpoint.MatchesName("cpp_exception") or breakpoint.MatchesName("rust_panic"):
             breakpoint.SetEnabled(False)
     with breakpoints.unannounced(target):
-        anywhere = lldb.SBFileSpecList()
-        panics = target.BreakpointCreateFromScript(f"{__name__}.RustPanics", lldb.SBStructuredData(), anywhere, anywhere)
-        breakpoints.hide(panics, LAUNCH_OWNER, "panic")
+        breakpoints.hide(by_module(target, RustPanics), LAUNCH_OWNER, "panic")
         if break_on_throw:
             breakpoints.hide(target.BreakpointCreateByName("__cxa_throw"), LAUNCH_OWNER, "throw")
 
 
-class RustPanics:
-    """Finds rust_panic in the modules that hold Rust. A breakpoint by name would have LLDB index all the others."""
+class ModuleSearch:
+    """Finds a breakpoint's places in each module. A breakpoint by name would have LLDB index them all."""
+
+    def __init_subclass__(cls) -> None:
+        setattr(cls, "__callback__", cls.__callback__)  # noqa: B010  # LLDB 22 overlooks an inherited one
 
     def __init__(self, breakpoint: lldb.SBBreakpoint, _arguments: lldb.SBStructuredData, _session: object) -> None:
         self._breakpoint = breakpoint
 
     def __callback__(self, context: lldb.SBSymbolContext) -> None:
         try:
-            self._search(context.GetModule())
+            for address in self.places(self._breakpoint.GetTarget(), context.GetModule()):
+                self._breakpoint.AddLocation(address)
         except Exception as error:
             failures.record_bug(error)
 
-    def _search(self, module: lldb.SBModule) -> None:
+    def places(self, target: lldb.SBTarget, module: lldb.SBModule) -> Iterator[lldb.SBAddress]:
+        raise NotImplementedError
+
+
+def by_module(target: lldb.SBTarget, search: type[ModuleSearch]) -> lldb.SBBreakpoint:
+    anywhere = lldb.SBFileSpecList()
+    return target.BreakpointCreateFromScript(f"{search.__module__}.{search.__name__}", lldb.SBStructuredData(), anywhere, anywhere)
+
+
+class RustPanics(ModuleSearch):
+    def places(self, target: lldb.SBTarget, module: lldb.SBModule) -> Iterator[lldb.SBAddress]:
         if module.FindSymbol("rust_eh_personality").IsValid():
             for found in module.FindFunctions("rust_panic", lldb.eFunctionNameTypeAuto):
-                function = found.GetFunction() if found.GetFunction().IsValid() else found.GetSymbol()
-                self._breakpoint.AddLocation(function.GetStartAddress())
+                yield (found.GetFunction() if found.GetFunction().IsValid() else found.GetSymbol()).GetStartAddress()
+
+
+class TestFailures(ModuleSearch):
+    def places(self, target: lldb.SBTarget, module: lldb.SBModule) -> Iterator[lldb.SBAddress]:
+        for marker, function in (("_ZN7testing8UnitTest3RunEv", assertions.GOOGLETEST_REPORTS),
+                                 ("_ZN5Catch16AssertionHandler8completeEv", assertions.CATCH2_FAILS)):
+            if module.FindSymbol(marker, lldb.eSymbolTypeCode).IsValid():
+                for found in module.FindFunctions(function, lldb.eFunctionNameTypeAuto):
+                    name = found.GetSymbol().GetName() or ""
+                    if name.startswith(function + "(") and ".cold" not in name:  # and not one that has it inlined
+                        yield found.GetSymbol().GetStartAddress()
+
+
+def stop_at_failures(target: lldb.SBTarget) -> None:
+    """For a test program whose arguments are not ours to choose. doctest stops by itself."""
+    with breakpoints.unannounced(target):
+        breakpoints.hide(by_module(target, TestFailures), LAUNCH_OWNER, "failure", assertions.is_failure)
+
+
+def stop_at_test(target: lldb.SBTarget, pattern: str) -> bool:
+    """Stop in the first to run of the functions that fit. Return whether any does."""
+    if not pattern:
+        return False
+    with breakpoints.unannounced(target):
+        breakpoint = target.BreakpointCreateByRegex(pattern, target.GetExecutable().GetFilename())
+        for place in breakpoint:
+            # The framework's own classes are named like the tests that they hold.
+            if re.search(r"[CD][012]Ev$", place.GetAddress().GetSymbol().GetMangledName() or ""):
+                place.SetEnabled(False)
+        breakpoints.hide(breakpoint, LAUNCH_OWNER, "test").SetOneShot(True)
+    return breakpoint.GetNumLocations() > 0
 
 
 def stop_at_main(target: lldb.SBTarget, function: str = "") -> None:
@@ -52,4 +98,4 @@ def stop_at_main(target: lldb.SBTarget, function: str = "") -> None:
         if len(foreign) < breakpoint.GetNumLocations():
             for place in foreign:
                 place.SetEnabled(False)
-        breakpoints.hide(breakpoint, LAUNCH_OWNER, "entry").SetOneShot(True)
+        breakpoints.hide(breakpoint, LAUNCH_OWNER, "test" if function else "entry").SetOneShot(True)

@@ -3,15 +3,15 @@ from __future__ import annotations
 
 import os
 import sys
+from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
 import lldb
 
-from .. import failures
 from ..machine import system_calls
 from ..machine.registry import processor_of
 from ..workarounds import ignored_signals
-from . import breakpoints
+from . import breakpoints, landmarks
 
 if TYPE_CHECKING:
     from ..operations.contract import Appending
@@ -35,8 +35,7 @@ def arrange(target: lldb.SBTarget, appending: list[Appending]) -> None:
         return False
 
     with breakpoints.unannounced(target):
-        anywhere = lldb.SBFileSpecList()
-        start = target.BreakpointCreateFromScript(f"{__name__}.EntryPoints", lldb.SBStructuredData(), anywhere, anywhere)
+        start = landmarks.by_module(target, EntryPoints)
         breakpoints.hide(start, _OWNER, None, set_up)
 
 
@@ -47,23 +46,14 @@ def _append(frame: lldb.SBFrame, path: str, descriptors: list[int]) -> None:
     system_calls.call(frame, "close", opened)
 
 
-class EntryPoints:
-    """Finds the start of the loader, which precedes the libraries' constructors, and that of a program with no loader."""
+class EntryPoints(landmarks.ModuleSearch):
+    """The start of the loader, which precedes the libraries' constructors, and that of a program with no loader."""
 
-    def __init__(self, breakpoint: lldb.SBBreakpoint, _arguments: lldb.SBStructuredData, _session: object) -> None:
-        self._breakpoint = breakpoint
-
-    def __callback__(self, context: lldb.SBSymbolContext) -> None:
-        try:
-            self._search(context.GetModule())
-        except Exception as error:
-            failures.record_bug(error)
-
-    def _search(self, module: lldb.SBModule) -> None:
-        target, file = self._breakpoint.GetTarget(), module.GetFileSpec()
+    def places(self, target: lldb.SBTarget, module: lldb.SBModule) -> Iterator[lldb.SBAddress]:
+        file = module.GetFileSpec()
         if file == target.GetExecutable() or (file.GetFilename() or "").startswith(("ld-", "ld.so")):
             entry = module.GetObjectFileEntryPointAddress()
             # The second instruction, as the process is at the first already.
             for first in target.ReadInstructions(entry, 1):
                 entry.OffsetAddress(first.GetByteSize())
-                self._breakpoint.AddLocation(entry)
+                yield entry

@@ -11,7 +11,7 @@ from ..control import verdicts
 from ..machine import linux, raw, signals
 from ..machine.registry import processor_of
 from ..values.registry import language_of
-from . import cpp_exceptions, faults, panics, sanitizers
+from . import assertions, cpp_exceptions, faults, panics, sanitizers
 
 if TYPE_CHECKING:
     from ..operations.contract import Crash
@@ -52,6 +52,8 @@ def _facts(thread: lldb.SBThread, may_call: bool) -> Crash:
         return sanitizers.finding(thread, functions)
     if verdicts.standing(thread).reached == "race":
         return {"kind": "sanitizer", "type": "ThreadSanitizer"}
+    if verdicts.standing(thread).reached == "failure":
+        return assertions.at_breakpoint(top)
     if thread.GetStopReason() not in (lldb.eStopReasonBreakpoint, lldb.eStopReasonException):
         return {}
     if re.search(r"\b__cxa_throw$", _name(top)):
@@ -76,6 +78,8 @@ def _signal(thread: lldb.SBThread, number: int, library: list[lldb.SBFrame], use
         facts["sender"], facts["raised"] = origin.process_id, origin.process_id == process.GetProcessID()
     if name == "SIGABRT":
         facts.update(_abort(thread, library, may_call))
+    elif name == "SIGTRAP":
+        facts.update(assertions.at_trap("\n".join(map(_name, library)), user))
     elif name in ("SIGSEGV", "SIGBUS", "SIGFPE", "SIGILL"):
         if disposition == "handled" and _runtime_handles_faults(process.GetTarget(), user):
             disposition = None

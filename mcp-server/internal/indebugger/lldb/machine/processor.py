@@ -46,7 +46,7 @@ class Processor:
         return None
 
     def argument(self, frame: lldb.SBFrame, index: int) -> int | None:
-        """Return one of the first four integer or pointer arguments, at the start of a function."""
+        """Return one of the first six integer or pointer arguments, at the start of a function."""
         return None
 
     def coming_stores(self, frame: lldb.SBFrame, end: int, read: Read) -> dict[int, int | None] | None:

@@ -12,7 +12,7 @@ from .processor import Processor, Read, SystemCalls
 from .x86_64_results import SystemV
 from .x86_64_stores import Rehearsal
 
-_ARGUMENTS = ("rdi", "rsi", "rdx", "rcx")
+_ARGUMENTS = ("rdi", "rsi", "rdx", "rcx", "r8", "r9")
 _DWARF_REGISTERS = "rax rdx rcx rbx rsi rdi rbp rsp r8 r9 r10 r11 r12 r13 r14 r15".split()
 _SYSTEM_CALL_ARGUMENTS = ("rdi", "rsi", "rdx", "r10")
 

@@ -194,7 +194,7 @@ class EndedWatch(_EndedWatchRequired, total=False):
 
 
 # Landmark says what a hidden breakpoint is for.
-Landmark = Literal["entry", "until", "throw", "panic", "trace", "race", "same"]
+Landmark = Literal["entry", "until", "throw", "panic", "trace", "test", "failure", "race", "same"]
 
 
 class CausesRequest(TypedDict):
@@ -304,6 +304,10 @@ class PrepareRequest(TypedDict, total=False):
     main: str
     stopAtMain: bool
     breakOnThrow: bool
+    # MainPattern is a POSIX pattern in place of Main.
+    mainPattern: str
+    # BreakOnFailure stops at each failed assertion of GoogleTest or Catch2.
+    breakOnFailure: bool
     # Kept holds each $name of the session's earlier runs.
     kept: dict[str, Kept]
 
@@ -650,7 +654,7 @@ class DiagnoseRequest(_DiagnoseRequestRequired, total=False):
 
 
 # CrashKind says what went wrong.
-CrashKind = Literal["signal", "null", "jump", "stackOverflow", "quotient", "abort", "assert", "heap", "throw", "uncaught", "terminate", "panic", "sanitizer", "named"]
+CrashKind = Literal["signal", "null", "jump", "stackOverflow", "quotient", "abort", "assert", "heap", "throw", "uncaught", "terminate", "panic", "sanitizer", "test", "named"]
 
 
 # Disposition is what the program does with a signal.

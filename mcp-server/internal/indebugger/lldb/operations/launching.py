@@ -63,7 +63,9 @@ def prepare(debugger: lldb.SBDebugger, request: contract.PrepareRequest) -> None
         _redirect(target, request["stdio"])
     stop_hook.install(target)
     landmarks.reset(target, request.get("breakOnThrow", False))
-    if request.get("stopAtMain"):
+    if request.get("breakOnFailure"):
+        landmarks.stop_at_failures(target)
+    if request.get("stopAtMain") and not landmarks.stop_at_test(target, request.get("mainPattern", "")):
         landmarks.stop_at_main(target, request.get("main", ""))
 
 
