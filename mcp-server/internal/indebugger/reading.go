@@ -365,6 +365,8 @@ type Crash struct {
 	Message string `json:"message,omitempty"`
 	// Null names the null pointers on the user's line that fit Address.
 	Null []string `json:"null,omitempty"`
+	// Redirected is set if a test writes to no terminal, so that its output may come late, or not at all.
+	Redirected bool `json:"redirected,omitempty"`
 	// Report is a sanitizer's text.
 	Report string `json:"report,omitempty"`
 }

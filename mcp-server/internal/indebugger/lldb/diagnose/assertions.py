@@ -1,12 +1,13 @@
 """Recognises a failed assertion of GoogleTest, Catch2 or doctest."""
 from __future__ import annotations
 
+import contextlib
 from typing import TYPE_CHECKING
 
 import lldb
 
 from .. import stacks
-from ..machine import raw
+from ..machine import procfs, raw
 from ..machine.registry import processor_of
 
 if TYPE_CHECKING:
@@ -37,29 +38,36 @@ def _catch2_disposition(user: lldb.SBFrame) -> lldb.SBValue:
 
 def at_breakpoint(frame: lldb.SBFrame) -> Crash:
     """Where is_failure held. Catch2 has printed its message by now, and GoogleTest has not."""
-    if GOOGLETEST_REPORTS not in (frame.GetSymbol().GetName() or ""):
-        return {"kind": "test", "type": "Catch2"}
     process = frame.GetThread().GetProcess()
+    if GOOGLETEST_REPORTS not in (frame.GetSymbol().GetName() or ""):
+        return _failure(process, "Catch2")
     string = processor_of(process.GetTarget()).argument(frame, 4) or 0
     if "std::__1::" not in (frame.GetSymbol().GetName() or ""):
         text = raw.word(process, string)
     else:  # libc++ keeps a short one in place, after a byte whose low bit is clear
         text = raw.word(process, string + 16) if (raw.word(process, string) or 0) & 1 else string + 1
-    return {"kind": "test", "type": "GoogleTest", "message": raw.c_string(process, text) or ""}
+    return _failure(process, "GoogleTest", raw.c_string(process, text) or "")
 
 
-def at_trap(functions: str, user: lldb.SBFrame | None) -> Crash:
+def at_trap(process: lldb.SBProcess, functions: str, user: lldb.SBFrame | None) -> Crash:
     """At a SIGTRAP, given the library functions above the user's frame. It is empty if the trap is no framework's."""
     if user is not None and "Catch::" in functions and _catch2_disposition(user).GetValueAsUnsigned(0) & _SUPPRESS_FAIL:
         return {"kind": "named", "type": "a Catch2 check is false, but of a kind that does not fail the test"}
     for function, framework in _TRAPS.items():
         if function in functions:
-            return {"kind": "test", "type": framework}
+            return _failure(process, framework)
     if user is not None and not functions:
         for variable in user.GetVariables(False, True, False, True):
             if variable.GetType().GetName() in _DOCTEST_BUILDERS:
-                return {"kind": "test", "type": "doctest", "message": _doctest_values(variable.GetNonSyntheticValue())}
+                return _failure(process, "doctest", _doctest_values(variable.GetNonSyntheticValue()))
     return {}
+
+
+def _failure(process: lldb.SBProcess, framework: str, message: str = "") -> Crash:
+    facts: Crash = {"kind": "test", "type": framework, "message": message}
+    with contextlib.suppress(OSError):
+        facts["redirected"] = procfs.output_terminal(process.GetProcessID()) is None
+    return facts
 
 
 def _doctest_values(builder: lldb.SBValue) -> str:

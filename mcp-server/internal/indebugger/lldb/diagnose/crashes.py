@@ -79,7 +79,7 @@ def _signal(thread: lldb.SBThread, number: int, library: list[lldb.SBFrame], use
     if name == "SIGABRT":
         facts.update(_abort(thread, library, may_call))
     elif name == "SIGTRAP":
-        facts.update(assertions.at_trap("\n".join(map(_name, library)), user))
+        facts.update(assertions.at_trap(process, "\n".join(map(_name, library)), user))
     elif name in ("SIGSEGV", "SIGBUS", "SIGFPE", "SIGILL"):
         if disposition == "handled" and _runtime_handles_faults(process.GetTarget(), user):
             disposition = None

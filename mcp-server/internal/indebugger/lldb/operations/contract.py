@@ -679,6 +679,8 @@ class Crash(TypedDict, total=False):
     message: str
     # Null names the null pointers on the user's line that fit Address.
     null: list[str]
+    # Redirected is set if a test writes to no terminal, so that its output may come late, or not at all.
+    redirected: bool
     # Report is a sanitizer's text.
     report: str
 
