@@ -64,7 +64,10 @@ def killer(debugger: lldb.SBDebugger, _request: contract.Nothing) -> contract.Ki
 def moment(debugger: lldb.SBDebugger, _request: contract.Nothing) -> contract.MomentAnswer:
     process = selection.process(debugger)
     lldb_formatters.forget_types(process)  # it is asked after each raw command, which may have added a formatter
-    return {"moment": f"{process.GetUniqueID()} {process.GetStopID()} {process.GetState()}"}
+    # After a resume, the state changes only when the adapter takes the event, and the stop id only at the next stop.
+    # Threads are invalid from the resume itself until after that stop, so this is read first.
+    is_stopped = process.GetSelectedThread().IsValid()
+    return {"moment": f"{process.GetUniqueID()} {process.GetStopID()} {is_stopped}"}
 
 
 def select(debugger: lldb.SBDebugger, request: contract.Frame) -> contract.Nothing:
