@@ -93,7 +93,7 @@ func writes(s *script) {
 	mustSay(s.t, s.say("find_writes", args{"expression": "sum"}), "after 4 writes")
 	s.refused("find_writes", args{"expression": "sum * 2"})
 	s.OK("continue_execution", nil)
-	mustSay(s.t, s.OK("find_writes", args{"expression": "ticket"}), "went differently")
+	mustSay(s.t, s.OK("find_writes", args{"expression": "ticket"}), "went differently", "ticket is ")
 	if live := stateOf(s.t, s.TestAgent).Sessions; len(live) != 1 {
 		s.t.Errorf("the second runs should leave no session: %+v", live)
 	}

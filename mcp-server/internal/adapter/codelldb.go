@@ -81,8 +81,10 @@ var codeLLDBChatter = regexp.MustCompile(`^\s*(Console is in |Launch(ing:|ed pro
 // codeLLDBOutput relies on LLDB's terminal, which merges the program's stderr into stdout.
 func codeLLDBOutput(category, text string) Speaker {
 	switch {
-	case category == "stdout" || category == "logpoint":
+	case category == "stdout":
 		return Program
+	case category == "logpoint":
+		return Logpoint
 	case category == "console" && !codeLLDBChatter.MatchString(text):
 		return MaybeLogpoint
 	default:

@@ -142,8 +142,10 @@ type Speaker int
 const (
 	// Debugger is the adapter's own chatter.
 	Debugger Speaker = iota
-	// Program is the program, or one of our logpoints.
+	// Program is the program, or a logpoint that the adapter does not tell from it.
 	Program
+	// Logpoint is one of ours.
+	Logpoint
 	// MaybeLogpoint is console text that one of the person's logpoints may have written.
 	MaybeLogpoint
 	// Compiler is the errors of a build that the adapter made.

@@ -15,11 +15,23 @@ const (
 	maxOutputLine = 1000
 )
 
-// outputLog holds the first and the last MiB of a program's output, in whole lines.
+// outputLog is a session's output, and how much of it the agent has seen.
 type outputLog struct {
-	changed Signal
+	changed  Signal
+	splitter logSplitter
 
-	mu           sync.Mutex
+	mu sync.Mutex
+	outputLines
+	// own leaves out the logpoints' lines. It is nil until there is one.
+	own *outputLines
+	// beforeLoss is the program's own output up to where the backend first lost some.
+	beforeLoss *Printed
+	told       int // the value of written when the agent last saw the end
+	toldLines  int
+}
+
+// outputLines holds the first and the last MiB of some output, in whole lines.
+type outputLines struct {
 	head, tail   []byte
 	headLines    int
 	droppedLines int
@@ -28,8 +40,6 @@ type outputLog struct {
 	column       int
 	afterReturn  bool
 	written      int // bytes so far
-	told         int // the value of written when the agent last saw the end
-	toldLines    int
 }
 
 // Print takes what the program wrote. It never blocks for long.
@@ -43,11 +53,22 @@ func (s *Session) PrintDropped(bytes int) {
 	s.output.mu.Lock()
 	defer s.output.mu.Unlock()
 	s.output.droppedBytes += bytes
+	if bytes > 0 && s.output.beforeLoss == nil {
+		s.output.beforeLoss = new(s.output.printed())
+		s.output.beforeLoss.Cut = true
+	}
 }
 
 func (l *outputLog) write(data []byte) {
 	l.mu.Lock()
 	defer l.mu.Unlock()
+	l.add(data)
+	if l.own != nil {
+		l.own.add(data)
+	}
+}
+
+func (l *outputLines) add(data []byte) {
 	for _, c := range data {
 		// A carriage return ends a line too: left in, it could overwrite our indent.
 		skip := l.afterReturn && (c == '\n' || c == '\r')
@@ -73,7 +94,7 @@ func (l *outputLog) write(data []byte) {
 	}
 }
 
-func (l *outputLog) put(c byte) {
+func (l *outputLines) put(c byte) {
 	inHead := len(l.tail) == 0 && (len(l.head) < keptOutput || l.column > 0)
 	if inHead {
 		l.head = append(l.head, c)
@@ -91,7 +112,7 @@ func (l *outputLog) put(c byte) {
 	}
 }
 
-func (l *outputLog) total() int { return l.lines + min(l.column, 1) }
+func (l *outputLines) total() int { return l.lines + min(l.column, 1) }
 
 // OutputLine is one line of output, numbered from 0.
 type OutputLine struct {
@@ -118,6 +139,7 @@ func (s *Session) lockOutput() (log *outputLog, output Output) {
 	if s.backend.FlushOutput(); s.Runner != nil {
 		s.Runner.FlushOutput()
 	}
+	s.output.splitter.flush(s.Print)
 	if output.Elsewhere = s.Status().OutputElsewhere; s.Origin != Launched {
 		output.Elsewhere = "We did not launch this program, so its own output goes where it always did."
 	}

@@ -34,9 +34,11 @@ func (b *backend) print(output protocol.Output) {
 	switch b.session.Profile.Output(output.Category, output.Text) {
 	case adapter.Program:
 		b.session.Print([]byte(output.Text))
+	case adapter.Logpoint:
+		b.session.Log([]byte(output.Text))
 	case adapter.MaybeLogpoint:
 		if !output.WhileStopped && slices.ContainsFunc(b.window.breakpoints, func(point protocol.Breakpoint) bool { return point.LogMessage != "" }) {
-			b.session.Print([]byte(output.Text))
+			b.session.Log([]byte(output.Text))
 		}
 	default:
 		if b.startID != "" && b.session.Profile.ProcessID != nil && !output.WhileStopped {

@@ -104,6 +104,8 @@ func (b *backend) output(body dap.OutputEventBody) {
 	case speaker == adapter.Program:
 		b.screen.Flush() // a logpoint's line follows what the program wrote before it
 		b.session.Print([]byte(body.Output))
+	case speaker == adapter.Logpoint:
+		b.session.Log([]byte(body.Output))
 	case speaker == adapter.Compiler:
 		b.mu.Lock()
 		defer b.mu.Unlock()

@@ -69,7 +69,7 @@ func (l *Launcher) newBackend(job Job) (b *backend, config map[string]any, err e
 	job.Info.StopsAtMain = job.Plan.StopAtMain && job.Info.Origin == debugger.Launched
 	b.session = l.engine.NewSession(job.Info, b)
 
-	if b.screen, err = l.openScreen(b.session.Print); err != nil {
+	if b.screen, err = l.openScreen(b.session.PrintTerminal); err != nil {
 		return nil, nil, err
 	}
 	b.life, b.finish = context.WithCancel(context.Background())

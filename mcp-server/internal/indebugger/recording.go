@@ -3,14 +3,24 @@ package indebugger
 // Trace sets hidden breakpoints that append a TraceRow to a file at each hit.
 var Trace = Operation[TraceRequest, TraceAnswer]{"trace"}
 
-// These find the writes to some memory, by running the program a second time.
+// These run the program a second time, and check that against the first.
 var (
-	// DescribeRun tells how the first run was launched, and how to know its stop again.
+	// DescribeRun tells how the first run was launched, and saves its state at this stop.
 	DescribeRun = Operation[DescribeRunRequest, DescribeRunAnswer]{"describeRun"}
-	// RecordWrites has the second run append a WriteRow to a file at each write, and each close call.
+	// BeginSecondRun gives that state to the second run, at the start of main.
+	BeginSecondRun = Operation[BeginSecondRunRequest, Nothing]{"beginSecondRun"}
+	// SeekStop has the second run stop where it comes nearer to that state than it has been.
+	SeekStop = Operation[SeekStopRequest, Nothing]{"seekStop"}
+	// CompareStop compares a stop of the second run with that state.
+	CompareStop = Operation[Nothing, CompareStopAnswer]{"compareStop"}
+)
+
+// These find the writes to some memory.
+var (
+	// DescribeSubject finds the memory in the first run.
+	DescribeSubject = Operation[DescribeSubjectRequest, DescribeSubjectAnswer]{"describeSubject"}
+	// RecordWrites has the second run append a WriteRow to a file at each write.
 	RecordWrites = Operation[RecordWritesRequest, RecordWritesAnswer]{"recordWrites"}
-	// Likeness compares the second run's stop with the first one's.
-	Likeness = Operation[LikenessRequest, LikenessAnswer]{"likeness"}
 	// RenderBytes turns recorded bytes into text, in the first run, which knows their type.
 	RenderBytes = Operation[RenderBytesRequest, RenderBytesAnswer]{"renderBytes"}
 )
@@ -45,74 +55,122 @@ type TraceRow struct {
 	Unknown string `json:"unknown,omitempty"`
 }
 
-// DescribeRunRequest names memory by an expression in a frame.
+// DescribeRunRequest names the thread that caused the stop, and the file to save the state in.
 type DescribeRunRequest struct {
-	Frame
-	Expression string `json:"expression"`
-	// StoppedThread is the one that caused the stop.
-	StoppedThread int `json:"stopped"`
+	Thread   int    `json:"thread"`
+	Snapshot string `json:"snapshot"`
 }
 
 // DescribeRunAnswer describes the first run.
 type DescribeRunAnswer struct {
-	Goal Goal `json:"goal"`
-	// Bytes and Text are the memory's value now.
-	Bytes   string   `json:"bytes"`
-	Text    string   `json:"text"`
-	Program string   `json:"program"`
-	Dir     string   `json:"dir"`
-	Args    []string `json:"args"`
-	Env     []string `json:"env"`
+	Program   string   `json:"program"`
+	Dir       string   `json:"dir"`
+	Args      []string `json:"args"`
+	Env       []string `json:"env"`
+	Libraries []string `json:"libraries"`
+	// Omitted counts the variables that the saved state had no room for.
+	Omitted int `json:"omitted"`
+	// Changed is set when an expression has assigned something, or called a function.
+	Changed bool `json:"changed"`
 }
 
-// Goal is the first run's stop and the memory to watch, as the second run needs them. Addresses are in hexadecimal.
-type Goal struct {
+// BeginSecondRunRequest names the main thread, and what to compare with.
+type BeginSecondRunRequest struct {
+	Thread   int      `json:"thread"`
+	Snapshot string   `json:"snapshot"`
+	Subject  *Subject `json:"subject,omitempty"`
+	// Passes is a file that grows at each pass that may lead to a nearer one.
+	Passes string `json:"passes"`
+}
+
+// SeekStopRequest says when to stop.
+type SeekStopRequest struct {
+	Owner string `json:"owner"`
+	// Ties asks for every pass with the same state.
+	Ties bool `json:"ties"`
+}
+
+// CompareStopAnswer is empty unless the stop is the nearest so far.
+type CompareStopAnswer struct {
+	Nearer *Likeness `json:"nearer,omitempty"`
+}
+
+// Likeness compares one pass of the second run with the first run's stop.
+type Likeness struct {
+	Differences int `json:"differences"`
+	// Doubts counts the differences that runs which did the same can have: see Moved, Early and Unset.
+	Doubts int `json:"doubts,omitempty"`
+	// Moved is set when some addresses differ, and Early when a breakpoint of the first run has counted more passes.
+	Moved bool `json:"moved,omitempty"`
+	Early bool `json:"early,omitempty"`
+	// Callers holds the innermost caller that differs, in the first run and in the second.
+	Callers    []CodePlace `json:"callers,omitempty"`
+	OtherDepth bool        `json:"otherDepth,omitempty"`
+	// Values are the first few that differ.
+	Values []Difference `json:"values,omitempty"`
+	// Unset names the variables that differ only where the second run seems not to have set them.
+	Unset []string `json:"unset,omitempty"`
+	// SubjectBytes is set if they differ: in hexadecimal, or "unreadable".
+	SubjectBytes string `json:"subjectBytes,omitempty"`
+	// SubjectMoved is set when its expression names other memory in the second run.
+	SubjectMoved bool `json:"subjectMoved,omitempty"`
+}
+
+// Difference is a variable, or a part of one, that has another value in the second run.
+type Difference struct {
+	Name string `json:"name"`
+	// Function is empty for a global.
+	Function string `json:"function,omitempty"`
+	First    string `json:"first"`
+	Second   string `json:"second"`
+}
+
+// DescribeSubjectRequest names memory by an expression in a frame.
+type DescribeSubjectRequest struct {
+	Frame
+	Expression string `json:"expression"`
+}
+
+// DescribeSubjectAnswer has the memory, and its value now.
+type DescribeSubjectAnswer struct {
+	Subject Subject `json:"subject"`
+	Text    string  `json:"text"`
+}
+
+// Subject is the memory that a second run is made for, as it is in the first. Addresses and bytes are in hexadecimal.
+type Subject struct {
+	Expression string `json:"expression"`
+	// Frame is where the expression is read, or -1 if that is not in the thread that stopped.
+	Frame   int    `json:"frame"`
 	Address string `json:"address"`
 	Size    int    `json:"size"`
-	PC      string `json:"pc"`
+	Bytes   string `json:"bytes"`
+	// Mask has the bits of Bytes that are compared.
+	Mask string `json:"mask"`
 	// Home is the frame address and the function of the call whose local it is, if it is one.
 	Home []string `json:"home,omitempty"`
-	// Base and Build are the executable's load address and its id.
-	Base  string `json:"base"`
-	Build string `json:"build"`
-	// Fingerprint holds checksums of the stack, the locals and the globals.
-	Fingerprint []uint32 `json:"fingerprint"`
 }
 
-// RecordWritesRequest is made in the second run's top frame.
+// RecordWritesRequest says what to watch, and where to record.
 type RecordWritesRequest struct {
-	Frame
-	Owner string `json:"owner"`
-	Goal  Goal   `json:"goal"`
-	File  string `json:"file"`
-	// Near is a file that grows at each close call.
-	Near string `json:"near"`
+	Owner   string  `json:"owner"`
+	Subject Subject `json:"subject"`
+	File    string  `json:"file"`
 }
 
 // RecordWritesAnswer describes the second run before it moves.
 type RecordWritesAnswer struct {
 	// Bytes is empty if the memory does not exist yet.
-	Bytes   string `json:"bytes"`
-	Arrived bool   `json:"arrived"`
+	Bytes string `json:"bytes"`
 }
 
-// WriteRow is a write, or with Likeness, a moment that resembles the first run's stop.
+// WriteRow is one write.
 type WriteRow struct {
-	Bytes string `json:"bytes,omitempty"`
+	Bytes  string `json:"bytes,omitempty"`
+	Thread int    `json:"thread,omitempty"`
 	// Stack has the writing line, then its callers in the user's code.
-	Stack    []CodePlace `json:"stack,omitempty"`
-	Locals   string      `json:"locals,omitempty"`
-	Likeness int         `json:"likeness,omitempty"`
-}
-
-// LikenessRequest holds what to compare with.
-type LikenessRequest struct {
-	Goal Goal `json:"goal"`
-}
-
-// LikenessAnswer counts the leading parts of the fingerprint that match.
-type LikenessAnswer struct {
-	Likeness int `json:"likeness"`
+	Stack  []CodePlace `json:"stack,omitempty"`
+	Locals string      `json:"locals,omitempty"`
 }
 
 // RenderBytesRequest holds past contents, in hexadecimal, of the memory that an expression names.

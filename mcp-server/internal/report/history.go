@@ -137,14 +137,24 @@ func (w Writer) Writes(writes investigate.Writes, record Recorder) string {
 		}
 		rows, total = append(rows, oneLine(what)+" by "+strings.Join(stack, " < ")), total+run.Count
 	}
-	first := fmt.Sprintf("%s = %s, after %s", writes.Expression, writes.Now, plural(total, "write"))
-	if !writes.Complete {
-		first = fmt.Sprintf("%s = %s. The second run made %s", writes.Expression, writes.Now, plural(total, "write"))
+	check := writes.Check
+	if check.Verdict != investigate.Same {
+		lines := w.secondRunFault(check)
+		if total > 0 {
+			lines = append(lines, fmt.Sprintf("The second run's own %s to %s, which this run may not have made: [ref %d]",
+				plural(total, "write"), oneLine(writes.Expression), record(rows)))
+		}
+		return strings.Join(append(lines, "To see this program's writes as they happen, call restart_debugging, then add_watchpoint."), "\n")
 	}
+	if check.Nearest.SubjectMoved {
+		return oneLine(fmt.Sprintf("The second run reached this stop with %s at another address, so its writes were not seen. ", writes.Expression)) +
+			"Call restart_debugging, then add_watchpoint."
+	}
+	first := fmt.Sprintf("%s = %s, after %s", writes.Expression, writes.Now, plural(total, "write"))
 	if writes.AtMain != "" {
 		first += " (it was " + w.maskedAs(writes.Expression, writes.AtMain) + " at the start of main)"
 	}
-	lines := slices.Concat([]string{oneLine(first)}, writes.Notes, ends(rows, record))
+	lines := slices.Concat([]string{oneLine(first)}, secondRunBasis(check), writes.Notes, ends(rows, record))
 	if writes.Source != "" {
 		lines = append(lines, "Last write: "+shortened(writes.Source, maxSourceBytes))
 	}

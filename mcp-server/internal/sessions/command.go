@@ -52,7 +52,7 @@ func (c *command) run(ctx context.Context, self []string, plan adapter.Launch, d
 	if err != nil {
 		return plan, fmt.Errorf("cannot set up the command's input: %w; check the temporary folder", err)
 	}
-	screen, err := launch.OpenScreen(c.standIn.Print)
+	screen, err := launch.OpenScreen(c.standIn.PrintTerminal)
 	if err != nil {
 		stdin.Close()
 		return plan, err

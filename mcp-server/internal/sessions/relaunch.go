@@ -3,6 +3,7 @@ package sessions
 import (
 	"context"
 	"errors"
+	"fmt"
 	"maps"
 	"os"
 
@@ -16,36 +17,37 @@ import (
 
 // Relauncher returns a function that runs a session's program again, headless and
 // with the same input. The second session is not listed, and has no breakpoints.
-func (m *Manager) Relauncher(original *debugger.Session) func(adapter.Launch) (*debugger.Session, string, error) {
-	return func(plan adapter.Launch) (*debugger.Session, string, error) {
+func (m *Manager) Relauncher(original *debugger.Session) func(plan adapter.Launch, libraries []string) (*debugger.Session, []string, error) {
+	return func(plan adapter.Launch, libraries []string) (*debugger.Session, []string, error) {
 		r := m.recordOf(original)
 		if r == nil {
-			return nil, "", inspect.ErrMovedOn
+			return nil, nil, inspect.ErrMovedOn
 		}
 		if r.Runner != nil {
-			return nil, "", errSupervised
+			return nil, nil, errSupervised
 		}
-		if built, err := os.Stat(plan.Program); err != nil || built.ModTime().After(r.began) {
-			return nil, "", errors.New("the program has been rebuilt or removed since this session began, so a second run would differ; call restart_debugging first")
+		if err := r.checkNotRebuilt(plan.Program, libraries); err != nil {
+			return nil, nil, err
 		}
 		installed, err := adapter.Find(r.Profile.Name, m.Adapter)
 		if err != nil {
 			if installed, err = adapter.Find("", m.Adapter); err != nil {
-				return nil, "", err
+				return nil, nil, err
 			}
 		}
-		stdin, note, err := r.sameInput()
+		stdin, notes, err := r.sameInput()
 		if err != nil {
-			return nil, "", err
+			return nil, nil, err
 		}
 		plan.Stdin = stdin.Path
 		r.correct(&plan)
+		notes = append(notes, r.sameOutput(&plan)...)
 		second, err := m.launcher.Start(headless.Job{
 			Info: debugger.Info{ID: r.ID + "'", Name: r.Name, Program: plan.Program, Dir: plan.Dir, Isolated: true}, Adapter: installed, Plan: plan,
 		})
 		if err != nil {
 			stdin.Close()
-			return nil, "", err
+			return nil, nil, err
 		}
 		m.cleanUpAfter(second, stdin.Close)
 		if stdin.Keyboard != nil {
@@ -56,8 +58,20 @@ func (m *Manager) Relauncher(original *debugger.Session) func(adapter.Launch) (*
 			// It returns when the text is taken, or the keyboard is closed.
 			m.cleaning.Go(func() { _ = stdin.Keyboard.Send(context.Background(), typed, ended) })
 		}
-		return second, note, nil
+		return second, notes, nil
 	}
+}
+
+func (r *record) checkNotRebuilt(program string, libraries []string) error {
+	if built, err := os.Stat(program); err != nil || built.ModTime().After(r.began) {
+		return errors.New("the program has been rebuilt or removed since this session began, so a second run would differ; call restart_debugging first")
+	}
+	for _, library := range libraries {
+		if built, err := os.Stat(library); err == nil && built.ModTime().After(r.began) {
+			return fmt.Errorf("the library %s has been rebuilt since this session began, so a second run would differ; call restart_debugging first", library)
+		}
+	}
+	return nil
 }
 
 // launchedByPlan reports whether the launch was ours in every detail.
@@ -79,20 +93,45 @@ func (r *record) correct(plan *adapter.Launch) {
 }
 
 // sameInput opens the same kind of input as the session had, since C's buffer for it moves the heap.
-func (r *record) sameInput() (stdin *launch.Stdin, note string, err error) {
+func (r *record) sameInput() (stdin *launch.Stdin, notes []string, err error) {
 	if r.launchedByPlan() {
 		stdin, err = launch.OpenStdin(r.start.request.Stdin, r.start.plan.Stdin)
-		return stdin, "", err
+		return stdin, nil, err
 	}
 	var file string
 	if streams, ok := editor.Configuration(r.Session)["stdio"].([]any); ok && len(streams) > 0 {
 		file, _ = streams[0].(string)
 	}
 	if file == "" {
-		note = "Anything that the person typed into the program could not be replayed: the second run had no input."
+		notes = []string{"Anything that the person typed into the program could not be replayed: the second run had no input."}
 	} else {
 		file = launch.Abs(r.Dir, file)
 	}
 	stdin, err = launch.OpenStdin(nil, file)
-	return stdin, note, err
+	return stdin, notes, err
+}
+
+// sameOutput discards each stream that the session sent to a file. The file must stay as it is, and a terminal would be buffered otherwise.
+func (r *record) sameOutput(plan *adapter.Launch) (notes []string) {
+	toFile := map[int]bool{}
+	if r.launchedByPlan() {
+		toFile[1], toFile[2] = r.start.plan.Stdout != "", r.start.plan.Stderr != ""
+		for _, file := range r.start.plan.Appending {
+			for _, descriptor := range file.Descriptors {
+				toFile[descriptor] = true
+			}
+		}
+	} else if streams, ok := editor.Configuration(r.Session)["stdio"].([]any); ok && r.Status().OutputElsewhere != "" {
+		toFile[1] = len(streams) > 1 && streams[1] != nil
+	}
+	if toFile[1] {
+		plan.Stdout = os.DevNull
+	}
+	if toFile[2] {
+		plan.Stderr = os.DevNull
+	}
+	if toFile[2] && !toFile[1] {
+		notes = []string{"Standard error went to a file, and was not compared."}
+	}
+	return notes
 }

@@ -17,6 +17,7 @@ if TYPE_CHECKING:
     from .control.rules import Rule
     from .control.verdicts import Verdicts
     from .control.watchpoints import Watch
+    from .diagnose.second_run import SecondRun
     from .operations.contract import Crash, Kept
     from .values.memory import Program
     from .values.values import Value
@@ -64,6 +65,7 @@ class ProcessState:
         self.target = target
         self.stop = StopState(-1)
         self.program: Program | None = None
+        self.second_run: SecondRun | None = None
         self.hit_counts: dict[Rule, int] = {}
         self.verdicts_by_thread: dict[int, Verdicts] = {}
         # The last two that each thread was seen stopped in.

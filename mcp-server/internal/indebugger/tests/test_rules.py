@@ -78,7 +78,7 @@ class Rules(unittest.TestCase):
         return done
 
     def printed(self):
-        return (self.reader.read() or b"").decode()
+        return (self.reader.read() or b"").decode().replace("\x1elog\x1e", "")
 
     def hit_in_lldb(self, rule):
         """Return whether it stops, and the problem that a report would show."""

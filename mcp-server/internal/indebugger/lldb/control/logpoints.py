@@ -11,6 +11,8 @@ from ..paths import os_path
 from . import descriptions
 
 _PLACEHOLDER = re.compile(r"\{([^{}]+)\}")
+# Tells the sidecar that a line on the terminal is not the program's. Keep in step with logMark in debugger/logpoints.go.
+_MARK = "\x1elog\x1e"
 
 
 def fill_in(frame: lldb.SBFrame, message: str) -> str:
@@ -24,7 +26,7 @@ def write(terminal_path: str, line: str) -> None:
         with contextlib.suppress(OSError):
             descriptor = os.open(os_path(terminal_path), os.O_WRONLY | os.O_NOCTTY | os.O_APPEND)
             with open(descriptor, "w", encoding="utf-8", errors="replace") as terminal:
-                terminal.write(line + "\n")
+                terminal.write("".join(f"{_MARK}{part}\n" for part in line.split("\n")))
             return
     try:
         import codelldb

@@ -1,146 +1,152 @@
-"""Finds the writes to some memory by running the program a second time.
+"""Finds the moment of a second run that is most like the first run's stop.
 
-Addresses repeat because the debugger turns randomisation off. Nothing counts how far the first
-run got, so the second looks for the same state instead, by a fingerprint.
+Nothing counts how far the first run got, so each pass through that stop's address is compared with its snapshot.
 """
 from __future__ import annotations
 
-import zlib
+import contextlib
+import itertools
 from typing import TYPE_CHECKING
 
 import lldb
 
 from .. import stacks
-from ..control import breakpoints, descriptions, rows, watchpoints
-from ..errors import ExpressionError
+from ..control import breakpoints, rows
+from ..errors import ExpressionError, isolated
+from ..expressions import expressions
 from ..failures import Refusal
-from ..sources import is_user_frame
-from ..values.datatypes import ARRAY, POINTER, REFERENCE, Type
+from ..values.datatypes import REFERENCE
 from ..values.memory import program_of
-from ..values.scopes import Scope
 from ..values.values import Value
+from . import snapshots
+from .differences import Differences
+from .leftovers import Leftovers
 
 if TYPE_CHECKING:
-    from ..operations.contract import Goal, RecordWritesRequest, WriteRow
+    from ..operations.contract import BeginSecondRunRequest, Likeness
 
-_FINGERPRINTED_FRAMES = 32
-_FINGERPRINTED_GLOBALS = 200
-_FRAMES_WITH_LOCALS = 4
-_CALLERS = 4
+_SHOWN = 3
+_ANY_NUMBER = 1 << 30
 
 
-def watched_bytes(process: lldb.SBProcess, goal: Goal) -> str:
-    """In hexadecimal, or empty if the memory cannot be read."""
-    try:
-        return program_of(process).read(int(goal["address"], 16), goal["size"]).hex()
-    except ExpressionError:
-        return ""
-
-
-def _checksum(parts: object) -> int:
-    return zlib.crc32(repr(parts).encode())
-
-
-def _stack_checksum(thread: lldb.SBThread, goal: Goal) -> int:
-    places = [(frame.GetPC(), frame.GetCFA()) for frame in stacks.frames(thread, _FINGERPRINTED_FRAMES)]
-    return _checksum((places, watched_bytes(thread.GetProcess(), goal)))
-
-
-def _locals_checksum(thread: lldb.SBThread, _goal: Goal) -> int:
-    users = [frame for frame in stacks.frames(thread, _FINGERPRINTED_FRAMES) if is_user_frame(frame)]
-    return _checksum([descriptions.locals_text(frame) for frame in users[:_FRAMES_WITH_LOCALS]])
-
-
-def _globals_checksum(thread: lldb.SBThread, _goal: Goal) -> int:
-    variables = Scope(stacks.first_user_frame(thread)).globals()[:_FINGERPRINTED_GLOBALS]
-    return _checksum(sorted((name, descriptions.value_text(value)) for name, value in variables))
-
-
-# From the cheapest; each counts only if those before it match.
-_FINGERPRINT = (_stack_checksum, _locals_checksum, _globals_checksum)
-
-
-def likeness(thread: lldb.SBThread, goal: Goal) -> int:
-    """Count the leading parts of the goal's fingerprint that match the thread's."""
-    for level, (part, wanted) in enumerate(zip(_FINGERPRINT, goal["fingerprint"])):
-        if part(thread, goal) != wanted:
-            return level
-    return len(_FINGERPRINT)
-
-
-def _load_address(target: lldb.SBTarget) -> str:
-    return hex(target.GetModuleAtIndex(0).GetObjectFileHeaderAddress().GetLoadAddress(target))
-
-
-def _build_id(target: lldb.SBTarget) -> str:
-    return target.GetModuleAtIndex(0).GetUUIDString() or ""
-
-
-def goal_of(watched: watchpoints.Watchable, named_in: lldb.SBThread, stopped: lldb.SBThread) -> Goal:
-    """In the first run: what to watch, and how to know this stop again."""
-    target = stopped.GetProcess().GetTarget()
-    goal: Goal = {"address": hex(watched.address), "size": watched.size, "pc": hex(stopped.GetFrameAtIndex(0).GetPC()),
-                  "base": _load_address(target), "build": _build_id(target), "fingerprint": []}
-    home = stacks.frame_holding(named_in, watched.address)
-    if home:
-        goal["home"] = [hex(home.GetCFA()), stacks.activation_of(home).function]
-    goal["fingerprint"] = [part(stopped, goal) for part in _FINGERPRINT]
-    return goal
-
-
-class Recorder(watchpoints.Watch):
-    """In the second run: records each write, and stops where the first run is."""
-
-    def __init__(self, request: RecordWritesRequest) -> None:
-        goal, home = request["goal"], request["goal"].get("home")
-        super().__init__(request["owner"], int(goal["address"], 16), goal["size"], "write")
-        self._goal, self._pc = goal, int(goal["pc"], 16)
-        self._rows_path, self._near_path = request["file"], request["near"]
-        self._home = stacks.Activation(int(home[0], 16), home[1]) if home else None
-
-    def start(self, target: lldb.SBTarget) -> None:
-        if _build_id(target) != self._goal["build"]:
+class SecondRun:
+    def __init__(self, thread: lldb.SBThread, request: BeginSecondRunRequest) -> None:
+        """Take the thread that is at the start of main."""
+        self._program, self._first = program_of(thread.GetProcess()), snapshots.load(request["snapshot"])
+        self._subject, self._passes_path = request.get("subject"), request["passes"]
+        base, build = snapshots.identity(self._program.target)
+        if build != self._first.build:
             raise Refusal("the program has been rebuilt since this session began; call restart_debugging first")
-        if _load_address(target) != self._goal["base"]:
+        if base != self._first.base:
             raise Refusal("its addresses differ from the first run's, as this system does not let address randomisation be turned off "
                           "(in Docker, add --security-opt seccomp=unconfined); use add_watchpoint in a new run instead")
-        watchpoints.start(target, self)
-        with breakpoints.unannounced(target):
-            breakpoints.hide(target.BreakpointCreateByAddress(self._pc), self.owner, "same", self.has_arrived)
+        self._leftovers = Leftovers(self._program, self._first.unset)
+        main = thread.GetFrameAtIndex(0)
+        self._leftovers.note_call(main.GetFunction().GetStartAddress().GetLoadAddress(self._program.target), main.GetCFA())
+        self._globals: dict[int, dict[str, Value]] = {}  # by thread, for the sake of thread-local ones
+        # Those that last differed come first, so that most passes are ruled out by one variable.
+        self._order = list(range(len(self._first.variables)))
+        self._fewest = (_ANY_NUMBER, 0)  # the differences and doubts of the nearest pass
+        self._has_passed = self._wants_ties = False
+        self._passes = int(main.GetPC() == self._first.pcs[0])
+        self._counted: set[int] = set()  # the threads whose pass a watchpoint has seen first
 
-    def refresh(self) -> None:
-        """It keeps no value."""
+    def seek(self, owner: str, wants_ties: bool) -> None:
+        """Stop at each pass that is nearer than any so far. With wants_ties, stop at each one with the same state."""
+        target, self._wants_ties = self._program.target, wants_ties
+        with breakpoints.unannounced(target):
+            breakpoints.hide(target.BreakpointCreateByAddress(self._first.pcs[0]), owner, "same", self._on_hit)
+            self._leftovers.follow_calls(owner)
 
     def on_access(self, frame: lldb.SBFrame) -> bool:
-        thread = frame.GetThread()
-        # Before its function is called, a local's place on the stack belongs to others.
-        if not self._home or any(stacks.find(other, self._home) for other in (thread, *thread.GetProcess())):
-            row: WriteRow = {"bytes": watched_bytes(thread.GetProcess(), self._goal),
-                             "stack": descriptions.accessing_code(thread, _CALLERS),
-                             "locals": descriptions.locals_text(stacks.first_user_frame(thread))}
-            rows.append(self._rows_path, row)
-        return frame.GetPC() == self._pc and self.has_arrived(frame)
+        """A thread that a watchpoint stops at the address may not hit the breakpoint there."""
+        if frame.GetPC() != self._first.pcs[0]:
+            self._counted.discard(frame.GetThread().GetThreadID())
+            return False
+        self._counted.add(frame.GetThread().GetThreadID())
+        self._passes += 1
+        return self._on_pass(frame)
 
-    def has_arrived(self, frame: lldb.SBFrame) -> bool:
-        row: WriteRow = {"likeness": likeness(frame.GetThread(), self._goal)}
-        if row["likeness"]:
-            rows.append(self._rows_path, row)
-            rows.append(self._near_path, row)
-        return row["likeness"] == len(_FINGERPRINT)
+    def _on_hit(self, frame: lldb.SBFrame) -> bool:
+        self._passes += frame.GetThread().GetThreadID() not in self._counted
+        self._counted.discard(frame.GetThread().GetThreadID())
+        return self._on_pass(frame)
 
+    def _on_pass(self, frame: lldb.SBFrame) -> bool:
+        if self._other_caller(frame.GetThread()) is not None:
+            return not self._has_passed
+        differences = self._compare(frame.GetThread())
+        if differences.count == 0 or self._fewest[0] > 0:
+            rows.append(self._passes_path, {})
+        return self._is_nearer(differences)
 
-def _holds_pointer(datatype: Type) -> bool:
-    if datatype.kind == ARRAY:
-        return _holds_pointer(datatype.target)
-    return datatype.kind in (POINTER, REFERENCE) or any(_holds_pointer(field.type) for field in datatype.fields)
+    def likeness(self, thread: lldb.SBThread) -> Likeness | None:
+        """Take a stopped thread as the nearest pass, if it is that."""
+        if thread.GetFrameAtIndex(0).GetPC() != self._first.pcs[0]:
+            return None
+        had_passed, self._has_passed = self._has_passed, True
+        if (caller := self._other_caller(thread)) is not None:
+            return None if had_passed else caller
+        known = len(self._leftovers.members)
+        differences = self._compare(thread)
+        if len(self._leftovers.members) > known:  # a copy of left-overs may have come before them
+            differences = self._compare(thread)
+        if not self._is_nearer(differences):
+            return None
+        self._fewest = (differences.count, differences.doubts)
+        values = [each for _, found in sorted(differences.found.items()) for each in found]
+        return {"differences": differences.count, "doubts": differences.doubts, "values": values[:_SHOWN], "unset": differences.unset,
+                "moved": differences.has_moved, "early": self._passes < self._first.fewest_passes,
+                "subjectBytes": differences.subject_bytes, "subjectMoved": not values and self._has_subject_moved(differences)}
 
+    def _is_nearer(self, differences: Differences) -> bool:
+        return (differences.count, differences.doubts) < self._fewest or (self._wants_ties and differences.count == 0)
 
-def past_text(present: Value, data: bytes) -> str:
-    """In the first run: describe a value's past bytes. Pointers are not followed, as their memory has changed since."""
-    value = Value(present.program, present.type, None, data)
-    value.bit_range = present.bit_range
-    if not _holds_pointer(value.type) or (value.type.kind == POINTER and not value.integer()):
-        return descriptions.value_text(value, 1)
-    size, order = value.program.word_size, value.program.byte_order
-    words = [hex(int.from_bytes(data[at:at + size], order)) for at in range(0, len(data), size)]
-    return words[0] if len(words) == 1 else "{" + ", ".join(words) + "}"
+    def _other_caller(self, thread: lldb.SBThread) -> Likeness | None:
+        first = self._first
+        for index, (pc, frame) in enumerate(itertools.zip_longest(first.pcs, snapshots.real_frames(thread))):
+            if frame is None or pc is None:
+                return {"differences": 1, "otherDepth": True}
+            if frame.GetPC() != pc:
+                return {"differences": 1, "callers": [first.places[index], snapshots.place_of(frame)]}
+        is_cut = len(first.pcs) == snapshots.MOST_FRAMES
+        return {"differences": 1, "otherDepth": True} if is_cut and thread.GetFrameAtIndex(0).GetCFA() != first.top else None
+
+    def _compare(self, thread: lldb.SBThread) -> Differences:
+        """It gives up on a pass that has too many differences to be the nearest."""
+        differences, limit = Differences(thread, self._first, self._leftovers, self._subject), max(self._fewest[0], 1)
+        differences.doubts += self._passes < self._first.fewest_passes
+        with self._program.unchanging():
+            if self._subject:
+                differences.add_subject(self._subject)
+            for index in self._order.copy():
+                if differences.count >= limit:
+                    return differences
+                value = self._value_of(self._first.variables[index], differences)
+                if value is not None and differences.add(index, value):
+                    self._order.remove(index)
+                    self._order.insert(0, index)
+        if differences.subject_bytes and differences.count == 1 and self._has_subject_moved(differences):
+            differences.count, differences.doubts, differences.subject_bytes = 0, differences.doubts + 1, ""
+        return differences
+
+    def _value_of(self, variable: snapshots.Variable, differences: Differences) -> Value | None:
+        if variable.frame != snapshots.GLOBALS:
+            return differences.local(variable.frame, variable.name)
+        thread = differences.thread
+        if thread.GetThreadID() not in self._globals:
+            self._globals[thread.GetThreadID()] = snapshots.globals_of(thread)
+        return self._globals[thread.GetThreadID()].get(variable.name)
+
+    def _has_subject_moved(self, differences: Differences) -> bool:
+        """An expression that cannot be read here without running code is taken to name the same memory."""
+        if not self._subject or self._subject["frame"] < 0:
+            return False
+        frame = next(itertools.islice(stacks.frames(differences.thread), self._subject["frame"], None), None)
+        with contextlib.suppress(ExpressionError), isolated():
+            if frame is not None:
+                evaluator = expressions.evaluator_for(frame)
+                with evaluator.runner.only_looking():
+                    value = evaluator.value(evaluator.parse(self._subject["expression"]))
+                return (value.pointee() if value.type.kind == REFERENCE else value).address not in (None, int(self._subject["address"], 16))
+        return False

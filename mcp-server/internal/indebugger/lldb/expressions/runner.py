@@ -46,7 +46,7 @@ class Runner:
     def will_write(self, result: Type | None = None) -> None:
         if not self.may_run:
             raise WouldRun(result)
-        self.wrote = True
+        self.wrote = self.program.was_changed = True
 
     def run(self, text: str) -> Value:
         """Have LLDB compile and run an expression that may have effects."""

@@ -721,78 +721,134 @@ class TraceRow(TypedDict, total=False):
 
 
 class DescribeRunRequest(TypedDict):
-    """DescribeRunRequest names memory by an expression in a frame."""
+    """DescribeRunRequest names the thread that caused the stop, and the file to save the state in."""
     thread: int
-    frame: int
-    expression: str
-    # StoppedThread is the one that caused the stop.
-    stopped: int
+    snapshot: str
 
 
 class DescribeRunAnswer(TypedDict):
     """DescribeRunAnswer describes the first run."""
-    goal: Goal
-    # Bytes and Text are the memory's value now.
-    bytes: str
-    text: str
     program: str
     dir: str
     args: list[str]
     env: list[str]
+    libraries: list[str]
+    # Omitted counts the variables that the saved state had no room for.
+    omitted: int
+    # Changed is set when an expression has assigned something, or called a function.
+    changed: bool
 
 
-class _GoalRequired(TypedDict):
+class _BeginSecondRunRequestRequired(TypedDict):
+    thread: int
+    snapshot: str
+    # Passes is a file that grows at each pass that may lead to a nearer one.
+    passes: str
+
+
+class BeginSecondRunRequest(_BeginSecondRunRequestRequired, total=False):
+    """BeginSecondRunRequest names the main thread, and what to compare with."""
+    subject: Subject
+
+
+class SeekStopRequest(TypedDict):
+    """SeekStopRequest says when to stop."""
+    owner: str
+    # Ties asks for every pass with the same state.
+    ties: bool
+
+
+class CompareStopAnswer(TypedDict, total=False):
+    """CompareStopAnswer is empty unless the stop is the nearest so far."""
+    nearer: Likeness
+
+
+class _LikenessRequired(TypedDict):
+    differences: int
+
+
+class Likeness(_LikenessRequired, total=False):
+    """Likeness compares one pass of the second run with the first run's stop."""
+    # Doubts counts the differences that runs which did the same can have: see Moved, Early and Unset.
+    doubts: int
+    # Moved is set when some addresses differ, and Early when a breakpoint of the first run has counted more passes.
+    moved: bool
+    early: bool
+    # Callers holds the innermost caller that differs, in the first run and in the second.
+    callers: list[CodePlace]
+    otherDepth: bool
+    # Values are the first few that differ.
+    values: list[Difference]
+    # Unset names the variables that differ only where the second run seems not to have set them.
+    unset: list[str]
+    # SubjectBytes is set if they differ: in hexadecimal, or "unreadable".
+    subjectBytes: str
+    # SubjectMoved is set when its expression names other memory in the second run.
+    subjectMoved: bool
+
+
+class _DifferenceRequired(TypedDict):
+    name: str
+    first: str
+    second: str
+
+
+class Difference(_DifferenceRequired, total=False):
+    """Difference is a variable, or a part of one, that has another value in the second run."""
+    # Function is empty for a global.
+    function: str
+
+
+class DescribeSubjectRequest(TypedDict):
+    """DescribeSubjectRequest names memory by an expression in a frame."""
+    thread: int
+    frame: int
+    expression: str
+
+
+class DescribeSubjectAnswer(TypedDict):
+    """DescribeSubjectAnswer has the memory, and its value now."""
+    subject: Subject
+    text: str
+
+
+class _SubjectRequired(TypedDict):
+    expression: str
+    # Frame is where the expression is read, or -1 if that is not in the thread that stopped.
+    frame: int
     address: str
     size: int
-    pc: str
-    # Base and Build are the executable's load address and its id.
-    base: str
-    build: str
-    # Fingerprint holds checksums of the stack, the locals and the globals.
-    fingerprint: list[int]
+    bytes: str
+    # Mask has the bits of Bytes that are compared.
+    mask: str
 
 
-class Goal(_GoalRequired, total=False):
-    """Goal is the first run's stop and the memory to watch, as the second run needs them. Addresses are in hexadecimal."""
+class Subject(_SubjectRequired, total=False):
+    """Subject is the memory that a second run is made for, as it is in the first. Addresses and bytes are in hexadecimal."""
     # Home is the frame address and the function of the call whose local it is, if it is one.
     home: list[str]
 
 
 class RecordWritesRequest(TypedDict):
-    """RecordWritesRequest is made in the second run's top frame."""
-    thread: int
-    frame: int
+    """RecordWritesRequest says what to watch, and where to record."""
     owner: str
-    goal: Goal
+    subject: Subject
     file: str
-    # Near is a file that grows at each close call.
-    near: str
 
 
 class RecordWritesAnswer(TypedDict):
     """RecordWritesAnswer describes the second run before it moves."""
     # Bytes is empty if the memory does not exist yet.
     bytes: str
-    arrived: bool
 
 
 class WriteRow(TypedDict, total=False):
-    """WriteRow is a write, or with Likeness, a moment that resembles the first run's stop."""
+    """WriteRow is one write."""
     bytes: str
+    thread: int
     # Stack has the writing line, then its callers in the user's code.
     stack: list[CodePlace]
     locals: str
-    likeness: int
-
-
-class LikenessRequest(TypedDict):
-    """LikenessRequest holds what to compare with."""
-    goal: Goal
-
-
-class LikenessAnswer(TypedDict):
-    """LikenessAnswer counts the leading parts of the fingerprint that match."""
-    likeness: int
 
 
 class RenderBytesRequest(TypedDict):
@@ -886,11 +942,17 @@ class Handlers(TypedDict):
     killer: Callable[[lldb.SBDebugger, Nothing], KillerAnswer]
     # Trace sets hidden breakpoints that append a TraceRow to a file at each hit.
     trace: Callable[[lldb.SBDebugger, TraceRequest], TraceAnswer]
-    # DescribeRun tells how the first run was launched, and how to know its stop again.
+    # DescribeRun tells how the first run was launched, and saves its state at this stop.
     describeRun: Callable[[lldb.SBDebugger, DescribeRunRequest], DescribeRunAnswer]
-    # RecordWrites has the second run append a WriteRow to a file at each write, and each close call.
+    # BeginSecondRun gives that state to the second run, at the start of main.
+    beginSecondRun: Callable[[lldb.SBDebugger, BeginSecondRunRequest], Nothing]
+    # SeekStop has the second run stop where it comes nearer to that state than it has been.
+    seekStop: Callable[[lldb.SBDebugger, SeekStopRequest], Nothing]
+    # CompareStop compares a stop of the second run with that state.
+    compareStop: Callable[[lldb.SBDebugger, Nothing], CompareStopAnswer]
+    # DescribeSubject finds the memory in the first run.
+    describeSubject: Callable[[lldb.SBDebugger, DescribeSubjectRequest], DescribeSubjectAnswer]
+    # RecordWrites has the second run append a WriteRow to a file at each write.
     recordWrites: Callable[[lldb.SBDebugger, RecordWritesRequest], RecordWritesAnswer]
-    # Likeness compares the second run's stop with the first one's.
-    likeness: Callable[[lldb.SBDebugger, LikenessRequest], LikenessAnswer]
     # RenderBytes turns recorded bytes into text, in the first run, which knows their type.
     renderBytes: Callable[[lldb.SBDebugger, RenderBytesRequest], RenderBytesAnswer]

@@ -60,8 +60,11 @@ HANDLERS: contract.Handlers = {
 
     "trace": recording.trace,
     "describeRun": recording.describe_run,
+    "beginSecondRun": recording.begin_second_run,
+    "seekStop": recording.seek_stop,
+    "compareStop": recording.compare_stop,
+    "describeSubject": recording.describe_subject,
     "recordWrites": recording.record_writes,
-    "likeness": recording.likeness,
     "renderBytes": recording.render_bytes,
 }
 

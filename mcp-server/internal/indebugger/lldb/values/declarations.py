@@ -64,7 +64,7 @@ def is_in_scope(program: Program, frame: lldb.SBFrame, static: lldb.SBValue) -> 
         return True
     if current <= line or edits.staleness(program, frame):
         return current >= line
-    text = "\n".join(_source_lines(program, here.GetFileSpec())[line - 1:current - 1])
+    text = "\n".join(source_lines(program, here.GetFileSpec())[line - 1:current - 1])
     start, depth = re.search(r"\b(static|thread_local|_Thread_local)\b", text.partition("\n")[0]), 0
     for token in _BRACE.finditer(text, start.start()) if start and "\n#" not in text else ():
         depth += (token[0] == "{") - (token[0] == "}")
@@ -73,7 +73,7 @@ def is_in_scope(program: Program, frame: lldb.SBFrame, static: lldb.SBValue) -> 
     return True
 
 
-def _source_lines(program: Program, file: lldb.SBFileSpec) -> list[str]:
+def source_lines(program: Program, file: lldb.SBFileSpec) -> list[str]:
     sources, path = program.cache(_Sources), file.fullpath or ""
     if path not in sources:
         try:
@@ -86,7 +86,7 @@ def _source_lines(program: Program, file: lldb.SBFileSpec) -> list[str]:
 
 def _end_of_declarator(program: Program, file: lldb.SBFileSpec, line: int, name: str) -> Position:
     """Find where the variable's initialiser ends. Without the source, that is taken to be on its first line."""
-    lines = _source_lines(program, file)[line - 1:line - 1 + _LONGEST_DECLARATION]
+    lines = source_lines(program, file)[line - 1:line - 1 + _LONGEST_DECLARATION]
     start = re.search(rf"(?<![\w.]){re.escape(name)}\b", lines[0]) if lines else None
     if start is None:
         return line, _END_OF_LINE

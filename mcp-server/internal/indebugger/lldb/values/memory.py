@@ -30,6 +30,7 @@ class Program:
         self.target = process.GetTarget()
         self.word_size = process.GetAddressByteSize()
         self.byte_order: ByteOrder = "big" if process.GetByteOrder() == lldb.eByteOrderBig else "little"
+        self.was_changed = False  # an expression has assigned something, or called a function
         self._caches: dict[type, object] = {}
         self._lines: dict[int, bytes] | None = None
         self._unloads, self._unload = lldb.SBListener("unloads"), lldb.SBEvent()

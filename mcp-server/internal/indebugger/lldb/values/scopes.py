@@ -158,6 +158,11 @@ class Scope:
             raise ExpressionError(f"the declaration of {name} has not run yet")
         return self._value_of(local, self._variables_of(local.block))
 
+    def declaration_line(self, name: str) -> int:
+        """Return the line that declares a visible local, or 0 for an argument."""
+        local = self._locals()[name]
+        return 0 if local.is_argument else local.line
+
     def is_declared_later(self, name: str) -> bool:
         """Tell whether a local's scope starts on a later line, so that its name still has an outer meaning."""
         local = self._locals().get(name)
