@@ -160,7 +160,7 @@ func templateNames(s *script) {
 	mustSay(s.t, s.startAt(s.build("generics.rs"), "generics::first"), "generics::first<String> at", "generics::Stack<String>::top<Box<str>> at")
 	mustSay(s.t, s.OK("list_threads", nil), "first<String>")
 	s.OK("restart_debugging", nil)
-	mustSay(s.t, s.say("add_breakpoint", args{"function": "Stack::top"}), "generics.rs:12")
+	mustSay(s.t, s.say("add_breakpoint", args{"function": "Stack::top"}), "generics.rs:13")
 }
 
 // The compiler's flags say what is right. These notes come from the script alone, so the editor adds nothing.

@@ -71,6 +71,21 @@ var lldbFaults = map[string]func(*testing.T, route, *plainLLDB){
 		output := lldb.run("run kill", "script print('status', lldb.process.GetExitStatus(), lldb.process.GetExitDescription())")
 		mustSay(t, output, "status 9 None")
 	},
+	"gcc_prologues": func(t *testing.T, _ route, lldb *plainLLDB) {
+		lldb.build("names/calls.cpp")
+		// A breakpoint past the prologue has an offset from the function's start.
+		mustSay(t, lldb.run("breakpoint set --name lib::v2::api"), "`lib::v2::api() at")
+	},
+	"indirect_functions": func(t *testing.T, r route, lldb *plainLLDB) {
+		lldb.build("names/host.cpp")
+		if r != onCodeLLDB {
+			mustSay(t, lldb.run("breakpoint set --name main", "run", "breakpoint set --name strlen"), "Breakpoint 2: ")
+			return
+		}
+		// Only time shows a deadlock. A slow machine errs towards keeping the workaround.
+		watchdog := "import os, threading; threading.Timer(2, lambda: (os.write(1, b'is ' + b'frozen'), os._exit(0))).start()"
+		mustSay(t, lldb.run("breakpoint set --name main", "run", "script "+watchdog, "breakpoint set --name strlen", "script os._exit(0)"), "is frozen")
+	},
 	"ignored_signals": func(t *testing.T, _ route, lldb *plainLLDB) {
 		lldb.build("inherited.c")
 		mustSay(t, lldb.run("run"), " ignored 13 ")

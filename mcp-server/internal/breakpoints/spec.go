@@ -107,8 +107,10 @@ type Binding struct {
 	BoundPath string
 	BoundLine int
 	Locations int
-	Message   string
-	Hits      int
+	// Foreign is set when a function's name bound in library code, which the agent may not have meant.
+	Foreign bool
+	Message string
+	Hits    int
 	// AdapterIDs has one id for each spelling, those that bound first.
 	AdapterIDs []int
 	// Stale is set when the source was edited after the build.

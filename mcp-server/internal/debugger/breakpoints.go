@@ -30,6 +30,7 @@ func (s *Session) Wanted() []breakpoints.Spec {
 // Breakpoints lists those that apply to this session, by id.
 func (s *Session) Breakpoints() []breakpoints.Breakpoint {
 	all := slices.DeleteFunc(append(s.backend.Breakpoints(), s.watchpoints()...), func(b breakpoints.Breakpoint) bool { return b.Owner == breakpoints.Engine })
+	s.functions.correct(all)
 	for i, b := range all {
 		// A line that was added since the build is the usual reason.
 		if b.Answered && !b.Bound {
@@ -90,6 +91,7 @@ func (s *Session) BeginChange(ctx context.Context, targets []breakpoints.Target)
 		release()
 		return nil, fmt.Errorf("session %s %w", s.ID, err)
 	}
+	s.expectFunctions(ctx, targets)
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	if s.status.State == Running {
@@ -138,6 +140,9 @@ func (s *Session) reconcile(ctx context.Context, inChange bool) error {
 	}
 	if stopped || inChange {
 		err = cmp.Or(s.backend.Reconcile(ctx, s.Wanted()), err)
+		if s.Status().isLive() {
+			err = cmp.Or(err, s.BindFunctions(ctx))
+		}
 	}
 	s.mu.Lock()
 	defer s.mu.Unlock()
@@ -161,8 +166,9 @@ func (s *Session) reconcileAlone(ctx context.Context) error {
 
 // tidy reconciles if anything has changed. What fails is tried again by the next call, or stop.
 func (s *Session) tidy(ctx context.Context) {
+	_, _, due := s.unboundFunctions() // the person can switch one off and on
 	s.mu.Lock()
-	current := s.reconciled == s.engine.Breakpoints.Version() || !s.status.isLive()
+	current := (s.reconciled == s.engine.Breakpoints.Version() && !due) || !s.status.isLive()
 	s.mu.Unlock()
 	if current {
 		return

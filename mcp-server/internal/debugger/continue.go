@@ -65,6 +65,9 @@ func (m *mover) runUntil(spec breakpoints.Spec) error {
 	case err != nil:
 		return err
 	case !bound:
+		if why := m.WhyNoFunction(m.ctx, spec); why != "" {
+			return fmt.Errorf("the program has no code at %s, so it has not moved: %s", spec.Target, why)
+		}
 		return fmt.Errorf("the program has no code at %s, so it has not moved; check the place, "+
 			"or use add_breakpoint if it is in a library that loads later", spec.Target)
 	}

@@ -70,6 +70,8 @@ type Session struct {
 	debuggee *inspect.Debuggee
 	changed  Signal
 	ended    chan struct{}
+	// functions has a lock of its own, which is never held with another.
+	functions functionBindings
 	// turn is held through a move and its report, so that overlapping moves queue.
 	turn Lock
 	// control is held while a resume is sent, a stop is examined, or breakpoints change.

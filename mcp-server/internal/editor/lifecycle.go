@@ -32,6 +32,9 @@ func (w *Window) Start(ctx context.Context, info debugger.Info, launch Launch, o
 	w.respell(ctx) // before the adapter is given them
 	var err error
 	if params.Breakpoints, err = w.toWire(own); err == nil {
+		params.Configuration, err = w.bindingFunctions(b.session, params.Configuration, own)
+	}
+	if err == nil {
 		err = w.connection.call(ctx, protocol.CommandStartSession, into(nil), params)
 	}
 	if err != nil {

@@ -64,6 +64,9 @@ func (b *backend) configure() error {
 	b.takesBreakpoints = true
 	b.mu.Unlock()
 	err := b.sendChanges(b.life, func() {})
+	if err == nil {
+		err = b.session.BindFunctions(b.life)
+	}
 	if err != nil || b.profile.Prepare == nil {
 		return err
 	}

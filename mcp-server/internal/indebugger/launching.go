@@ -18,6 +18,8 @@ var (
 	LetBegin = Operation[Nothing, Nothing]{"letBegin"}
 	// StopAtMain sets the hidden breakpoint at main, in a launch that Prepare has no part in.
 	StopAtMain = Operation[Nothing, Nothing]{"stopAtMain"}
+	// BindAtLaunch is BindFunctions for a launch in the editor, which sends the breakpoints itself.
+	BindAtLaunch = Operation[BindFunctionsRequest, Nothing]{"bindAtLaunch"}
 	// Pace slows a program that prints faster than VS Code can take it.
 	Pace = Operation[Nothing, Nothing]{"pace"}
 )

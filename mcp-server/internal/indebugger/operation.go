@@ -31,6 +31,11 @@ type Runner func(ctx context.Context, call Call) (output string, err error)
 // With returns the call of the operation with a request.
 func (o Operation[Request, Answer]) With(request Request) Call { return Call{o.name, request} }
 
+// IsCalledBy reports whether a command of the script's is a call of the operation.
+func (o Operation[Request, Answer]) IsCalledBy(command string) bool {
+	return strings.Contains(command, `"op":"`+o.name+`"`)
+}
+
 // Run calls the operation, and decodes its answer.
 func (o Operation[Request, Answer]) Run(ctx context.Context, run Runner, request Request) (answer Answer, err error) {
 	output, err := run(ctx, o.With(request))

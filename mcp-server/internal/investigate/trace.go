@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"slices"
+	"strings"
 	"time"
 
 	"github.com/debugger-mcp/debugger-mcp/mcp-server/internal/breakpoints"
@@ -32,6 +33,8 @@ type Trace struct {
 	Rows []indebugger.TraceRow
 	// Lines has the line at which each place bound, or Unbound.
 	Lines []int
+	// WhyUnbound has the reason for each of those that is a function, by its index.
+	WhyUnbound map[int]string
 	// Unknown says why stopWhen had no value, if it never had one.
 	Unknown string
 	After   debugger.Observation
@@ -77,16 +80,39 @@ func RunTrace(ctx context.Context, session *debugger.Session, request TraceReque
 		answer, err := indebugger.Trace.Run(ctx, script, wanted)
 		if trace.Lines = answer.Lines; errors.As(err, new(indebugger.Failure)) {
 			return fmt.Errorf("cannot trace: %w; correct it, as the program has not moved", err)
-		} else if err == nil && slices.Max(answer.Lines) == Unbound {
-			return errors.New("the program has no code at any of these locations, so it has not moved; check them, or first run until their library has loaded")
+		} else if err != nil {
+			return err
 		}
-		return err
+		return trace.explainUnbound(ctx, session)
 	}, wait)
 	if err != nil {
 		return Trace{}, err
 	}
 	trace.collect(rows)
 	return trace, nil
+}
+
+// maxExplained is how many functions with no code get a reason, which takes a search of the program.
+const maxExplained = 3
+
+// explainUnbound fails if no place has code.
+func (t *Trace) explainUnbound(ctx context.Context, session *debugger.Session) error {
+	t.WhyUnbound = map[int]string{}
+	var reasons []string
+	for i, line := range t.Lines {
+		if line != Unbound || len(reasons) == maxExplained {
+			continue
+		}
+		if why := session.WhyNoFunction(ctx, t.Places[i]); why != "" {
+			t.WhyUnbound[i], reasons = why, append(reasons, fmt.Sprintf("%s: %s", t.Places[i].Target, why))
+		}
+	}
+	if slices.Max(t.Lines) != Unbound {
+		return nil
+	}
+	return errors.New(strings.Join(append([]string{
+		"the program has no code at any of these locations, so it has not moved; check them, or first run until their library has loaded",
+	}, reasons...), "\n"))
 }
 
 // distinct drops a place that is given again, which would count each of its hits twice.

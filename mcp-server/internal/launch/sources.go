@@ -56,15 +56,6 @@ func (s Sources) Find(name string) (string, error) {
 	}
 }
 
-// FunctionLine gives the line that stands for a function which the debugger cannot find by its name.
-func (s Sources) FunctionLine(name string) (path string, line int, found bool) {
-	place, found := debuginfo.GenericFunction(s.Program, name)
-	if !found {
-		place, found = debuginfo.TaggedFunction(s.Program, name)
-	}
-	return Abs(s.Dir, s.local(place.Path)), place.Line, found
-}
-
 // local applies the source map to a path that the compiler recorded.
 func (s Sources) local(path string) string {
 	for _, pair := range s.SourceMap {

@@ -53,6 +53,9 @@ func (w Writer) Breakpoint(b breakpoints.Breakpoint) string {
 		text.WriteString(" (the person's)")
 	}
 	text.WriteString(": " + w.binding(b))
+	if b.Foreign && !b.Disabled {
+		text.WriteString(" in library code (no loaded function of yours has that name)")
+	}
 	if b.Hits > 0 {
 		text.WriteString(", " + plural(b.Hits, "hit"))
 	}

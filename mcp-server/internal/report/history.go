@@ -43,6 +43,8 @@ func (w Writer) Trace(trace investigate.Trace, record Recorder) string {
 	for i, line := range trace.Lines {
 		place := trace.Places[i]
 		switch names = append(names, w.where(place.Target)); {
+		case trace.WhyUnbound[i] != "":
+			lines = append(lines, fmt.Sprintf("%s had no code when the trace began: %s.", names[i], oneLine(trace.WhyUnbound[i])))
 		case line == investigate.Unbound:
 			lines = append(lines, fmt.Sprintf("%s had no code when the trace began.", names[i]))
 		case place.Line > 0 && line != place.Line:

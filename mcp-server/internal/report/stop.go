@@ -202,7 +202,7 @@ func (w Writer) Started(o debugger.Observation, all []breakpoints.Breakpoint) st
 		}
 	}
 	surprising := slices.DeleteFunc(all, func(b breakpoints.Breakpoint) bool {
-		return b.Owner == breakpoints.Person || !b.Answered || o.Status.State == debugger.Exited || (b.Bound && !moved(b) && b.Stale == nil)
+		return b.Owner == breakpoints.Person || !b.Answered || o.Status.State == debugger.Exited || (b.Bound && !b.Foreign && !moved(b) && b.Stale == nil)
 	})
 	for _, breakpoint := range inspect.Of(inspect.Window{Count: maxListed}, surprising) {
 		lines = append(lines, w.Breakpoint(breakpoint))

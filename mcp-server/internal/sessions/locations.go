@@ -63,11 +63,11 @@ func (l Location) place(sources launch.Sources) (spec breakpoints.Spec, err erro
 	spec = breakpoints.Spec{Condition: l.Condition, HitCondition: l.HitCondition, LogMessage: l.LogMessage}
 	switch {
 	case l.Function != "" && l.Line == 0:
-		var byLine bool
-		if l.File, l.Line, byLine = sources.FunctionLine(l.Function); !byLine {
-			spec.Function = strings.TrimSpace(l.Function)
-			return spec, nil
+		// CodeLLDB would take "/re …" for a pattern.
+		if spec.Function = strings.TrimSpace(l.Function); strings.HasPrefix(spec.Function, "/") {
+			return spec, fmt.Errorf("%.200q is not a function's name; give one function by its name, with no pattern", spec.Function)
 		}
+		return spec, nil
 	case l.Function != "":
 		return spec, errors.New("both function and line are given; keep one")
 	case l.File == "" || l.Line < 1 || l.Line > math.MaxInt32:

@@ -108,6 +108,9 @@ func (m *Manager) Close() {
 	}
 	m.connecting.Unlock()
 	m.cleaning.Wait()
+	for _, r := range m.snapshot() {
+		r.RemoveFiles()
+	}
 	m.launcher.Close()
 }
 

@@ -50,16 +50,21 @@ def is_runtime(binary: lldb.SBFileSpec) -> bool:
     return bool(_RUNTIME.match(binary.GetFilename() or ""))
 
 
+def is_user_binary(binary: lldb.SBFileSpec, target: lldb.SBTarget) -> bool:
+    folder = binary.GetDirectory()  # the kernel's vdso has none
+    return binary == target.GetExecutable() or not (not folder or is_runtime(binary) or _SYSTEM_FOLDER.match(folder))
+
+
+def is_user_code(path: str, binary: lldb.SBFileSpec, target: lldb.SBTarget) -> bool:
+    if not is_library_source(path):
+        return True
+    # For a relative path that leads nowhere, the binary decides.
+    return not (os.path.isabs(path) or _LIBRARY_PATH.search(path) or _STARTUP_SOURCE.search(path)) and is_user_binary(binary, target)
+
+
 def is_user_frame(frame: lldb.SBFrame) -> bool:
     entry = frame.GetLineEntry()
     if not entry.IsValid():
         return False
     path = entry.GetFileSpec().fullpath or ""
-    if not is_library_source(path):
-        return True
-    if os.path.isabs(path) or _LIBRARY_PATH.search(path) or _STARTUP_SOURCE.search(path):
-        return False
-    # A relative path that leads nowhere, so the binary decides.
-    binary = frame.GetModule().GetFileSpec()
-    return binary == frame.GetThread().GetProcess().GetTarget().GetExecutable() or not (
-        is_runtime(binary) or _SYSTEM_FOLDER.match(binary.GetDirectory() or ""))
+    return not is_library_source(path) or is_user_code(path, frame.GetModule().GetFileSpec(), frame.GetThread().GetProcess().GetTarget())

@@ -12,6 +12,8 @@ from typing import TYPE_CHECKING, NamedTuple
 if TYPE_CHECKING:
     import lldb
 
+    from .binding.catalogs import Catalog
+    from .binding.resolvers import Resolution
     from .control.breakpoints import Action, Hidden
     from .control.causes import Hit
     from .control.rules import Rule
@@ -43,6 +45,9 @@ class TargetState:
         self.actions: dict[int, Action] = {}
         self.hidden: dict[int, Hidden] = {}
         self.suspended_by: dict[int, str] = {}
+        # By the id of its scripted breakpoint, and by the module's path.
+        self.resolutions: dict[int, Resolution] = {}
+        self.catalogs: dict[str, Catalog] = {}
         self.watches: list[Watch] = []
         # The values of each `$name`: those kept here, and those that the sidecar brought from before a restart.
         self.kept: dict[str, Value] = {}

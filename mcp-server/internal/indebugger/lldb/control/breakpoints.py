@@ -12,7 +12,7 @@ from typing import TYPE_CHECKING, NamedTuple
 import lldb
 
 from .. import commands, state
-from ..workarounds import split_functions
+from ..binding import resolvers
 from . import verdicts
 
 if TYPE_CHECKING:
@@ -33,6 +33,10 @@ class Hidden(NamedTuple):
 def should_stop(frame: lldb.SBFrame, breakpoint_id: int) -> bool:
     thread = frame.GetThread()
     known = state.of_process(thread.GetProcess()).target
+    if resolution := known.resolutions.get(breakpoint_id):
+        is_call = verdicts.current(thread).hidden[breakpoint_id] = resolution.is_call(frame)
+        if not is_call:
+            return False
     action = known.actions.get(breakpoint_id)
     stop = action(frame) if action else True
     hidden = known.hidden.get(breakpoint_id)
@@ -59,8 +63,7 @@ def unannounced(target: lldb.SBTarget) -> Iterator[None]:
 def create(target: lldb.SBTarget, place: Place) -> lldb.SBBreakpoint:
     """Set a breakpoint on a function, or under the first spelling of a file that binds."""
     if place.get("function"):
-        with split_functions.placing(target, place["function"]):
-            return target.BreakpointCreateByName(place["function"])
+        return resolvers.Resolution(target, place["function"]).breakpoint
     for path in place["paths"][:-1]:
         breakpoint = target.BreakpointCreateByLocation(path, place["line"])
         if breakpoint.GetNumLocations():

@@ -11,6 +11,7 @@ from typing import TYPE_CHECKING, NamedTuple
 import lldb
 
 from .. import state
+from ..binding import resolvers
 from ..machine import signals
 from ..workarounds import removed_breakpoints
 from . import steps, verdicts
@@ -75,7 +76,8 @@ def _add_breakpoints(thread: lldb.SBThread, reason: ThreadReason) -> None:
     if decided.reached:
         reason["reached"] = decided.reached
     hidden = state.of_target(target).hidden
-    reason["hit"] = [point.GetID() for point in points if decided.hidden.get(point.GetID(), point.GetID() not in hidden)]
+    reason["hit"] = [resolvers.adapters_id(target, point.GetID()) for point in points
+                     if decided.hidden.get(point.GetID(), point.GetID() not in hidden)]
     reason["verdicts"] = [{"at": rule.place, "when": rule.condition, "count": rule.hit_condition, "log": rule.message, "stop": stop}
                           for rule, stop in decided.rules.items()]
     reason["held"] = _seems_held(thread, points)

@@ -13,7 +13,6 @@ CLOSURE = "{closure}"
 # These patterns are compiled on first use, as most launches need none.
 _NOISE = (r"\[abi:\w+\]|\(anonymous namespace\)::| \[(inlined|opt)\]|::h[0-9a-f]{16}\b|__anon_\d+|@@?[A-Z][\w.]*$|\br#"
           r"|( \(| \[clone )?(\.(llvm|isra|constprop|lto_priv)\.\d+)+[)\]]?")
-_NO_FUNCTION = r"thunk to |[ (]\.(cold|resume|destroy|cleanup|actor)\b"
 _OPERATOR = r"operator\b\s*(\(\)|\[\]|(?:new|delete)\b\s*(?:\[\])?|<=>|<<=|<<(?![\w:])|>>=?|->\*?|&&|\|\||\+\+|--|[-+*/%^&|~!=<>]=?|,)"
 _WORD = r"""@"([^"]*)"|~?[\w$]+|'[^']*'"""
 _QUALIFIERS = r"(\s*(const\b|volatile\b|noexcept\b|override\b|&))*\s*(?=$|::|->|[;{])"
@@ -34,6 +33,7 @@ class Name(NamedTuple):
     parameters: str | None = None
     is_const: bool = False
     is_rooted: bool = False
+    separator: str = "::"
 
     @property
     def base(self) -> str:
@@ -63,7 +63,12 @@ def fit(written: Name, function: Name) -> Fit:
     return min(max(_path_fit(wanted, path, written.is_rooted) for path in function.paths) for wanted in written.paths)
 
 
-def unescaped(name: str) -> str:
+def is_fragment(name: str) -> bool:
+    """Tell a thunk, or a part that the compiler split off, from a function."""
+    return bool(re.search(r"thunk to |[ (]\.(cold|resume|destroy|cleanup|actor)\b|^\w+\.cold\b", name))
+
+
+def _unescaped(name: str) -> str:
     """Undo the escapes in Rust's older symbols, which only CodeLLDB does itself."""
     escape = r"\$(LT|GT|LP|RP|RF|BP|SP|C|u[0-9a-f]{2,5})\$"
     if "$" not in name or not re.search(escape, name):
@@ -75,8 +80,8 @@ def unescaped(name: str) -> str:
 @functools.lru_cache(maxsize=1024)
 def parse(text: str) -> Name:
     """What is not a function's name has an empty base."""
-    text = re.sub(_NOISE, "", unescaped(text.strip()))
-    if re.search(_NO_FUNCTION, text):
+    text = re.sub(_NOISE, "", _unescaped(text.strip()))
+    if is_fragment(text):
         return Name(((Part(""),),))
     paths: list[list[Part]] = [[]]
     parameters, is_const, is_rooted, at = None, False, False, 0
@@ -134,7 +139,8 @@ def parse(text: str) -> Name:
             at += found.end()
         else:
             return Name(((Part(""),),))
-    return Name(tuple(tuple(path or [Part("")]) for path in paths), parameters, is_const, is_rooted)
+    return Name(tuple(tuple(path or [Part("")]) for path in paths), parameters, is_const, is_rooted,
+                "." if "." in text and "::" not in text else "::")
 
 
 def _group_end(text: str) -> int:

@@ -13,10 +13,10 @@ from typing import TYPE_CHECKING
 from ..paths import os_path
 
 if TYPE_CHECKING:
-    from ..operations.contract import Nothing, TraceRow, WriteRow
+    from ..operations.contract import FunctionRow, Nothing, TraceRow, WriteRow
 
 
-def append(path: str, row: TraceRow | WriteRow | Nothing) -> None:
+def append(path: str, row: FunctionRow | TraceRow | WriteRow | Nothing) -> None:
     # Not created: once the sidecar has removed the file, nobody wants the row.
     with contextlib.suppress(FileNotFoundError), open(os.open(os_path(path), os.O_WRONLY | os.O_APPEND), "wb", buffering=0) as file:
         file.write(f"{json.dumps(row)}\n".encode())

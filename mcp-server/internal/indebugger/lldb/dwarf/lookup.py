@@ -56,8 +56,14 @@ def _entry(program: Program, module: lldb.SBModule, number: int, tags: tuple[int
 
 def of_block(program: Program, block: lldb.SBBlock) -> Entry | None:
     """The outermost block of a function gives the function."""
+    module = block.GetRangeStartAddress(0).GetModule()
+    return of_block_in(info_of(program, module), block) if module.IsValid() else None
+
+
+def of_block_in(info: ModuleInfo, block: lldb.SBBlock) -> Entry | None:
     found = re.match(r"Block: \{id: (\d+)\}", str(block))
-    return _entry(program, block.GetRangeStartAddress(0).GetModule(), int(found[1]), _BLOCK_TAGS) if found else None
+    entry = info.entry_with_id(int(found[1])) if found else None
+    return entry if entry is not None and entry.tag in _BLOCK_TAGS else None
 
 
 def of_function(program: Program, function: lldb.SBFunction) -> Entry | None:

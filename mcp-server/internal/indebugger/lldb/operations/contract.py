@@ -266,6 +266,35 @@ class MomentAnswer(TypedDict):
     moment: str
 
 
+class BindFunctionsRequest(TypedDict):
+    """BindFunctionsRequest has the rule of each breakpoint, whose place is the function's name."""
+    functions: list[Rule]
+    # File gets a FunctionRow for each, and another whenever a library changes that.
+    file: str
+
+
+class _FunctionRowRequired(TypedDict):
+    function: str
+    bound: bool
+
+
+class FunctionRow(_FunctionRowRequired, total=False):
+    """FunctionRow says what became of a name."""
+    # Foreign is set when a lone word bound in library code.
+    foreign: bool
+    why: str
+
+
+class ExplainFunctionRequest(TypedDict):
+    """ExplainFunctionRequest holds a name as it was written."""
+    name: str
+
+
+class ExplainFunctionAnswer(TypedDict):
+    """ExplainFunctionAnswer gives the reason, and the nearest names."""
+    why: str
+
+
 class ConfigureRequest(TypedDict, total=False):
     """ConfigureRequest holds the settings of a launch."""
     dir: str
@@ -900,6 +929,12 @@ class Handlers(TypedDict):
     moment: Callable[[lldb.SBDebugger, Nothing], MomentAnswer]
     # Select makes a frame LLDB's selected one.
     select: Callable[[lldb.SBDebugger, Frame], Nothing]
+    # ExpectFunctions comes at a stop, before the adapter is given breakpoints on them.
+    expectFunctions: Callable[[lldb.SBDebugger, FunctionNames], Nothing]
+    # BindFunctions moves the adapter's breakpoints on these functions to where they are meant, and leaves all others to LLDB.
+    bindFunctions: Callable[[lldb.SBDebugger, BindFunctionsRequest], Nothing]
+    # ExplainFunction says why a name has no code.
+    explainFunction: Callable[[lldb.SBDebugger, ExplainFunctionRequest], ExplainFunctionAnswer]
     # Configure runs before the target exists.
     configure: Callable[[lldb.SBDebugger, ConfigureRequest], None]
     # OpenCore creates the target from a core file.
@@ -916,6 +951,8 @@ class Handlers(TypedDict):
     letBegin: Callable[[lldb.SBDebugger, Nothing], None]
     # StopAtMain sets the hidden breakpoint at main, in a launch that Prepare has no part in.
     stopAtMain: Callable[[lldb.SBDebugger, Nothing], None]
+    # BindAtLaunch is BindFunctions for a launch in the editor, which sends the breakpoints itself.
+    bindAtLaunch: Callable[[lldb.SBDebugger, BindFunctionsRequest], None]
     # Pace slows a program that prints faster than VS Code can take it.
     pace: Callable[[lldb.SBDebugger, Nothing], None]
     # Stop gives all that a stop report shows of one frame.

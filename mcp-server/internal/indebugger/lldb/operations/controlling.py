@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING
 
 import lldb
 
+from ..binding import resolvers
 from ..builds import edits
 from ..control import breakpoints, pausing, rules, steps, watchpoints
 from ..control.value_watches import ValueWatch
@@ -18,7 +19,7 @@ if TYPE_CHECKING:
     from . import contract
 
 
-def _action_for(rule: contract.Rule | None) -> breakpoints.Action | None:
+def action_for(rule: contract.Rule | None) -> breakpoints.Action | None:
     return functools.partial(rules.should_stop, rule=rules.from_request(rule)) if rule else None
 
 
@@ -26,7 +27,7 @@ def attach_rules(debugger: lldb.SBDebugger, request: contract.AttachRulesRequest
     """For lldb-dap, whose breakpoints arrive with a condition that never holds, to be replaced here."""
     for entry in request["breakpoints"]:
         breakpoint = debugger.GetSelectedTarget().FindBreakpointByID(entry["id"])
-        breakpoints.set_action(breakpoint, _action_for(entry.get("rule")))
+        breakpoints.set_action(breakpoint, action_for(entry.get("rule")))
         breakpoint.SetCondition("")
     return {}
 
@@ -37,12 +38,15 @@ def describe_breakpoints(debugger: lldb.SBDebugger, request: contract.DescribeBr
 
 def _details(target: lldb.SBTarget, named: contract.NamedBreakpoint) -> contract.BreakpointDetails:
     breakpoint = target.FindBreakpointByID(named["id"])
-    address = breakpoint.GetLocationAtIndex(0).GetAddress()
+    address, count = breakpoint.GetLocationAtIndex(0).GetAddress(), breakpoint.GetNumLocations()
+    for companion in resolvers.companions(target):
+        if companion.adapters == breakpoint and companion.sites:
+            address, count = next(iter(companion.sites.values())).address, len(companion.sites)
     line = address.GetLineEntry()
     details: contract.BreakpointDetails = {
         "path": line.GetFileSpec().fullpath or "",
         "line": line.GetLine() if line.IsValid() else 0,
-        "locations": breakpoint.GetNumLocations(),
+        "locations": count,
         "hits": rules.hits_at(target.GetProcess(), named["at"]),
     }
     if stale := edits.staleness(program_of(target.GetProcess()), address):
@@ -79,7 +83,7 @@ def run_to(debugger: lldb.SBDebugger, request: contract.RunToRequest) -> contrac
     if rule and rule.get("when"):
         expressions.check(rule["when"])
     with breakpoints.unannounced(target):
-        breakpoint = breakpoints.hide(breakpoints.create(target, request["place"]), request["owner"], "until", _action_for(rule))
+        breakpoint = breakpoints.hide(breakpoints.create(target, request["place"]), request["owner"], "until", action_for(rule))
     return {"bound": breakpoint.GetNumLocations() > 0}
 
 

@@ -9,7 +9,7 @@ import lldb
 
 from .. import failures
 from ..errors import ExpressionError, InternalError
-from . import controlling, frames, inspection, instructions, launching, recording, stops, threads
+from . import controlling, frames, functions, inspection, instructions, launching, recording, stops, threads
 
 if TYPE_CHECKING:
     from . import contract
@@ -41,6 +41,11 @@ HANDLERS: contract.Handlers = {
     "abandonStep": controlling.abandon_step,
     "pause": controlling.pause,
     "callOffPause": controlling.call_off_pause,
+
+    "expectFunctions": functions.expect,
+    "bindFunctions": functions.bind,
+    "bindAtLaunch": functions.bind_at_launch,
+    "explainFunction": functions.explain,
 
     "stop": stops.stop,
     "causes": stops.stop_causes,

@@ -5,6 +5,7 @@ from typing import TYPE_CHECKING
 
 import lldb
 
+from ..binding import catalogs, search
 from ..builds import edits
 from ..machine import disassembly
 from ..values.memory import program_of
@@ -39,7 +40,8 @@ def _describe(target: lldb.SBTarget, instruction: lldb.SBInstruction) -> contrac
 def function_address(debugger: lldb.SBDebugger, request: contract.FunctionAddressRequest) -> contract.AddressAnswer:
     """Unlike an expression, this finds a function that has a symbol and no debug information."""
     target = debugger.GetSelectedTarget()
-    for context in target.FindFunctions(request["name"]):
+    found = (each for catalog in catalogs.of_target(target) for each in search.in_module(catalog, request["name"]))
+    for context in (each.context for each in search.best(request["name"], found)):
         start = context.GetSymbol().GetStartAddress() if context.GetSymbol().IsValid() else context.GetFunction().GetStartAddress()
         is_inlined = context.GetBlock().IsValid() and context.GetBlock().IsInlined()
         if not is_inlined and start.GetLoadAddress(target) != lldb.LLDB_INVALID_ADDRESS:

@@ -35,9 +35,12 @@ def keep_stacks_whole(debugger: lldb.SBDebugger) -> None:
         set_variable(debugger, "symbols.enable-external-lookup", "false")
 
 
+def has_wrong_prologue(function: lldb.SBFunction) -> bool:
+    return is_needed() and function.IsValid() and function.GetBlock().GetNumRanges() > 1
+
+
 def is_split(within: lldb.SBTarget | lldb.SBModule, name: str) -> bool:
-    return is_needed() and any(found.GetFunction().IsValid() and found.GetFunction().GetBlock().GetNumRanges() > 1
-                               for found in within.FindFunctions(name, lldb.eFunctionNameTypeAuto))
+    return is_needed() and any(has_wrong_prologue(found.GetFunction()) for found in within.FindFunctions(name, lldb.eFunctionNameTypeAuto))
 
 
 def skip_prologues(debugger: lldb.SBDebugger, skip: bool) -> None:
