@@ -12,7 +12,7 @@ import (
 )
 
 func init() {
-	addScenarios(map[string]func(*script){"env-file": envFile, "cargo-entries": cargoEntries})
+	addScenarios(map[string]func(*script){"env-file": envFile})
 }
 
 // In the editor, CodeLLDB reads the file itself. So this holds our reading to its own.
@@ -48,13 +48,18 @@ fn reports() {
 }
 `
 
+// Both headless adapters get the same plan.
+func TestACargoEntryStartsAsCargoWould(t *testing.T) {
+	onRoutes(t, []route{onLLDBDAP, inEditor}, func(t *testing.T, r route) { cargoEntries(r.begin(t)) })
+}
+
 func cargoEntries(s *script) {
 	s.write("Cargo.toml", "[workspace]\nmembers = [\"till é\"]\nresolver = \"2\"\n")
 	s.write("till é/Cargo.toml", "[package]\nname = \"till\"\nversion = \"1.2.3\"\nedition = \"2021\"\ndefault-run = \"till\"\n")
 	s.write("till é/build.rs", `fn main() { println!("cargo:rustc-env=X_BUILT=yes") }`)
 	s.write("till é/src/main.rs", rustReporter+"fn main() { report() }\n")
 	s.write("till é/src/bin/other.rs", "fn main() {}\n")
-	s.write(".cargo/config.toml", "[env]\nX_CONFIGURED = \"a b\"\n")
+	s.write(".cargo/config.toml", "[env]\nX_CONFIGURED = \"a b\"\n[target.x86_64-unknown-linux-gnu]\nrunner = \"env\"\n")
 	cargo, err := harness.Cargo.Path()
 	s.must(err)
 	takeReport := func() string {

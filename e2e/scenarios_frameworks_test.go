@@ -50,10 +50,15 @@ func TestGoogleTestsKindsOfTest(t *testing.T) {
 }
 
 func TestCatch2AndDoctest(t *testing.T) {
-	for name, build := range map[string]struct {
+	type build struct {
 		framework harness.Framework
 		route     route // where it runs without -cpp.all
-	}{"catch2-2": {harness.Catch2V2, onLLDBDAP}, "catch2-3": {harness.Catch2V3, onCodeLLDB}, "doctest": {harness.Doctest, onLLDBDAP}} {
+	}
+	builds := map[string]build{"catch2-3": {harness.Catch2V3, onCodeLLDB}, "doctest": {harness.Doctest, onLLDBDAP}}
+	if *allCppBuilds {
+		builds["catch2-2"] = build{framework: harness.Catch2V2} // it takes as long to compile as all the rest
+	}
+	for name, build := range builds {
 		t.Run(name, func(t *testing.T) {
 			routes, names := []route{build.route}, []string{"a*", `-v[0] ~ "é" \ $(x) ?, z`}
 			if *allCppBuilds {

@@ -20,7 +20,8 @@ var lineBreak = regexp.MustCompile(`\s*\n\s*`)
 // wordTestFailure prefers the framework's own words, if it has printed them.
 func (d *diagnosis) wordTestFailure(stop *debugger.Stop) {
 	message := d.Message
-	if head := failureHeads[d.Type]; !d.Redirected && (d.Signal != "" || message == "") {
+	hasPrinted := d.Signal != "" || d.Type != "GoogleTest" // our breakpoint in that one comes first
+	if head := failureHeads[d.Type]; hasPrinted && !d.Redirected {
 		if printed := stop.Session.OutputFrom(head); len(printed) > 0 {
 			message, d.retold = head.FindStringSubmatch(printed[0].Text)[1], printed
 			for _, line := range printed[1:] {

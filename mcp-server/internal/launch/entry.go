@@ -43,7 +43,9 @@ func findEntry(request Request, workspace string) (*Entry, error) {
 		if configuration["name"] == request.Configuration {
 			return &Entry{Configuration: forThisSystem(configuration), variables: v}, nil
 		}
-		names = append(names, strconv.Quote(fmt.Sprint(configuration["name"])))
+		if name, named := configuration["name"].(string); named {
+			names = append(names, strconv.Quote(name))
+		}
 	}
 	return nil, fmt.Errorf("%s has no configuration %.200q; use one of: %s", path, request.Configuration, cmp.Or(strings.Join(names, ", "), "(it has none)"))
 }

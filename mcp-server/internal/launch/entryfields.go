@@ -125,7 +125,7 @@ func (f entryFields) attach(request Request, folder string) (adapter.Launch, err
 func (f entryFields) run(request Request, built product, folder string) (adapter.Launch, error) {
 	env, notes, err := f.environment(folder)
 	var redirected redirections
-	if err == nil && f.Type == "cppdbg" {
+	if err == nil && strings.EqualFold(f.Type, "cppdbg") {
 		f.Args, redirected, err = takeRedirections(f.Args, Abs(folder, f.Cwd))
 	}
 	if err != nil {

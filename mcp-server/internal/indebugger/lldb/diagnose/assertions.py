@@ -39,10 +39,12 @@ def _catch2_disposition(user: lldb.SBFrame) -> lldb.SBValue:
 def at_breakpoint(frame: lldb.SBFrame) -> Crash:
     """Where is_failure held. Catch2 has printed its message by now, and GoogleTest has not."""
     process = frame.GetThread().GetProcess()
-    if GOOGLETEST_REPORTS not in (frame.GetSymbol().GetName() or ""):
+    signature = frame.GetSymbol().GetName() or ""
+    if GOOGLETEST_REPORTS not in signature:
         return _failure(process, "Catch2")
-    string = processor_of(process.GetTarget()).argument(frame, 4) or 0
-    if "std::__1::" not in (frame.GetSymbol().GetName() or ""):
+    # The message follows the file's name, which from version 1.18 takes two registers.
+    string = processor_of(process.GetTarget()).argument(frame, 5 if "string_view" in signature else 4) or 0
+    if "std::__1::" not in signature:
         text = raw.word(process, string)
     else:  # libc++ keeps a short one in place, after a byte whose low bit is clear
         text = raw.word(process, string + 16) if (raw.word(process, string) or 0) & 1 else string + 1
