@@ -39,7 +39,9 @@ func googleTest(s *script) {
 func TestGoogleTestsKindsOfTest(t *testing.T) {
 	s := onLLDBDAP.begin(t)
 	program := s.buildTests("googletest.cpp", harness.GoogleTest)
-	start := func(name string) string { return s.OK("start_debugging", args{"fileFullPath": program, "testName": name}) }
+	start := func(name string) string {
+		return s.OK("start_debugging", args{"fileFullPath": program, "testName": name})
+	}
 	mustSay(t, start("Numbers.AreEven"), s.at("parameter"), "3 instances", "Small/Numbers.AreEven/0")
 	reply := s.OK("continue_execution", nil)
 	s.failsAt(reply, "even", "Which is: 1")

@@ -77,7 +77,7 @@ type Launch struct {
 	// Stdout and Stderr are files that take one stream in place of Output.
 	Stdout, Stderr string
 	// Appending holds files that take streams in place of all these, and are not emptied.
-	Appending []indebugger.Appending
+	Appending []Appending
 	// Main is the function that StopAtMain stops in, if that is not main.
 	Main string
 	// MainPattern, a POSIX pattern, stands in its place where only the debugger can find that function.
@@ -118,6 +118,9 @@ type Held struct {
 	// Terminal is where it writes.
 	Terminal string
 }
+
+// Appending is a file to which some of the program's descriptors add.
+type Appending = indebugger.Appending
 
 // OutputFile returns the file that takes standard output, if one does.
 func (l Launch) OutputFile() string {

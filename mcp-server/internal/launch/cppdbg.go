@@ -11,7 +11,6 @@ import (
 	"strings"
 
 	"github.com/debugger-mcp/debugger-mcp/mcp-server/internal/adapter"
-	"github.com/debugger-mcp/debugger-mcp/mcp-server/internal/indebugger"
 )
 
 // editorPath is a value of cppdbg's sourceFileMap: a path, or an object that holds one.
@@ -131,7 +130,7 @@ func (r redirections) applyTo(plan *adapter.Launch) error {
 		case runtime.GOOS != "linux" || runtime.GOARCH != "amd64": // LLDB opens a file anew for each stream, and empties it
 			return needsEditor("its args append to a file, or send two streams to one")
 		default:
-			plan.Appending = append(plan.Appending, indebugger.Appending{Path: file.path, Descriptors: descriptors})
+			plan.Appending = append(plan.Appending, adapter.Appending{Path: file.path, Descriptors: descriptors})
 		}
 		if err := file.create(); err != nil {
 			return fmt.Errorf("its args send output to a file that cannot be written: %w; create its folder, or correct launch.json", err)

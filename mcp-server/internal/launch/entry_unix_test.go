@@ -113,15 +113,15 @@ func TestRedirectionsAreReadAsAShellReadsThem(t *testing.T) {
 		{">", `"out"`, "a > b", "f(<)"},
 	} {
 		root := t.TempDir()
-		line := `sh -c 'printf [%s] "$@"; cat; echo 2 >&2' sh`
+		line := []string{`sh -c 'printf [%s] "$@"; cat; echo 2 >&2' sh`}
 		for _, arg := range args {
 			if strings.ContainsAny(arg, " (") {
 				arg = `"` + arg + `"`
 			}
-			line += " " + arg
+			line = append(line, arg)
 		}
 		must(t, os.WriteFile(root+"/in", []byte("input"), 0o600))
-		shell := exec.CommandContext(t.Context(), "bash", "-c", line)
+		shell := exec.CommandContext(t.Context(), "bash", "-c", strings.Join(line, " "))
 		shell.Dir = root
 		terminal, err := shell.CombinedOutput()
 		must(t, err)

@@ -112,5 +112,5 @@ func escaped(pair string) (character string, known bool) {
 	if pair == `\n` {
 		return "\n", true
 	}
-	return pair[1:], len(pair) == 2 && strings.Contains(`\'"$ `, pair[1:])
+	return pair[1:], len(pair) == 2 && strings.ContainsAny(pair[1:], `\'"$ `)
 }

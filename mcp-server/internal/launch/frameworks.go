@@ -159,13 +159,13 @@ func catch2(markers []string, list ...string) framework {
 		isInstance: func(test, name string) bool { return strings.HasPrefix(test, name+" - ") },
 		selects:    catch2Selects,
 		filter: func(tests, excluded []string) []string {
-			var exclusions string
+			var exclusions strings.Builder
 			for _, test := range excluded {
-				exclusions += "~" + catch2Quote(test)
+				exclusions.WriteString("~" + catch2Quote(test))
 			}
 			filters := make([]string, len(tests))
 			for i, test := range tests {
-				filters[i] = catch2Quote(test) + exclusions
+				filters[i] = catch2Quote(test) + exclusions.String()
 			}
 			return []string{strings.Join(filters, ",")}
 		},
