@@ -34,7 +34,7 @@ X_E=1`+"\rX_F=2\r\n")
 // It writes to a file all that it was started with, but for what differs between the test, the sidecar and the editor.
 const rustReporter = `pub fn report() {
     let mut lines: Vec<String> = std::env::vars()
-        .filter(|(name, _)| ["CARGO_PKG_", "CARGO_MANIFEST_", "OUT_DIR", "LD_LIBRARY_PATH", "X_"].iter().any(|start| name.starts_with(start)))
+        .filter(|(name, _)| ["CARGO_PKG_", "CARGO_MANIFEST_", "CARGO_TARGET_", "DEBUGGERMCP_CARGO", "OUT_DIR", "LD_LIBRARY_PATH", "X_"].iter().any(|start| name.starts_with(start)))
         .map(|pair| format!("{pair:?}"))
         .collect();
     lines.sort();

@@ -9,12 +9,12 @@ import (
 // cargoRunnerCommand is run by Cargo, and never by a user.
 func cargoRunnerCommand() *cobra.Command {
 	return &cobra.Command{
-		Use:                launch.CargoRunner + " LAST PROGRAM [ARGUMENT...]",
+		Use:                launch.CargoRunner + " PROGRAM [ARGUMENT...]",
 		Hidden:             true,
 		DisableFlagParsing: true,
-		Args:               cobra.MinimumNArgs(2),
+		Args:               cobra.MinimumNArgs(1),
 		RunE: func(cmd *cobra.Command, args []string) error {
-			return launch.ReportCargoStart(cmd.OutOrStdout(), args[0], args[1:])
+			return launch.ReportCargoStart(cmd.OutOrStdout(), args)
 		},
 	}
 }
