@@ -7,27 +7,33 @@ import (
 	"path/filepath"
 	"regexp"
 	"slices"
+	"strconv"
 	"strings"
 	"testing"
 
 	"github.com/debugger-mcp/debugger-mcp/e2e/harness"
 )
 
-// A case is a program in testdata/programs/cases that once showed a wrong value. Its closing comments are its script:
+// A case is a program in testdata/programs/cases that once got a wrong answer. Its closing comments are its script:
 //
 //	//% flags                 builds it as any fixture
 //	//$ command               runs in the shell, with $SRC and the compilers set; a build writes ./app
 //	//> tool {arguments}      where @program is the executable, and @name the line with @mark:name
-//	//+ pattern               the last reply must match
+//	//+ pattern               the last reply must match, with @name as above
 //	//- pattern               it must not
+//	//* pattern               exactly one reply so far must
+//	//~                       idles, as an agent does between calls, until a signal is waiting
 //	//= expression  ->  pattern    the value must begin so
 var (
-	caseLine    = regexp.MustCompile(`(?m)^//([%$>+=-]) ?(.*)$`)
+	caseLine    = regexp.MustCompile(`(?m)^//([%$>+=*~-]) ?(.*)$`)
 	placeholder = regexp.MustCompile(`@\w+`)
 )
 
-// The editor reads values with the same script, so it plays only the cases on where the source is.
-var editorCases = []string{"source_changed.c", "source_missing.c", "dwo_missing.c"}
+// The editor reads values with the same script, so it plays only the cases on where the source is, and on moves.
+var editorCases = []string{
+	"source_changed.c", "source_missing.c", "dwo_missing.c", "longjmp.c", "reloaded_library.c", "step_into_callback.cpp", "step_into_closure.rs",
+	"step_onto_condition.c", "step_over_throw.cpp", "threads_together.c", "timer_signal.c",
+}
 
 func TestCases(t *testing.T) {
 	files, err := os.ReadDir(filepath.Join("testdata", "programs", "cases"))
@@ -51,7 +57,7 @@ func (s *script) playCase(fixture string) {
 	s.must(err)
 	s.program = &harness.Program{Source: filepath.Join(s.folder, fixture), Path: filepath.Join(s.folder, "app")}
 	s.write(fixture, string(text))
-	reply, checks := "", 0
+	reply, replies, checks := "", []string(nil), 0
 	for _, line := range caseLine.FindAllStringSubmatch(string(text), -1) {
 		switch kind, rest := line[1], line[2]; kind {
 		case "%":
@@ -60,6 +66,14 @@ func (s *script) playCase(fixture string) {
 			s.runCaseCommand(rest)
 		case ">":
 			reply = s.callAsWritten(rest)
+			replies = append(replies, reply)
+		case "~":
+			s.awaitSignal(strings.Join(replies, "\n"))
+		case "*":
+			checks++
+			if found := slices.DeleteFunc(slices.Clone(replies), func(one string) bool { return !s.matches(rest, one) }); len(found) != 1 {
+				s.t.Errorf("%s holds of %d of these replies:\n%s", line[0], len(found), strings.Join(replies, "\n"))
+			}
 		case "=":
 			checks++
 			expression, pattern, _ := strings.Cut(rest, "  ->  ")
@@ -69,7 +83,7 @@ func (s *script) playCase(fixture string) {
 			}
 		default:
 			checks++
-			if regexp.MustCompile("(?s)"+rest).MatchString(reply) != (kind == "+") {
+			if s.matches(rest, reply) != (kind == "+") {
 				s.t.Errorf("%s does not hold of:\n%s", line[0], reply)
 			}
 		}
@@ -77,6 +91,17 @@ func (s *script) playCase(fixture string) {
 	if checks == 0 {
 		s.t.Error("the case checks nothing")
 	}
+}
+
+func (s *script) matches(pattern, reply string) bool {
+	return regexp.MustCompile("(?s)" + placeholder.ReplaceAllStringFunc(pattern, func(name string) string {
+		return regexp.QuoteMeta(s.at(name[1:])) + `\b`
+	})).MatchString(reply)
+}
+
+func (s *script) awaitSignal(replies string) {
+	thread, _ := strconv.Atoi(stoppedThread.FindStringSubmatch(replies)[1])
+	s.must(harness.AwaitSignal(s.t.Context(), thread))
 }
 
 func (s *script) callAsWritten(call string) string {

@@ -2,6 +2,7 @@ package e2e
 
 import (
 	"fmt"
+	"os"
 	"os/exec"
 	"path/filepath"
 	"strings"
@@ -58,6 +59,8 @@ func (l *plainLLDB) run(commands ...string) string {
 	return string(output)
 }
 
+const sendAlarm = "script import os; os.kill(lldb.process.GetProcessID(), 14)"
+
 // Each is named after a module in indebugger/lldb/workarounds, and shows the fault that it repairs.
 var lldbFaults = map[string]func(*testing.T, route, *plainLLDB){
 	"cpp_list_formatter": func(t *testing.T, _ route, lldb *plainLLDB) {
@@ -65,6 +68,12 @@ var lldbFaults = map[string]func(*testing.T, route, *plainLLDB){
 		// Only a walk of the list ends at the limit.
 		output := lldb.run("settings set target.max-children-count 10", lldb.breakAt("stop"), "run", "frame variable list")
 		mustSay(t, output, "list = size=10 ")
+	},
+	"dropped_steps": func(t *testing.T, r route, lldb *plainLLDB) {
+		lldb.build("cases/step_onto_condition.c")
+		output := lldb.run(lldb.breakAt("here"), lldb.breakAt("body")+" --condition 0", "run",
+			"script for _ in range(6): lldb.process.GetSelectedThread().StepOver()", "script print('is', lldb.SBDebugger.StateAsCString(lldb.process.GetState()))")
+		onlyCodeLLDBLoses(t, r, output, "is stopped")
 	},
 	"fatal_signals": func(t *testing.T, _ route, lldb *plainLLDB) {
 		lldb.build("faults.c")
@@ -89,6 +98,31 @@ var lldbFaults = map[string]func(*testing.T, route, *plainLLDB){
 	"ignored_signals": func(t *testing.T, _ route, lldb *plainLLDB) {
 		lldb.build("inherited.c")
 		mustSay(t, lldb.run("run"), " ignored 13 ")
+	},
+	"interrupted_allocations": func(t *testing.T, _ route, lldb *plainLLDB) {
+		lldb.build("waiting_signal.c")
+		mustSay(t, lldb.run(lldb.breakAt("stop"), "run", sendAlarm, "script print('at', lldb.process.AllocateMemory(8, 3, lldb.SBError()))"), "at 9\n")
+	},
+	"reloaded_libraries": func(t *testing.T, r route, lldb *plainLLDB) {
+		lldb.build("cases/reloaded_library.c", "-DLIBRARY", "-shared", "-fPIC")
+		library := lldb.program.Path
+		lldb.build("cases/reloaded_library.c")
+		if err := os.Symlink(library, filepath.Join(filepath.Dir(lldb.program.Path), "plugin.so")); err != nil {
+			t.Fatal(err)
+		}
+		folder := filepath.Dir(lldb.program.Path)
+		output := lldb.run(fmt.Sprintf("script import os; os.chdir(%q)", folder), lldb.breakAt("here"), "run", "continue")
+		mustSay(t, output, "work(n=0)")
+		onlyCodeLLDBLoses(t, r, output, "work(n=1)")
+	},
+	"repeated_hits": func(t *testing.T, _ route, lldb *plainLLDB) {
+		lldb.build("waiting_signal.c")
+		mustSay(t, lldb.run(lldb.breakAt("stop"), "run", sendAlarm, "continue", "breakpoint list"), "hit count = 2")
+	},
+	"unexecuted_breakpoints": func(t *testing.T, r route, lldb *plainLLDB) {
+		lldb.build("cases/step_onto_condition.c")
+		output := lldb.run(lldb.breakAt("here"), lldb.breakAt("body"), "run", "next", "next", "breakpoint list 2")
+		onlyCodeLLDBLoses(t, r, output, "hit count = 0")
 	},
 	"rust_enum_formatter": func(t *testing.T, _ route, lldb *plainLLDB) {
 		lldb.build("values.rs")

@@ -1,13 +1,10 @@
 package moves
 
 import (
+	"context"
 	"fmt"
-	"os"
-	"regexp"
 	"slices"
-	"strconv"
 	"strings"
-	"syscall"
 	"time"
 
 	"github.com/debugger-mcp/debugger-mcp/e2e/harness"
@@ -87,6 +84,10 @@ func (g *game) step() error {
 	if count > 1 {
 		args["count"] = count
 	}
+	for fewer := count - 1; fewer > 0; fewer-- { // a landing ends a series of steps
+		landings := slices.DeleteFunc(g.paths[thread].ends(g.lines, tool, from, fewer), func(end position) bool { return !end.isLanding })
+		ends = append(landings, ends...)
+	}
 	_, err := g.move(tool, args, expectation{stepper: thread, ends: ends})
 	return err
 }
@@ -162,23 +163,17 @@ func (g *game) callFunction() error {
 	return g.judgeMissed(g.rules)
 }
 
-var pendingSignals = regexp.MustCompile(`(?m)^ShdPnd:\s*(\w+)`)
-
 // awaitSignal idles, as an agent does between calls, until the timer's signal is pending.
 func (g *game) awaitSignal() error {
 	if g.log.next(0) < 2 { // main's pass 1 starts the timer
 		return nil
 	}
-	for deadline := time.Now().Add(time.Duration(g.seconds) * time.Second); time.Now().Before(deadline); time.Sleep(time.Millisecond) {
-		status, err := os.ReadFile(fmt.Sprintf("/proc/%d/status", g.log.PID))
-		if err != nil {
-			return err
-		}
-		if mask, _ := strconv.ParseUint(string(pendingSignals.FindSubmatch(status)[1]), 16, 64); mask&(1<<(syscall.SIGALRM-1)) != 0 {
-			g.ticksOwed = g.log.Ticks + 1
-			g.note("waited until SIGALRM was pending")
-			return nil
-		}
+	ctx, cancel := context.WithTimeout(context.Background(), time.Duration(g.seconds)*time.Second)
+	defer cancel()
+	if err := harness.AwaitSignal(ctx, int(g.log.PID)); err != nil {
+		return faultf("lost signal", "%v", err)
 	}
-	return faultf("lost signal", "the timer's signal never became pending")
+	g.ticksOwed = g.log.Ticks + 1
+	g.note("waited until SIGALRM was pending")
+	return nil
 }

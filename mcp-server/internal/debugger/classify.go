@@ -2,6 +2,7 @@ package debugger
 
 import (
 	"cmp"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -40,6 +41,8 @@ type Outcome struct {
 	Hit []int
 	// Landmark names the hidden breakpoint that did.
 	Landmark indebugger.Landmark
+	// Event says what ended a step, if that was no ordinary flow, and Caveat is a note for its report.
+	Event, Caveat string
 }
 
 func outcome(cause Cause, thread int) Outcome {
@@ -73,6 +76,8 @@ type verdict struct {
 	next action
 	// hits holds the adapter's ids of the breakpoints that any thread really stopped at, once for each thread.
 	hits []int
+	// waiting holds the outcomes of the other threads that would have stopped the program.
+	waiting []Outcome
 	// abandonStep is set when the stop has cut a step short.
 	abandonStep bool
 	// inDoubt is set when more facts could change the verdict.
@@ -93,8 +98,9 @@ func classify(r run, f facts) verdict {
 		v.next = keepStepping
 	case r.by == theAgent && r.continues():
 		v.next = resume // it is the end of an old step, which a pause or a breakpoint had interrupted
-	case r.changed != nil && r.continues() && f.threads != nil && firstThread(f, indebugger.ReasonStepped) == 0:
-		v.next = resume // the hit came before its breakpoint had its rule, or after it was removed
+	case f.threads == nil:
+	case (r.changed != nil || f.threads.Incidental) && r.continues() && firstThread(f, indebugger.ReasonStepped) == 0:
+		v.next = resume // a signal that passes, or a hit that came before its breakpoint had its rule or after it was removed
 	}
 	return v
 }
@@ -114,14 +120,17 @@ func byAdapter(r run, f facts) verdict {
 		told.Cause, told.Reason, told.Hit = CausePause, reasons[CausePause], nil
 	case told.Cause == CauseStep:
 		told.Hit = nil // gdb lists one whose rule did not stop the program
-		return verdict{Outcome: told, inDoubt: r.by == theAgent && e.ThreadID != r.stepper}
+		return verdict{Outcome: told, inDoubt: r.by == theAgent}
 	default:
 		told.Landmark = visibleLandmark(r, f, told.Cause)
-		trapped := told.Cause == CauseBreakpoint || told.Cause == CauseWatchpoint || strings.Contains(e.Description, "SIGTRAP")
-		return verdict{Outcome: told, hits: e.Hit, inDoubt: trapped && f.origin != CoreFile}
+		mayPass := told.Cause == CauseBreakpoint || told.Cause == CauseWatchpoint || (strings.Contains(e.Description, "SIG") && !crashes.MatchString(e.Description))
+		return verdict{Outcome: told, hits: e.Hit, inDoubt: mayPass && f.origin != CoreFile}
 	}
 	return verdict{Outcome: told}
 }
+
+// crashes are the signals that always stop a program.
+var crashes = regexp.MustCompile(`SIG(SEGV|BUS|FPE|ILL|ABRT|SYS|STOP)`)
 
 func causeOf(reason string) Cause {
 	for cause, spelled := range reasons {
@@ -158,43 +167,63 @@ const (
 	sureCause
 )
 
-// byThreads finds the thread that really stopped the program. Among equals it prefers the adapter's choice.
+// byThreads finds the threads that really stopped the program. First comes the one that
+// the run was for, or else the adapter's choice.
 func byThreads(r run, f facts, told Outcome) (v verdict) {
-	paused, best := r.pauseRequested || f.threads.HeededPause, noCause
+	paused := r.pauseRequested || f.threads.HeededPause
+	var causes [sureCause + 1][]Outcome
+	reacher := 0
 	for _, thread := range f.threads.Threads {
-		own, weight := threadOutcome(r, paused, thread, f.listed)
+		own, weight := threadOutcome(r, paused, thread, f)
 		isTold := thread.ID == told.ThreadID
 		if thread.Kind == indebugger.ReasonDeleted && r.changed == nil && isTold && (r.stepper == 0 || r.stepper == thread.ID) {
 			own.Hit, weight = told.Hit, possibleCause // it may have gone since the stop
 		}
+		if isTold {
+			own.Cause, own.Reason, own.Description = told.Cause, told.Reason, told.Description
+			if thread.Kind == indebugger.ReasonWatchpoint {
+				own.Hit = told.Hit
+			}
+		}
 		if weight == sureCause {
 			v.hits = append(v.hits, own.Hit...)
 		}
-		if weight == noCause || weight < best || (weight == best && !isTold) {
-			continue
+		if own.Landmark.IsForOneStop() && weight == sureCause {
+			reacher = cmp.Or(reacher, thread.ID)
 		}
-		if v.Outcome, best = own, weight; isTold {
-			v.Cause, v.Reason, v.Description = told.Cause, told.Reason, told.Description
-			if thread.Kind == indebugger.ReasonWatchpoint {
-				v.Hit = told.Hit
-			}
-		}
+		causes[weight] = append(causes[weight], own)
 	}
+	sure, possible := putFirst(causes[sureCause], r.stepper, reacher, told.ThreadID), putFirst(causes[possibleCause], told.ThreadID)
+	hasStepped := f.threads.StepperLives && !f.threads.MidStep
 	switch stepped := firstThread(f, indebugger.ReasonStepped); {
-	case best == sureCause:
-	case paused:
+	case len(sure) > 0 && (!hasStepped || sure[0].ThreadID == r.stepper):
+		v.Outcome, v.waiting = sure[0], sure[1:]
+	case paused && len(sure) == 0:
 		v.Outcome = outcome(CausePause, told.ThreadID)
-	case best == possibleCause:
-		v.hits = v.Hit
+	case len(possible) > 0 && !hasStepped:
+		v.Outcome, v.hits = possible[0], possible[0].Hit
 	case f.threads.StepperLives:
-		v.Outcome = outcome(CauseStep, r.stepper)
-	case told.Cause == CauseStep || r.changed != nil || stepped != 0 || firstThread(f, indebugger.ReasonRemovedTrap) != 0:
+		v.Outcome, v.waiting = outcome(CauseStep, r.stepper), sure
+	case told.Cause == CauseStep || r.changed != nil || f.threads.Incidental || stepped != 0 || firstThread(f, indebugger.ReasonRemovedTrap) != 0:
 		v.Outcome = outcome(CauseStep, cmp.Or(stepped, told.ThreadID))
 	default:
 		// Nothing explains it away. A breakpoint that has gone or been disabled since leaves no trace.
 		v.Outcome = Outcome{Cause: told.Cause, Reason: told.Reason, Description: told.Description, ThreadID: told.ThreadID}
 	}
+	if v.ThreadID == r.stepper {
+		v.Event, v.Caveat = f.threads.Event, f.threads.Caveat
+	}
 	return v
+}
+
+// putFirst moves the outcome of the first of these threads that has one to the front.
+func putFirst(outcomes []Outcome, threads ...int) []Outcome {
+	for _, thread := range threads {
+		if at := slices.IndexFunc(outcomes, func(o Outcome) bool { return o.ThreadID == thread }); at >= 0 {
+			return slices.Concat(outcomes[at:at+1], outcomes[:at], outcomes[at+1:])
+		}
+	}
+	return outcomes
 }
 
 // firstThread returns one with that kind of reason, or 0.
@@ -207,10 +236,10 @@ func firstThread(f facts, kind indebugger.ReasonKind) int {
 	return 0
 }
 
-func threadOutcome(r run, paused bool, thread indebugger.ThreadReason, listed []breakpoints.Breakpoint) (own Outcome, weight int) {
+func threadOutcome(r run, paused bool, thread indebugger.ThreadReason, f facts) (own Outcome, weight int) {
 	cause, hit := CauseBreakpoint, []int(nil)
 	for _, id := range thread.Hit {
-		if one := weighHit(r, paused, thread, id, listed); one != noCause {
+		if one := weighHit(r, paused, thread, id, f.listed); one != noCause {
 			hit, weight = append(hit, id), max(weight, one)
 		}
 	}
@@ -225,7 +254,7 @@ func threadOutcome(r run, paused bool, thread indebugger.ThreadReason, listed []
 		}
 	default:
 	}
-	if thread.Held && r.stepper != 0 && r.stepper != thread.ID {
+	if thread.Held && (r.stepper != 0 || f.threads.Incidental) {
 		weight = noCause
 	} else if thread.Held {
 		weight = min(weight, possibleCause)

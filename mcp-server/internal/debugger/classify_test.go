@@ -46,6 +46,7 @@ func TestClassify(t *testing.T) {
 	with := func(f facts, change func(*facts)) facts { change(&f); return f }
 	stepper := func(f facts) facts { return with(f, func(f *facts) { f.threads.StepperLives = true }) }
 	midStep := func(f facts) facts { return with(stepper(f), func(f *facts) { f.threads.MidStep = true }) }
+	incidental := func(f facts) facts { return with(f, func(f *facts) { f.threads.Incidental = true }) }
 	attached := func(f facts) facts { return with(f, func(f *facts) { f.origin = Attached }) }
 	atMain := func(f facts) facts { return with(f, func(f *facts) { f.stopsAtMain = true }) }
 
@@ -60,7 +61,7 @@ func TestClassify(t *testing.T) {
 		facts facts
 		want  string
 	}{
-		{"a step", run{by: theAgent, command: "next", stepper: 7}, told("step", ""), "step 7"},
+		{"a step", run{by: theAgent, command: "next", stepper: 7}, told("step", ""), "step 7 in doubt"},
 		{"a step said to end in another thread", step, told("step", ""), "step 7 in doubt"},
 		{"a step onto a rule that passed, in gdb", personsStep, told("step", "", ruled), "step 7"},
 		{"a crash", resumed, told("exception", "signal SIGSEGV"), "exception 7"},
@@ -93,8 +94,12 @@ func TestClassify(t *testing.T) {
 		{"a pause during a change", paused(changed(resumed)), threads(at(7, ruled)), "pause 7"},
 
 		{"a rule that passed, and a real hit", resumed, threads(at(7, ruled, false), at(8, plain)), "breakpoint 8 hit [1] counts [1]"},
-		{"two real hits", resumed, threads(at(6, plain), at(7, ruled, true)), "breakpoint 7 hit [2] counts [1 2]"},
-		{"two threads at one breakpoint", resumed, threads(at(6, plain), at(7, plain)), "breakpoint 7 hit [1] counts [1 1]"},
+		{"two real hits", resumed, threads(at(6, plain), at(7, ruled, true)), "breakpoint 7 hit [2] counts [1 2] then [6]"},
+		{"two threads at one breakpoint", resumed, threads(at(6, plain), at(7, plain)), "breakpoint 7 hit [1] counts [1 1] then [6]"},
+		{"a signal that may pass", resumed, told("exception", "signal SIGALRM"), "exception 7 in doubt"},
+		{"a signal that passes, beside a rule that passed", resumed, incidental(threads(at(7, ruled, false), kind(8, indebugger.ReasonNone))), "step 7, resume"},
+		{"a signal that passes, beside an old hit", resumed, incidental(threads(held, kind(8, indebugger.ReasonNone))), "step 7, resume"},
+		{"a signal that passes, beside a real hit", resumed, incidental(threads(kind(7, indebugger.ReasonNone), at(8, plain))), "breakpoint 8 hit [1] counts [1]"},
 		{"a crash beside a rule that passed", resumed, threads(at(7, ruled, false), kind(8, indebugger.ReasonOther)), "exception 8"},
 		{"a watchpoint beside a rule that passed", resumed, threads(at(7, ruled, false), kind(8, indebugger.ReasonWatchpoint)), "data breakpoint 8"},
 		{"a hidden breakpoint", resumed, threads(at(7, ruled, false), reason{ID: 8, Kind: indebugger.ReasonReached, Reached: indebugger.AtUntil}), "breakpoint 8 at until"},
@@ -104,6 +109,9 @@ func TestClassify(t *testing.T) {
 		{"a breakpoint deleted since the stop", personsRun, threads(kind(7, indebugger.ReasonDeleted)), "breakpoint 7"},
 
 		{"a step beside a rule that passed", step, stepper(threads(at(7, ruled, false))), "step 9"},
+		{"a step that ends as another thread hits", step, stepper(threads(at(7, plain))), "step 9 counts [1] then [7]"},
+		{"a step onto a breakpoint, as another thread hits", step, stepper(threads(at(7, plain), at(9, plain))), "breakpoint 9 hit [1] counts [1 1] then [7]"},
+		{"a step onto the person's rule", step, stepper(threads(at(9, persons))), "step 9"},
 		{"a step beside an old hit", step, stepper(threads(held)), "step 9"},
 		{"a step that LLDB merely interrupted", step, midStep(threads(at(7, ruled, false))), "step 9, keep stepping"},
 		{"a step cut short by a real hit", step, midStep(threads(at(7, plain))), "breakpoint 7 hit [1] counts [1], abandon the step"},
@@ -128,6 +136,10 @@ func TestClassify(t *testing.T) {
 
 func describeVerdict(v verdict) string {
 	var text strings.Builder
+	var waiting []int
+	for _, other := range v.waiting {
+		waiting = append(waiting, other.ThreadID)
+	}
 	fmt.Fprint(&text, v.Reason, " ", v.ThreadID)
 	for _, part := range []struct {
 		holds bool
@@ -137,6 +149,7 @@ func describeVerdict(v verdict) string {
 		{len(v.Hit) > 0, fmt.Sprint(" hit ", v.Hit)},
 		{v.Landmark != "", " at " + string(v.Landmark)},
 		{len(v.hits) > 0, fmt.Sprint(" counts ", v.hits)},
+		{len(waiting) > 0, fmt.Sprint(" then ", waiting)},
 		{v.inDoubt, " in doubt"},
 		{v.next == resume, ", resume"},
 		{v.next == keepStepping, ", keep stepping"},

@@ -66,7 +66,7 @@ func (s *simulation) checkResume(c *modelCall, command string, named int) {
 		s.fail("%s went on from a stop (%s) that was not the end of its own step", c.name, stop.reason)
 	}
 	c.resumedFrom = append(c.resumedFrom, from)
-	if command != "continue" && !stop.inLibrary {
+	if command != "continue" && (!stop.inLibrary || c.stepsByScript) {
 		if c.steps++; c.steps > c.count {
 			s.fail("%s sent step %d", c.name, c.steps)
 		}

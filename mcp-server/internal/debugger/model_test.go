@@ -72,6 +72,7 @@ type modelCall struct {
 	cancelled    bool
 	// count is how many steps it asks for, and steps is how many it made.
 	count, steps   int
+	stepsByScript  bool
 	setsTemporary  bool
 	moves          bool
 	resumedFrom    []int
@@ -146,7 +147,7 @@ func (m *model) act() {
 	case roll < 45:
 		kind, count := []StepKind{StepOver, StepInto, StepOut}[m.random.IntN(3)], []int{1, 1, 3, 12}[m.random.IntN(4)]
 		m.call(&modelCall{name: fmt.Sprint(kind, " ×", count), wait: wait, moves: true, count: count}, func(ctx context.Context) (Observation, error) {
-			return session.Step(ctx, kind, nil, count, wait)
+			return session.Step(ctx, StepRequest{Kind: kind, Count: count}, wait)
 		})
 	case roll < 55:
 		m.call(&modelCall{name: "continue", wait: wait, moves: true}, func(ctx context.Context) (Observation, error) {
@@ -298,7 +299,10 @@ func (m *model) change() {
 			return nil, err
 		}
 		defer change.End()
-		m.locked(func() { m.changing = true })
+		m.locked(func() {
+			m.changing = true
+			m.trouble(takes + time.Second) // it may have queued
+		})
 		defer m.locked(func() { m.changing = false })
 		select {
 		case <-time.After(takes):

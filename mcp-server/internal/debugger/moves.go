@@ -122,6 +122,9 @@ func mayYetHappen(ctx context.Context, err error) bool {
 // resume makes one run of the agent's, and waits for its end. It reports whether that
 // was the end of its own step, so that another may follow.
 func (m *mover) resume(r *run, thread int) (stepped bool, err error) {
+	if m.takeWaiting(r) {
+		return false, nil
+	}
 	from := m.at.Number
 	// A change of breakpoints that began at the stop must end there.
 	release, err := m.takeControl(m.ctx)
@@ -149,7 +152,7 @@ func (m *mover) resume(r *run, thread int) (stepped bool, err error) {
 	m.at, _ = m.StopIn(m.ctx, status)
 	m.mu.Lock()
 	defer m.mu.Unlock()
-	return m.at.Cause == CauseStep && m.stop.number == status.Stop && m.stop.run == r, nil
+	return m.at.Cause == CauseStep && status.Outcome.Event == "" && m.stop.number == status.Stop && m.stop.run == r, nil
 }
 
 // mayBeFrozen reports whether the program counts as running only because it was asked to.

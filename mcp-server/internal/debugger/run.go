@@ -3,6 +3,7 @@ package debugger
 import (
 	"context"
 	"errors"
+	"fmt"
 	"log/slog"
 
 	"github.com/debugger-mcp/debugger-mcp/mcp-server/internal/breakpoints"
@@ -19,6 +20,11 @@ type run struct {
 	// stepper is the thread that the agent stepped, and leaving the function that its step out leaves.
 	stepper int
 	leaving string
+	// step is set when the script is to see the step through, and target is the function that it is to enter.
+	step   indebugger.StepKind
+	target string
+	// begun is set once the program has been resumed on it.
+	begun bool
 	// pauseRequested is set once anyone has asked for a pause, unless that was refused.
 	pauseRequested bool
 	// changed holds the targets whose breakpoints have changed since the program last stopped.
@@ -51,6 +57,8 @@ type stopRecord struct {
 	phase phase
 	// outcome is the adapter's account until the stop is decided.
 	outcome Outcome
+	// waiting holds what other threads met at the same time. Each is reported as a stop of its own, before the program runs on.
+	waiting []Outcome
 	// fatal is set when resuming delivers a signal that kills.
 	fatal *indebugger.Crash
 }
@@ -146,28 +154,33 @@ func (s *Session) examine(ctx context.Context, stop *stopRecord) error {
 		return nil
 	}
 	if v.abandonStep {
-		_ = inspector.AbandonStep(ctx, stop.number, stepper) // or else a later continue passes over its end
+		_ = inspector.AbandonStep(ctx, stop.number) // or else a later continue passes over its end
 	}
 	s.mu.Lock()
 	defer s.mu.Unlock()
+	stop.waiting = v.waiting
 	s.decide(stop, v.Outcome)
 	return nil
 }
 
 // begin resumes the program from a stop, on a run. The caller holds s.control.
 func (s *Session) begin(ctx context.Context, from int, r *run, command string, thread int) error {
+	command, err := s.prepare(ctx, from, r, command, thread)
+	if err != nil {
+		return err
+	}
 	s.mu.Lock()
 	if !s.status.isAt(from) {
 		s.mu.Unlock()
 		return inspect.ErrMovedOn
 	}
-	s.run, r.pauseRequested = r, r.pauseRequested || s.run.pauseRequested
+	s.run, r.begun, r.pauseRequested = r, true, r.pauseRequested || s.run.pauseRequested
 	s.mu.Unlock()
 	arguments := map[string]any{"threadId": thread}
 	if s.Profile.Scripted && (command == string(StepOver) || command == string(StepInto)) {
 		arguments["granularity"] = "line" // without the source file, CodeLLDB would go by instructions
 	}
-	err := acknowledged(ctx, func(ctx context.Context) error {
+	err = acknowledged(ctx, func(ctx context.Context) error {
 		return s.backend.Request(ctx, from, command, arguments, nil)
 	})
 	s.mu.Lock()
@@ -178,6 +191,27 @@ func (s *Session) begin(ctx context.Context, from int, r *run, command string, t
 		s.run = &run{}
 	}
 	return err
+}
+
+// prepare tells the script of a resume, and returns the request that will make it.
+func (s *Session) prepare(ctx context.Context, from int, r *run, command string, thread int) (string, error) {
+	s.mu.Lock()
+	request := indebugger.BeginRunRequest{Thread: thread, Step: r.step, Target: r.target, GoesOn: r.begun}
+	s.mu.Unlock()
+	ctx, cancel := context.WithTimeoutCause(ctx, ackLimit, errNoAck)
+	defer cancel()
+	answer, err := s.debuggee.Inspector(ctx).BeginRun(ctx, from, request)
+	switch message, refused := inspect.Refusal(err); {
+	case refused && request.Target != "":
+		return "", fmt.Errorf("the program has not moved: %s", message)
+	case refused || errors.As(err, new(indebugger.Bug)):
+		slog.Warn("a move could not be prepared, so the adapter makes it alone", "session", s.ID, "error", err)
+	case err != nil:
+		return "", err
+	case answer.ByBreakpoints:
+		return "continue", nil
+	}
+	return command, nil
 }
 
 // AwaitCause is Status, once the cause of the stop is known or ctx has ended.

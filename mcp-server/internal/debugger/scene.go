@@ -18,6 +18,10 @@ type Scene struct {
 	Hit         []breakpoints.Breakpoint
 	// Access is set when one of the agent's watchpoints caused the stop.
 	Access *Access
+	// Event says what ended a step, if that was no ordinary flow.
+	Event string
+	// Waiting lists the threads that stopped at the same time, and have yet to be reported.
+	Waiting []int
 	// Stepped is set after a step within one function. Changed then holds the locals that differ.
 	Stepped bool
 	Changed []inspect.Value
@@ -60,6 +64,12 @@ func (s *Session) readScene(ctx context.Context, status Status, since *inspect.S
 	}
 	scene := &Scene{Scene: read, Stop: stop, Access: s.identify(read.Access)}
 	scene.Problems = slices.Concat(status.Event.Problems, read.Problems)
+	if scene.Event = status.Outcome.Event; status.Outcome.Caveat != "" {
+		scene.Problems = append(scene.Problems, status.Outcome.Caveat)
+	}
+	for _, other := range s.waitingAt(status.Stop) {
+		scene.Waiting = append(scene.Waiting, other.ThreadID)
+	}
 	if stop.Landmark == indebugger.AtEntry {
 		scene.Explanation = s.Profile.Entry
 	}

@@ -385,7 +385,7 @@ func (s *simulation) Request(ctx context.Context, stop int, command string, _, b
 }
 
 type scriptRequest struct {
-	Op, Owner       string
+	Op, Owner, Step string
 	Stopped, Insist bool
 	Place           struct{ Line int }
 }
@@ -413,6 +413,10 @@ func (s *simulation) Command(ctx context.Context, stop int, command inspect.Comm
 func (s *simulation) script(by *modelCall, request scriptRequest) arguments {
 	switch request.Op {
 	case "load", "rearm", "frequentHits", "callOffPause":
+	case "beginRun":
+		if by != nil {
+			by.stepsByScript = request.Step != ""
+		}
 	case "causes":
 		if s.stops[len(s.stops)-1].reason == "step" {
 			return arguments{"threads": []arguments{{"id": 1, "kind": "stepped"}}}

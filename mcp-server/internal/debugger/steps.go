@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"time"
 
+	"github.com/debugger-mcp/debugger-mcp/mcp-server/internal/indebugger"
 	"github.com/debugger-mcp/debugger-mcp/mcp-server/internal/inspect"
 )
 
@@ -18,15 +19,26 @@ const (
 	StepOut  StepKind = "stepOut"
 )
 
+var scriptSteps = map[StepKind]indebugger.StepKind{StepOver: indebugger.StepOver, StepInto: indebugger.StepInto, StepOut: indebugger.StepOut}
+
 // maxLibraryMoves bounds the hidden moves that get one step out of library code.
 const maxLibraryMoves = 100
 
-// Step steps a thread count times, or until something else stops it.
-func (s *Session) Step(ctx context.Context, kind StepKind, threadID *int, count int, wait time.Duration) (Observation, error) {
+// StepRequest says which steps to make.
+type StepRequest struct {
+	Kind     StepKind
+	ThreadID *int
+	Count    int
+	// Target is the function that the first step into is to enter.
+	Target string
+}
+
+// Step steps a thread Count times, or until something else stops it.
+func (s *Session) Step(ctx context.Context, request StepRequest, wait time.Duration) (Observation, error) {
 	return s.move(ctx, wait, true, func(m *mover) error {
-		thread := m.at.Thread(threadID)
-		for done := 1; ; done++ {
-			finished, err := m.stepInUserCode(kind, thread)
+		thread, count, target := m.at.Thread(request.ThreadID), request.Count, request.Target
+		for done := 1; ; done, target = done+1, "" {
+			finished, err := m.stepInUserCode(request.Kind, thread, target)
 			if err != nil && m.steps > 0 && count > 1 {
 				m.notes = append(m.notes, fmt.Sprintf("It made %d of %d steps.", m.steps, count))
 			}
@@ -34,7 +46,9 @@ func (s *Session) Step(ctx context.Context, kind StepKind, threadID *int, count 
 				return err
 			}
 			if goesOn := finished && m.waiting.Err() == nil && !m.pauseRequested(); !goesOn {
-				m.notes = append(m.notes, fmt.Sprintf("This is step %d of %d; the rest were not made.", done, count))
+				if m.resumes > 0 {
+					m.notes = append(m.notes, fmt.Sprintf("This is step %d of %d; the rest were not made.", m.steps, count))
+				}
 				return nil
 			}
 		}
@@ -43,7 +57,19 @@ func (s *Session) Step(ctx context.Context, kind StepKind, threadID *int, count 
 
 // stepInUserCode makes one step as the user's code sees it: it starts from the
 // frame that the stop report showed, and never ends inside a library.
-func (m *mover) stepInUserCode(kind StepKind, thread int) (finished bool, err error) {
+func (m *mover) stepInUserCode(kind StepKind, thread int, target string) (finished bool, err error) {
+	before := m.resumes
+	if !m.at.Inspector().CanHide() && target == "" {
+		return m.stepByAdapter(kind, thread)
+	}
+	if finished, err = m.resume(&run{command: string(kind), stepper: thread, step: scriptSteps[kind], target: target}, thread); m.resumes > before {
+		m.steps++
+	}
+	return finished, err
+}
+
+// stepByAdapter does that with no script, by as many of the adapter's steps as it takes.
+func (m *mover) stepByAdapter(kind StepKind, thread int) (finished bool, err error) {
 	start, finished, err := m.leaveLibraries(thread)
 	if !finished {
 		return false, err

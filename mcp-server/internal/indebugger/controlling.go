@@ -32,10 +32,6 @@ var (
 
 // These deal with stopping and resuming.
 var (
-	// Causes says what each thread has to do with the stop.
-	Causes = Operation[CausesRequest, CausesAnswer]{"causes"}
-	// AbandonStep drops a thread's interrupted step, whose end LLDB would stop at in some later move.
-	AbandonStep = Operation[AbandonStepRequest, Nothing]{"abandonStep"}
 	// Pause stops the program at its next hit, or sends an interrupt that does not wait.
 	Pause = Operation[PauseRequest, Nothing]{"pause"}
 	// CallOffPause undoes what Pause left in place.
@@ -228,65 +224,8 @@ const (
 	AtSameStop Landmark = "same"
 )
 
-// CausesRequest names the thread that was being stepped, or 0.
-type CausesRequest struct {
-	Stepper int `json:"stepper"`
-}
-
-// CausesAnswer lists the threads that LLDB gives a reason.
-type CausesAnswer struct {
-	Threads []ThreadReason `json:"threads"`
-	// HeededPause is set when the script stopped the program because a pause was asked for.
-	HeededPause bool `json:"heededPause"`
-	// StepperLives is set when the stepped thread exists, and MidStep when its step is not over.
-	StepperLives bool `json:"stepperLives"`
-	MidStep      bool `json:"midStep"`
-}
-
-// ReasonKind is what a thread met.
-type ReasonKind string
-
-// The kinds of reason.
-const (
-	// ReasonBreakpoint is one of the adapter's breakpoints, whatever its rule said.
-	ReasonBreakpoint ReasonKind = "breakpoint"
-	// ReasonReached is a hidden or one-shot breakpoint that said to stop.
-	ReasonReached ReasonKind = "reached"
-	// ReasonDeleted is a breakpoint that no longer exists.
-	ReasonDeleted    ReasonKind = "deleted"
-	ReasonWatchpoint ReasonKind = "watchpoint"
-	ReasonStepped    ReasonKind = "stepped"
-	// ReasonRemovedTrap is the trap of a breakpoint that was taken out just before.
-	ReasonRemovedTrap ReasonKind = "removedTrap"
-	// ReasonOther is a signal, an exception or anything else that stops a program.
-	ReasonOther ReasonKind = "other"
-	// ReasonNone is something that does not stop a program.
-	ReasonNone ReasonKind = "none"
-)
-
-// ThreadReason is one thread's part in a stop.
-type ThreadReason struct {
-	ID          int        `json:"id"`
-	Kind        ReasonKind `json:"kind"`
-	Description string     `json:"description"`
-	Reached     Landmark   `json:"reached,omitempty"`
-	// Hit holds the ids of the adapter's breakpoints that it stands at.
-	Hit      []int     `json:"hit,omitempty"`
-	Verdicts []Verdict `json:"verdicts,omitempty"`
-	// Held is set when it seems not to have moved since the last stop.
-	Held bool `json:"held,omitempty"`
-}
-
-// Verdict is what a rule said at a hit.
-type Verdict struct {
-	Rule
-	Stop bool `json:"stop"`
-}
-
-// AbandonStepRequest names the thread.
-type AbandonStepRequest struct {
-	Thread int `json:"thread"`
-}
+// IsForOneStop reports whether its breakpoint goes at the first stop.
+func (l Landmark) IsForOneStop() bool { return l == AtUntil || l == AtTrace || l == AtSameStop }
 
 // PauseRequest is sent again, with Insist, until the program has stopped.
 type PauseRequest struct {

@@ -47,10 +47,17 @@ func (p plainDAP) Killer(ctx context.Context, exitCode int) string {
 	}, exitCode)
 }
 
+func (p plainDAP) BeginRun(_ context.Context, _ int, request indebugger.BeginRunRequest) (indebugger.BeginRunAnswer, error) {
+	if request.Target != "" {
+		return indebugger.BeginRunAnswer{}, indebugger.Failure("target needs an LLDB adapter; call continue_execution with until set to that function")
+	}
+	return indebugger.BeginRunAnswer{}, nil
+}
+
 // DAP has no match for these, and other debuggers do without.
 
 func (plainDAP) Causes(context.Context, int, int) (*indebugger.CausesAnswer, error) { return nil, nil }
-func (plainDAP) AbandonStep(context.Context, int, int) error                        { return nil }
+func (plainDAP) AbandonStep(context.Context, int) error                             { return nil }
 func (plainDAP) CallOffPause(context.Context, bool) error                           { return nil }
 func (plainDAP) CheckChange(context.Context, func(time.Duration) bool) error        { return nil }
 func (plainDAP) CheckCondition(context.Context, string) error                       { return nil }

@@ -20,10 +20,12 @@ import (
 type Inspector interface {
 	reader
 
+	// BeginRun comes before each resume.
+	BeginRun(ctx context.Context, stop int, request indebugger.BeginRunRequest) (indebugger.BeginRunAnswer, error)
 	// Causes says what each thread has to do with a stop. It gives nil where only the adapter's account is to be had.
 	Causes(ctx context.Context, stop, stepper int) (*indebugger.CausesAnswer, error)
 	// AbandonStep drops a step that something else interrupted.
-	AbandonStep(ctx context.Context, stop, thread int) error
+	AbandonStep(ctx context.Context, stop int) error
 	// Pause asks for a pause. It is called again until the program stops, with taken set once a request has been taken.
 	Pause(ctx context.Context, thread int, taken bool) error
 	// CallOffPause ends a series of Pause calls.

@@ -11,6 +11,11 @@ import (
 	"github.com/debugger-mcp/debugger-mcp/mcp-server/internal/indebugger"
 )
 
+// BeginRun is needed because LLDB's steps lose their way at a throw, a signal or a breakpoint that passes.
+func (l lldb) BeginRun(ctx context.Context, stop int, request indebugger.BeginRunRequest) (indebugger.BeginRunAnswer, error) {
+	return indebugger.BeginRun.Run(ctx, l.Script(stop), request)
+}
+
 // Causes is needed because LLDB leaves a reason on every thread that met something, and its adapters name any of them.
 func (l lldb) Causes(ctx context.Context, stop, stepper int) (*indebugger.CausesAnswer, error) {
 	answer, err := indebugger.Causes.Run(ctx, l.Script(stop), indebugger.CausesRequest{Stepper: stepper})
@@ -21,8 +26,8 @@ func (l lldb) Causes(ctx context.Context, stop, stepper int) (*indebugger.Causes
 }
 
 // AbandonStep is needed because LLDB would keep the step, and stop at its end in some later move.
-func (l lldb) AbandonStep(ctx context.Context, stop, thread int) error {
-	_, err := indebugger.AbandonStep.Run(ctx, l.Script(stop), indebugger.AbandonStepRequest{Thread: thread})
+func (l lldb) AbandonStep(ctx context.Context, stop int) error {
+	_, err := indebugger.AbandonStep.Run(ctx, l.Script(stop), indebugger.Nothing{})
 	return err
 }
 

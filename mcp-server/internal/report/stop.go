@@ -37,7 +37,18 @@ func (w Writer) Observation(o debugger.Observation) string {
 			o.Output = *o.OwnOutput
 		}
 	}
-	return strings.Join(slices.Concat(lines, eachOneLine(o.Notes...), excerpt(o.Output)), "\n")
+	return strings.Join(slices.Concat(lines, waitingThreads(o.Scene), eachOneLine(o.Notes...), excerpt(o.Output)), "\n")
+}
+
+func waitingThreads(scene *debugger.Scene) []string {
+	switch {
+	case scene == nil || len(scene.Waiting) == 0:
+		return nil
+	case len(scene.Waiting) == 1:
+		return []string{fmt.Sprintf("Thread %d stopped at the same time; the next move reports it.", scene.Waiting[0])}
+	default:
+		return []string{fmt.Sprintf("%d more threads stopped at the same time; the next moves report them.", len(scene.Waiting))}
+	}
 }
 
 func (w Writer) exit(o debugger.Observation) string {
@@ -67,7 +78,7 @@ func (w Writer) step(scene *debugger.Scene) []string {
 		first = w.frame(frame)
 	}
 	first += currentInstruction(scene.Instructions)
-	if len(scene.Hit) > 0 {
+	if len(scene.Hit) > 0 || scene.Event != "" {
 		first += " (" + oneLine(cause(scene)) + ")"
 	}
 	for _, line := range scene.Source {
@@ -147,6 +158,9 @@ func cause(scene *debugger.Scene) string {
 	}
 	if scene.Stop.Landmark != "" {
 		causes = append(causes, landmarks[scene.Stop.Landmark])
+	}
+	if scene.Event != "" {
+		causes = append(causes, scene.Event)
 	}
 	switch event := scene.Stop; {
 	case len(causes) > 0:

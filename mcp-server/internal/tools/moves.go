@@ -11,7 +11,7 @@ import (
 
 func (t *toolbox) addMoveTools() {
 	add(t, tool{name: "step_over", description: "Run to the next line, and report it with the locals that changed."}, t.step(debugger.StepOver))
-	add(t, tool{name: "step_into", description: "Step into the call on this line, passing over library code, and report the stop."}, t.step(debugger.StepInto))
+	add(t, tool{name: "step_into", description: "Step into the call on this line, passing over library code, and report the stop."}, t.stepInto)
 	add(t, tool{name: "step_out", description: "Run until this function returns, and report the stop with the return value."}, t.step(debugger.StepOut))
 	add(t, tool{name: "continue_execution", description: "Resume, and report the next breakpoint, crash or exit."}, t.resume)
 	add(t, tool{name: "pause", description: "Interrupt a running program, and report where it is."}, t.pause)
@@ -44,13 +44,27 @@ type stepArgs struct {
 
 func (t *toolbox) step(kind debugger.StepKind) func(context.Context, stepArgs) (string, error) {
 	return func(ctx context.Context, args stepArgs) (string, error) {
-		session, err := t.sessions.Resolve(ctx, args.Session)
-		if err != nil {
-			return "", err
-		}
-		observation, err := session.Step(ctx, kind, args.ThreadID, args.Count, args.wait(defaultWait))
-		return t.report(ctx, observation, err)
+		return t.makeSteps(ctx, args, debugger.StepRequest{Kind: kind})
 	}
+}
+
+type stepIntoArgs struct {
+	Target string `json:"target,omitempty" jsonschema:"the function to enter, of several called on this line"`
+	stepArgs
+}
+
+func (t *toolbox) stepInto(ctx context.Context, args stepIntoArgs) (string, error) {
+	return t.makeSteps(ctx, args.stepArgs, debugger.StepRequest{Kind: debugger.StepInto, Target: args.Target})
+}
+
+func (t *toolbox) makeSteps(ctx context.Context, args stepArgs, request debugger.StepRequest) (string, error) {
+	session, err := t.sessions.Resolve(ctx, args.Session)
+	if err != nil {
+		return "", err
+	}
+	request.ThreadID, request.Count = args.ThreadID, args.Count
+	observation, err := session.Step(ctx, request, args.wait(defaultWait))
+	return t.report(ctx, observation, err)
 }
 
 type continueArgs struct {

@@ -1,6 +1,7 @@
 """Walks a thread's stack, and recognises one call of a function again."""
 from __future__ import annotations
 
+import itertools
 from collections.abc import Iterator
 from typing import NamedTuple
 
@@ -26,6 +27,13 @@ def frames(thread: lldb.SBThread, limit: int = _DEEPEST) -> Iterator[lldb.SBFram
         if not frame.IsValid():
             return
         yield frame
+
+
+def caller(frame: lldb.SBFrame) -> lldb.SBFrame:
+    """Return the frame that another's code returns to, past those that stand for inlined calls and tail calls."""
+    every = map(frame.GetThread().GetFrameAtIndex, itertools.count(frame.GetFrameID()))
+    real = (each for each in every if not each.IsInlined() and not each.IsArtificial())
+    return next(itertools.islice(real, 1, None))
 
 
 def activation_of(frame: lldb.SBFrame) -> Activation:

@@ -15,14 +15,20 @@ if TYPE_CHECKING:
     from .binding.catalogs import Catalog
     from .binding.resolvers import Resolution
     from .control.breakpoints import Action, Hidden
-    from .control.causes import Hit
+    from .control.held_threads import Census
     from .control.rules import Rule
     from .control.verdicts import Verdicts
     from .control.watchpoints import Watch
     from .diagnose.second_run import SecondRun
     from .operations.contract import Crash, Kept
+    from .stepping.callees import Entry
+    from .stepping.lines import Row
+    from .stepping.places import Places
+    from .stepping.step import Step
+    from .stepping.unwinding import Hook
     from .values.memory import Program
     from .values.values import Value
+    from .workarounds.repeated_hits import Pass
     from .workarounds.unreported_forks import Reporter
 
 
@@ -41,6 +47,7 @@ class TargetState:
         self.log_path = ""
         self.has_stop_hook = False
         self.fork_reporter: Reporter | None = None
+        self.has_stop_hook = self.is_our_launch = False
         # These three are by LLDB's id of the breakpoint.
         self.actions: dict[int, Action] = {}
         self.hidden: dict[int, Hidden] = {}
@@ -61,6 +68,25 @@ class StopState:
         self.stop_id = stop_id
         self.values_by_handle: dict[int, tuple[Value, str]] = {}  # with the format of their integers
         self.crashes_by_thread: dict[int, Crash] = {}
+        # What the stop hook said, once it has.
+        self.is_kept: bool | None = None
+        # The threads that stopped for a signal that passes or for a repeated hit, and those that have not moved.
+        self.incidental: set[int] = set()
+        self.held: set[int] | None = None
+        # The thread whose step ended here.
+        self.stepped = 0
+
+
+class Interruptions:
+    """What signals have done to threads that were leaving breakpoints."""
+
+    def __init__(self) -> None:
+        # The passes that will meet their breakpoint again, and how often each thread's last one has.
+        self.passes: set[Pass] = set()
+        self.repeats: collections.Counter[Pass] = collections.Counter()
+        # The threads that have had a signal since their last hit, and the signals that have interrupted one pass twice.
+        self.signalled: set[int] = set()
+        self.fast_signals: set[int] = set()
 
 
 class ProcessState:
@@ -80,11 +106,20 @@ class ProcessState:
         # These times are time.monotonic's: of the last hits that did not stop, and of a requested pause's expiry.
         self.passed_hit_times: collections.deque[float] = collections.deque()
         self.pause_deadline = 0.0
-        self.expected_signal_counts: collections.Counter[int] = collections.Counter()
-        # The hits that threads stood at, at the last stop whose causes were asked for and at the one before.
-        self.causes_stop_id = -1
-        self.current_hits: set[Hit] = set()
-        self.earlier_hits: set[Hit] = set()
+        self.passed_signal_counts: collections.Counter[int] = collections.Counter()
+        # Those that LLDB would pass, and stops at for now.
+        self.watched_signals: set[int] = set()
+        self.interruptions = Interruptions()
+        self.loaded_libraries: set[str] = set()
+        self.has_call_memory = False
+        self.census: Census | None = None
+        self.step: Step | None = None
+        self.places: Places | None = None
+        # The unwinder's functions, by address, and how many modules there were when they were looked for.
+        self.hooks: dict[int, Hook] = {}
+        self.hooked_modules = 0
+        self.rows_by_function: dict[tuple[range, ...], list[Row]] = {}
+        self.entries_by_module: dict[tuple[str, int], list[Entry]] = {}
 
 
 class State:

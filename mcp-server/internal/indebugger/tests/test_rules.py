@@ -121,13 +121,13 @@ class Rules(unittest.TestCase):
 
             self.follow_random_rules(seed, hit)
 
-    def test_a_place_counts_the_hits_that_met_its_conditions_until_they_are_forgotten(self):
+    def test_a_logpoint_counts_the_hits_that_met_its_conditions_until_they_are_forgotten(self):
         for self.n in range(5):
-            for rule in ({"at": "a.c:1", "when": "even"}, {"at": "a.c:1", "count": "9"}, {"at": "a.c:12"}):
+            for rule in ({"at": "a.c:1", "when": "even", "log": "x"}, {"at": "a.c:1", "count": "9", "log": "x"}, {"at": "a.c:1"}, {"at": "a.c:12", "log": "x"}):
                 self.hit_in_lldb(rule)
-        self.assertEqual(rules.hits_at(self.process, "a.c:1"), 3 + 5)
+        self.assertEqual(rules.logged_at(self.process, "a.c:1"), 3 + 5)
         rules.forget_hits(self.process, "a.c:1")
-        self.assertEqual([rules.hits_at(self.process, place) for place in ("a.c:1", "a.c:12")], [0, 5])
+        self.assertEqual([rules.logged_at(self.process, place) for place in ("a.c:1", "a.c:12")], [0, 5])
 
     def test_two_threads_at_one_stop_count_as_two_hits(self):
         rule = rules.from_request({"at": "a.c:1", "count": "2"})

@@ -6,7 +6,7 @@ person's without altering it.
 from __future__ import annotations
 
 import contextlib
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from typing import TYPE_CHECKING, NamedTuple
 
 import lldb
@@ -37,15 +37,29 @@ def should_stop(frame: lldb.SBFrame, breakpoint_id: int) -> bool:
         is_call = verdicts.current(thread).hidden[breakpoint_id] = resolution.is_call(frame)
         if not is_call:
             return False
-    action = known.actions.get(breakpoint_id)
-    stop = action(frame) if action else True
-    hidden = known.hidden.get(breakpoint_id)
+    action, hidden, decided = known.actions.get(breakpoint_id), known.hidden.get(breakpoint_id), verdicts.current(thread)
+    if decided.is_repeat and (not action or (hidden and hidden.landmark)):
+        stop = False
+    else:
+        stop = action(frame) if action else True
     if hidden:
-        decided = verdicts.current(thread)
         decided.hidden[breakpoint_id] = stop
-        if stop:
+        if stop and hidden.landmark:
             decided.reached = hidden.landmark
     return stop
+
+
+def addresses(target: lldb.SBTarget, but: lldb.SBBreakpoint | None = None) -> set[int]:
+    """Where the breakpoints are that are enabled, hidden or not."""
+    return _addresses(point for point in target.breakpoint_iter() if but is None or point.GetID() != but.GetID())
+
+
+def addresses_of(target: lldb.SBTarget, owner: str) -> set[int]:
+    return _addresses(target.FindBreakpointByID(number) for number, hidden in state.of_target(target).hidden.items() if hidden.owner == owner)
+
+
+def _addresses(points: Iterable[lldb.SBBreakpoint]) -> set[int]:
+    return {place.GetLoadAddress() for point in points if point.IsEnabled() for place in point if place.IsEnabled()}
 
 
 @contextlib.contextmanager
@@ -70,6 +84,12 @@ def create(target: lldb.SBTarget, place: Place) -> lldb.SBBreakpoint:
             return breakpoint
         target.BreakpointDelete(breakpoint.GetID())
     return target.BreakpointCreateByLocation(place["paths"][-1], place["line"])
+
+
+def create_scripted(target: lldb.SBTarget, resolver: type) -> lldb.SBBreakpoint:
+    """LLDB calls the resolver for each module, now or as it loads. Only such a breakpoint can be given locations."""
+    anywhere = lldb.SBFileSpecList()
+    return target.BreakpointCreateFromScript(f"{resolver.__module__}.{resolver.__name__}", lldb.SBStructuredData(), anywhere, anywhere)
 
 
 def set_action(breakpoint: lldb.SBBreakpoint, action: Action | None) -> None:

@@ -5,8 +5,7 @@ stop, or the breakpoint of another thread's step. Adapters name any of them as t
 """
 from __future__ import annotations
 
-from collections.abc import Sequence
-from typing import TYPE_CHECKING, NamedTuple
+from typing import TYPE_CHECKING
 
 import lldb
 
@@ -14,7 +13,7 @@ from .. import state
 from ..binding import resolvers
 from ..machine import signals
 from ..workarounds import removed_breakpoints
-from . import steps, verdicts
+from . import held_threads, plans, verdicts
 
 if TYPE_CHECKING:
     from ..operations.contract import ThreadReason
@@ -24,19 +23,17 @@ _NO_REASON = (lldb.eStopReasonNone, lldb.eStopReasonInvalid, lldb.eStopReasonTra
               lldb.eStopReasonFork, lldb.eStopReasonVFork, lldb.eStopReasonVForkDone)
 
 
-class Hit(NamedTuple):
-    """A thread at some breakpoints or at a watchpoint."""
-
-    thread_id: int
-    stop_reason: int
-    ids_and_hit_counts: tuple[tuple[int, int], ...]
-
-
 def reasons(process: lldb.SBProcess) -> list[ThreadReason]:
-    run, stop_id = state.of_process(process), process.GetStopID()
-    if stop_id != run.causes_stop_id:
-        run.causes_stop_id, run.current_hits, run.earlier_hits = stop_id, set(), run.current_hits
-    return [_reason_of(thread) for thread in process if thread.GetStopReason() not in _NO_REASON]
+    stop = state.of_stop(process)
+    if stop.held is None:
+        stop.held = held_threads.find(process)
+    found = [_reason_of(thread) for thread in process if thread.GetStopReason() not in _NO_REASON]
+    for reason in found:
+        if reason["id"] in stop.held:
+            reason["held"] = True
+        if reason["id"] in stop.incidental and reason["kind"] != "stepped":
+            reason["kind"], reason["hit"] = "none", []
+    return found
 
 
 def _reason_of(thread: lldb.SBThread) -> ThreadReason:
@@ -51,7 +48,6 @@ def _reason_of(thread: lldb.SBThread) -> ThreadReason:
         point = process.GetTarget().FindWatchpointByID(thread.GetStopReasonDataAtIndex(0))
         decided = verdicts.standing(thread)
         reason["kind"] = "watchpoint" if decided.stopped_for_bug or decided.watchpoints.get(point.GetID(), True) else "none"
-        reason["held"] = _seems_held(thread, [point])
     elif stop_reason == lldb.eStopReasonSignal:
         if removed_breakpoints.caused_signal(thread):
             reason["kind"] = "removedTrap"
@@ -62,12 +58,10 @@ def _reason_of(thread: lldb.SBThread) -> ThreadReason:
 
 def _add_breakpoints(thread: lldb.SBThread, reason: ThreadReason) -> None:
     target, decided, description = thread.GetProcess().GetTarget(), verdicts.standing(thread), reason["description"]
-    numbers = [thread.GetStopReasonDataAtIndex(i) for i in range(0, thread.GetStopReasonDataCount(), 2)]
-    numbers = [number for number in numbers if number < 1 << 31]  # LLDB's own are negative
-    points = [point for point in map(target.FindBreakpointByID, numbers) if point.IsValid()]
+    points = held_threads.breakpoints_at(thread)
     if decided.reached or decided.stopped_for_bug or description.startswith("one-shot"):
         reason["kind"] = "reached"
-    elif decided.any_passed() and steps.has_ended(thread):
+    elif decided.ended_step or (decided.any_passed() and plans.has_ended(thread)):
         reason["kind"] = "stepped"
     elif not points and "deleted" in description:
         reason["kind"] = "removedTrap" if description.startswith("breakpoint -") else "deleted"
@@ -77,15 +71,6 @@ def _add_breakpoints(thread: lldb.SBThread, reason: ThreadReason) -> None:
         reason["reached"] = decided.reached
     hidden = state.of_target(target).hidden
     reason["hit"] = [resolvers.adapters_id(target, point.GetID()) for point in points
-                     if decided.hidden.get(point.GetID(), point.GetID() not in hidden)]
+                     if point.GetID() not in hidden and decided.hidden.get(point.GetID(), True)]
     reason["verdicts"] = [{"at": rule.place, "when": rule.condition, "count": rule.hit_condition, "log": rule.message, "stop": stop}
                           for rule, stop in decided.rules.items()]
-    reason["held"] = _seems_held(thread, points)
-
-
-def _seems_held(thread: lldb.SBThread, points: Sequence[lldb.SBBreakpoint | lldb.SBWatchpoint]) -> bool:
-    """A thread that was held while another stepped keeps its reason, and adds to no count. But a fork or exec resets counts."""
-    run = state.of_process(thread.GetProcess())
-    hit = Hit(thread.GetThreadID(), thread.GetStopReason(), tuple((point.GetID(), point.GetHitCount()) for point in points))
-    run.current_hits.add(hit)
-    return hit in run.earlier_hits

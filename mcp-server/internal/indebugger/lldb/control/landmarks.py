@@ -8,6 +8,7 @@ import lldb
 
 from .. import failures, sources
 from ..diagnose import assertions
+from ..stepping import runs
 from ..workarounds import split_functions
 from . import breakpoints
 from .breakpoints import LAUNCH_OWNER
@@ -21,7 +22,7 @@ def reset(target: lldb.SBTarget, break_on_throw: bool) -> None:
         if breakpoint.MatchesName("cpp_exception") or breakpoint.MatchesName("rust_panic"):
             breakpoint.SetEnabled(False)
     with breakpoints.unannounced(target):
-        breakpoints.hide(by_module(target, RustPanics), LAUNCH_OWNER, "panic")
+        breakpoints.hide(breakpoints.create_scripted(target, RustPanics), LAUNCH_OWNER, "panic", runs.stops_at_panic)
         if break_on_throw:
             breakpoints.hide(target.BreakpointCreateByName("__cxa_throw"), LAUNCH_OWNER, "throw")
 
@@ -46,11 +47,6 @@ class ModuleSearch:
         raise NotImplementedError
 
 
-def by_module(target: lldb.SBTarget, search: type[ModuleSearch]) -> lldb.SBBreakpoint:
-    anywhere = lldb.SBFileSpecList()
-    return target.BreakpointCreateFromScript(f"{search.__module__}.{search.__name__}", lldb.SBStructuredData(), anywhere, anywhere)
-
-
 class RustPanics(ModuleSearch):
     def places(self, target: lldb.SBTarget, module: lldb.SBModule) -> Iterator[lldb.SBAddress]:
         if module.FindSymbol("rust_eh_personality").IsValid():
@@ -72,7 +68,7 @@ class TestFailures(ModuleSearch):
 def stop_at_failures(target: lldb.SBTarget) -> None:
     """For a test program whose arguments are not ours to choose. doctest stops by itself."""
     with breakpoints.unannounced(target):
-        breakpoints.hide(by_module(target, TestFailures), LAUNCH_OWNER, "failure", assertions.is_failure)
+        breakpoints.hide(breakpoints.create_scripted(target, TestFailures), LAUNCH_OWNER, "failure", assertions.is_failure)
 
 
 def stop_at_test(target: lldb.SBTarget, pattern: str) -> bool:

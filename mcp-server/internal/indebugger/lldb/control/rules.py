@@ -30,15 +30,15 @@ def from_request(rule: contract.Rule) -> Rule:
 def should_stop(frame: lldb.SBFrame, rule: Rule) -> bool:
     thread = frame.GetThread()
     # A file is given to LLDB under each of its spellings, and more than one may bind.
-    decided = verdicts.current(thread).rules
-    if rule not in decided:
-        decided[rule] = _decide(state.of_process(thread.GetProcess()), frame, rule)
-    return decided[rule]
+    decided = verdicts.current(thread)
+    if rule not in decided.rules:
+        decided.rules[rule] = not decided.is_repeat and _decide(state.of_process(thread.GetProcess()), frame, rule)
+    return decided.rules[rule]
 
 
-def hits_at(process: lldb.SBProcess, place: str) -> int:
+def logged_at(process: lldb.SBProcess, place: str) -> int:
     counts = state.of_process(process).hit_counts.copy()  # the program may be running
-    return sum(hits for rule, hits in counts.items() if rule.place == place)
+    return sum(hits for rule, hits in counts.items() if rule.place == place and rule.message)
 
 
 def forget_hits(process: lldb.SBProcess, place: str) -> None:

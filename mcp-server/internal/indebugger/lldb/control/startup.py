@@ -35,7 +35,7 @@ def arrange(target: lldb.SBTarget, appending: list[Appending]) -> None:
         return False
 
     with breakpoints.unannounced(target):
-        start = landmarks.by_module(target, EntryPoints)
+        start = breakpoints.create_scripted(target, EntryPoints)
         breakpoints.hide(start, _OWNER, None, set_up)
 
 

@@ -1,17 +1,18 @@
-"""Passes over the stops of our launches that are not worth a report."""
+"""Passes over the stops that are not worth a report, before the adapter hears of them."""
 from __future__ import annotations
+
+from typing import TYPE_CHECKING
 
 import lldb
 
 from .. import commands, state
 from ..machine import signals
-from ..workarounds import thread_sanitizer
-from . import callbacks
+from ..workarounds import repeated_hits, thread_sanitizer
+from . import breakpoints, causes, passed_signals, verdicts
+from .guarding import guarded
 
-# These mean a bug or a debugger, so they stop the program even if it has a handler.
-_ALWAYS_STOPPING = {"SIGSEGV", "SIGBUS", "SIGFPE", "SIGILL", "SIGABRT", "SIGSYS", "SIGTRAP", "SIGSTOP"}
-# Checking a signal takes milliseconds, so one that keeps coming goes to the program unchecked.
-_MOST_CHECKS = 100
+if TYPE_CHECKING:
+    from ..operations.contract import ThreadReason
 
 
 def install(target: lldb.SBTarget) -> None:
@@ -21,44 +22,71 @@ def install(target: lldb.SBTarget) -> None:
         commands.run(target.GetDebugger(), f"target stop-hook add --script-class {__name__}.StopHook")
 
 
+def watch_signals(process: lldb.SBProcess) -> None:
+    if passed_signals.watch(process):
+        install(process.GetTarget())
+
+
 class StopHook:
-    """LLDB asks it about each thread that has a reason to stop, and resumes on False."""
+    """LLDB asks it about each thread that has a reason to stop, and resumes if all answers are False."""
 
     def __init__(self, _target: lldb.SBTarget, _arguments: lldb.SBStructuredData, _session: object) -> None:
         pass
 
     def handle_stop(self, context: lldb.SBExecutionContext, _output: lldb.SBStream) -> bool:
-        thread = context.GetThread()
-        if thread.GetStopReason() not in (lldb.eStopReasonSignal, lldb.eStopReasonInstrumentation):
+        process = context.GetProcess()
+        stop = state.of_stop(process)
+        if stop.is_kept is None:
+            stop.is_kept = guarded(context.GetThread(), lambda: _should_stop(process))
+            if stop.is_kept:
+                passed_signals.stop_watching(process)  # or they would interrupt the person's calls
+                if step := state.of_process(process).step:
+                    step.is_running = False
+        return stop.is_kept
+
+
+def _should_stop(process: lldb.SBProcess) -> bool:
+    run, stop = state.of_process(process), state.of_stop(process)
+    stopped = [thread for thread in process if thread.GetStopReason() not in (lldb.eStopReasonNone, lldb.eStopReasonInvalid)]
+    if len(stopped) == 1 and stopped[0].GetStopReason() == lldb.eStopReasonInstrumentation:
+        return not (run.target.is_our_launch and thread_sanitizer.postpone_stop(stopped[0]))
+    for thread in stopped:
+        if number := signals.number_of(thread):
+            if run.target.is_our_launch:
+                passed_signals.deliver_interrupts(process)
+            repeated_hits.note_signal(thread)
+            if passed_signals.passes(process, number):
+                stop.incidental.add(thread.GetThreadID())
+                passed_signals.count(process, number)
+        else:
+            repeated_hits.note_hit(thread)
+        if verdicts.standing(thread).is_repeat:
+            stop.incidental.add(thread.GetThreadID())
+    if not stop.incidental or any(_may_be_cause(process, reason) for reason in causes.reasons(process)):
+        return True
+    if (step := run.step) and step.is_running and (stepper := process.GetThreadByID(step.thread_id)).IsValid():
+        step.take_over()
+        if step.has_ended(stepper):
             return True
-        return callbacks.guarded(thread, lambda: _should_stop(thread))
+    sites = breakpoints.addresses(process.GetTarget())
+    if any(_has_yet_to_leave(thread) for thread in process if thread.GetFrameAtIndex(0).GetPC() in sites):
+        passed_signals.watch(process)
+    else:
+        passed_signals.stop_watching(process)
+    return False
 
 
-def _should_stop(thread: lldb.SBThread) -> bool:
-    process = thread.GetProcess()
-    stopped = [other for other in process if other.GetStopReason() not in (lldb.eStopReasonNone, lldb.eStopReasonInvalid)]
-    if thread.GetStopReason() == lldb.eStopReasonSignal:
-        return not _pass_expected_signals(process, [signals.number_of(other) for other in stopped])
-    return not (len(stopped) == 1 and thread_sanitizer.postpone_stop(thread))
-
-
-def _is_expected(process: lldb.SBProcess, number: int) -> bool:
-    """Whether it is an ordinary signal that the program handles or ignores."""
-    if not number or signals.name_of(process, number) in _ALWAYS_STOPPING:
+def _may_be_cause(process: lldb.SBProcess, reason: ThreadReason) -> bool:
+    decided = verdicts.standing(thread := process.GetThreadByID(reason["id"]))
+    if decided.stopped_for_pause:
+        return True
+    if reason["kind"] == "none" or reason.get("held"):
         return False
-    return signals.disposition(process, number) in ("handled", "ignored")
+    said = list(decided.rules.values()) if verdicts.are_fresh(thread) else []
+    return reason["kind"] != "breakpoint" or any(said) or len(reason.get("hit", ())) > len(said)
 
 
-def _pass_expected_signals(process: lldb.SBProcess, numbers: list[int]) -> bool:
-    """Return whether expected signals are all that stopped the program."""
-    table = process.GetUnixSignals()
-    table.SetShouldSuppress(table.GetSignalNumberFromName("SIGINT"), False)  # LLDB takes it for its own Ctrl-C
-    if not numbers or not all(_is_expected(process, number) for number in numbers):
-        return False
-    counts = state.of_process(process).expected_signal_counts
-    counts.update(numbers)
-    for number in numbers:
-        if counts[number] >= _MOST_CHECKS:
-            table.SetShouldStop(number, False)
-            table.SetShouldNotify(number, False)
-    return True
+def _has_yet_to_leave(thread: lldb.SBThread) -> bool:
+    """Whether LLDB will step it past the breakpoint that it is at, which the next signal could interrupt unseen."""
+    number = signals.number_of(thread)
+    return not number or signals.disposition(thread.GetProcess(), number) != "handled"

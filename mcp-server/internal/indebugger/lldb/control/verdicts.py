@@ -26,6 +26,9 @@ class Verdicts:
         # The hidden breakpoint and the access that said to stop.
         self.reached: Landmark | None = None
         self.access: Access | None = None
+        self.ended_step = False
+        # Set when a signal's handler has returned to a breakpoint that the thread had met.
+        self.is_repeat = False
         self.stopped_for_pause = False
         self.stopped_for_bug = False
 
@@ -40,6 +43,13 @@ def current(thread: lldb.SBThread) -> Verdicts:
     if thread_id not in by_thread or by_thread[thread_id].stop_id != stop_id:
         by_thread[thread_id] = Verdicts(stop_id)
     return by_thread[thread_id]
+
+
+def are_fresh(thread: lldb.SBThread) -> bool:
+    """Whether a callback has run for the thread at this stop."""
+    process = thread.GetProcess()
+    last = state.of_process(process).verdicts_by_thread.get(thread.GetThreadID())
+    return bool(last and last.stop_id == process.GetStopID())
 
 
 def standing(thread: lldb.SBThread) -> Verdicts:

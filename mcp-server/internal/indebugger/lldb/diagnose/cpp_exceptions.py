@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING, NamedTuple
 import lldb
 
 from ..errors import ExpressionError
+from ..expressions import calling
 from ..machine import raw
 from ..machine.registry import processor_of
 from ..values import type_infos
@@ -51,17 +52,23 @@ def being_thrown(frame: lldb.SBFrame, may_call: bool) -> Crash:
 
 def current(frame: lldb.SBFrame, may_call: bool) -> Crash:
     """The exception that std::terminate was called for."""
+    found = (_in_header(frame, address, header, may_call) for address in _possible_headers(frame, may_call) for header in _HEADERS)
+    return next(filter(None, found), None) or {}
+
+
+def being_caught(frame: lldb.SBFrame) -> Crash:
+    """At the start of __cxa_begin_catch, whose argument points to the header's tag."""
+    tag = processor_of(frame.GetThread().GetProcess().GetTarget()).argument(frame, 0) or 0
+    return next(filter(None, (_in_header(frame, tag - header.tag, header, may_call=True) for header in _HEADERS)), None) or {}
+
+
+def _in_header(frame: lldb.SBFrame, address: int, header: _Header, may_call: bool) -> Crash:
     process = frame.GetThread().GetProcess()
-    for address in _possible_headers(frame, may_call):
-        for header in _HEADERS:
-            tag = raw.read(process, address + header.tag, 8)[::-1]
-            if tag[:7] != header.vendor + b"C++":
-                continue
-            thrown = (raw.word(process, address + header.primary) or 0) if tag[7] else address + header.size
-            facts = _describe(frame, thrown, raw.word(process, thrown - header.size + header.type_info), may_call)
-            if facts:
-                return facts
-    return {}
+    tag = raw.read(process, address + header.tag, 8)[::-1]
+    if tag[:7] != header.vendor + b"C++":
+        return {}
+    thrown = (raw.word(process, address + header.primary) or 0) if tag[7] else address + header.size
+    return _describe(frame, thrown, raw.word(process, thrown - header.size + header.type_info), may_call)
 
 
 def _possible_headers(frame: lldb.SBFrame, may_call: bool) -> Iterator[int]:
@@ -122,4 +129,4 @@ def _call(frame: lldb.SBFrame, function: int, argument: int) -> int:
     options.SetTryAllThreads(False)
     options.SetIgnoreBreakpoints(True)
     options.SetSuppressPersistentResult(True)
-    return frame.EvaluateExpression(f"((unsigned long (*)(unsigned long)){function}UL)({argument}UL)", options).GetValueAsUnsigned(0)
+    return calling.evaluate(frame, f"((unsigned long (*)(unsigned long)){function}UL)({argument}UL)", options).GetValueAsUnsigned(0)

@@ -11,7 +11,7 @@ from ..values.datatypes import BOOL, FUNCTION, INTEGERS, NUMBERS, POINTER, STRUC
 from ..values.primitives import NOTHING, NULL, integer_type
 from ..values.scopes import Scope
 from ..values.values import Value, from_lldb
-from . import hierarchy
+from . import calling, hierarchy
 from .constness import is_const
 from .operands import is_literal
 
@@ -32,7 +32,7 @@ def run(scope: Scope, text: str, timeout: float) -> Value:
     elif scope.language.has_classes and re.search(r" (!=|<=?|>=?|<=>) ", text):  # which C++20 may rewrite
         options.SetLanguage(getattr(lldb, "eLanguageTypeC_plus_plus_20", lldb.eLanguageTypeC_plus_plus))
     started = time.monotonic()
-    result = scope.frame.EvaluateExpression(text, options)
+    result = calling.evaluate(scope.frame, text, options)
     result.SetPreferSyntheticValue(False)
     error = result.GetError()
     if error.Success():

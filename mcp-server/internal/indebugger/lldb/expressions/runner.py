@@ -10,6 +10,7 @@ from ..errors import ExpressionError
 from ..values.datatypes import Type
 from ..values.scopes import Scope
 from ..values.values import Value
+from ..workarounds import interrupted_allocations
 from . import native
 
 
@@ -58,6 +59,7 @@ class Runner:
 
     def store(self, data: bytes) -> int:
         """Put bytes in the program's memory, outside its heap and its stacks. They stay until `release`."""
+        interrupted_allocations.reserve(self.scope.frame.GetThread())
         error = lldb.SBError()
         address = self.program.process.AllocateMemory(len(data) or 1, lldb.ePermissionsReadable | lldb.ePermissionsWritable, error)
         if error.Fail():

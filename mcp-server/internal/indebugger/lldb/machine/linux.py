@@ -11,10 +11,15 @@ LARGEST_THREAD_DESCRIPTOR = 0x1000
 
 # Values of si_code.
 SI_KERNEL, FPE_INTDIV = 0x80, 1
-_SENT_BY_A_PROCESS = (0, -1, -6)  # kill, sigqueue and tkill
+_SI_USER, _SI_QUEUE, _SI_TKILL = 0, -1, -6
+_SENT_BY_A_PROCESS = (_SI_USER, _SI_QUEUE, _SI_TKILL)
+
+FIRST_QUEUED_SIGNAL = 32  # of each lower one, a second merges with one that waits
+GLIBC_SIGNALS = (32, 33)  # every threaded program has handlers for these
 
 # The start of siginfo_t: the signal, the code, and a union that begins with an address or a process id.
 SIGINFO = struct.Struct("<i4xi4xQ")
+_SIGINFO_SIZE, _CODE_OFFSET = 128, 8
 
 _FUTEX_PRIVATE, _FUTEX_REALTIME = 0x80, 0x100
 _FUTEX_WAITS = (0, 9)  # WAIT, WAIT_BITSET
@@ -66,3 +71,17 @@ def decode_futex(arguments: list[int]) -> FutexWait | None:
     if command not in _FUTEX_WAITS + _FUTEX_LOCKS:
         return None
     return FutexWait(address, bool(operation & _FUTEX_PRIVATE), timeout != 0, command in _FUTEX_LOCKS)
+
+
+def signal_in(siginfo: bytes) -> int:
+    return int.from_bytes(siginfo[:4], "little")
+
+
+def queue_signal(system_call: int, process_id: int, thread_id: int, siginfo: bytes) -> None:
+    """Send a thread a signal with its details. Only the kernel may use the codes from 0 up, so those become SI_QUEUE."""
+    import ctypes
+    record = bytearray(siginfo.ljust(_SIGINFO_SIZE, b"\0"))
+    number, code, _ = SIGINFO.unpack_from(record)
+    if code >= 0 or code == _SI_TKILL:
+        struct.pack_into("<i", record, _CODE_OFFSET, _SI_QUEUE)
+    ctypes.CDLL(None).syscall(system_call, process_id, thread_id, number, bytes(record))

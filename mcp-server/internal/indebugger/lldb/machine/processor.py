@@ -34,6 +34,10 @@ class Processor:
     # Linux's number of the futex call, where system_call_arguments can find a call.
     futex_call: int | None = None
     system_calls: SystemCalls | None = None
+    # That of rt_tgsigqueueinfo, and the code that a signal's handler returns to.
+    queue_signal_call: int | None = None
+    signal_return = b""
+    trap_size = 1  # of a breakpoint's instruction
 
     # The format of a `long double` that is wider than a double.
     long_double: floats.Format | None = None
@@ -53,6 +57,10 @@ class Processor:
         """Return the bytes that a top frame will write before it reaches an address, with None for each that is not known."""
         return None
 
+    def prologue_size(self, target: lldb.SBTarget, start: lldb.SBAddress) -> int:
+        """Return how much of an unoptimised function sets up its frame and stores its arguments, for when the line table does not say."""
+        return 0
+
     def writes_slot(self, target: lldb.SBTarget, start: int, code: bytes, register: str, offset: int) -> bool:
         """Tell whether some code surely stores a word at an offset from a register."""
         return False
@@ -63,6 +71,10 @@ class Processor:
 
     def call_destination(self, return_address: int, read: Read) -> int | None:
         """Return the address that was called, if a direct call precedes the return address."""
+        return None
+
+    def jump_destination(self, frame: lldb.SBFrame) -> tuple[int, int] | None:
+        """At the start of longjmp: the pc and the stack pointer that it will restore."""
         return None
 
     def trap_is_gone(self, frame: lldb.SBFrame, signal_code: int) -> bool:

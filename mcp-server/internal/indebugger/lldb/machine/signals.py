@@ -10,6 +10,8 @@ from . import core_notes, linux, procfs
 if TYPE_CHECKING:
     from ..operations.contract import Disposition
 
+HIGHEST = 64
+
 
 def number_of(thread: lldb.SBThread) -> int:
     """The signal that stopped a thread, or 0."""
@@ -24,13 +26,36 @@ def is_live(process: lldb.SBProcess) -> bool:
     return "core" not in (process.GetPluginName() or "")
 
 
+def is_local(process: lldb.SBProcess) -> bool:
+    return is_live(process) and process.GetTarget().GetPlatform().GetName() == "host"
+
+
+def _masks(process: lldb.SBProcess) -> procfs.SignalMasks | None:
+    try:
+        return procfs.signal_masks(process.GetProcessID()) if is_local(process) else None
+    except OSError:
+        return None
+
+
+def _numbers_in(mask: int) -> list[int]:
+    return [bit + 1 for bit in range(mask.bit_length()) if mask >> bit & 1 and bit + 1 not in linux.GLIBC_SIGNALS]
+
+
+def with_handlers(process: lldb.SBProcess) -> list[int]:
+    masks = _masks(process)
+    return _numbers_in(masks.handled) if masks else []
+
+
+def expected(process: lldb.SBProcess) -> list[int]:
+    """The signals that the program handles or ignores."""
+    masks = _masks(process)
+    return _numbers_in(masks.handled | masks.ignored) if masks else []
+
+
 def disposition(process: lldb.SBProcess, number: int) -> Disposition | None:
     """None where the system does not say."""
-    if not is_live(process) or process.GetTarget().GetPlatform().GetName() != "host":
-        return None
-    try:
-        masks = procfs.signal_masks(process.GetProcessID())
-    except OSError:
+    masks = _masks(process)
+    if masks is None:
         return None
     bit = 1 << (number - 1)
     if masks.handled & bit:

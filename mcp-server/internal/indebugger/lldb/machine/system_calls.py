@@ -5,8 +5,7 @@ import os
 
 import lldb
 
-from .. import commands
-from . import raw
+from . import raw, stub
 from .registry import processor_of
 
 _LAST_ERRNO = 4095
@@ -33,8 +32,8 @@ def call(frame: lldb.SBFrame, name: str, *arguments: int | bytes) -> int:
     try:
         _write(process, memory, registers, {**dict(zip(abi.inputs, values)), "pc": code})
         # LLDB cannot step within a callback, and an expression would start its compiler. So its server is asked directly.
-        _send(thread, f"vCont;s:{thread.GetThreadID():x}")
-        answer = _send(thread, f"p{abi.result:x};thread:{thread.GetThreadID():x};")
+        stub.send(thread, f"vCont;s:{thread.GetThreadID():x}")
+        answer = stub.send(thread, f"p{abi.result:x};thread:{thread.GetThreadID():x};")
     finally:
         _write(process, old_memory, registers, old_values)
     result = int.from_bytes(bytes.fromhex(answer), "little", signed=True)
@@ -50,7 +49,3 @@ def _write(process: lldb.SBProcess, memory: dict[int, bytes], registers: dict[st
     for name, value in values.items():
         if not registers[name].SetValueFromCString(hex(value), lldb.SBError()):
             raise OSError(f"cannot set {name}")
-
-
-def _send(thread: lldb.SBThread, packet: str) -> str:
-    return commands.run_in_thread(thread, f"process plugin packet send {packet}").rpartition("response:")[2].strip()

@@ -1,6 +1,7 @@
 """x86-64, with the System V calling convention."""
 from __future__ import annotations
 
+import itertools
 import re
 import struct
 
@@ -19,19 +20,23 @@ _SYSTEM_CALL_ARGUMENTS = ("rdi", "rsi", "rdx", "r10")
 _SYSCALL = b"\x0f\x05"
 _INT3, _LONG_INT3 = b"\xcc", b"\xcd\x03"
 _CALL, _CALL_SIZE = 0xE8, 5
+_PROLOGUE = r"endbr64 |pushq %\w+|(sub|add)q \$\S+, %rsp|mov\w* %\w+, (%\w+|-0x\w+\(%rbp\))"
+_LONGEST_PROLOGUE = 32  # instructions
 _MEMORY_OPERAND = r"(-?\w+)?\((?:%(\w+))?(?:,%(\w+)(?:,(\d))?)?\)"
 
 # Offsets in glibc's struct pthread, which fs_base points to.
 _DTV_OFFSET, _TID_OFFSET = 8, 0x2D0
+_POINTER_GUARD_OFFSET, _GUARD_ROTATION = 0x30, 17
 _KEYS_OFFSET, _FIRST_KEYS = 0x310, 32  # in glibc's struct pthread; each has a sequence number, then its value
 # A core file's elf_prstatus, as far as the thread's id and its fs_base.
 _THREAD_STATUS = struct.Struct("<32xi244xQ")
 
 
 class X86_64(Processor):
-    futex_call = 202
     system_calls = SystemCalls(_SYSCALL, {"close": 3, "rt_sigaction": 13, "openat": 257, "dup3": 292},
                                inputs=("rax", *_SYSTEM_CALL_ARGUMENTS), changed=("rcx", "r11"), result=0)
+    futex_call, queue_signal_call = 202, 297
+    signal_return = b"\x48\xc7\xc0\x0f\x00\x00\x00" + _SYSCALL
     long_double = floats.EXTENDED
     convention = SystemV()
     kept_by_calls = ("rbx", "rbp", "r12", "r13", "r14", "r15")
@@ -47,6 +52,11 @@ class X86_64(Processor):
         code = target.GetInstructionsWithFlavor(frame.GetPCAddress(), "att", read(frame.GetPC(), end - frame.GetPC()))
         rehearsal = Rehearsal(lambda name: raw.register_bytes(frame, name), read)
         return rehearsal.run((each.GetMnemonic(target) or "", each.GetOperands(target) or "") for each in code)
+
+    def prologue_size(self, target: lldb.SBTarget, start: lldb.SBAddress) -> int:
+        code = target.ReadInstructions(start, _LONGEST_PROLOGUE, "att")
+        return sum(each.GetByteSize() for each in itertools.takewhile(
+            lambda each: re.fullmatch(_PROLOGUE, f"{each.GetMnemonic(target)} {each.GetOperands(target) or ''}"), code))
 
     def writes_slot(self, target: lldb.SBTarget, start: int, code: bytes, register: str, offset: int) -> bool:
         slot = f", {offset:#x}(%{register})" if offset else f", (%{register})"
@@ -66,6 +76,15 @@ class X86_64(Processor):
         if call[0] != _CALL:
             return None
         return (return_address + int.from_bytes(call[1:], "little", signed=True)) % (1 << 64)
+
+    def jump_destination(self, frame: lldb.SBFrame) -> tuple[int, int] | None:
+        """musl saves both as they are. glibc mixes each with the thread's secret, and rotates it."""
+        process = frame.GetThread().GetProcess()
+        saved = raw.words(process, self.argument(frame, 0), 8)[:-3:-1]
+        secret = raw.word(process, (self.thread_descriptor(frame) or 0) + _POINTER_GUARD_OFFSET) or 0
+        decoded = tuple(((word >> _GUARD_ROTATION | word << 64 - _GUARD_ROTATION) & (1 << 64) - 1) ^ secret for word in saved)
+        return next(((pair[0], pair[1]) for pair in (decoded, saved)
+                     if len(pair) == 2 and process.GetTarget().ResolveLoadAddress(pair[0]).GetSection().IsValid()), None)
 
     def trap_is_gone(self, frame: lldb.SBFrame, signal_code: int) -> bool:
         """The program's own int3 ends at the pc. After one of LLDB's, LLDB has put the thread back before it."""

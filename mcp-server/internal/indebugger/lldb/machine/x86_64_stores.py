@@ -38,7 +38,13 @@ class Rehearsal:
         for mnemonic, text in instructions:
             operands = text.split(", ")
             copy, mask = _COPY.fullmatch(mnemonic), re.fullmatch(r"and([bwlq])", mnemonic)
-            if len(operands) < 2:  # a call, a jump or a push
+            if mnemonic == "endbr64":
+                continue
+            if mnemonic == "pushq":
+                top = _number(self._content("%rsp")[:8])
+                self._store("%rsp", _bytes(top and top - 8, 8))
+                copy, operands = _COPY.fullmatch("movq"), [operands[0], "(%rsp)"]
+            if len(operands) < 2:  # a call or a jump
                 return None
             if copy and len(operands) == 2:
                 data = self._load(operands[0], _WIDTHS[copy[1]])

@@ -197,60 +197,6 @@ class EndedWatch(_EndedWatchRequired, total=False):
 Landmark = Literal["entry", "until", "throw", "panic", "trace", "test", "failure", "race", "same"]
 
 
-class CausesRequest(TypedDict):
-    """CausesRequest names the thread that was being stepped, or 0."""
-    stepper: int
-
-
-class CausesAnswer(TypedDict):
-    """CausesAnswer lists the threads that LLDB gives a reason."""
-    threads: list[ThreadReason]
-    # HeededPause is set when the script stopped the program because a pause was asked for.
-    heededPause: bool
-    # StepperLives is set when the stepped thread exists, and MidStep when its step is not over.
-    stepperLives: bool
-    midStep: bool
-
-
-# ReasonKind is what a thread met.
-ReasonKind = Literal["breakpoint", "reached", "deleted", "watchpoint", "stepped", "removedTrap", "other", "none"]
-
-
-class _ThreadReasonRequired(TypedDict):
-    id: int
-    kind: ReasonKind
-    description: str
-
-
-class ThreadReason(_ThreadReasonRequired, total=False):
-    """ThreadReason is one thread's part in a stop."""
-    reached: Landmark
-    # Hit holds the ids of the adapter's breakpoints that it stands at.
-    hit: list[int]
-    verdicts: list[Verdict]
-    # Held is set when it seems not to have moved since the last stop.
-    held: bool
-
-
-class _VerdictRequired(TypedDict):
-    stop: bool
-
-
-class Verdict(_VerdictRequired, total=False):
-    """Verdict is what a rule said at a hit."""
-    # At names the place, under which hits are counted.
-    at: str
-    when: str
-    # HitCondition is N, >=N or %N.
-    count: str
-    log: str
-
-
-class AbandonStepRequest(TypedDict):
-    """AbandonStepRequest names the thread."""
-    thread: int
-
-
 class PauseRequest(TypedDict, total=False):
     """PauseRequest is sent again, with Insist, until the program has stopped."""
     insist: bool
@@ -350,6 +296,86 @@ class Appending(TypedDict):
     """Appending is a file that exists, and to which some of the program's descriptors add."""
     path: str
     descriptors: list[int]
+
+
+# StepKind says how far a step goes.
+StepKind = Literal["over", "into", "out"]
+
+
+class _BeginRunRequestRequired(TypedDict):
+    thread: int
+
+
+class BeginRunRequest(_BeginRunRequestRequired, total=False):
+    """BeginRunRequest is for a continue, unless it has a Step."""
+    step: StepKind
+    # Target names the function that a step into is to enter.
+    target: str
+    # GoesOn is set when a stop is passed over, so that any step goes on.
+    goesOn: bool
+
+
+class BeginRunAnswer(TypedDict):
+    """BeginRunAnswer says which request the adapter needs."""
+    # ByBreakpoints is set when the step has a breakpoint wherever it may end, so that a continue makes it.
+    byBreakpoints: bool
+
+
+class CausesRequest(TypedDict):
+    """CausesRequest names the thread that was being stepped, or 0."""
+    stepper: int
+
+
+class _CausesAnswerRequired(TypedDict):
+    threads: list[ThreadReason]
+    # HeededPause is set when the script stopped the program because a pause was asked for.
+    heededPause: bool
+    # Incidental is set when a signal that passes, or a hit that was counted already, would explain the stop.
+    incidental: bool
+    # StepperLives is set when the stepped thread exists, and MidStep when its step is not over.
+    stepperLives: bool
+    midStep: bool
+
+
+class CausesAnswer(_CausesAnswerRequired, total=False):
+    """CausesAnswer lists the threads that LLDB gives a reason."""
+    # Event says what ended a step, if that was no ordinary flow. Caveat is a note for its report.
+    event: str
+    caveat: str
+
+
+# ReasonKind is what a thread met.
+ReasonKind = Literal["breakpoint", "reached", "deleted", "watchpoint", "stepped", "removedTrap", "other", "none"]
+
+
+class _ThreadReasonRequired(TypedDict):
+    id: int
+    kind: ReasonKind
+    description: str
+
+
+class ThreadReason(_ThreadReasonRequired, total=False):
+    """ThreadReason is one thread's part in a stop."""
+    reached: Landmark
+    # Hit holds the ids of the adapter's breakpoints that it stands at.
+    hit: list[int]
+    verdicts: list[Verdict]
+    # Held is set when it seems not to have moved since the last stop.
+    held: bool
+
+
+class _VerdictRequired(TypedDict):
+    stop: bool
+
+
+class Verdict(_VerdictRequired, total=False):
+    """Verdict is what a rule said at a hit."""
+    # At names the place, under which hits are counted.
+    at: str
+    when: str
+    # HitCondition is N, >=N or %N.
+    count: str
+    log: str
 
 
 class Frame(TypedDict):
@@ -917,10 +943,6 @@ class Handlers(TypedDict):
     rearm: Callable[[lldb.SBDebugger, OwnerRequest], RearmAnswer]
     # Release deletes them. While the program runs, it only disarms the breakpoints.
     release: Callable[[lldb.SBDebugger, OwnerRequest], Nothing]
-    # Causes says what each thread has to do with the stop.
-    causes: Callable[[lldb.SBDebugger, CausesRequest], CausesAnswer]
-    # AbandonStep drops a thread's interrupted step, whose end LLDB would stop at in some later move.
-    abandonStep: Callable[[lldb.SBDebugger, AbandonStepRequest], Nothing]
     # Pause stops the program at its next hit, or sends an interrupt that does not wait.
     pause: Callable[[lldb.SBDebugger, PauseRequest], Nothing]
     # CallOffPause undoes what Pause left in place.
@@ -955,6 +977,12 @@ class Handlers(TypedDict):
     bindAtLaunch: Callable[[lldb.SBDebugger, BindFunctionsRequest], None]
     # Pace slows a program that prints faster than VS Code can take it.
     pace: Callable[[lldb.SBDebugger, Nothing], None]
+    # BeginRun prepares a step or a continue, which the adapter is then asked for.
+    beginRun: Callable[[lldb.SBDebugger, BeginRunRequest], BeginRunAnswer]
+    # Causes says what each thread has to do with the stop.
+    causes: Callable[[lldb.SBDebugger, CausesRequest], CausesAnswer]
+    # AbandonStep drops an interrupted step, whose end would stop some later move.
+    abandonStep: Callable[[lldb.SBDebugger, Nothing], Nothing]
     # Stop gives all that a stop report shows of one frame.
     stop: Callable[[lldb.SBDebugger, StopRequest], StopAnswer]
     # Variables lists one scope of a frame.

@@ -1,4 +1,4 @@
-"""The operations on breakpoints, watchpoints, steps and pauses."""
+"""The operations on breakpoints, watchpoints and pauses."""
 from __future__ import annotations
 
 import functools
@@ -8,7 +8,7 @@ import lldb
 
 from ..binding import resolvers
 from ..builds import edits
-from ..control import breakpoints, pausing, rules, steps, watchpoints
+from ..control import breakpoints, pausing, rules, watchpoints
 from ..control.value_watches import ValueWatch
 from ..expressions import expressions
 from ..values.memory import program_of
@@ -47,7 +47,7 @@ def _details(target: lldb.SBTarget, named: contract.NamedBreakpoint) -> contract
         "path": line.GetFileSpec().fullpath or "",
         "line": line.GetLine() if line.IsValid() else 0,
         "locations": count,
-        "hits": rules.hits_at(target.GetProcess(), named["at"]),
+        "hits": rules.logged_at(target.GetProcess(), named["at"]),
     }
     if stale := edits.staleness(program_of(target.GetProcess()), address):
         details["stale"] = stale
@@ -102,13 +102,6 @@ def rearm(debugger: lldb.SBDebugger, request: contract.OwnerRequest) -> contract
 
 def release(debugger: lldb.SBDebugger, request: contract.OwnerRequest) -> contract.Nothing:
     watchpoints.release(debugger.GetSelectedTarget(), request["owner"], request.get("stopped", False))
-    return {}
-
-
-def abandon_step(debugger: lldb.SBDebugger, request: contract.AbandonStepRequest) -> contract.Nothing:
-    thread = selection.process(debugger).GetThreadByID(request["thread"])
-    if thread.IsValid():
-        steps.abandon(thread)
     return {}
 
 

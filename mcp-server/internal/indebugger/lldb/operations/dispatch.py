@@ -9,7 +9,7 @@ import lldb
 
 from .. import failures
 from ..errors import ExpressionError, InternalError
-from . import controlling, frames, functions, inspection, instructions, launching, recording, stops, threads
+from . import controlling, frames, functions, inspection, instructions, launching, moving, recording, stops, threads
 
 if TYPE_CHECKING:
     from . import contract
@@ -38,7 +38,6 @@ HANDLERS: contract.Handlers = {
     "watch": controlling.watch,
     "rearm": controlling.rearm,
     "release": controlling.release,
-    "abandonStep": controlling.abandon_step,
     "pause": controlling.pause,
     "callOffPause": controlling.call_off_pause,
 
@@ -47,8 +46,11 @@ HANDLERS: contract.Handlers = {
     "bindAtLaunch": functions.bind_at_launch,
     "explainFunction": functions.explain,
 
+    "beginRun": moving.begin_run,
+    "causes": moving.stop_causes,
+    "abandonStep": moving.abandon_step,
+
     "stop": stops.stop,
-    "causes": stops.stop_causes,
     "crash": stops.crash,
     "killer": stops.killer,
     "moment": stops.moment,

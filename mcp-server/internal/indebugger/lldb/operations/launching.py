@@ -14,7 +14,7 @@ from ..commands import quoted, run, set_variable
 from ..control import adoption, landmarks, startup, stop_hook
 from ..failures import Refusal
 from ..paths import os_path
-from ..workarounds import pacing, rust_enum_formatter, split_functions, unreported_forks
+from ..workarounds import pacing, reloaded_libraries, rust_enum_formatter, split_functions, unreported_forks
 from . import selection
 
 if TYPE_CHECKING:
@@ -61,7 +61,9 @@ def prepare(debugger: lldb.SBDebugger, request: contract.PrepareRequest) -> None
         unreported_forks.report(target, request["forks"])
     if request.get("stdio"):
         _redirect(target, request["stdio"])
+    state.of_target(target).is_our_launch = True
     stop_hook.install(target)
+    reloaded_libraries.watch(target)
     landmarks.reset(target, request.get("breakOnThrow", False))
     if request.get("breakOnFailure"):
         landmarks.stop_at_failures(target)

@@ -7,7 +7,7 @@ import lldb
 
 from .. import sources, state
 from ..builds import edits
-from ..control import causes, steps, verdicts
+from ..control import verdicts
 from ..diagnose import crashes
 from ..machine import signals
 from ..values import lldb_formatters
@@ -39,17 +39,6 @@ def stop(debugger: lldb.SBDebugger, request: contract.StopRequest) -> contract.S
     if request.get("expressions"):
         answer["watches"] = inspection.evaluate(debugger, request)["values"]
     return answer
-
-
-def stop_causes(debugger: lldb.SBDebugger, request: contract.CausesRequest) -> contract.CausesAnswer:
-    process = selection.process(debugger)
-    stepper, reasons = process.GetThreadByID(request["stepper"]), causes.reasons(process)
-    return {
-        "threads": reasons,
-        "heededPause": any(verdicts.standing(process.GetThreadByID(reason["id"])).stopped_for_pause for reason in reasons),
-        "stepperLives": stepper.IsValid(),
-        "midStep": stepper.IsValid() and steps.is_under_way(stepper),
-    }
 
 
 def crash(debugger: lldb.SBDebugger, request: contract.DiagnoseRequest) -> contract.Crash:

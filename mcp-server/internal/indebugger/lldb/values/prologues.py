@@ -21,12 +21,19 @@ class _Ends(dict[int, int]):
     """By an address of code: where its function has stored all the arguments."""
 
 
+def _is_optimized(program: Program, function: lldb.SBFunction) -> bool:
+    described = lookup.of_function(program, function)
+    return described is not None and optimization.is_optimized(described)
+
+
 def _end(program: Program, frame: lldb.SBFrame, language: Language) -> int:
     ends, pc = program.cache(_Ends), frame.GetPC()
     if pc not in ends:
         function = frame.GetFunction()
         start = function.GetStartAddress()
         ends[pc] = start.GetLoadAddress(program.target) + function.GetPrologueByteSize()
+        if not function.GetPrologueByteSize() and not _is_optimized(program, function):
+            ends[pc] += processor_of(program.target).prologue_size(program.target, start)
         row = program.target.ResolveLoadAddress(ends[pc]).GetLineEntry()
         if language.stores_arguments_late and row.GetLine() == start.GetLineEntry().GetLine():
             ends[pc] = row.GetEndAddress().GetLoadAddress(program.target)
@@ -54,8 +61,7 @@ def as_passed(argument: Value, frame: lldb.SBFrame, language: Language) -> Value
 def through_saved_pointer(argument: Value, frame: lldb.SBFrame, entry: Entry, language: Language) -> Value:
     """Find an argument that was passed by address. Unoptimised LLVM saves that at once, but records so only from the first branch."""
     program, function = argument.program, frame.GetFunction()
-    described = lookup.of_function(program, function)
-    if frame.IsInlined() or (described is not None and optimization.is_optimized(described)):
+    if frame.IsInlined() or _is_optimized(program, function):
         return argument
     start, last = (address.GetLoadAddress(program.target) for address in (function.GetStartAddress(), function.GetEndAddress()))
     location = next((location for number, _, location in lookup.variables_at(program, (frame.GetPC() + last) // 2)

@@ -4,11 +4,9 @@ LLDB assumes C's convention in every language, and misjudges which of GCC's clas
 """
 from __future__ import annotations
 
-import itertools
-
 import lldb
 
-from .. import state
+from .. import stacks, state
 from ..dwarf import codes, lookup, optimization
 from ..dwarf.reader import Entry
 from ..errors import ExpressionError
@@ -30,22 +28,16 @@ def remember_call(frame: lldb.SBFrame) -> None:
     """Note the call that a thread is stopped in. Once it has returned, nothing says what it was."""
     thread = frame.GetThread()
     calls = state.of_process(thread.GetProcess()).calls_by_thread
-    call = state.Call(frame.GetFunction(), frame.GetCFA(), _caller(frame).GetPC())
+    call = state.Call(frame.GetFunction(), frame.GetCFA(), stacks.caller(frame).GetPC())
     calls[thread.GetThreadID()] = [call, *(other for other in calls.get(thread.GetThreadID(), ()) if other.stack != call.stack)][:2]
-
-
-def _caller(frame: lldb.SBFrame) -> lldb.SBFrame:
-    """Pass the frames that stand for inlined calls and tail calls."""
-    frames = map(frame.GetThread().GetFrameAtIndex, itertools.count())
-    real = (each for each in frames if not each.IsInlined() and not each.IsArtificial())
-    return next(itertools.islice(real, 1, None))
 
 
 def returned(program: Program, frame: lldb.SBFrame, language: Language) -> Value | None:
     """Return None unless the top frame has just got a result."""
     thread, convention = frame.GetThread(), processor_of(program.target).convention
     by_lldb = thread.GetStopReturnValue()
-    function = _left_function(program, frame) if by_lldb.IsValid() or thread.GetStopReason() == lldb.eStopReasonPlanComplete else None
+    has_stepped = thread.GetStopReason() == lldb.eStopReasonPlanComplete or state.of_stop(program.process).stepped == thread.GetThreadID()
+    function = _left_function(program, frame) if by_lldb.IsValid() or has_stepped else None
     entry = lookup.of_function(program, function) if function and convention else None
     if function and entry and convention:
         return _result(program, frame, function, entry, convention)

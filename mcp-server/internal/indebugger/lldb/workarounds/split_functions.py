@@ -9,22 +9,19 @@ For LLDB before 21. Test: TestWorkaroundsAreStillNeeded/split_functions.
 from __future__ import annotations
 
 import contextlib
-import functools
-import re
 from collections.abc import Iterator
 
 import lldb
 
 from ..commands import set_variable
 from ..sources import is_runtime
+from . import versions
 
 _FIXED_IN = 21
 
 
-@functools.cache
 def is_needed() -> bool:
-    version = re.search(r"\d+", lldb.SBDebugger.GetVersionString())
-    return version is not None and int(version[0]) < _FIXED_IN
+    return not versions.is_at_least(_FIXED_IN)
 
 
 def keep_stacks_whole(debugger: lldb.SBDebugger) -> None:

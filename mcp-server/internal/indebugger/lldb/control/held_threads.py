@@ -1,0 +1,68 @@
+"""Tells a thread that has met a breakpoint again from one that has not moved.
+
+LLDB runs one thread alone for much of a step, and to take it past a breakpoint. The others keep their reasons meanwhile,
+and only the breakpoints' counts show that those are old. A fork or an exec resets the counts.
+"""
+from __future__ import annotations
+
+from typing import NamedTuple
+
+import lldb
+
+from .. import state
+
+
+class Place(NamedTuple):
+    address: int
+    stop_reason: int
+
+
+class Census(NamedTuple):
+    threads: dict[Place, set[int]]
+    hit_counts: dict[Place, int]
+
+
+def breakpoints_at(thread: lldb.SBThread) -> list[lldb.SBBreakpoint]:
+    return [location.GetBreakpoint() for location in _locations_at(thread)]
+
+
+def _locations_at(thread: lldb.SBThread) -> list[lldb.SBBreakpointLocation]:
+    target, data = thread.GetProcess().GetTarget(), [thread.GetStopReasonDataAtIndex(i) for i in range(thread.GetStopReasonDataCount())]
+    found = (target.FindBreakpointByID(number).FindLocationByID(location) for number, location in zip(data[::2], data[1::2])
+             if number < 1 << 31)  # LLDB's own are negative
+    return [location for location in found if location.IsValid()]
+
+
+def _census(process: lldb.SBProcess) -> Census:
+    census, target = Census({}, {}), process.GetTarget()
+    for thread in process:
+        stop_reason = thread.GetStopReason()
+        if stop_reason == lldb.eStopReasonBreakpoint:
+            hits = max((location.GetHitCount() for location in _locations_at(thread)), default=-1)  # the oldest has counted the most
+        elif stop_reason == lldb.eStopReasonWatchpoint:
+            hits = target.FindWatchpointByID(thread.GetStopReasonDataAtIndex(0)).GetHitCount()
+        else:
+            continue
+        place = Place(thread.GetFrameAtIndex(0).GetPC(), stop_reason)
+        census.threads.setdefault(place, set()).add(thread.GetThreadID())
+        census.hit_counts[place] = hits
+    return census
+
+
+def remember(process: lldb.SBProcess) -> None:
+    """Before a move, as a call or a change of breakpoints at the stop alters the counts."""
+    state.of_process(process).census = _census(process)
+
+
+def find(process: lldb.SBProcess) -> set[int]:
+    """Return the threads that stand where they stood when this was last asked."""
+    run, now, held = state.of_process(process), _census(process), set[int]()
+    before, run.census = run.census or Census({}, {}), now
+    for place, threads in now.threads.items():
+        old = threads & before.threads.get(place, set())
+        unexplained = now.hit_counts[place] - before.hit_counts.get(place, 0) - len(threads - old)
+        if unexplained <= 0:
+            held |= old
+        elif unexplained < len(old) and run.step:
+            held |= old - {run.step.thread_id}
+    return held

@@ -1,0 +1,81 @@
+"""Which signals go to the program with no stop, and when we must see one all the same.
+
+A handler that runs just as LLDB steps a thread makes it lose its way. So the next handled signal after each hit or
+move is watched for. The rest pass at the program's own speed, as checking one takes milliseconds.
+"""
+from __future__ import annotations
+
+import contextlib
+from collections.abc import Iterator
+
+import lldb
+
+from .. import state
+from ..machine import signals
+
+# These mean a bug or a debugger, so they stop the program even if it has a handler.
+_ALWAYS_STOPPING = {"SIGSEGV", "SIGBUS", "SIGFPE", "SIGILL", "SIGABRT", "SIGSYS", "SIGTRAP", "SIGSTOP"}
+# With no handler, the system drops these.
+_HARMLESS = {"SIGCHLD", "SIGCONT", "SIGURG", "SIGWINCH", "SIGINFO"}
+# One that LLDB stops at may be fatal the next time, so it is checked this often before it passes unseen.
+_MOST_CHECKS = 100
+
+
+def passes(process: lldb.SBProcess, number: int) -> bool:
+    """In the person's own launch, only those do that LLDB's settings let pass."""
+    run, name = state.of_process(process), signals.name_of(process, number)
+    if number in run.watched_signals or not process.GetUnixSignals().GetShouldStop(number):
+        return True
+    if not run.target.is_our_launch or name in _ALWAYS_STOPPING:
+        return False
+    return name in _HARMLESS or signals.disposition(process, number) in ("handled", "ignored")
+
+
+def count(process: lldb.SBProcess, number: int) -> None:
+    table, run = process.GetUnixSignals(), state.of_process(process)
+    run.passed_signal_counts[number] += 1
+    if run.passed_signal_counts[number] >= _MOST_CHECKS:
+        table.SetShouldStop(number, False)
+        table.SetShouldNotify(number, False)
+        run.watched_signals.discard(number)
+
+
+def deliver_interrupts(process: lldb.SBProcess) -> None:
+    """LLDB takes SIGINT for its own Ctrl-C."""
+    table = process.GetUnixSignals()
+    table.SetShouldSuppress(table.GetSignalNumberFromName("SIGINT"), False)
+
+
+def _ordinary(process: lldb.SBProcess, numbers: list[int]) -> list[int]:
+    return [number for number in numbers if signals.name_of(process, number) not in _ALWAYS_STOPPING]
+
+
+def watch(process: lldb.SBProcess) -> bool:
+    """Have the next handled signal reach the stop hook. Return whether the program handles any."""
+    table, handled = process.GetUnixSignals(), _ordinary(process, signals.with_handlers(process))
+    for number in handled:
+        if not table.GetShouldStop(number):
+            state.of_process(process).watched_signals.add(number)
+            table.SetShouldStop(number, True)
+    return bool(handled)
+
+
+def stop_watching(process: lldb.SBProcess) -> None:
+    watched = state.of_process(process).watched_signals
+    while watched:
+        process.GetUnixSignals().SetShouldStop(watched.pop(), False)
+
+
+@contextlib.contextmanager
+def unseen(process: lldb.SBProcess) -> Iterator[None]:
+    """For a call from an expression, which LLDB would abandon at a signal."""
+    table = process.GetUnixSignals()
+    harmless = [number for number in map(table.GetSignalNumberFromName, _HARMLESS) if 0 < number <= signals.HIGHEST]
+    stopping = [number for number in {*_ordinary(process, signals.expected(process)), *harmless} if table.GetShouldStop(number)]
+    for number in stopping:
+        table.SetShouldStop(number, False)
+    try:
+        yield
+    finally:
+        for number in stopping:
+            table.SetShouldStop(number, True)

@@ -1,0 +1,13 @@
+"""What must hold while LLDB runs the program's code for us."""
+from __future__ import annotations
+
+import lldb
+
+from ..control import passed_signals
+from ..workarounds import interrupted_allocations
+
+
+def evaluate(frame: lldb.SBFrame, text: str, options: lldb.SBExpressionOptions) -> lldb.SBValue:
+    interrupted_allocations.reserve(frame.GetThread())
+    with passed_signals.unseen(frame.GetThread().GetProcess()):
+        return frame.EvaluateExpression(text, options)

@@ -1,0 +1,78 @@
+"""Talks to LLDB's debug server directly, for what must be quicker than LLDB itself."""
+from __future__ import annotations
+
+import re
+
+import lldb
+
+from .. import commands
+from . import linux, signals
+from .registry import processor_of
+
+_MOST_TRIES = 200
+_SYSTEM_CALLS = ("syscall", "sysenter", "int", "svc")  # which may block
+_DEBUGGERS = ("SIGTRAP", "SIGSTOP")
+_FAULTS = ("SIGTRAP", "SIGSEGV", "SIGBUS", "SIGFPE", "SIGILL")
+
+
+def send(thread: lldb.SBThread, packet: str) -> str:
+    return commands.run_in_thread(thread, f"process plugin packet send {packet}").rpartition("response: ")[2].removesuffix("\n")
+
+
+class HeldSignals:
+    """Those that the server has stopped a thread for, and will drop."""
+
+    def __init__(self, thread: lldb.SBThread) -> None:
+        self._thread, self._held = thread, list[bytes]()
+        send(thread, f"Hg{thread.GetThreadID():x}")
+
+    def take(self) -> None:
+        # The next try must come before a timer's next tick, so the number alone is read first.
+        merging = ["m" + chr(number) for number in map(linux.signal_in, self._held) if number < linux.FIRST_QUEUED_SIGNAL]
+        if merging and send(self._thread, "qXfer:siginfo:read::0,1") in merging:
+            return
+        data = self._thread.GetSiginfo().GetData()
+        siginfo = (data.GetByteSize() and data.ReadRawData(lldb.SBError(), 0, data.GetByteSize())) or b""
+        if siginfo and signals.name_of(self._thread.GetProcess(), linux.signal_in(siginfo)) not in _DEBUGGERS:
+            self._held.append(siginfo)
+
+    def send_again(self) -> None:
+        process = self._thread.GetProcess()
+        call = processor_of(process.GetTarget()).queue_signal_call
+        while call and self._held:
+            linux.queue_signal(call, process.GetProcessID(), self._thread.GetThreadID(), self._held.pop(0))
+
+
+def step_past_breakpoint(thread: lldb.SBThread, signal: int) -> bool:
+    """Run the instruction under the breakpoint of a thread that is about to get a signal, and say whether that was possible.
+
+    LLDB knows nothing of it, and finds the thread about to get that signal still.
+    """
+    process, frame = thread.GetProcess(), thread.GetFrameAtIndex(0)
+    target, table = process.GetTarget(), process.GetUnixSignals()
+    processor, instruction = processor_of(target), target.ReadInstructions(frame.GetPCAddress(), 1).GetInstructionAtIndex(0)
+    site = f"0,{frame.GetPC():x},{processor.trap_size:x}"
+    if not processor.queue_signal_call or instruction.GetMnemonic(target) in _SYSTEM_CALLS or send(thread, "z" + site) != "OK":
+        return False
+    send(thread, "QPassSignals:")
+    held = HeldSignals(thread)
+    held.take()
+    faults = {table.GetSignalNumberFromName(name) for name in _FAULTS}
+    stopped_for = _step_until(thread, faults, held)
+    send(thread, "Z" + site)
+    held.send_again()
+    _step_until(thread, {signal, *faults}, held)
+    held.send_again()
+    trap = table.GetSignalNumberFromName("SIGTRAP")
+    table.SetShouldStop(trap, table.GetShouldStop(trap))  # so LLDB sends its list of passed signals again
+    return stopped_for == trap
+
+
+def _step_until(thread: lldb.SBThread, wanted: set[int], held: HeldSignals) -> int:
+    """Return the signal that came, or 0."""
+    for _ in range(_MOST_TRIES):
+        stop = re.match(r"T(\w\w)", send(thread, f"vCont;s:{thread.GetThreadID():x}"))
+        if not stop or int(stop[1], 16) in wanted:
+            return int(stop[1], 16) if stop else 0
+        held.take()
+    return 0

@@ -1,0 +1,100 @@
+"""The functions that a step into a line may enter."""
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator
+from typing import NamedTuple
+
+import lldb
+
+from .. import sources, stacks, state
+from ..machine import raw
+from ..machine.registry import processor_of
+from . import lines
+
+# Each costs a breakpoint, at every step into library code.
+MOST_ENTRIES = 1000
+# Telling whose a function is reads its part of the line table, so of a larger binary only the nearest are looked at.
+_MOST_LOOKED_AT = 30_000
+# What a compiler writes to forward a call, and gives the line of the function that it forwards to.
+_FORWARDER = r"thunk to |::_FUN\(|::__invoke\b|\.cold\b"
+_STANDARD_LIBRARY = r"_ZN?K?(St|9__gnu_cxx|4core|3std|5alloc)"
+_CLOSURE = r"operator\(\)|closure"
+# The functions of the C library that call back before they return.
+_CALLS_BACK = r"(qsort|bsearch|l(search|find)|t(search|find|delete|walk|destroy)|n?ftw|scandir|glob|dl_iterate_phdr|(pthread|call)_once)"
+
+
+class Entry(NamedTuple):
+    address: int
+    name: str
+    path: str
+
+
+def is_forwarder(name: str) -> bool:
+    return bool(re.search(_FORWARDER, name))
+
+
+def is_users(target: lldb.SBTarget, start: int) -> bool:
+    address = target.ResolveLoadAddress(start)
+    path = lines.line_of(address.GetLineEntry()).path
+    return bool(path) and sources.is_user_code(path, address.GetModule().GetFileSpec(), target) and not is_forwarder(lines.name_at(address))
+
+
+def may_lead_elsewhere(target: lldb.SBTarget, call: lines.Call) -> bool:
+    """Whether a call may reach a function of the user's that it does not name."""
+    if call.address is None:
+        return True
+    if is_users(target, call.address):
+        return False
+    in_c_library = any(module.FindSymbol(call.name, lldb.eSymbolTypeCode).IsValid() or module.FindSymbol(call.name, lldb.eSymbolTypeResolver).IsValid()
+                       for module in target.modules if re.match(r"lib[cm][.-]", module.GetFileSpec().GetFilename() or ""))
+    return not in_c_library or bool(re.match(_CALLS_BACK, call.name))
+
+
+def of_user(frame: lldb.SBFrame) -> list[Entry]:
+    """All of the user's functions, with those first that the frame's line is likeliest to reach."""
+    process, path, pc = frame.GetThread().GetProcess(), lines.line_of(frame.GetLineEntry()).path, frame.GetPC()
+    known, entries = state.of_process(process).entries_by_module, list[Entry]()
+    for module in process.GetTarget().modules:
+        if module == frame.GetModule() or sources.is_user_binary(module.GetFileSpec(), process.GetTarget()):
+            key = module.GetFileSpec().fullpath or "", module.GetObjectFileHeaderAddress().GetLoadAddress(process.GetTarget())
+            if key not in known:
+                known[key] = list(_entries_in(process.GetTarget(), module, pc))
+            entries += known[key]
+    return sorted(entries, key=lambda entry: (entry.path != path, not re.search(_CLOSURE, entry.name), abs(entry.address - pc)))
+
+
+def _entries_in(target: lldb.SBTarget, module: lldb.SBModule, near: int) -> Iterator[Entry]:
+    starts = {symbol.GetStartAddress().GetLoadAddress(target) for symbol in module
+              if symbol.GetType() == lldb.eSymbolTypeCode and not re.match(_STANDARD_LIBRARY, symbol.GetMangledName() or "")}
+    for start in sorted(starts, key=lambda start: abs(start - near))[:_MOST_LOOKED_AT]:
+        if is_users(target, start):
+            address = target.ResolveLoadAddress(start)
+            yield Entry(start, lines.name_at(address), lines.line_of(address.GetLineEntry()).path)
+
+
+def body_of(target: lldb.SBTarget, entry: int) -> int:
+    """Return where the prologue of the function at an address ends."""
+    address = target.ResolveLoadAddress(entry)
+    symbol = address.GetSymbol()
+    body = symbol.GetStartAddress().GetLoadAddress(target) + address.GetFunction().GetPrologueByteSize()
+    return body if body < symbol.GetEndAddress().GetLoadAddress(target) else entry
+
+
+def user_caller(frame: lldb.SBFrame) -> lldb.SBFrame | None:
+    """Return the nearest frame of the user's that led to this one's call."""
+    cfa = frame.GetCFA()
+    return next((each for each in stacks.frames(frame.GetThread())
+                 if each.GetFrameID() > frame.GetFrameID() and each.GetCFA() != cfa and sources.is_user_frame(each) and not is_forwarder(each.GetFunctionName() or "")), None)
+
+
+def is_in_new_handler(thread: lldb.SBThread, cfa: int) -> bool:
+    """Whether a signal's handler is running on top of the frame with this address."""
+    process = thread.GetProcess()
+    code = processor_of(process.GetTarget()).signal_return
+    for frame in stacks.frames(thread):
+        if code and raw.read(process, frame.GetPC(), len(code)) == code:
+            return True
+        if frame.GetCFA() == cfa:
+            break
+    return False
