@@ -122,6 +122,7 @@ func TestEveryToolFindsAFunctionByItsName(t *testing.T) {
 		trace := s.OK("trace_execution", args{"locations": []string{"relay", "serve", "store if key == 2", "ghost"}, "expressions": []string{"CALLS"}})
 		mustSay(t, trace, "5 hits", "ghost had no code", "never instantiated", "Breakpoint 2 at largets never bound: no function")
 		mustSay(t, s.Fails("add_breakpoint", args{"function": "/re ."}), "is not a function's name")
+		mustSay(t, s.Fails("add_breakpoint", args{"function": strings.Repeat("f", 1001)}), "the limit is 1,000")
 	})
 }
 

@@ -58,6 +58,8 @@ func hasFunctionsCondition(file string) bool {
 	return match != nil && !sourceName.MatchString(match[1])
 }
 
+const maxFunctionName = 1000
+
 // place finds the location's file.
 func (l Location) place(sources launch.Sources) (spec breakpoints.Spec, err error) {
 	spec = breakpoints.Spec{Condition: l.Condition, HitCondition: l.HitCondition, LogMessage: l.LogMessage}
@@ -66,6 +68,9 @@ func (l Location) place(sources launch.Sources) (spec breakpoints.Spec, err erro
 		// CodeLLDB would take "/re …" for a pattern.
 		if spec.Function = strings.TrimSpace(l.Function); strings.HasPrefix(spec.Function, "/") {
 			return spec, fmt.Errorf("%.200q is not a function's name; give one function by its name, with no pattern", spec.Function)
+		}
+		if len(spec.Function) > maxFunctionName {
+			return spec, fmt.Errorf("the function's name has %d bytes and the limit is 1,000; leave out its template arguments and parameters", len(spec.Function))
 		}
 		return spec, nil
 	case l.Function != "":

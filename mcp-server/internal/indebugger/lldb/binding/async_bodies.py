@@ -9,6 +9,7 @@ import lldb
 from .. import sources
 from ..dwarf import codes
 from ..dwarf.reader import Entry
+from ..machine import disassembly
 
 _LONGEST_SIGNATURE = 30
 
@@ -29,17 +30,9 @@ def _brace(start: lldb.SBAddress) -> lldb.SBLineEntry:
     return row if row.GetColumn() else row.GetEndAddress().GetLineEntry()
 
 
-def _instructions(target: lldb.SBTarget, body: lldb.SBFunction) -> list[lldb.SBInstruction]:
-    """They come from the file, as the program may be running."""
-    start = body.GetStartAddress()
-    size = body.GetEndAddress().GetFileAddress() - start.GetFileAddress()
-    code = start.GetSection().GetSectionData(start.GetOffset(), size).ReadRawData(lldb.SBError(), 0, size)
-    return list(target.GetInstructions(start, code or b""))
-
-
 def first_jump(target: lldb.SBTarget, body: lldb.SBFunction) -> lldb.SBAddress:
     """Every poll passes it. At the end of the prologue, the captured arguments cannot be read yet."""
-    return next((each.GetAddress() for each in _instructions(target, body) if each.DoesBranch()), body.GetStartAddress())
+    return next((each.GetAddress() for each in disassembly.of_function(target, body) if each.DoesBranch()), body.GetStartAddress())
 
 
 def first_statement(target: lldb.SBTarget, body: lldb.SBFunction, entry: Entry) -> lldb.SBAddress | None:
@@ -50,7 +43,7 @@ def first_statement(target: lldb.SBTarget, body: lldb.SBFunction, entry: Entry) 
     """
     if not entry.name.startswith("{async_fn#"):
         return None
-    start, instructions = body.GetStartAddress(), _instructions(target, body)
+    start, instructions = body.GetStartAddress(), disassembly.of_function(target, body)
     brace = _brace(start)
     branch_start, is_in_branch = start.GetFileAddress(), False
     for index, instruction in enumerate(instructions):

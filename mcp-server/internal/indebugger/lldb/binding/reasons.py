@@ -1,6 +1,7 @@
 """Why no function has a name, and which have names like it."""
 from __future__ import annotations
 
+import itertools
 import os
 import re
 import time
@@ -19,6 +20,8 @@ from .catalogs import Catalog
 
 _MOST_NAMES, _MOST_WORDS, _LONGEST_NAME = 3, 30, 100
 _READING_SECONDS = 1
+# A declaration is looked for so many characters around the first uses of its word in each file.
+_AROUND, _MOST_USES = 400, 50
 
 _COMMENT_OR_STRING = r'//[^\n]*|/\*.*?\*/|"(?:\\.|[^"\\\n])*"'
 _C_HEAD = r"(?<![\w])(?!(?:return|else|case|throw|new|goto|do)\b)\w+(?:<[^;{}()]*>)?[ \t\n*&]+(?:[\w<>, ]+::)?NAME\s*\("
@@ -115,14 +118,18 @@ def _reason(catalog: Catalog, wanted: Name, plain: str) -> str:
 
 def _from_sources(catalog: Catalog, wanted: Name) -> str:
     """A compiler records nothing of a macro, or of a function that it made no code for."""
-    texts = list(_sources_with(catalog, wanted))
+    word = re.escape(wanted.base)
+    # Other macros may use one many times before its definition.
+    uses = [(path, text, found.start()) for path, text in _sources_with(catalog, wanted)
+            for use in (rf"define\s+{word}(?!\w)", rf"{word}(?<!\w{word})(?!\w)")
+            for found in itertools.islice(re.finditer(use, text), _MOST_USES)]
     for pattern, reason in _DECLARATIONS:
-        for path, text in texts:
-            if found := re.search(pattern.replace("NAME", re.escape(wanted.base)), text):
+        declaration = re.compile(pattern.replace("NAME", word))
+        for path, text, at in uses:
+            if found := declaration.search(text, max(at - _AROUND, 0), at + _AROUND):
                 line = text.count("\n", 0, text.rfind(wanted.base, found.start(), found.end())) + 1
                 place = f"{os.path.basename(path)}:{line}"
-                binary = catalog.module.GetFileSpec().fullpath or ""
-                if "defines" in reason and os.path.getmtime(os_path(path)) > _modified(binary):
+                if "defines" in reason and _modified(path) > _modified(catalog.module.GetFileSpec().fullpath or ""):
                     return f"{place} has {wanted.base}, but that file was edited after the build; build again"
                 return reason.replace("NAME", wanted.base).replace("PLACE", place)
     return ""

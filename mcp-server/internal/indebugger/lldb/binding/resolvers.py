@@ -101,6 +101,10 @@ class Resolution:
             self.adapters = successor
         return self.adapters is not None and self.adapters.IsEnabled()
 
+    def is_outdated(self) -> bool:
+        """A companion must be newer than the adapter's breakpoint, to see that one's places in a library that loads."""
+        return self.adapters is not None and (not self.adapters.IsValid() or self.adapters.GetID() > self.breakpoint.GetID())
+
     def report(self, explains: bool = True) -> None:
         if not self.files:
             return
@@ -143,7 +147,7 @@ def adapters_by_name(target: lldb.SBTarget) -> dict[str, lldb.SBBreakpoint]:
         breakpoint.GetDescription(description, False)
         name = re.match(r"SBBreakpoint: id = \d+, (?:name = '(.*)'|names = \{'(.*?)'(?:, '.*)?\})$", description.GetData() or "")
         if name and breakpoint.GetID() not in hidden:
-            found.setdefault(name[1] or name[2], breakpoint)
+            found[name[1] or name[2]] = breakpoint  # an older one was made by a raw command
     return found
 
 

@@ -6,6 +6,7 @@ from typing import NamedTuple
 import lldb
 
 from ..dwarf import optimization
+from ..machine import disassembly
 from ..workarounds import gcc_prologues, split_functions
 from . import async_bodies
 from .search import Candidate, entry_of, start_of
@@ -34,4 +35,14 @@ def site_of(candidate: Candidate) -> Site:
     address.OffsetAddress(gcc_prologues.size(candidate.catalog.info, function))
     if "__anon_" in (function.GetName() or ""):  # Zig gives the row in which an instance stores its arguments any line at all
         return Site(address.GetLineEntry().GetEndAddress())
-    return Site(address, polling)
+    return Site(_before_inlined_call(candidate, address), polling)
+
+
+def _before_inlined_call(candidate: Candidate, address: lldb.SBAddress) -> lldb.SBAddress:
+    """Where a function begins with one, a stop would be shown inside that. The last argument is read from the store that is to come."""
+    entry = address.GetBlock().GetContainingInlinedBlock().IsValid() and entry_of(candidate.catalog, candidate.context)
+    if not entry or optimization.is_optimized(entry):
+        return address
+    prologue = [each for each in disassembly.of_function(candidate.catalog.target, candidate.context.GetFunction())
+                if each.GetAddress().GetFileAddress() < address.GetFileAddress()]
+    return prologue[-1].GetAddress() if prologue and not prologue[-1].DoesBranch() else address

@@ -162,8 +162,11 @@ def _outside_brackets(text: str, wanted: str) -> int:
 
 
 def _split(text: str, separator: str) -> list[str]:
-    end = _outside_brackets(text, separator)
-    return [text] if end == len(text) else [text[:end], *_split(text[end + len(separator):], separator)]
+    pieces = []
+    while (end := _outside_brackets(text, separator)) < len(text):
+        pieces.append(text[:end])
+        text = text[end + len(separator):]
+    return [*pieces, text]
 
 
 def _impl_paths(text: str) -> list[list[Part]]:

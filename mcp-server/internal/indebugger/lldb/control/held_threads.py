@@ -23,7 +23,8 @@ class Census(NamedTuple):
 
 
 def breakpoints_at(thread: lldb.SBThread) -> list[lldb.SBBreakpoint]:
-    return [location.GetBreakpoint() for location in _locations_at(thread)]
+    """A breakpoint on a name can be hit in a namesake, just before that place is turned off."""
+    return [location.GetBreakpoint() for location in _locations_at(thread) if location.IsEnabled() or not location.GetBreakpoint().IsEnabled()]
 
 
 def _locations_at(thread: lldb.SBThread) -> list[lldb.SBBreakpointLocation]:

@@ -28,3 +28,11 @@ def following(target: lldb.SBTarget, address: lldb.SBAddress, count: int) -> lis
     # A core file leaves out code, and only a plain read falls back to the executable in every LLDB.
     code = target.ReadMemory(address, count * processor_of(target).longest_instruction, lldb.SBError())
     return list(target.GetInstructions(address, code))[:count] if code else []
+
+
+def of_function(target: lldb.SBTarget, function: lldb.SBFunction) -> list[lldb.SBInstruction]:
+    """They come from the file, so the program may be running or yet to start."""
+    start = function.GetStartAddress()
+    size = function.GetEndAddress().GetFileAddress() - start.GetFileAddress()
+    code = start.GetSection().GetSectionData(start.GetOffset(), size).ReadRawData(lldb.SBError(), 0, size)
+    return list(target.GetInstructions(start, code or b""))

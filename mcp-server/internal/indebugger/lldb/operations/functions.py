@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING
 
 import lldb
 
+from .. import failures
 from ..binding import reasons, resolvers
 from ..control import breakpoints, function_names
 from ..workarounds import indirect_functions
@@ -28,12 +29,10 @@ def expect(debugger: lldb.SBDebugger, request: contract.FunctionNames) -> contra
 
 def bind(debugger: lldb.SBDebugger, request: contract.BindFunctionsRequest) -> contract.Nothing:
     target = debugger.GetSelectedTarget()
-    adapters, wanted = resolvers.adapters_by_name(target), {rule.get("at", "") for rule in request["functions"]}
+    wanted = {rule.get("at", "") for rule in request["functions"]}
     with breakpoints.unannounced(target):
         for companion in resolvers.companions(target):
-            own = adapters.get(companion.written)
-            # A companion must be newer than its breakpoint, to see that one's places in a library that loads.
-            if companion.written not in wanted or own is None or own.GetID() > companion.breakpoint.GetID():
+            if companion.written not in wanted or companion.is_outdated():
                 companion.remove()
     _accompany(target, request["file"], request["functions"])
     return {}
@@ -52,12 +51,16 @@ def _accompany(target: lldb.SBTarget, file: str, rules: list[contract.Rule]) -> 
     with breakpoints.unannounced(target):
         for rule in rules:
             written = rule.get("at", "")
-            if written in adapters:
+            if written not in adapters:
+                continue
+            try:
                 companion = companions.get(written) or resolvers.Resolution(target, written, adapters[written])
                 breakpoints.set_action(companion.breakpoint, action_for(rule) if rule != {"at": written} else None)
                 if file not in companion.files:
                     companion.files.add(file)
                     companion.report(explains=time.monotonic() < deadline)
+            except Exception as error:  # that one stays as LLDB bound it
+                failures.record_bug(error)
 
 
 def explain(debugger: lldb.SBDebugger, request: contract.ExplainFunctionRequest) -> contract.ExplainFunctionAnswer:
