@@ -85,7 +85,8 @@ func (g *game) step() error {
 		args["count"] = count
 	}
 	for fewer := count - 1; fewer > 0; fewer-- { // a landing ends a series of steps
-		landings := slices.DeleteFunc(g.paths[thread].ends(g.lines, tool, from, fewer), func(end position) bool { return !end.isLanding })
+		p := g.paths[thread]
+		landings := slices.DeleteFunc(p.ends(g.lines, tool, from, fewer), func(end position) bool { return g.lines[p[end.pass].line].landing == 0 })
 		ends = append(landings, ends...)
 	}
 	_, err := g.move(tool, args, expectation{stepper: thread, ends: ends})

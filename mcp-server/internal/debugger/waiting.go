@@ -16,9 +16,13 @@ func (s *Session) waitingAt(stop int) []Outcome {
 		return nil
 	}
 	listed := s.backend.Breakpoints()
+	for i := range waiting {
+		if waiting[i].Landmark.IsForOneStop() {
+			waiting[i].Landmark = ""
+		}
+	}
 	return slices.DeleteFunc(waiting, func(o Outcome) bool {
-		isWanted := len(o.Hit) == 0 || slices.ContainsFunc(listed, func(b breakpoints.Breakpoint) bool { return b.IsAmong(o.Hit) })
-		return o.Landmark.IsForOneStop() || (o.Cause == CauseBreakpoint && o.Landmark == "" && !isWanted)
+		return o.Cause == CauseBreakpoint && o.Landmark == "" && !slices.ContainsFunc(listed, func(b breakpoints.Breakpoint) bool { return b.IsAmong(o.Hit) })
 	})
 }
 

@@ -13,10 +13,10 @@ fn main() {
 //> start_debugging {"fileFullPath": "@program", "breakpoints": ["@first"]}
 //> clear_all_breakpoints
 //> step_over
-//+ @first.*a panic was caught here: too big: 1
+//+ @first.*caught a panic: too big: 1
 //> continue_execution {"until": "@panics"}
 //> step_over
-//+ a panic was caught here: too big: 2.*main at \S*@second
+//+ caught a panic: too big: 2.*main at \S*@second
 //> continue_execution {"until": "@last"}
 //> step_over
 //+ Stopped: panic.*too big: 3

@@ -13,8 +13,8 @@ int main() {
     for (int i = 0; i < 2; i++) { // @mark:loop
         try {
             risky(1); // @mark:here
-        } catch (const std::exception &) { // @mark:catch
-            caught++;
+        } catch (const std::exception &) {
+            caught++; // @mark:catch
         }
     }
     return caught - 3;
@@ -24,7 +24,7 @@ int main() {
 //> start_debugging {"fileFullPath": "@program", "breakpoints": ["@first"]}
 //> step_over
 //+ @loop
-//- caught here
+//- caught an
 //> step_over {"count": 5}
 //+ @catch.*std::runtime_error: too big.*step 2 of 5
 //> continue_execution {"until": "@throws"}

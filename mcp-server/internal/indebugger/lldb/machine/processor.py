@@ -73,6 +73,10 @@ class Processor:
         """Return the address that was called, if a direct call precedes the return address."""
         return None
 
+    def branch_destination(self, frame: lldb.SBFrame) -> int | None:
+        """Return where the call or jump through a pointer will go that a top frame is about to make."""
+        return None
+
     def jump_destination(self, frame: lldb.SBFrame) -> tuple[int, int] | None:
         """At the start of longjmp: the pc and the stack pointer that it will restore."""
         return None

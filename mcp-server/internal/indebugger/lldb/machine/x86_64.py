@@ -109,15 +109,11 @@ class X86_64(Processor):
         division = re.fullmatch(r"i?div([bwlq])", instruction.GetMnemonic(target) or "")
         if not division:
             return False
-        operand = (instruction.GetOperands(target) or "").replace(" ", "")
-        memory = re.fullmatch(_MEMORY_OPERAND, operand)
-        if not memory:
-            return bool(raw.register(frame, operand.lstrip("%")))
-        offset, base, index, scale = memory.groups()
-        address = int(offset or "0", 0) + (instruction.GetByteSize() if base == "rip" else 0)
-        for name, factor in ((base, 1), (index, int(scale or 1))):
-            address += (raw.register(frame, name) or 0) * factor if name else 0
-        return any(raw.read(process, address % (1 << 64), 1 << "bwlq".index(division[1])))
+        return bool(_operand_value(frame, instruction, 1 << "bwlq".index(division[1])))
+
+    def branch_destination(self, frame: lldb.SBFrame) -> int | None:
+        target = frame.GetThread().GetProcess().GetTarget()
+        return _operand_value(frame, target.ReadInstructions(frame.GetPCAddress(), 1, "att").GetInstructionAtIndex(0), 8)
 
     def thread_descriptor(self, frame: lldb.SBFrame) -> int | None:
         return raw.register(frame, "fs_base")
@@ -140,6 +136,21 @@ class X86_64(Processor):
     def first_thread_local_block(self, frame: lldb.SBFrame, size: int, alignment: int) -> int | None:
         descriptor = self._live_or_dumped_descriptor(frame)
         return descriptor + -size // alignment * alignment if descriptor else None
+
+
+def _operand_value(frame: lldb.SBFrame, instruction: lldb.SBInstruction, size: int) -> int | None:
+    """Read the only operand of a top frame's next instruction."""
+    process = frame.GetThread().GetProcess()
+    operand = (instruction.GetOperands(process.GetTarget()) or "").replace(" ", "").rpartition("*")[2]
+    memory = re.fullmatch(_MEMORY_OPERAND, operand)
+    if not memory:
+        return raw.register(frame, operand.lstrip("%"))
+    offset, base, index, scale = memory.groups()
+    address = int(offset or "0", 0) + (instruction.GetByteSize() if base == "rip" else 0)
+    for name, factor in ((base, 1), (index, int(scale or 1))):
+        address += (raw.register(frame, name) or 0) * factor if name else 0
+    data = raw.read(process, address % (1 << 64), size)
+    return int.from_bytes(data, "little") if data else None
 
 
 def fs_base_in_core(path: str, thread_id: int) -> int | None:

@@ -30,6 +30,14 @@ class Entry(NamedTuple):
     path: str
 
 
+class Origin(NamedTuple):
+    """Where a step began."""
+
+    module: lldb.SBModule
+    path: str
+    address: int
+
+
 def is_forwarder(name: str) -> bool:
     return bool(re.search(_FORWARDER, name))
 
@@ -37,31 +45,36 @@ def is_forwarder(name: str) -> bool:
 def is_users(target: lldb.SBTarget, start: int) -> bool:
     address = target.ResolveLoadAddress(start)
     path = lines.line_of(address.GetLineEntry()).path
-    return bool(path) and sources.is_user_code(path, address.GetModule().GetFileSpec(), target) and not is_forwarder(lines.name_at(address))
+    return bool(path) and sources.is_user_code(path, address.GetModule().GetFileSpec(), target) and not is_forwarder(lines.name_at(target, start))
 
 
-def may_lead_elsewhere(target: lldb.SBTarget, call: lines.Call) -> bool:
-    """Whether a call may reach a function of the user's that it does not name."""
-    if call.address is None:
-        return True
-    if is_users(target, call.address):
-        return False
-    in_c_library = any(module.FindSymbol(call.name, lldb.eSymbolTypeCode).IsValid() or module.FindSymbol(call.name, lldb.eSymbolTypeResolver).IsValid()
+def forwarded(target: lldb.SBTarget, start: int) -> int:
+    """Return the function that a thunk stands for, or else the function itself."""
+    symbol = target.ResolveLoadAddress(start).GetSymbol()
+    if not is_forwarder(symbol.GetName() or ""):
+        return start
+    calls = lines.walk(target, start, [range(start, symbol.GetEndAddress().GetLoadAddress(target))], lambda _row: False).calls
+    return (calls and calls[-1].destination) or start
+
+
+def may_call_back(target: lldb.SBTarget, start: int) -> bool:
+    """Whether a function that is not the user's may reach one that is."""
+    name = lines.name_at(target, start)
+    in_c_library = any(module.FindSymbol(name, kind).IsValid() for kind in (lldb.eSymbolTypeCode, lldb.eSymbolTypeResolver)
                        for module in target.modules if re.match(r"lib[cm][.-]", module.GetFileSpec().GetFilename() or ""))
-    return not in_c_library or bool(re.match(_CALLS_BACK, call.name))
+    return not in_c_library or bool(re.match(_CALLS_BACK, name))
 
 
-def of_user(frame: lldb.SBFrame) -> list[Entry]:
-    """All of the user's functions, with those first that the frame's line is likeliest to reach."""
-    process, path, pc = frame.GetThread().GetProcess(), lines.line_of(frame.GetLineEntry()).path, frame.GetPC()
-    known, entries = state.of_process(process).entries_by_module, list[Entry]()
-    for module in process.GetTarget().modules:
-        if module == frame.GetModule() or sources.is_user_binary(module.GetFileSpec(), process.GetTarget()):
-            key = module.GetFileSpec().fullpath or "", module.GetObjectFileHeaderAddress().GetLoadAddress(process.GetTarget())
+def of_user(target: lldb.SBTarget, origin: Origin) -> list[Entry]:
+    """All of the user's functions, with those first that a line is likeliest to reach."""
+    known, entries = state.of_process(target.GetProcess()).entries_by_module, list[Entry]()
+    for module in target.modules:
+        if module == origin.module or sources.is_user_binary(module.GetFileSpec(), target):
+            key = module.GetFileSpec().fullpath or "", module.GetObjectFileHeaderAddress().GetLoadAddress(target)
             if key not in known:
-                known[key] = list(_entries_in(process.GetTarget(), module, pc))
+                known[key] = list(_entries_in(target, module, origin.address))
             entries += known[key]
-    return sorted(entries, key=lambda entry: (entry.path != path, not re.search(_CLOSURE, entry.name), abs(entry.address - pc)))
+    return sorted(entries, key=lambda entry: (entry.path != origin.path, not re.search(_CLOSURE, entry.name), abs(entry.address - origin.address)))
 
 
 def _entries_in(target: lldb.SBTarget, module: lldb.SBModule, near: int) -> Iterator[Entry]:
@@ -69,8 +82,7 @@ def _entries_in(target: lldb.SBTarget, module: lldb.SBModule, near: int) -> Iter
               if symbol.GetType() == lldb.eSymbolTypeCode and not re.match(_STANDARD_LIBRARY, symbol.GetMangledName() or "")}
     for start in sorted(starts, key=lambda start: abs(start - near))[:_MOST_LOOKED_AT]:
         if is_users(target, start):
-            address = target.ResolveLoadAddress(start)
-            yield Entry(start, lines.name_at(address), lines.line_of(address.GetLineEntry()).path)
+            yield Entry(start, lines.name_at(target, start), lines.line_of(target.ResolveLoadAddress(start).GetLineEntry()).path)
 
 
 def body_of(target: lldb.SBTarget, entry: int) -> int:

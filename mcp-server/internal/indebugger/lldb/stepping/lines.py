@@ -41,8 +41,8 @@ class Row(NamedTuple):
 
 
 class Call(NamedTuple):
-    address: int | None  # None if it goes through a pointer
-    name: str
+    site: int
+    destination: int | None  # None if it goes through a pointer
 
 
 class Flow(NamedTuple):
@@ -108,22 +108,31 @@ def walk(target: lldb.SBTarget, start: int, own: list[range], is_beyond: Callabl
             flow.exits.add(address)
         elif row:
             coming.append(row.end)
-            for is_call, destination in _branches(target, row):
+            for is_call, call in _branches(target, row):
+                destination = call.destination
                 if is_call or not any(destination in piece for piece in own if destination):  # a jump may be a tail call
-                    flow.calls.append(Call(destination, name_at(target.ResolveLoadAddress(destination)) if destination else ""))
+                    flow.calls.append(call)
                 if not is_call:
                     coming += [destination] if destination else (each.start for each in _rows_in(target, own) if is_beyond(each))
     return flow
 
 
-def _branches(target: lldb.SBTarget, row: Row) -> Iterator[tuple[bool, int | None]]:
-    """Give whether each is a call, and where it goes unless a pointer says that."""
+def _branches(target: lldb.SBTarget, row: Row) -> Iterator[tuple[bool, Call]]:
+    """Each comes with whether it is a call, and not a jump."""
     start = target.ResolveLoadAddress(row.start)
     for instruction in target.GetInstructions(start, target.ReadMemory(start, row.end - row.start, lldb.SBError()) or b"\0"):
         if instruction.DoesBranch() and not (mnemonic := instruction.GetMnemonic(target) or "").startswith("ret"):
             direct = re.search(r"(?:^|, )(0x[0-9a-f]+)$", instruction.GetOperands(target) or "")
-            yield bool(re.match(_CALL, mnemonic)), int(direct[1], 16) if direct else None
+            yield bool(re.match(_CALL, mnemonic)), Call(instruction.GetAddress().GetLoadAddress(target), int(direct[1], 16) if direct else None)
 
 
-def name_at(address: lldb.SBAddress) -> str:
-    return re.sub(sources.RUST_HASH, "", address.GetSymbol().GetName() or "")
+def next_rows(target: lldb.SBTarget, start: int) -> set[int]:
+    """Return where the first whole row with a line may begin, from an address on."""
+    address = target.ResolveLoadAddress(start)
+    is_whole = address.GetLineEntry().GetStartAddress() == address
+    flow = walk(target, start, ranges_of(target, address.GetFunction()), lambda row: row.line.number != 0 and (is_whole or row.start != start))
+    return flow.exits or {start}
+
+
+def name_at(target: lldb.SBTarget, address: int) -> str:
+    return re.sub(sources.RUST_HASH, "", target.ResolveLoadAddress(address).GetSymbol().GetName() or "")

@@ -9,12 +9,12 @@ import lldb
 
 from .. import sources, stacks
 from ..control import breakpoints, descriptions, function_names, plans, verdicts
-from ..failures import Refusal
 from ..values import results
 from ..values.memory import program_of
 from ..values.registry import language_of
 from ..workarounds import unexecuted_breakpoints
 from . import callees, lines, unwinding
+from .entering import Entering
 from .places import Places
 from .unwinding import Hook, Landing
 
@@ -22,7 +22,6 @@ if TYPE_CHECKING:
     from ..operations.contract import StepKind
 
 _ASYNC_CONTEXT = "_task_context"  # which rustc gives the body of each async function and block
-_MOST_NAMED_CALLS = 8
 
 
 class Step:
@@ -37,26 +36,25 @@ class Step:
         # Past the end of a callback, a step into goes on through the library that called it.
         caller = (callees.user_caller(frame) if kind == "into" and not wanted else None) or stacks.caller(frame)
         self._return = Landing(caller.GetPC(), caller.GetSP())
-        # Where it may enter a function. For the few that the line names, that is past the prologue at once.
-        self._entries: set[int] = set()
-        self._landing: Landing | None = None
+        self._entering = Entering(frame, places) if kind == "into" else None
+        # Once it is known where it will end: each such address, with the lowest stack pointer that counts there.
+        self._landings: dict[int, int] = {}
         self._is_unwinding = False
         self._has_entered = False
         self.by_breakpoints = False
         # A stop ends it, unless the sidecar lets it go on. So nobody else's move meets its breakpoints.
         self.is_running = True
         self.panic_message = ""
-        # What took the thread out of its line, if that was no ordinary flow, and a limit that may have changed the end.
-        self.event = self.caveat = ""
+        # What took the thread out of its line, if that was no ordinary flow.
+        self.event = ""
 
     def begin(self, frame: lldb.SBFrame) -> None:
         results.remember_call(frame)
-        if self._kind == "into":
-            self._entries = self._find_wanted(frame) if self._wanted else self._find_entries(frame)
         # LLDB can drop a step that meets a breakpoint whose rule says to pass. Ours in the same place says to stop.
         shared = {address for address in breakpoints.addresses(self._target, but=self._places.breakpoint) if self._may_end_at(address)}
-        self._places.keep_only({*unwinding.hooks(self._process), *self._entries, *shared})
-        if frame.GetFrameID() or self._wanted or (self._is_async and self._kind != "out"):
+        self._places.keep_only({*unwinding.hooks(self._process), *shared})
+        is_plain = not self._entering or self._expect_calls(frame, self._entering)
+        if not is_plain or frame.GetFrameID() > 0 or (self._is_async and self._kind != "out"):
             self.take_over()
 
     def take_over(self) -> None:
@@ -73,13 +71,13 @@ class Step:
             return True
         if not self.by_breakpoints and plans.is_under_way(thread):
             return False
-        is_over = self.ends_at(frame) or (not self.by_breakpoints and not self._landing and plans.has_ended(thread) and self._is_fit_end(frame))
+        is_over = self.ends_at(frame) or (not self.by_breakpoints and not self._landings and plans.has_ended(thread) and self._is_fit_end(frame))
         if is_over and not (frame.GetPC() != self._start and unexecuted_breakpoints.is_at_one(thread, but=self._places.breakpoint)):
             return True
         if is_over:
             self.by_breakpoints = True
-            self._land(Landing(frame.GetPC(), frame.GetSP()))
-        elif frame.GetPC() in self._entries and self._enter(frame):
+            self._land({frame.GetPC()}, frame.GetSP())
+        elif self._enters(frame):
             return True
         self.take_over()
         return False
@@ -90,14 +88,20 @@ class Step:
         if hook := unwinding.hooks(self._process).get(pc):
             self._on_unwinding(frame, hook)
             return False
-        if pc in self._entries and not self._has_entered and not self._is_unwinding:
-            return self._enter(frame)
-        return self.ends_at(frame)
+        return self._enters(frame) or self.ends_at(frame)
+
+    def _enters(self, frame: lldb.SBFrame) -> bool:
+        """Return whether it ends right here, in a function that it has entered."""
+        body = self._entering.on_hit(frame) if self._entering and not self._has_entered and not self._is_unwinding else None
+        if body is not None:
+            self._has_entered = True
+            self._land({body}, 0)
+        return body == frame.GetPC()
 
     def ends_at(self, frame: lldb.SBFrame) -> bool:
         pc = frame.GetPC()
-        if self._landing and pc == self._landing.address:
-            return frame.GetSP() >= self._landing.stack
+        if pc in self._landings:
+            return frame.GetSP() >= self._landings[pc]
         if self._is_unwinding:
             return False
         if pc == self._return.address and frame.GetSP() >= self._return.stack:
@@ -113,7 +117,7 @@ class Step:
             return "", f"The line did not call {self._wanted}."
         if self._is_async and frame.GetPC() == self._return.address and self._has_yielded(frame):
             return "the task yielded at an .await", "To stay with it, call continue_execution with until at its next line."
-        return "", self.caveat if frame.GetCFA() >= self._cfa else ""
+        return "", self._entering.caveat if self._entering and frame.GetCFA() >= self._cfa else ""
 
     def _has_yielded(self, frame: lldb.SBFrame) -> bool:
         result = results.returned(program_of(self._process), frame, language_of(frame.GetLineEntry().GetFileSpec()))
@@ -156,40 +160,17 @@ class Step:
         is_where_it_began = frame.GetCFA() == self._cfa and lines.line_of(frame.GetLineEntry()) == self._line and not frame.IsInlined()
         return is_users and not is_where_it_began
 
-    def _find_entries(self, frame: lldb.SBFrame) -> set[int]:
-        calls = self._flow.calls
-        named = {call.address for call in calls if call.address and callees.is_users(self._target, call.address)}
-        entries = {callees.body_of(self._target, start) for start in named}
-        is_among_libraries = frame.GetFrameID() or stacks.caller(frame).GetPC() != self._return.address
-        if is_among_libraries or any(callees.may_lead_elsewhere(self._target, call) for call in calls):
-            known = callees.of_user(frame)
-            entries.update(entry.address for entry in known[:callees.MOST_ENTRIES] if entry.address not in named)
-            if len(known) > callees.MOST_ENTRIES:
-                self.caveat = (f"Library code was followed only into the nearest {callees.MOST_ENTRIES:,} of the program's functions; "
-                               "name any other in target.")
-        return entries
-
-    def _find_wanted(self, frame: lldb.SBFrame) -> set[int]:
-        calls, base = self._flow.calls, function_names.parse(self._wanted).base
-        known = [*(lines.Call(entry.address, entry.name) for entry in callees.of_user(frame) if base in entry.name), *calls]
-        entries = {call.address for call in known if call.address and function_names.matches(self._wanted, call.name)
-                   and self._target.ResolveLoadAddress(call.address).GetLineEntry().IsValid()}
-        if entries or any(row and self._enters_copy(row) for row in (lines.row_at(self._target, exit) for exit in self._flow.exits)):
-            return entries
-        names = list(dict.fromkeys(filter(None, (function_names.parse(call.name).base for call in calls))))[:_MOST_NAMED_CALLS]
-        raise Refusal(f"no function named {self._wanted} has source lines to enter" + (f"; this line calls {', '.join(names)}" if names else ""))
-
-    def _enter(self, frame: lldb.SBFrame) -> bool:
-        """At the start of a function. Return whether the step ends right here."""
-        if callees.is_in_new_handler(frame.GetThread(), self._cfa):
-            self._places.remove(frame.GetPC())  # or a fast timer would keep the thread here
+    def _expect_calls(self, frame: lldb.SBFrame, entering: Entering) -> bool:
+        """Return whether LLDB's own step into can be trusted with the line."""
+        if self._wanted:
+            rows = (lines.row_at(self._target, address) for address in self._flow.exits)
+            entering.expect_named(self._wanted, self._flow.calls, any(row and self._enters_copy(row) for row in rows))
             return False
-        caller = callees.user_caller(frame)
-        if caller and caller.GetCFA() < self._cfa:
-            return False
-        self._has_entered, body = True, callees.body_of(self._target, frame.GetPC())
-        self._land(Landing(body, 0))
-        return body == frame.GetPC()
+        is_among_libraries = frame.GetFrameID() > 0 or stacks.caller(frame).GetPC() != self._return.address
+        is_plain = entering.expect(self._flow.calls)
+        if is_among_libraries:
+            entering.expect_any()
+        return is_plain and not is_among_libraries
 
     def _on_unwinding(self, frame: lldb.SBFrame, hook: Hook) -> None:
         if self.event:
@@ -197,7 +178,8 @@ class Step:
         landing = unwinding.landing(frame, hook)
         if landing and self._is_beyond(frame.GetThread(), landing):
             self.event = unwinding.describe(frame, hook, self.panic_message)
-            self._land(landing)
+            # A handler's first statement is in the row after the one that takes the exception, whose line may be the try's.
+            self._land(lines.next_rows(self._target, landing.address) if hook is Hook.CATCH else {landing.address}, landing.stack)
         # A frame's clean-up code has lines too, which are no place to end.
         self._is_unwinding = bool(self.event) or (hook is Hook.RAISE and not landing)
 
@@ -208,6 +190,6 @@ class Step:
         return self._kind != "out" and self._is_own(landing.address) and any(
             each.GetCFA() == self._cfa and each.GetSP() <= landing.stack for each in stacks.frames(thread))
 
-    def _land(self, landing: Landing) -> None:
-        self._landing = landing
-        self._places.add([landing.address])
+    def _land(self, addresses: set[int], stack: int) -> None:
+        self._landings = dict.fromkeys(addresses, stack)
+        self._places.add(addresses)

@@ -62,9 +62,9 @@ def describe(frame: lldb.SBFrame, hook: Hook, panic_message: str) -> str:
     if hook is Hook.JUMP:
         return f"a longjmp from {stacks.first_user_frame(frame.GetThread()).GetDisplayFunctionName()} landed here"
     if hook is Hook.RAISE:
-        return "a panic was caught here" + (f": {panic_message}" if panic_message else "")
+        return "caught a panic" + (f": {panic_message}" if panic_message else "")
     facts = cpp_exceptions.being_caught(frame)
-    return ": ".join(filter(None, ("an exception was caught here", facts.get("type"), facts.get("message"))))
+    return ": ".join(filter(None, ("caught an exception", facts.get("type"), facts.get("message"))))
 
 
 def panic_catcher(thread: lldb.SBThread) -> lldb.SBFrame | None:
