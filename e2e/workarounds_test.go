@@ -124,6 +124,16 @@ var lldbFaults = map[string]func(*testing.T, route, *plainLLDB){
 		output := lldb.run(lldb.breakAt("here"), lldb.breakAt("body"), "run", "next", "next", "breakpoint list 2")
 		onlyCodeLLDBLoses(t, r, output, "hit count = 0")
 	},
+	"inherited_breakpoints": func(t *testing.T, _ route, lldb *plainLLDB) {
+		lldb.build("family.c", "-pthread")
+		mustSay(t, lldb.run(lldb.breakAt("fork"), "run fork", "next", "continue"), "fork: signal 5")
+	},
+	"unreported_forks": func(t *testing.T, _ route, lldb *plainLLDB) {
+		lldb.build("family.c", "-pthread")
+		output := lldb.run(lldb.breakAt("fork"), "run fork", "target stop-hook add --one-liner 'script print(\"hook\", \"ran\")'", "continue")
+		mustSay(t, output, "fork: code 10")
+		mustNotSay(t, output, "hook ran")
+	},
 	"rust_enum_formatter": func(t *testing.T, _ route, lldb *plainLLDB) {
 		lldb.build("values.rs")
 		sysroot, err := exec.CommandContext(t.Context(), "rustc", "--print", "sysroot").Output()

@@ -27,7 +27,7 @@ func configureLLDB(launch Launch, stdio []string) (map[string]any, error) {
 	if err != nil {
 		return nil, err
 	}
-	settings := indebugger.ConfigureRequest{Dir: launch.Dir, SourceMap: launch.SourceMap, OnlyEnv: launch.OnlyEnv, FollowChild: launch.FollowChild}
+	settings := indebugger.ConfigureRequest{Dir: launch.Dir, SourceMap: launch.SourceMap, OnlyEnv: launch.OnlyEnv}
 	setUp := []string{script.Load(), script.Command(indebugger.Configure.With(settings))}
 	switch {
 	case launch.Core != "":
@@ -35,7 +35,9 @@ func configureLLDB(launch Launch, stdio []string) (map[string]any, error) {
 	case launch.PID != 0:
 		config := map[string]any{
 			"request": "attach", "pid": launch.PID, "stopOnEntry": launch.StopAtMain, "initCommands": setUp,
-			"preRunCommands": []string{script.Command(indebugger.Prepare.With(indebugger.PrepareRequest{Log: launch.Output, BreakOnThrow: launch.BreakOnThrow, Forks: launch.Forks}))},
+			"preRunCommands": []string{script.Command(indebugger.Prepare.With(indebugger.PrepareRequest{
+				Log: launch.Output, BreakOnThrow: launch.BreakOnThrow, Forks: launch.Forks, FollowChild: launch.FollowChild,
+			}))},
 		}
 		if isFile(launch.Program) {
 			config["program"] = launch.Program
@@ -43,8 +45,9 @@ func configureLLDB(launch Launch, stdio []string) (map[string]any, error) {
 		return withOwnCommands(config, launch), nil
 	}
 	run := indebugger.PrepareRequest{
-		Stdio: stdio, Main: launch.Main, Log: launch.Output, StopAtMain: launch.StopAtMain, BreakOnThrow: launch.BreakOnThrow, Kept: launch.Kept, Forks: launch.Forks,
+		Stdio: stdio, Main: launch.Main, Log: launch.Output, StopAtMain: launch.StopAtMain, BreakOnThrow: launch.BreakOnThrow, Kept: launch.Kept,
 		MainPattern: launch.MainPattern, BreakOnFailure: launch.BreakOnFailure,
+		Forks: launch.Forks, FollowChild: launch.FollowChild,
 	}
 	startup := []string{script.Command(indebugger.Startup.With(indebugger.StartupRequest{Appending: launch.Appending}))}
 	if launch.Held != nil { // it has its streams and signals from its parent
@@ -62,7 +65,7 @@ func configureLLDB(launch Launch, stdio []string) (map[string]any, error) {
 }
 
 func (held *Held) inScript() indebugger.HeldProcess {
-	process := indebugger.HeldProcess{PID: held.PID, WaitsAt: fmt.Sprintf("%#x", held.WaitsAt), Registers: map[string]string{}}
+	process := indebugger.HeldProcess{PID: held.PID, WaitsAt: fmt.Sprintf("%#x", held.WaitsAt), Registers: map[string]string{}, Echo: held.Echo}
 	for name, value := range held.Registers {
 		process.Registers[name] = fmt.Sprintf("%#x", value)
 	}

@@ -115,8 +115,8 @@ type Held struct {
 	WaitsAt uint64
 	// Registers holds the values to put back, by name.
 	Registers map[string]uint64
-	// Terminal is where it writes.
-	Terminal string
+	// Terminal is where its command writes. Echo is a named pipe with a copy of that, for the editor's console.
+	Terminal, Echo string
 }
 
 // Appending is a file to which some of the program's descriptors add.

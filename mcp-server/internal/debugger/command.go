@@ -2,6 +2,7 @@ package debugger
 
 import (
 	"context"
+	"slices"
 	"strings"
 )
 
@@ -18,6 +19,23 @@ type Command interface {
 // Succeed makes a session go on from the stand-in that held its id, with the same output.
 func (info *Info) Succeed(standIn *Session) {
 	info.Runner, info.output = standIn.Runner, standIn.output
+}
+
+// EndedByItself is false for a program that was ended by the agent, the person or a failure.
+func (status Status) EndedByItself() bool {
+	return (status.ExitCode != nil || status.Signal != "") && !slices.Contains([]string{"disconnect", "terminate", "restart"}, status.Move.Command)
+}
+
+// otherProcesses says, at an exit, what became of the program's children and of its command.
+func (s *Session) otherProcesses(ctx context.Context, status Status) []string {
+	switch {
+	case !status.EndedByItself():
+		return s.Outliving()
+	case s.Runner == nil:
+		return s.childNotes(Exited)
+	default:
+		return append(s.childNotes(Exited), s.Runner.Account(ctx)...)
+	}
 }
 
 // withOutput adds, to the reason that a session could not start, the last lines that its command printed.

@@ -91,9 +91,7 @@ func (s *Session) observe(ctx context.Context, since *inspect.Scene, outputLines
 }
 
 func (s *Session) observeExit(ctx context.Context, observation Observation) (Observation, error) {
-	if observation.Notes = append(s.takeNews(), s.childNotes(Exited)...); s.Runner != nil && !s.Building && observation.Status.Failure == "" {
-		observation.Notes = append(observation.Notes, s.Runner.Account(ctx)...)
-	}
+	observation.Notes = append(s.takeNews(), s.otherProcesses(ctx, observation.Status)...)
 	s.Reported()
 	observation.Output = s.lastOutput(exitLines, false)
 	switch status := observation.Status; {

@@ -31,8 +31,6 @@ type ConfigureRequest struct {
 	SourceMap [][2]string `json:"sourceMap,omitempty"`
 	// OnlyEnv keeps the debugger's environment from the program.
 	OnlyEnv bool `json:"onlyEnv,omitempty"`
-	// FollowChild debugs the child's side of each fork.
-	FollowChild bool `json:"followChild,omitempty"`
 }
 
 // HeldProcess is one that waits for the debugger. Its numbers, but for the pid, are in hexadecimal.
@@ -42,6 +40,8 @@ type HeldProcess struct {
 	WaitsAt string `json:"waitsAt"`
 	// Registers holds the values to put back, by name.
 	Registers map[string]string `json:"registers"`
+	// Echo is a named pipe with its command's output, for the editor's console.
+	Echo string `json:"echo,omitempty"`
 }
 
 // OpenCoreRequest names a core file and its executable.
@@ -56,6 +56,8 @@ type PrepareRequest struct {
 	Stdio []string `json:"stdio,omitempty"`
 	// Log is the terminal that logpoints write to.
 	Log string `json:"log,omitempty"`
+	// FollowChild debugs the child's side of each fork.
+	FollowChild bool `json:"followChild,omitempty"`
 	// Forks is the abstract Unix socket that is told of each fork.
 	Forks string `json:"forks,omitempty"`
 	// Main is the function that StopAtMain stops in, if that is not main.

@@ -12,6 +12,7 @@ import (
 	"github.com/debugger-mcp/debugger-mcp/mcp-server/internal/adapter"
 	"github.com/debugger-mcp/debugger-mcp/mcp-server/internal/children"
 	"github.com/debugger-mcp/debugger-mcp/mcp-server/internal/debugger"
+	"github.com/debugger-mcp/debugger-mcp/mcp-server/internal/editor"
 	"github.com/debugger-mcp/debugger-mcp/mcp-server/internal/launch"
 	"github.com/debugger-mcp/debugger-mcp/mcp-server/internal/supervisor"
 )
@@ -32,7 +33,9 @@ type runningCommand struct {
 	*supervisor.Supervisor
 	stdin  *launch.Stdin
 	screen *launch.Screen
-	held   supervisor.Held
+	// echo is nil when headless.
+	echo *launch.Echo
+	held supervisor.Held
 	// close kills what is left, and frees the terminals.
 	close func()
 }
@@ -46,33 +49,60 @@ func (c *command) started() *runningCommand {
 	return c.running
 }
 
-// run starts the command, and returns the plan that attaches to its program. debuggerPID is an ancestor of the debug server.
-func (c *command) run(ctx context.Context, self []string, plan adapter.Launch, debuggerPID int) (adapter.Launch, error) {
-	stdin, err := launch.OpenStdin(c.request.Stdin, plan.Stdin)
-	if err != nil {
-		return plan, fmt.Errorf("cannot set up the command's input: %w; check the temporary folder", err)
+// open makes the command's terminals.
+func (c *command) open(stdinFile string, inEditor bool) (r *runningCommand, err error) {
+	r = &runningCommand{}
+	r.close = sync.OnceFunc(r.free)
+	show := c.standIn.PrintTerminal
+	if r.stdin, err = launch.OpenStdin(c.request.Stdin, stdinFile); err == nil && inEditor {
+		r.echo, err = launch.OpenEcho()
+		show = func(data []byte) {
+			c.standIn.PrintTerminal(data)
+			r.echo.Print(data)
+		}
 	}
-	screen, err := launch.OpenScreen(c.standIn.PrintTerminal)
+	if err == nil {
+		r.screen, err = launch.OpenScreen(show)
+	}
 	if err != nil {
-		stdin.Close()
+		r.close()
+		return nil, fmt.Errorf("cannot set up the command's input and output: %w; check the temporary folder", err)
+	}
+	return r, nil
+}
+
+func (r *runningCommand) free() {
+	if r.Supervisor != nil {
+		r.Close()
+	}
+	if r.screen != nil {
+		r.screen.Close()
+	}
+	if r.echo != nil {
+		r.echo.Close()
+	}
+	if r.stdin != nil {
+		r.stdin.Close()
+	}
+}
+
+// run starts the command, and returns the plan that attaches to its program. window is nil for a headless session.
+func (c *command) run(ctx context.Context, self []string, plan adapter.Launch, window *editor.Window) (adapter.Launch, error) {
+	r, err := c.open(plan.Stdin, window != nil)
+	if err != nil {
 		return plan, err
 	}
 	job := supervisor.Job{
-		Command: c.request.Via, Dir: plan.Dir, Env: launch.Environment(plan), Stdin: stdin.Path, Output: screen.Path(), Program: plan.Program, Debugger: debuggerPID,
+		Command: c.request.Via, Dir: plan.Dir, Env: launch.Environment(plan), Stdin: r.stdin.Path, Output: r.screen.Path(), Program: plan.Program, Debugger: os.Getpid(),
 	}
 	if len(job.Command) == 0 {
 		job.Command = append([]string{plan.Program}, plan.Args...)
 	}
-	r := &runningCommand{stdin: stdin, screen: screen}
-	r.Supervisor, err = supervisor.Start(self, job)
-	r.close = sync.OnceFunc(func() {
-		if r.Supervisor != nil {
-			r.Close()
-		}
-		screen.Close()
-		stdin.Close()
-	})
-	if err != nil {
+	echo := ""
+	if window != nil {
+		job.Debugger, echo = window.Address.PID, r.echo.Path // the extension host starts the adapter
+	}
+	if r.Supervisor, err = supervisor.Start(self, job); err != nil {
 		r.close()
 		return plan, err
 	}
@@ -87,7 +117,7 @@ func (c *command) run(ctx context.Context, self []string, plan adapter.Launch, d
 	}
 	// LLDB goes by the process's own name for the file, once it has attached.
 	plan.Program, plan.Dir, plan.Args, plan.Stdin = r.held.Program, r.held.Dir, r.held.Args, ""
-	plan.Held = &adapter.Held{PID: r.held.PID, WaitsAt: r.held.WaitsAt, Registers: r.held.Registers, Terminal: screen.Path()}
+	plan.Held = &adapter.Held{PID: r.held.PID, WaitsAt: r.held.WaitsAt, Registers: r.held.Registers, Terminal: r.screen.Path(), Echo: echo}
 	return plan, nil
 }
 
@@ -199,7 +229,7 @@ func (c *command) closeAfter(life context.Context, session *debugger.Session) {
 	case <-life.Done():
 		return
 	}
-	if status := session.Status(); (status.ExitCode != nil || status.Signal != "") && status.Move.Command != "disconnect" {
+	if session.Status().EndedByItself() {
 		select {
 		case <-r.Gone():
 		case <-life.Done():

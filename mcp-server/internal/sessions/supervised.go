@@ -5,7 +5,6 @@ import (
 	"errors"
 	"fmt"
 	"log/slog"
-	"os"
 
 	"github.com/debugger-mcp/debugger-mcp/mcp-server/internal/adapter"
 	"github.com/debugger-mcp/debugger-mcp/mcp-server/internal/children"
@@ -40,12 +39,8 @@ func (m *Manager) supervise(ctx context.Context, s *start, window *editor.Window
 	if plan := s.plan; plan.PID != 0 || plan.Core != "" || plan.Stdout+plan.Stderr != "" || len(plan.Appending) > 0 {
 		return errors.New("follow cannot go with a configuration that attaches, or sends its output to a file; give pid or fileFullPath instead")
 	}
-	debuggerPID := os.Getpid()
-	if window != nil {
-		debuggerPID = window.Address.PID // the extension host starts the adapter
-	}
 	s.plan.Env = withPWD(s.plan)
-	s.plan, err = s.command.run(ctx, m.Supervisor, s.plan, debuggerPID)
+	s.plan, err = s.command.run(ctx, m.Supervisor, s.plan, window)
 	return err
 }
 

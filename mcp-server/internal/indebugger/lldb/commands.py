@@ -20,6 +20,11 @@ def run_in_thread(thread: lldb.SBThread, line: str) -> str:
     return result.GetOutput() or ""
 
 
+def send_packet(process: lldb.SBProcess, packet: str) -> str:
+    """Ask LLDB's debug server directly, and return its answer."""
+    return run(process.GetTarget().GetDebugger(), f"process plugin packet send '{packet}'").partition("response: ")[2].strip()
+
+
 def set_variable(debugger: lldb.SBDebugger, name: str, value: str) -> None:
     """Like `settings set`, which would evaluate backticks in the value."""
     lldb.SBDebugger.SetInternalVariable(name, value, debugger.GetInstanceName())

@@ -15,6 +15,7 @@ if TYPE_CHECKING:
     from .binding.catalogs import Catalog
     from .binding.resolvers import Resolution
     from .control.breakpoints import Action, Hidden
+    from .control.forks import Listener
     from .control.held_threads import Census
     from .control.rules import Rule
     from .control.verdicts import Verdicts
@@ -29,7 +30,6 @@ if TYPE_CHECKING:
     from .values.memory import Program
     from .values.values import Value
     from .workarounds.repeated_hits import Pass
-    from .workarounds.unreported_forks import Reporter
 
 
 class Call(NamedTuple):
@@ -45,9 +45,8 @@ class TargetState:
         self.target = target
         # The terminal that logpoints write to. Without one, they write to the adapter's console.
         self.log_path = ""
-        self.has_stop_hook = False
-        self.fork_reporter: Reporter | None = None
         self.has_stop_hook = self.is_our_launch = False
+        self.fork_listener: Listener | None = None
         # These three are by LLDB's id of the breakpoint.
         self.actions: dict[int, Action] = {}
         self.hidden: dict[int, Hidden] = {}

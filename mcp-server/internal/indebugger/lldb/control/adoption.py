@@ -47,6 +47,8 @@ def let_begin(target: lldb.SBTarget) -> None:
 
 
 def _attach(target: lldb.SBTarget, held: HeldProcess) -> lldb.SBProcess:
+    if target.GetProcess().IsValid():  # the person chose Restart, and the pid may be a stranger's by now
+        raise Refusal("the agent's command started this program, so only the agent can restart it")
     error = lldb.SBError()
     process = target.Attach(lldb.SBAttachInfo(held["pid"]), error)
     if error.Fail():

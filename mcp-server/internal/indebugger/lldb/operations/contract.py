@@ -248,17 +248,20 @@ class ConfigureRequest(TypedDict, total=False):
     sourceMap: list[list[str]]
     # OnlyEnv keeps the debugger's environment from the program.
     onlyEnv: bool
-    # FollowChild debugs the child's side of each fork.
-    followChild: bool
 
 
-class HeldProcess(TypedDict):
-    """HeldProcess is one that waits for the debugger. Its numbers, but for the pid, are in hexadecimal."""
+class _HeldProcessRequired(TypedDict):
     pid: int
     # WaitsAt is the address of the system call that it is in.
     waitsAt: str
     # Registers holds the values to put back, by name.
     registers: dict[str, str]
+
+
+class HeldProcess(_HeldProcessRequired, total=False):
+    """HeldProcess is one that waits for the debugger. Its numbers, but for the pid, are in hexadecimal."""
+    # Echo is a named pipe with its command's output, for the editor's console.
+    echo: str
 
 
 class OpenCoreRequest(TypedDict):
@@ -273,6 +276,8 @@ class PrepareRequest(TypedDict, total=False):
     stdio: list[str]
     # Log is the terminal that logpoints write to.
     log: str
+    # FollowChild debugs the child's side of each fork.
+    followChild: bool
     # Forks is the abstract Unix socket that is told of each fork.
     forks: str
     # Main is the function that StopAtMain stops in, if that is not main.

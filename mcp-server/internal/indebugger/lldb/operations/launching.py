@@ -11,10 +11,10 @@ import lldb
 
 from .. import state
 from ..commands import quoted, run, set_variable
-from ..control import adoption, landmarks, startup, stop_hook
+from ..control import adoption, echoes, forks, landmarks, startup, stop_hook
 from ..failures import Refusal
 from ..paths import os_path
-from ..workarounds import pacing, reloaded_libraries, rust_enum_formatter, split_functions, unreported_forks
+from ..workarounds import pacing, reloaded_libraries, rust_enum_formatter, split_functions
 from . import selection
 
 if TYPE_CHECKING:
@@ -39,8 +39,6 @@ def configure(debugger: lldb.SBDebugger, request: contract.ConfigureRequest) -> 
     set_variable(debugger, "target.process.stop-on-exec", "false")  # it would stop in the loader
     if request.get("onlyEnv"):
         set_variable(debugger, "target.inherit-env", "false")
-    if request.get("followChild"):
-        set_variable(debugger, "target.process.follow-fork-mode", "child")
 
 
 def open_core(debugger: lldb.SBDebugger, request: contract.OpenCoreRequest) -> None:
@@ -57,14 +55,15 @@ def prepare(debugger: lldb.SBDebugger, request: contract.PrepareRequest) -> None
     rust_enum_formatter.repair()  # the adapter loads Rust's formatters after this script
     state.of_target(target).log_path = request.get("log", "")
     state.of_target(target).kept_earlier = request.get("kept", {})
-    if request.get("forks"):
-        unreported_forks.report(target, request["forks"])
     if request.get("stdio"):
         _redirect(target, request["stdio"])
     state.of_target(target).is_our_launch = True
     stop_hook.install(target)
     reloaded_libraries.watch(target)
     landmarks.reset(target, request.get("breakOnThrow", False))
+    if request.get("followChild"):
+        set_variable(debugger, "target.process.follow-fork-mode", "child")
+    forks.listen(target, request.get("forks", ""), request.get("followChild", False))
     if request.get("breakOnFailure"):
         landmarks.stop_at_failures(target)
     if request.get("stopAtMain") and not landmarks.stop_at_test(target, request.get("mainPattern", "")):
@@ -81,6 +80,8 @@ def adopt(debugger: lldb.SBDebugger, request: contract.HeldProcess) -> None:
 
 def adopt_waiting(debugger: lldb.SBDebugger, request: contract.HeldProcess) -> None:
     adoption.adopt_waiting(debugger.GetSelectedTarget(), request)
+    if request.get("echo"):
+        echoes.start(debugger, request["echo"])
 
 
 def let_begin(debugger: lldb.SBDebugger, _request: contract.Nothing) -> None:
