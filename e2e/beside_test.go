@@ -165,3 +165,28 @@ func TestADroppedAgentTakesItsTemporaryBreakpoints(t *testing.T) {
 	next.OK("evaluate_expression", args{"expression": "keep_going = 0"})
 	mustSay(t, next.OK("continue_execution", nil), "Exited with code 0")
 }
+
+func TestAnAgentsBreakpointDoesNotCostThePersonTheirStep(t *testing.T) {
+	s := inEditor.begin(t)
+	s.build("cases/step_onto_condition.c")
+	stepsTo := func(marks ...string) {
+		t.Helper()
+		for _, mark := range marks {
+			if shown := s.person.StepOver(); shown.Line != s.program.MustMark(t, mark).Line {
+				t.Fatalf("the step should end at %s, and the window shows %+v", s.at(mark), shown)
+			}
+		}
+	}
+	s.person.SetBreakpoint(s.program.MustMark(t, "here"))
+	s.OK("add_breakpoint", s.line("body", args{"condition": "i == 99"}))
+	s.person.Debug(harness.LLDB(s.program.Path))
+	stepsTo("loop", "body", "loop", "body", "loop")
+
+	s.OK("clear_all_breakpoints", nil)
+	s.OK("add_logpoint", s.line("body", args{"logMessage": "i is {i}"}))
+	stepsTo("body", "loop", "body", "loop")
+	output := s.OK("get_output", nil)
+	if strings.Count(output, "i is 2") != 1 || strings.Count(output, "i is 3") != 1 {
+		t.Errorf("each pass should be logged once:\n%s", output)
+	}
+}
