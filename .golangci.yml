@@ -98,6 +98,7 @@ linters:
             - github.com/debugger-mcp/debugger-mcp/mcp-server/internal/debugger
             - github.com/debugger-mcp/debugger-mcp/mcp-server/internal/guard
             - github.com/debugger-mcp/debugger-mcp/mcp-server/internal/home
+            - github.com/debugger-mcp/debugger-mcp/mcp-server/internal/indebugger
             - github.com/debugger-mcp/debugger-mcp/mcp-server/internal/inspect
             - github.com/debugger-mcp/debugger-mcp/protocol
         headless:

@@ -118,6 +118,8 @@ func childIsFollowed(s *script) {
 	mustSay(s.t, s.OK("continue_execution", nil), "Exited with code 10", "end of a child")
 	s.awaitOutput("fork: ", `(fork: code 10)`)
 
+	start(s.at("fork"), "fork", "work")
+	mustSay(s.t, s.OK("step_into", nil), "pid = 0", "in a child")
 	mustSay(s.t, start(s.at("work")+" if n == 3", "spawn", "work"), "n = 3", "in a child")
 	s.OK("clear_all_breakpoints", nil)
 

@@ -202,7 +202,7 @@ func (s *Session) prepare(ctx context.Context, from int, r *run, command string,
 	defer cancel()
 	answer, err := s.debuggee.Inspector(ctx).BeginRun(ctx, from, request)
 	switch message, refused := inspect.Refusal(err); {
-	case refused && request.Target != "":
+	case refused && (request.Target != "" || errors.As(err, new(indebugger.Failure)) && request.Step != ""):
 		return "", fmt.Errorf("the program has not moved: %s", message)
 	case refused || errors.As(err, new(indebugger.Bug)):
 		slog.Warn("a move could not be prepared, so the adapter makes it alone", "session", s.ID, "error", err)

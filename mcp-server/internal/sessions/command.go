@@ -126,7 +126,7 @@ func (c *command) errNotRun(program, ending string) error {
 	if _, err := os.Stat(program); err != nil {
 		why = "That file does not exist"
 	}
-	return fmt.Errorf("%s %s without running %s. %s.", c.subject(), ending, program, why) //nolint:staticcheck // sentences, with more to follow
+	return fmt.Errorf("%s %s without running %s. %s.", c.subject(), ending, program, why) //nolint:staticcheck,revive // sentences, with more to follow
 }
 
 func (c *command) Name() string {

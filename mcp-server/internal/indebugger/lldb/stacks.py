@@ -30,10 +30,10 @@ def frames(thread: lldb.SBThread, limit: int = _DEEPEST) -> Iterator[lldb.SBFram
 
 
 def caller(frame: lldb.SBFrame) -> lldb.SBFrame:
-    """Return the frame that another's code returns to, past those that stand for inlined calls and tail calls."""
+    """Return the frame that another's code returns to, past those that stand for its own inlined calls and for tail calls."""
     every = map(frame.GetThread().GetFrameAtIndex, itertools.count(frame.GetFrameID()))
-    real = (each for each in every if not each.IsInlined() and not each.IsArtificial())
-    return next(itertools.islice(real, 1, None))
+    next(each for each in every if not each.IsInlined())
+    return next(each for each in every if not each.IsArtificial())
 
 
 def activation_of(frame: lldb.SBFrame) -> Activation:

@@ -15,6 +15,7 @@ if TYPE_CHECKING:
     from .binding.catalogs import Catalog
     from .binding.resolvers import Resolution
     from .control.breakpoints import Action, Hidden
+    from .control.continued_lines import Visit
     from .control.forks import Listener
     from .control.held_threads import Census
     from .control.rules import Rule
@@ -23,7 +24,6 @@ if TYPE_CHECKING:
     from .diagnose.second_run import SecondRun
     from .operations.contract import Crash, Kept
     from .stepping.callees import Entry
-    from .stepping.lines import Row
     from .stepping.places import Places
     from .stepping.step import Step
     from .stepping.unwinding import Hook
@@ -113,11 +113,15 @@ class ProcessState:
         self.has_call_memory = False
         self.census: Census | None = None
         self.step: Step | None = None
+        # The thread that a step last followed to its end.
+        self.ended_thread = 0
         self.places: Places | None = None
         # The unwinder's functions, by address, and how many modules there were when they were looked for.
         self.hooks: dict[int, Hook] = {}
         self.hooked_modules = 0
-        self.rows_by_function: dict[tuple[range, ...], list[Row]] = {}
+        # The last hit of each thread, frame and breakpoint with several locations, and whether one such hit leads to another in a pass.
+        self.visits: dict[tuple[int, int, int], Visit] = {}
+        self.continuations: dict[tuple[Visit, Visit], bool] = {}
         self.entries_by_module: dict[tuple[str, int], list[Entry]] = {}
 
 

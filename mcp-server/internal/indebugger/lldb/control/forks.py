@@ -64,7 +64,7 @@ class ForkingFunctions:
 
 class Listener:
     def __init__(self, target: lldb.SBTarget, address: str, follows_child: bool) -> None:
-        self._target, self._follows_child = target, follows_child
+        self._target, self.follows_child = target, follows_child
         self._reporter, self._changes, self._insertions = Reporter(address), Changes(), Insertions()
         self._is_vfork = False
         # A debugger with a log callback gives it every log that the user enables, so this has one of its own.
@@ -93,7 +93,7 @@ class Listener:
 
     def _on_fork(self, leaving: int) -> None:
         process, is_vfork, self._is_vfork = self._target.GetProcess(), self._is_vfork, False
-        if self._follows_child:
+        if self.follows_child:
             if not is_vfork:
                 self._changes.copy_to_followed_child(process)
         elif not is_vfork:

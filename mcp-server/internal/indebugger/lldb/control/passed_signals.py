@@ -12,6 +12,7 @@ import lldb
 
 from .. import state
 from ..machine import signals
+from ..workarounds import removed_breakpoints
 
 # These mean a bug or a debugger, so they stop the program even if it has a handler.
 _ALWAYS_STOPPING = {"SIGSEGV", "SIGBUS", "SIGFPE", "SIGILL", "SIGABRT", "SIGSYS", "SIGTRAP", "SIGSTOP"}
@@ -40,10 +41,14 @@ def count(process: lldb.SBProcess, number: int) -> None:
         run.watched_signals.discard(number)
 
 
-def deliver_interrupts(process: lldb.SBProcess) -> None:
-    """LLDB takes SIGINT for its own Ctrl-C."""
-    table = process.GetUnixSignals()
-    table.SetShouldSuppress(table.GetSignalNumberFromName("SIGINT"), False)
+def deliver(thread: lldb.SBThread) -> None:
+    """At a signal. LLDB takes SIGINT for its own Ctrl-C, and SIGTRAP for a breakpoint."""
+    process, number = thread.GetProcess(), signals.number_of(thread)
+    name = signals.name_of(process, number)
+    if name == "SIGINT":
+        process.GetUnixSignals().SetShouldSuppress(number, False)
+    elif name == "SIGTRAP":  # with no handler, it is a request to stop here, as a failed test makes
+        process.GetUnixSignals().SetShouldSuppress(number, signals.disposition(process, number) != "handled" or removed_breakpoints.caused_signal(thread))
 
 
 def _ordinary(process: lldb.SBProcess, numbers: list[int]) -> list[int]:

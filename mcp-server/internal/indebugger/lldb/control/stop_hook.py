@@ -53,7 +53,7 @@ def _should_stop(process: lldb.SBProcess) -> bool:
     for thread in stopped:
         if number := signals.number_of(thread):
             if run.target.is_our_launch:
-                passed_signals.deliver_interrupts(process)
+                passed_signals.deliver(thread)
             repeated_hits.note_signal(thread)
             if passed_signals.passes(process, number):
                 stop.incidental.add(thread.GetThreadID())

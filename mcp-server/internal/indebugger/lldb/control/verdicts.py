@@ -27,7 +27,7 @@ class Verdicts:
         self.reached: Landmark | None = None
         self.access: Access | None = None
         self.ended_step = False
-        # Set when a signal's handler has returned to a breakpoint that the thread had met.
+        # Set when a signal's handler has returned to a breakpoint that the thread had met, or at a later part of its line.
         self.is_repeat = False
         self.stopped_for_pause = False
         self.stopped_for_bug = False

@@ -85,7 +85,7 @@ def _signal(thread: lldb.SBThread, number: int, library: list[lldb.SBFrame], use
             disposition = None
         if isinstance(origin, linux.Fault):
             facts.update(_fault(thread, name, origin, user))
-    if disposition:
+    if disposition and not process.GetUnixSignals().GetShouldSuppress(number):
         facts["disposition"] = disposition
     return facts
 

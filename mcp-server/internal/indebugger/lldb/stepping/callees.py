@@ -8,8 +8,12 @@ from typing import NamedTuple
 import lldb
 
 from .. import sources, stacks, state
+from ..binding import async_bodies
+from ..dwarf import lookup, optimization
 from ..machine import raw
 from ..machine.registry import processor_of
+from ..values.memory import program_of
+from ..workarounds import split_functions
 from . import lines
 
 # Each costs a breakpoint, at every step into library code.
@@ -57,6 +61,13 @@ def forwarded(target: lldb.SBTarget, start: int) -> int:
     return (calls and calls[-1].destination) or start
 
 
+def awaited(target: lldb.SBTarget, called: set[int]) -> dict[int, int]:
+    """Among a line's callees, map each Rust `async fn`, which only builds a future, to the body that the line then polls."""
+    names = {start: lines.name_at(target, start) for start in called}
+    return {start: body for start, name in names.items() for body, longer in names.items()
+            if name and re.fullmatch(re.escape(name) + r"::[^:]*closure[^:]*", longer)}
+
+
 def may_call_back(target: lldb.SBTarget, start: int) -> bool:
     """Whether a function that is not the user's may reach one that is."""
     name = lines.name_at(target, start)
@@ -88,8 +99,14 @@ def _entries_in(target: lldb.SBTarget, module: lldb.SBModule, near: int) -> Iter
 def body_of(target: lldb.SBTarget, entry: int) -> int:
     """Return where the prologue of the function at an address ends."""
     address = target.ResolveLoadAddress(entry)
-    symbol = address.GetSymbol()
-    body = symbol.GetStartAddress().GetLoadAddress(target) + address.GetFunction().GetPrologueByteSize()
+    symbol, function = address.GetSymbol(), address.GetFunction()
+    if "closure" in (symbol.GetName() or ""):
+        described = lookup.of_function(program_of(target.GetProcess()), function)
+        if described and described.name.startswith("{async_fn#") and not optimization.is_optimized(described):
+            return (async_bodies.first_statement(target, function, described) or async_bodies.first_jump(target, function)).GetLoadAddress(target)
+    if split_functions.has_wrong_prologue(function):
+        return entry
+    body = symbol.GetStartAddress().GetLoadAddress(target) + function.GetPrologueByteSize()
     return body if body < symbol.GetEndAddress().GetLoadAddress(target) else entry
 
 

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 import lldb
 
-from .. import sources, state
+from .. import sources
 
 _CALL = r"call|bl$|blr"
 
@@ -50,6 +50,8 @@ class Flow(NamedTuple):
 
     exits: set[int]
     calls: list[Call]
+    # The jumps through a pointer, as in a switch. Only the running program tells where they lead.
+    jumps: set[int]
 
 
 def line_of(entry: lldb.SBLineEntry) -> Line:
@@ -80,14 +82,7 @@ def ranges_of(target: lldb.SBTarget, function: lldb.SBFunction) -> list[range]:
             for index in range(block.GetNumRanges())]
 
 
-def _rows_in(target: lldb.SBTarget, ranges: list[range]) -> list[Row]:
-    known = state.of_process(target.GetProcess()).rows_by_function
-    if tuple(ranges) not in known:
-        known[tuple(ranges)] = list(_read_rows(target, ranges))
-    return known[tuple(ranges)]
-
-
-def _read_rows(target: lldb.SBTarget, ranges: list[range]) -> Iterator[Row]:
+def rows_in(target: lldb.SBTarget, ranges: list[range]) -> Iterator[Row]:
     for piece in ranges:
         address = piece.start
         while address < piece.stop:
@@ -99,7 +94,7 @@ def _read_rows(target: lldb.SBTarget, ranges: list[range]) -> Iterator[Row]:
 
 def walk(target: lldb.SBTarget, start: int, own: list[range], is_beyond: Callable[[Row], bool]) -> Flow:
     """Follow a function's code from an address, up to the rows that lie beyond."""
-    flow, seen, coming = Flow(set(), []), set[int](), [start]
+    flow, seen, coming = Flow(set(), [], set()), set[int](), [start]
     while coming:
         address = coming.pop()
         row = row_at(target, address) if address not in seen and any(address in piece for piece in own) else None
@@ -112,9 +107,15 @@ def walk(target: lldb.SBTarget, start: int, own: list[range], is_beyond: Callabl
                 destination = call.destination
                 if is_call or not any(destination in piece for piece in own if destination):  # a jump may be a tail call
                     flow.calls.append(call)
-                if not is_call:
-                    coming += [destination] if destination else (each.start for each in _rows_in(target, own) if is_beyond(each))
+                if not is_call and destination:
+                    coming.append(destination)
+                elif not is_call:
+                    flow.jumps.add(call.site)
     return flow
+
+
+def successors(target: lldb.SBTarget, row: Row) -> list[int]:
+    return [row.end, *(call.destination for is_call, call in _branches(target, row) if not is_call and call.destination)]
 
 
 def _branches(target: lldb.SBTarget, row: Row) -> Iterator[tuple[bool, Call]]:

@@ -8,6 +8,7 @@ import lldb
 from .. import stacks, state
 from ..control import plans, verdicts
 from ..diagnose import panics
+from ..failures import Refusal
 from . import unwinding
 from .places import Places
 from .step import Step
@@ -19,6 +20,8 @@ if TYPE_CHECKING:
 def begin(thread: lldb.SBThread, kind: StepKind, wanted: str) -> Step:
     """It starts from the frame that a report shows."""
     run, frame = state.of_process(thread.GetProcess()), stacks.first_user_frame(thread)
+    if run.ended_thread == thread.GetThreadID():
+        raise Refusal("this thread is ending, and has no more lines; call continue_execution, or step another with threadId")
     if run.step:
         end(thread.GetProcess(), keep_hooks=True)
     run.places = run.places or Places(run.target.target, _on_hit)
@@ -32,6 +35,8 @@ def end(process: lldb.SBProcess, keep_hooks: bool) -> None:
     """Another step is likely to follow one, and would need the same hooks."""
     run = state.of_process(process)
     step, run.step = run.step, None
+    if step:
+        step.end()
     if step and (thread := process.GetThreadByID(step.thread_id)).IsValid():
         plans.abandon(thread)
     if run.places:

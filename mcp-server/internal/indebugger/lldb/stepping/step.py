@@ -7,20 +7,23 @@ from typing import TYPE_CHECKING
 
 import lldb
 
-from .. import sources, stacks
+from .. import commands, sources, stacks, state
 from ..control import breakpoints, descriptions, function_names, plans, verdicts
+from ..machine.registry import processor_of
 from ..values import results
 from ..values.memory import program_of
 from ..values.registry import language_of
-from ..workarounds import unexecuted_breakpoints
-from . import callees, lines, unwinding
+from ..workarounds import false_frames, unexecuted_breakpoints
+from . import callees, frames, lines, unwinding
 from .entering import Entering
+from .frames import Landing
 from .places import Places
-from .unwinding import Hook, Landing
+from .unwinding import Hook
 
 if TYPE_CHECKING:
     from ..operations.contract import StepKind
 
+_STOP_ON_EXEC = "target.process.stop-on-exec"
 _ASYNC_CONTEXT = "_task_context"  # which rustc gives the body of each async function and block
 
 
@@ -28,19 +31,19 @@ class Step:
     def __init__(self, frame: lldb.SBFrame, kind: StepKind, wanted: str, places: Places) -> None:
         thread = frame.GetThread()
         self._process, self._target, self._places = thread.GetProcess(), thread.GetProcess().GetTarget(), places
-        self.thread_id, self._kind, self._wanted = thread.GetThreadID(), kind, wanted
-        self._start, self._cfa, self._line = frame.GetPC(), frame.GetCFA(), lines.line_of(frame.GetLineEntry())
+        self._thread_id, self._process_id, self._kind, self._wanted = thread.GetThreadID(), self._process.GetProcessID(), kind, wanted
+        self._start, self._cfa, self._line = frames.resuming(frame).address, frames.cfa_of(frame), lines.line_of(frame.GetLineEntry())
         self._scope = lines.copies_around(frame.GetFrameBlock())
         self._ranges = lines.ranges_of(self._target, frame.GetFunction())
         self._is_async = frame.FindVariable(_ASYNC_CONTEXT, lldb.eNoDynamicValues).IsValid()
         # Past the end of a callback, a step into goes on through the library that called it.
-        caller = (callees.user_caller(frame) if kind == "into" and not wanted else None) or stacks.caller(frame)
-        self._return = Landing(caller.GetPC(), caller.GetSP())
+        caller = callees.user_caller(frame) if kind == "into" and not wanted and not false_frames.is_suspect(frame) else None
+        self._return = frames.resuming(caller) if caller else frames.return_of(frame)
         self._entering = Entering(frame, places) if kind == "into" else None
         # Once it is known where it will end: each such address, with the lowest stack pointer that counts there.
         self._landings: dict[int, int] = {}
         self._is_unwinding = False
-        self._has_entered = False
+        self._has_entered = self._stops_at_exec = False
         self.by_breakpoints = False
         # A stop ends it, unless the sidecar lets it go on. So nobody else's move meets its breakpoints.
         self.is_running = True
@@ -48,21 +51,51 @@ class Step:
         # What took the thread out of its line, if that was no ordinary flow.
         self.event = ""
 
+    @property
+    def thread_id(self) -> int:
+        """With `follow`, it goes on in the child."""
+        process_id = self._process.GetProcessID()
+        return self._thread_id if process_id == self._process_id else process_id
+
     def begin(self, frame: lldb.SBFrame) -> None:
         results.remember_call(frame)
         # LLDB can drop a step that meets a breakpoint whose rule says to pass. Ours in the same place says to stop.
         shared = {address for address in breakpoints.addresses(self._target, but=self._places.breakpoint) if self._may_end_at(address)}
+        if self._kind == "out":  # LLDB passes the return if it cannot recognise the caller's frame
+            shared.add(self._return.address)
         self._places.keep_only({*unwinding.hooks(self._process), *shared})
         is_plain = not self._entering or self._expect_calls(frame, self._entering)
-        if not is_plain or frame.GetFrameID() > 0 or (self._is_async and self._kind != "out"):
+        # LLDB's step cannot follow a fork, nor leave a frame that it misreads.
+        listener = state.of_target(self._target).fork_listener
+        is_lost = (listener and listener.follows_child) or false_frames.is_suspect(frame) or not stacks.caller(frame).IsValid()
+        if not is_plain or is_lost or frame.GetFrameID() > 0 or (self._is_async and self._kind != "out"):
             self.take_over()
+
+    def end(self) -> None:
+        if self._stops_at_exec:
+            commands.set_variable(self._target.GetDebugger(), _STOP_ON_EXEC, "false")
 
     def take_over(self) -> None:
         """Finish it without LLDB's step."""
         if not self.by_breakpoints:
             self.by_breakpoints = True
-            plans.abandon(self._process.GetThreadByID(self.thread_id))
-            self._places.add([self._return.address, *self._flow.exits])
+            plans.abandon(thread := self._process.GetThreadByID(self.thread_id))
+            self._places.add([self._return.address, *self._flow.exits, *self._flow.jumps])
+            self._follow_jump(thread.GetFrameAtIndex(0))
+
+    def _follow_jump(self, frame: lldb.SBFrame) -> None:
+        """A breakpoint on each line of an interpreter's loop would take seconds."""
+        if frame.GetPC() not in self._flow.jumps or frames.cfa_of(frame) != self._cfa:
+            return
+        destination = processor_of(self._target).branch_destination(frame)
+        if destination is None:
+            self._places.add(row.start for row in lines.rows_in(self._target, self._ranges) if self._is_new_line(row))
+            return
+        further = lines.walk(self._target, destination, self._ranges, self._is_new_line)
+        self._flow.jumps.update(further.jumps)
+        self._places.add([*further.exits, *further.jumps])
+        if self._entering and not self._wanted:
+            self._entering.expect(further.calls)
 
     def has_ended(self, thread: lldb.SBThread) -> bool:
         """At a stop. If it has not, a continue will finish it."""
@@ -86,8 +119,9 @@ class Step:
         """At one of its places, in its thread. Return whether that ends it."""
         pc = frame.GetPC()
         if hook := unwinding.hooks(self._process).get(pc):
-            self._on_unwinding(frame, hook)
-            return False
+            return self._on_hook(frame, hook)
+        if self.by_breakpoints:
+            self._follow_jump(frame)
         return self._enters(frame) or self.ends_at(frame)
 
     def _enters(self, frame: lldb.SBFrame) -> bool:
@@ -106,7 +140,7 @@ class Step:
             return False
         if pc == self._return.address and frame.GetSP() >= self._return.stack:
             return True
-        row = lines.row_at(self._target, pc) if self._is_own(pc) and frame.GetCFA() == self._cfa else None
+        row = lines.row_at(self._target, pc) if self._is_own(pc) and frames.cfa_of(frame) == self._cfa else None
         return bool(row and self._is_new_line(row))
 
     def account(self, frame: lldb.SBFrame) -> tuple[str, str]:
@@ -128,7 +162,7 @@ class Step:
 
     @functools.cached_property
     def _flow(self) -> lines.Flow:
-        return lines.walk(self._target, self._start, self._ranges, self._is_new_line)
+        return lines.walk(self._target, self._start, [] if self._kind == "out" and not self._scope else self._ranges, self._is_new_line)
 
     def _is_new_line(self, row: lines.Row) -> bool:
         line = row.line_in(self._scope)
@@ -154,8 +188,10 @@ class Step:
         """Whether LLDB has ended it where we would."""
         if self._kind == "out":
             return bool(self._scope) or frame.GetSP() >= self._return.stack
-        if self._kind == "over" or not self._ranges:
+        if not self._ranges:
             return True
+        if self._kind == "over":  # it can take a callee for the frame that it steps
+            return frame.GetSP() >= self._return.stack or (self._is_own(frame.GetPC()) and frames.cfa_of(frame) == self._cfa)
         is_users = sources.is_user_frame(frame) and not callees.is_forwarder(frame.GetFunctionName() or "")
         is_where_it_began = frame.GetCFA() == self._cfa and lines.line_of(frame.GetLineEntry()) == self._line and not frame.IsInlined()
         return is_users and not is_where_it_began
@@ -166,11 +202,23 @@ class Step:
             rows = (lines.row_at(self._target, address) for address in self._flow.exits)
             entering.expect_named(self._wanted, self._flow.calls, any(row and self._enters_copy(row) for row in rows))
             return False
-        is_among_libraries = frame.GetFrameID() > 0 or stacks.caller(frame).GetPC() != self._return.address
+        is_among_libraries = frame.GetFrameID() > 0 or frames.return_of(frame) != self._return
         is_plain = entering.expect(self._flow.calls)
         if is_among_libraries:
             entering.expect_any()
         return is_plain and not is_among_libraries
+
+    def _on_hook(self, frame: lldb.SBFrame, hook: Hook) -> bool:
+        if hook is Hook.EXEC:
+            self._stops_at_exec = state.of_target(self._target).is_our_launch  # others stop there by default
+            if self._stops_at_exec:
+                commands.set_variable(self._target.GetDebugger(), _STOP_ON_EXEC, "true")
+        elif hook is not Hook.THREAD_END:
+            self._on_unwinding(frame, hook)
+        elif unwinding.ends_only_thread(frame):
+            self.event, state.of_process(self._process).ended_thread = "the thread is ending", self.thread_id
+            return True
+        return False
 
     def _on_unwinding(self, frame: lldb.SBFrame, hook: Hook) -> None:
         if self.event:
@@ -188,7 +236,7 @@ class Step:
         if landing.stack >= self._cfa:
             return True
         return self._kind != "out" and self._is_own(landing.address) and any(
-            each.GetCFA() == self._cfa and each.GetSP() <= landing.stack for each in stacks.frames(thread))
+            frames.cfa_of(each) == self._cfa and each.GetSP() <= landing.stack for each in stacks.frames(thread))
 
     def _land(self, addresses: set[int], stack: int) -> None:
         self._landings = dict.fromkeys(addresses, stack)

@@ -1,9 +1,8 @@
-"""Finds where a throw, a panic or a longjmp lands, from stops in the runtime."""
+"""Finds where a throw, a panic or a longjmp lands, and when a thread or a program is about to go, from stops in the runtime."""
 from __future__ import annotations
 
 import enum
 import re
-from typing import NamedTuple
 
 import lldb
 
@@ -11,22 +10,20 @@ from .. import sources, stacks, state
 from ..diagnose import cpp_exceptions
 from ..machine import raw
 from ..machine.registry import processor_of
+from .frames import Landing, resuming
 
 
 class Hook(enum.Enum):
     RAISE = enum.auto()
     CATCH = enum.auto()
     JUMP = enum.auto()
-
-
-class Landing(NamedTuple):
-    address: int
-    # The stack pointer there, which tells the frames that are gone.
-    stack: int
+    THREAD_END = enum.auto()
+    EXEC = enum.auto()
 
 
 _SYMBOLS = {"_Unwind_RaiseException": Hook.RAISE, "__cxa_begin_catch": Hook.CATCH,
-            "longjmp": Hook.JUMP, "_longjmp": Hook.JUMP, "siglongjmp": Hook.JUMP, "__longjmp_chk": Hook.JUMP}
+            "longjmp": Hook.JUMP, "_longjmp": Hook.JUMP, "siglongjmp": Hook.JUMP, "__longjmp_chk": Hook.JUMP,
+            "__call_tls_dtors": Hook.THREAD_END, "execve": Hook.EXEC, "execveat": Hook.EXEC, "fexecve": Hook.EXEC}
 _RUST_CLASS = (b"MOZ\0RUST", b"TSUR\0ZOM")
 _CATCH_UNWIND = r"std::panic(king)?::(catch_unwind|r?#?try)\b|__rust_try|catch_unwind<|do_call<"
 
@@ -49,7 +46,12 @@ def landing(frame: lldb.SBFrame, hook: Hook) -> Landing | None:
         saved = processor_of(thread.GetProcess().GetTarget()).jump_destination(frame)
         return Landing(*saved) if saved else None
     catcher = stacks.caller(frame) if hook is Hook.CATCH else panic_catcher(thread) if is_panic(frame) else None
-    return Landing(catcher.GetPC(), catcher.GetSP()) if catcher else None
+    return resuming(catcher) if catcher else None
+
+
+def ends_only_thread(frame: lldb.SBFrame) -> bool:
+    """At the start of __call_tls_dtors, which exit calls too."""
+    return not any(re.fullmatch(r"(__GI_)?exit", each.GetFunctionName() or "") for each in stacks.frames(frame.GetThread(), 4))
 
 
 def is_panic(frame: lldb.SBFrame) -> bool:

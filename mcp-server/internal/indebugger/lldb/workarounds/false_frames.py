@@ -8,7 +8,7 @@ For LLDB before 21. Tests: TestWorkaroundsAreStillNeeded/split_functions, and th
 from __future__ import annotations
 
 import contextlib
-from typing import Optional
+from typing import NamedTuple, Optional
 
 import lldb
 
@@ -29,6 +29,29 @@ class _Tables(dict[int, CallFrames]):
 
 class _Rules(dict[int, Optional[Rule]]):
     """By an address of code."""
+
+
+class Unwound(NamedTuple):
+    cfa: int
+    return_address: int
+
+
+def is_suspect(frame: lldb.SBFrame) -> bool:
+    """Whether LLDB may be wrong about the frame's own address."""
+    return split_functions.has_wrong_prologue(frame.GetFunction())
+
+
+def unwind(program: Program, frame: lldb.SBFrame) -> Unwound | None:
+    """Go by the frame's registers, which are sure only for the top one."""
+    name_of, is_top = processor_of(program.target).dwarf_register, frame.GetSP() == frame.GetThread().GetFrameAtIndex(0).GetSP()
+    with contextlib.suppress(Unreadable):
+        rule = _rule(program, (raw.register(frame, "pc") or 0) - (not is_top))
+        base = rule and (name := name_of(rule.register)) and raw.register(frame, name)
+        if rule and base:
+            for register, offset in rule.saved.items():
+                if not name_of(register):  # only the return address has no name
+                    return Unwound(base + rule.offset, program.word(base + rule.offset + offset))
+    return None
 
 
 def is_false(program: Program, frame: lldb.SBFrame) -> bool:

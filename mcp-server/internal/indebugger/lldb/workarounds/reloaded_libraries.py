@@ -1,7 +1,7 @@
 """Puts the breakpoints back into a library that is loaded again.
 
 When a library goes, the debug server fails to take its traps out, and keeps its record of them. So it takes them for
-being in place when the library comes back at the same address.
+being in place when that library, or another, comes at the same address.
 
 Seen in LLDB 20, and not in 22. Test: TestWorkaroundsAreStillNeeded/reloaded_libraries.
 """
@@ -36,8 +36,9 @@ class Loads:
 
     def _renew(self, module: lldb.SBModule) -> None:
         loaded, path = state.of_process(self._target.GetProcess()).loaded_libraries, module.GetFileSpec().fullpath or ""
-        if path not in loaded:
-            loaded.add(path)
+        has_any_gone = path in loaded or not loaded <= {each.GetFileSpec().fullpath for each in self._target.modules}
+        loaded.add(path)
+        if not has_any_gone:
             return
         for breakpoint in self._target.breakpoint_iter():
             for location in breakpoint:

@@ -13,7 +13,7 @@ from typing import NamedTuple
 import lldb
 
 from .. import state
-from ..control import plans, verdicts
+from ..control import continued_lines, plans, verdicts
 from ..machine import raw, signals, stub
 from ..machine.registry import processor_of
 
@@ -57,7 +57,11 @@ def note_hit(thread: lldb.SBThread) -> None:
     """Comes first at every hit that we see, and marks a repeat in the thread's verdicts."""
     known = state.of_process(thread.GetProcess()).interruptions
     known.signalled.discard(thread.GetThreadID())
-    if verdicts.are_fresh(thread) or not (known.passes or known.repeats):
+    if verdicts.are_fresh(thread):
+        return
+    if continued_lines.note_hit(thread):
+        verdicts.current(thread).is_repeat = True
+    if not (known.passes or known.repeats):
         return
     this = _pass_of(thread)
     if this in known.passes:
