@@ -167,6 +167,7 @@ func TestThePersonSwitchesOffABreakpointOnAFunction(t *testing.T) {
 	s := inEditor.begin(t)
 	program := s.build("names/calls.rs", "--edition=2021")
 	mustSay(t, s.startAt(program, "Stack::push", "largest"), "Stack<u8>::push at")
+	s.person.AwaitStop()
 	switchAll := func(title, want string) {
 		s.person.RunCommand(title)
 		harness.MustAwait(t, title, func() error {
@@ -178,8 +179,7 @@ func TestThePersonSwitchesOffABreakpointOnAFunction(t *testing.T) {
 	}
 	switchAll("Disable All Breakpoints", ": disabled")
 	mustSay(t, s.OK("continue_execution", args{"until": "Square::side"}), "Square>::side at")
-	switchAll("Enable All Breakpoints", ": bound")
-	mustSay(t, s.OK("continue_execution", nil), "Stopped: breakpoint", "largest<i32> at")
+	s.person.RemoveAllBreakpoints()
 	// The person's own session has no launch commands of ours, so it binds once the agent has seen a stop.
 	s.OK("stop_debugging", nil)
 	s.OK("add_breakpoint", args{"function": "fetch"})

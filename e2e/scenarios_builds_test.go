@@ -240,6 +240,7 @@ func TestTheDistributionsBinaries(t *testing.T) {
 		mustSay(t, reply, "Modules/main.c:", "argc = 3", "sourceMap")
 		s.OK("add_breakpoint", args{"function": "PyRun_SimpleStringFlags"})
 		mustSay(t, s.OK("continue_execution", nil), "#0 PyRun_SimpleStringFlags", `"pass`)
+		s.OK("clear_all_breakpoints", nil)
 		reply = s.startAt("/usr/bin/sleep", "exit")
 		reply += s.OK("get_variables_values", args{"frame": 1})
 		mustSay(t, reply, "sleep comes from a package")

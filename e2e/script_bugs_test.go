@@ -66,7 +66,7 @@ func TestABugInACallbackIsNotTheAgentsMistake(t *testing.T) {
 			s.OK("add_watchpoint", args{"expression": "p->last"})
 			return resume(s)
 		}},
-		{"stop hook", "control.stop_hook", "_is_expected", "stop_hook.py", resume},
+		{"stop hook", "control.stop_hook", "_should_stop", "stop_hook.py", resume},
 	}
 	for _, c := range cases {
 		t.Run(c.name, func(t *testing.T) {

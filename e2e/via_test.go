@@ -136,7 +136,12 @@ func TestThePersonSeesAndStopsAVia(t *testing.T) {
 	s := inEditor.begin(t)
 	program := s.build("family.c", "-pthread")
 	defer s.person.RunCommand("View: Toggle Panel Visibility")
-	for _, end := range []func(){s.person.Stop, func() { s.person.RunCommand("Debug: Restart") }} {
+	restart := func() {
+		s.person.RunCommand("Debug: Restart")
+		s.person.AwaitText(harness.DebugConsole, "only the agent can restart it")
+		s.person.Click(".monaco-dialog-box .monaco-button", "OK")
+	}
+	for _, end := range []func(){s.person.Stop, restart} {
 		s.OK("start_debugging", args{
 			"fileFullPath": program, "via": []string{"sh", "-c", "echo from the shell; " + program + " fork work; sleep 1000"}, "breakpoints": []string{s.at("work")},
 		})

@@ -16,6 +16,7 @@ export class SessionBindings {
   private readonly bindings = new Map<string, { binding: Binding; requestedLine: number | undefined }>();
   private readonly unanswered = new Map<number, Sent>();
   private readonly lastAnswered = new Map<string, Sent>();
+  private readonly lastAdapterIds = new Map<string, number>();
   private isConfigured = false;
   private supportsFunctionBreakpoints = false;
 
@@ -30,6 +31,7 @@ export class SessionBindings {
 
   forget(id: string): void {
     this.bindings.delete(id);
+    this.lastAdapterIds.delete(id);
   }
 
   /** Whether the adapter bound this breakpoint, from where it stands now, to that line. */
@@ -100,6 +102,7 @@ export class SessionBindings {
   private bind({ id, line: requestedLine }: ListedBreakpoint, answer: DebugProtocol.Breakpoint): void {
     const { id: adapterId, verified, line, message } = answer;
     const binding = { sessionId: this.session.handle.id, adapterId, verified, line, message, hits: this.of(id)?.hits };
+    if (adapterId !== undefined) this.lastAdapterIds.set(id, adapterId);
     this.bindings.set(id, { binding, requestedLine });
   }
 
@@ -112,7 +115,9 @@ export class SessionBindings {
         this.recordCapabilities((event as DebugProtocol.CapabilitiesEvent).body.capabilities);
         return false;
       case 'breakpoint': {
-        const { reason, breakpoint } = (event as DebugProtocol.BreakpointEvent).body;
+        const { body } = event as DebugProtocol.BreakpointEvent;
+        this.keepIfDisabled(body);
+        const { reason, breakpoint } = body;
         const { id, verified, line, message } = breakpoint;
         return this.updateBindings([id], (old) => ({ verified: verified && reason !== 'removed', line: line ?? old.line, message }));
       }
@@ -123,6 +128,13 @@ export class SessionBindings {
       default:
         return false;
     }
+  }
+
+  /** CodeLLDB says that a function breakpoint was removed when it is unticked, and VS Code would then delete it. Trackers see the event first. */
+  private keepIfDisabled(event: DebugProtocol.BreakpointEvent['body']): void {
+    if (event.reason !== 'removed' || !this.listed().some(({ id, enabled }) => !enabled && this.lastAdapterIds.get(id) === event.breakpoint.id)) return;
+    event.reason = 'changed';
+    event.breakpoint.verified = false;
   }
 
   private updateBindings(adapterIds: (number | undefined)[], change: (old: Binding) => Partial<Binding>): boolean {

@@ -14,6 +14,7 @@ from ..control.function_names import Fit, Name, Part
 from ..dwarf import lookup, names
 from ..dwarf.reader import Entry
 from ..values.rust.function_names import generics
+from ..workarounds import split_functions
 from . import async_bodies
 from .catalogs import Catalog
 
@@ -125,7 +126,7 @@ def _names(catalog: Catalog, context: lldb.SBSymbolContext) -> list[str]:
 def start_of(context: lldb.SBSymbolContext) -> lldb.SBAddress:
     if context.GetBlock().IsInlined():
         return context.GetBlock().GetRangeStartAddress(0)
-    return (context.GetFunction() if context.GetFunction().IsValid() else context.GetSymbol()).GetStartAddress()
+    return split_functions.start_of(context.GetFunction()) if context.GetFunction().IsValid() else context.GetSymbol().GetStartAddress()
 
 
 def entry_of(catalog: Catalog, context: lldb.SBSymbolContext) -> Entry | None:

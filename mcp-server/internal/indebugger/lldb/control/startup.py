@@ -10,7 +10,7 @@ import lldb
 
 from ..machine import system_calls
 from ..machine.registry import processor_of
-from ..workarounds import ignored_signals
+from ..workarounds import ignored_signals, interrupted_allocations
 from . import breakpoints, landmarks
 
 if TYPE_CHECKING:
@@ -32,6 +32,7 @@ def arrange(target: lldb.SBTarget, appending: list[Appending]) -> None:
         ignored_signals.reset(frame)
         for each in appending:
             _append(frame, each["path"], each["descriptors"])
+        interrupted_allocations.reserve(frame.GetThread())  # while no timer runs
         return False
 
     with breakpoints.unannounced(target):

@@ -8,12 +8,15 @@ Seen in LLDB 20 and 22. Test: TestWorkaroundsAreStillNeeded/interrupted_allocati
 """
 from __future__ import annotations
 
+import time
+
 import lldb
 
 from .. import state
+from ..errors import ExpressionError
 from ..machine import linux, signals, stub
 
-_POOL_SIZE, _MOST_TRIES = 1 << 20, 200
+_POOL_SIZE, _LONGEST_WAIT = 1 << 20, 8
 
 
 def reserve(thread: lldb.SBThread) -> None:
@@ -21,15 +24,21 @@ def reserve(thread: lldb.SBThread) -> None:
     run = state.of_process(process)
     if run.has_call_memory or not signals.is_local(process) or not linux.is_system_of(process.GetTarget()):
         return
-    run.has_call_memory = True
     read, write, execute = lldb.ePermissionsReadable, lldb.ePermissionsWritable, lldb.ePermissionsExecutable
-    held = stub.HeldSignals(thread)
-    for permissions in (read, read | write, read | execute, read | write | execute):
-        for _ in range(_MOST_TRIES):
-            error = lldb.SBError()
-            address = process.AllocateMemory(_POOL_SIZE, permissions, error)
-            if error.Fail() or address >= linux.NULL_PAGES:
-                process.DeallocateMemory(address)
-                break
-            held.take()  # the false block stays taken, so that LLDB never hands it out
+    held, deadline = stub.HeldSignals(thread), time.monotonic() + _LONGEST_WAIT
+    run.has_call_memory = all(_take_pool(process, kind, held, deadline) for kind in (read, read | write, read | execute, read | write | execute))
     held.send_again()
+    if not run.has_call_memory:
+        raise ExpressionError("the program's signals come faster than the debugger can prepare a call; try again")
+
+
+def _take_pool(process: lldb.SBProcess, permissions: int, held: stub.HeldSignals, deadline: float) -> bool:
+    """A try works only if it comes before a timer's next tick."""
+    while time.monotonic() < deadline:
+        error = lldb.SBError()
+        address = process.AllocateMemory(_POOL_SIZE, permissions, error)
+        if error.Fail() or address >= linux.NULL_PAGES:
+            process.DeallocateMemory(address)
+            return True
+        held.take()  # the false block stays taken, so that LLDB never hands it out
+    return False

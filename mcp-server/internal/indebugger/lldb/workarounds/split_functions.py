@@ -36,6 +36,13 @@ def has_wrong_prologue(function: lldb.SBFunction) -> bool:
     return is_needed() and function.IsValid() and function.GetBlock().GetNumRanges() > 1
 
 
+def start_of(function: lldb.SBFunction) -> lldb.SBAddress:
+    """LLDB gives the lowest address, which is the cold part's."""
+    block = function.GetBlock()
+    pieces = map(block.GetRangeStartAddress, range(block.GetNumRanges())) if has_wrong_prologue(function) else ()
+    return next((start for start in pieces if ".cold" not in (start.GetSymbol().GetName() or ".cold")), function.GetStartAddress())
+
+
 def is_split(within: lldb.SBTarget | lldb.SBModule, name: str) -> bool:
     return is_needed() and any(has_wrong_prologue(found.GetFunction()) for found in within.FindFunctions(name, lldb.eFunctionNameTypeAuto))
 
