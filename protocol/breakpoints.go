@@ -3,7 +3,7 @@ package protocol
 // Owner says whose a breakpoint is.
 type Owner string
 
-// The owners. A breakpoint that the person edits becomes theirs.
+// The owners. A breakpoint whose rule the person edits becomes theirs.
 const (
 	OwnerPerson Owner = "person"
 	OwnerAgent  Owner = "agent"

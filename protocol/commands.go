@@ -16,6 +16,9 @@ const (
 	CommandAddBreakpoints     = "addBreakpoints"
 	CommandRemoveBreakpoints  = "removeBreakpoints"
 	CommandGetOutput          = "getOutput"
+	CommandFlushOutput        = "flushOutput"
+	CommandReportAgent        = "reportAgent"
+	CommandReportCall         = "reportCall"
 )
 
 // Target names the session, and the stop, that a request belongs to.
@@ -142,6 +145,7 @@ type DapRequestResult struct {
 type HelloParams struct {
 	ProtocolVersion int    `json:"protocolVersion" jsonschema:"The newest version that the client speaks."`
 	ClientName      string `json:"clientName,omitempty" jsonschema:"Shown in the window's log."`
+	AgentID         string `json:"agentId,omitempty" jsonschema:"As in reportAgent, if another connection reports for this one."`
 }
 
 // HelloResult is a snapshot of the window; events keep it current.

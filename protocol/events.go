@@ -9,6 +9,7 @@ const (
 	EventBreakpointsChanged = "breakpointsChanged"
 	EventOutput             = "output"
 	EventStartFailed        = "startFailed"
+	EventPersonAsked        = "personAsked"
 )
 
 // DebuggerStoppedEvent says that a program stopped.

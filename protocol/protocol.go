@@ -4,7 +4,7 @@
 package protocol
 
 // Version is the newest protocol version that Hello can agree on.
-const Version = 1
+const Version = 2
 
 // Limits that both ends enforce.
 const (

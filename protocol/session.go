@@ -29,6 +29,7 @@ type Session struct {
 	LastMove              *Move  `json:"lastMove,omitempty" jsonschema:"The newest request that resumed, paused or ended the program."`
 	Error                 string `json:"error,omitempty" jsonschema:"Why the launch failed, or that the adapter died."`
 	OutputInTerminal      bool   `json:"outputInTerminal,omitempty" jsonschema:"The program runs in a terminal, which the extension cannot read."`
+	OutputCopied          bool   `json:"outputCopied,omitempty" jsonschema:"The program runs in a terminal, of which the output is a copy. It can trail a stop: see flushOutput."`
 }
 
 // Move is one request that changed whether the program runs.

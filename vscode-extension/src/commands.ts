@@ -160,6 +160,19 @@ export const handlers: { [Name in CommandName]: Handler<Name> } = {
   getOutput({ sessionId }, { window }) {
     return { output: window.sessions.requireKnown(sessionId).output.pieces };
   },
+
+  async flushOutput({ sessionId }, { window }) {
+    await window.sessions.requireKnown(sessionId).terminalCopy?.flush();
+    return {};
+  },
+
+  reportAgent() {
+    return {};
+  },
+
+  reportCall() {
+    return {};
+  },
 };
 
 function relayFor(target: { sessionId?: string; stop?: number }, { window, caller }: Context): Relay {

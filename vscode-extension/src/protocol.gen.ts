@@ -5,9 +5,17 @@
  */
 export type Access = 'full' | 'inspect';
 /**
+ * State is where a debug session is in its life.
+ */
+export type State = 'none' | 'starting' | 'running' | 'stopped' | 'exited';
+/**
  * Owner says whose a breakpoint is.
  */
 export type Owner = 'person' | 'agent';
+/**
+ * CallState is how far a call has come.
+ */
+export type CallState = 'running' | 'done' | 'failed';
 /**
  * Code says in one word why a request failed.
  */
@@ -25,17 +33,23 @@ export type Code =
   | 'timeout'
   | 'internal';
 /**
- * State is where a debug session is in its life.
+ * PointKind says what a point does.
  */
-export type State = 'none' | 'starting' | 'running' | 'stopped' | 'exited';
+export type PointKind = 'breakpoint' | 'logpoint' | 'watchpoint' | 'trace';
+/**
+ * Wish is what the person wants done with something in the view.
+ */
+export type Wish = 'cancelCall' | 'enablePoint' | 'disablePoint' | 'removePoint' | 'endSession';
 
 export interface Definitions {
   Access?: Access;
   AddBreakpointsParams?: AddBreakpointsParams;
+  AgentSession?: AgentSession;
   Binding?: Binding;
   Breakpoint?: Breakpoint;
   BreakpointsChangedEvent?: BreakpointsChangedEvent;
   BreakpointsResult?: BreakpointsResult;
+  CallState?: CallState;
   Code?: Code;
   Commands?: Commands;
   DapRequestParams?: DapRequestParams;
@@ -47,6 +61,7 @@ export interface Definitions {
   Events?: Events;
   ExecuteLldbCommandParams?: ExecuteLldbCommandParams;
   ExecuteLldbCommandResult?: ExecuteLldbCommandResult;
+  Finding?: Finding;
   Focus?: Focus;
   GetOutputParams?: GetOutputParams;
   GetOutputResult?: GetOutputResult;
@@ -65,7 +80,13 @@ export interface Definitions {
   Output?: Output;
   OutputEvent?: OutputEvent;
   Owner?: Owner;
+  PersonAskedEvent?: PersonAskedEvent;
+  Place?: Place;
+  Point?: Point;
+  PointKind?: PointKind;
   RemoveBreakpointsParams?: RemoveBreakpointsParams;
+  ReportAgentParams?: ReportAgentParams;
+  ReportCallParams?: ReportCallParams;
   Request?: Request;
   Response?: Response;
   Scope?: Scope;
@@ -82,6 +103,7 @@ export interface Definitions {
   Window?: Window;
   WindowChangedEvent?: WindowChangedEvent;
   WindowFile?: WindowFile;
+  Wish?: Wish;
 }
 /**
  * AddBreakpointsParams adds breakpoints to the window. One on the place of an agent's replaces it; one on the place of the person's is left out.
@@ -113,6 +135,15 @@ export interface NewBreakpoint {
    * The client's own text, kept while the breakpoint is an agent's.
    */
   note?: string;
+}
+/**
+ * AgentSession is a session that only the agent's own process knows.
+ */
+export interface AgentSession {
+  id: string;
+  text: string;
+  isSecondRun?: boolean;
+  state: State;
 }
 /**
  * Binding is what one session's adapter made of a breakpoint.
@@ -202,6 +233,10 @@ export interface Commands {
     params: ExecuteLldbCommandParams;
     result: ExecuteLldbCommandResult;
   };
+  flushOutput: {
+    params: GetOutputParams;
+    result: EmptyResult;
+  };
   getOutput: {
     params: GetOutputParams;
     result: GetOutputResult;
@@ -229,6 +264,14 @@ export interface Commands {
   removeBreakpoints: {
     params: RemoveBreakpointsParams;
     result: BreakpointsResult;
+  };
+  reportAgent: {
+    params: ReportAgentParams;
+    result: EmptyResult;
+  };
+  reportCall: {
+    params: ReportCallParams;
+    result: EmptyResult;
   };
   startSession: {
     params: StartSessionParams;
@@ -311,6 +354,10 @@ export interface GetOutputParams {
    */
   sessionId?: string;
 }
+/**
+ * EmptyResult is the result of a command that only succeeds or fails.
+ */
+export interface EmptyResult {}
 /**
  * GetOutputResult holds the first and the last MiB. Every output event before it is included, and none after.
  */
@@ -484,6 +531,10 @@ export interface Session {
    * The program runs in a terminal, which the extension cannot read.
    */
   outputInTerminal?: boolean;
+  /**
+   * The program runs in a terminal, of which the output is a copy. It can trail a stop: see flushOutput.
+   */
+  outputCopied?: boolean;
 }
 /**
  * Stopped says why the program stopped.
@@ -596,6 +647,10 @@ export interface HelloParams {
    * Shown in the window's log.
    */
   clientName?: string;
+  /**
+   * As in reportAgent, if another connection reports for this one.
+   */
+  agentId?: string;
 }
 /**
  * HelloResult is a snapshot of the window; events keep it current.
@@ -631,6 +686,75 @@ export interface RemoveBreakpointsParams {
   ids: string[];
 }
 /**
+ * ReportAgentParams replaces what the Agents view shows of a client, apart from its calls. It lasts until the client drops.
+ */
+export interface ReportAgentParams {
+  /**
+   * The same on each of one agent's connections.
+   */
+  agentId: string;
+  name: string;
+  /**
+   * Its live sessions outside the editor.
+   */
+  sessions?: AgentSession[];
+  /**
+   * Its breakpoints of any kind that the window's list lacks.
+   */
+  points?: Point[];
+}
+/**
+ * Point is a breakpoint, logpoint, watchpoint or trace.
+ */
+export interface Point {
+  id: string;
+  kind: PointKind;
+  text: string;
+  place?: Place;
+  enabled: boolean;
+  /**
+   * It is hidden in one of the window's sessions.
+   */
+  inEditor?: boolean;
+}
+/**
+ * Place is a line of a file.
+ */
+export interface Place {
+  path: string;
+  line: number;
+}
+/**
+ * ReportCallParams adds one of an agent's tool calls to the view, or replaces the one with its number.
+ */
+export interface ReportCallParams {
+  call: number;
+  /**
+   * The name of whoever made it.
+   */
+  agent: string;
+  state: CallState;
+  /**
+   * One line, with its result.
+   */
+  text: string;
+  reply?: string;
+  place?: Place;
+  findings?: Finding[];
+}
+/**
+ * Finding is a note for a line of source.
+ */
+export interface Finding {
+  path: string;
+  line: number;
+  text: string;
+  /**
+   * For its hover.
+   */
+  detail?: string;
+}
+/**
  * StartSessionParams starts debugging in the window. It is answered at once: a session with this StartID follows, or else the event startFailed.
  */
 export interface StartSessionParams {
@@ -661,10 +785,6 @@ export interface StartSessionParams {
    */
   replaces?: string;
 }
-/**
- * EmptyResult is the result of a command that only succeeds or fails.
- */
-export interface EmptyResult {}
 /**
  * StopSessionParams ends a session as the Stop button does, or cancels a start.
  */
@@ -709,6 +829,7 @@ export interface Events {
   debuggerContinued: DebuggerContinuedEvent;
   debuggerStopped: DebuggerStoppedEvent;
   output: OutputEvent;
+  personAsked: PersonAskedEvent;
   sessionChanged: SessionChangedEvent;
   startFailed: StartFailedEvent;
   windowChanged: WindowChangedEvent;
@@ -731,6 +852,16 @@ export interface OutputEvent {
    * Only in getOutput: how much is missing before this piece.
    */
   droppedBytes?: number;
+}
+/**
+ * PersonAskedEvent goes to the client that reported the call, point or session.
+ */
+export interface PersonAskedEvent {
+  wish: Wish;
+  /**
+   * For a call, its number.
+   */
+  id: string;
 }
 /**
  * SessionChangedEvent replaces what the client knew of one session.
@@ -803,5 +934,8 @@ export interface WindowFile {
 
 export const MAX_BREAKPOINTS = 1000;
 export const MAX_COMMAND_BYTES = 65536;
+export const MAX_FINDINGS = 100;
+export const MAX_LINE_LENGTH = 300;
 export const MAX_MESSAGE_BYTES = 16777216;
-export const PROTOCOL_VERSION = 1;
+export const MAX_REPLY_LENGTH = 16000;
+export const PROTOCOL_VERSION = 2;

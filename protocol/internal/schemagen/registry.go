@@ -16,6 +16,9 @@ var commands = map[string]struct{ params, result any }{
 	protocol.CommandAddBreakpoints:     {protocol.AddBreakpointsParams{}, protocol.BreakpointsResult{}},
 	protocol.CommandRemoveBreakpoints:  {protocol.RemoveBreakpointsParams{}, protocol.BreakpointsResult{}},
 	protocol.CommandGetOutput:          {protocol.GetOutputParams{}, protocol.GetOutputResult{}},
+	protocol.CommandFlushOutput:        {protocol.GetOutputParams{}, protocol.EmptyResult{}},
+	protocol.CommandReportAgent:        {protocol.ReportAgentParams{}, protocol.EmptyResult{}},
+	protocol.CommandReportCall:         {protocol.ReportCallParams{}, protocol.EmptyResult{}},
 }
 
 // events pairs each event with its fields.
@@ -27,6 +30,7 @@ var events = map[string]any{
 	protocol.EventBreakpointsChanged: protocol.BreakpointsChangedEvent{},
 	protocol.EventOutput:             protocol.OutputEvent{},
 	protocol.EventStartFailed:        protocol.StartFailedEvent{},
+	protocol.EventPersonAsked:        protocol.PersonAskedEvent{},
 }
 
 // standalone lists the types that no command or event refers to.
@@ -38,4 +42,7 @@ var constants = map[string]any{
 	"MAX_MESSAGE_BYTES": protocol.MaxMessageBytes,
 	"MAX_COMMAND_BYTES": protocol.MaxCommandBytes,
 	"MAX_BREAKPOINTS":   protocol.MaxBreakpoints,
+	"MAX_LINE_LENGTH":   protocol.MaxLineLength,
+	"MAX_REPLY_LENGTH":  protocol.MaxReplyLength,
+	"MAX_FINDINGS":      protocol.MaxFindings,
 }

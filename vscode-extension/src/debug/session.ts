@@ -7,6 +7,7 @@ import { argumentsOf, type DapArguments, failureOf, isRawCommand, ORIGIN, PAUSES
 import { FocusFilter } from './focus';
 import { MoveLog } from './moves';
 import { OutputLog, piecesOf } from './output';
+import { isDebuggersConsole, type TerminalCopy, type TerminalRequest } from './terminalCopy';
 
 /** The editor's handle on a debug session. */
 export interface SessionHandle {
@@ -43,6 +44,9 @@ export class TrackedSession {
   /** Each DAP message, before it changes the state. */
   readonly onMessage = new Signal<[DebugProtocol.ProtocolMessage]>();
   readonly onEnded = new Signal();
+  /** The adapter asks for a terminal for the program. A listener may set `terminalCopy`. */
+  readonly onTerminal = new Signal<[TerminalRequest]>();
+  terminalCopy: TerminalCopy | undefined;
   readonly output = new OutputLog();
   readonly moves: MoveLog;
   private stopCount: number;
@@ -105,6 +109,7 @@ export class TrackedSession {
       error: this.error,
       dataBreakpointChanges: this.dataBreakpointChanges,
       outputInTerminal: this.outputInTerminal,
+      outputCopied: this.terminalCopy && true,
     };
   }
 
@@ -176,9 +181,12 @@ export class TrackedSession {
     this.moves.requested(seq, args.restart === true ? 'restart' : command, by);
   }
 
-  private handleReverseRequest({ command }: DebugProtocol.Request): void {
-    if (command !== 'runInTerminal' || this.outputInTerminal) return;
-    this.outputInTerminal = true;
+  private handleReverseRequest(request: DebugProtocol.Request): void {
+    const terminal = argumentsOf(request) as unknown as TerminalRequest;
+    if (request.command !== 'runInTerminal' || isDebuggersConsole(terminal, this.handle.name)) return;
+    this.terminalCopy = undefined;
+    this.onTerminal.fire(terminal);
+    this.outputInTerminal = this.snapshot.outputCopied ? undefined : true;
     this.publish();
   }
 
@@ -258,7 +266,7 @@ export class TrackedSession {
     else if (isNewExitCode) this.publish();
   }
 
-  private handleOutput(body: DebugProtocol.OutputEvent['body']): void {
+  handleOutput(body: DebugProtocol.OutputEvent['body']): void {
     for (const piece of piecesOf(body, this.stop !== undefined)) {
       this.output.append(piece);
       this.onEvent.fire({ event: 'output', sessionId: this.handle.id, ...piece });
