@@ -36,6 +36,7 @@ linters:
                 desc: the import table in docs/architecture.md does not allow it
           files: ["**/mcp-server/internal/tools/*.go", "!$test"]
           allow:
+            - github.com/debugger-mcp/debugger-mcp/mcp-server/internal/activity
             - github.com/debugger-mcp/debugger-mcp/mcp-server/internal/breakpoints
             - github.com/debugger-mcp/debugger-mcp/mcp-server/internal/debugger
             - github.com/debugger-mcp/debugger-mcp/mcp-server/internal/guard
@@ -59,6 +60,17 @@ linters:
             - github.com/debugger-mcp/debugger-mcp/mcp-server/internal/launch
             - github.com/debugger-mcp/debugger-mcp/mcp-server/internal/supervisor
             - github.com/debugger-mcp/debugger-mcp/mcp-server/internal/children
+        activity:
+          <<: *layer
+          files: ["**/mcp-server/internal/activity/*.go", "!$test"]
+          allow:
+            - github.com/debugger-mcp/debugger-mcp/mcp-server/internal/breakpoints
+            - github.com/debugger-mcp/debugger-mcp/mcp-server/internal/debugger
+            - github.com/debugger-mcp/debugger-mcp/mcp-server/internal/editor
+            - github.com/debugger-mcp/debugger-mcp/mcp-server/internal/guard
+            - github.com/debugger-mcp/debugger-mcp/mcp-server/internal/report
+            - github.com/debugger-mcp/debugger-mcp/mcp-server/internal/sessions
+            - github.com/debugger-mcp/debugger-mcp/protocol
         report:
           <<: *layer
           files: ["**/mcp-server/internal/report/*.go", "!$test"]

@@ -69,9 +69,9 @@ func TestThePersonSeesWhatTheAgentDoes(t *testing.T) {
 	s.awaitGutter("first")
 
 	s.person.AwaitText(harness.StatusBar, "agent driving")
-	s.person.Click(harness.StatusBar, "MCP")
+	s.chooseInMenu("Make Agents Read-Only")
 	t.Cleanup(func() { s.person.SetSettings(nil) })
-	s.person.AwaitText(harness.StatusBar, "· inspect")
+	s.person.AwaitText(harness.StatusBar, "· read-only")
 	for tool, arguments := range map[string]args{
 		"step_over": nil, "continue_execution": nil, "stop_debugging": nil, "restart_debugging": nil, "add_breakpoint": s.line("exit", nil),
 		"evaluate_expression": {"expression": "total"}, "start_debugging": {"fileFullPath": s.program.Path},
@@ -111,8 +111,7 @@ func TestTheAgentHearsWhatThePersonDoes(t *testing.T) {
 	s.person.Continue()
 	mustSay(t, s.hears("The person continued"), s.at("due"))
 	s.person.RunCommand("Disable All Breakpoints")
-	mustSay(t, s.hears("The person edited breakpoint"), "theirs now")
-	mustSay(t, s.OK("clear_all_breakpoints", nil), "Removed 0", "stay: 1")
+	mustSay(t, s.hears("The person disabled breakpoint"), "disabled", "(yours)")
 	mustSay(t, s.OK("restart_debugging", nil), "Exited") // it stays disabled
 
 	s.person.SetBreakpoint(s.program.MustMark(t, "exit"))
@@ -120,16 +119,6 @@ func TestTheAgentHearsWhatThePersonDoes(t *testing.T) {
 	mustSay(t, s.Fails("stop_debugging", nil), "default session is now", "nothing was stopped")
 	s.person.Stop()
 	s.hears("The person ended the session")
-}
-
-func TestOutputInThePersonsTerminalIsSaidToBeThere(t *testing.T) {
-	s := inEditor.begin(t)
-	s.program = stopInCart(t, s.person, "integrated")
-	mustSay(t, s.OK("get_output", nil), "terminal", `"terminal": "console"`)
-	s.person.RemoveAllBreakpoints()
-	reply := s.OK("continue_execution", nil)
-	mustSay(t, reply, "code 3", "terminal")
-	mustNotSay(t, reply, "printed nothing")
 }
 
 func TestRustEnumsInThePersonsSession(t *testing.T) {

@@ -25,7 +25,6 @@ func TestAConditionFollowsTheSessionsDebugType(t *testing.T) {
 				mustSay(t, s.OK("list_breakpoints", nil), s.at("body")+" if "+condition+": bound, 1 hit (yours)")
 				s.person.Stop()
 			}
-			// The program waits here, while the sidecar rewrites the condition for the new session.
 			s.person.SetBreakpoint(harness.Location{File: s.program.Source, Line: s.program.MustMark(t, "body").Line - 2})
 
 			if when == "before the session" {

@@ -15,8 +15,8 @@ func TestInstalledVSIXServesTheEditorsOwnAgent(t *testing.T) {
 	person := harness.MustStartEditor(t, harness.EditorOptions{Settings: harness.Settings{"chat.disableAIFeatures": false}})
 	start := buildConfigExample(t, person.Folder)
 	mustFindConfigBug(t, person.CallEditorTool("start_debugging", start), "editor")
-	person.AwaitOutput(bridgeChannel, " asked script ")
-	mustNotSay(t, person.OutputChannel(bridgeChannel), `\"op\"`)
+	person.AwaitOutput(bridgeChannel, `": Started `)
+	mustNotSay(t, person.OutputChannel(bridgeChannel), "script", "executeLldbCommand")
 
 	// The port and the token are new after a reload.
 	person.Reload()

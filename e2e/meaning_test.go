@@ -176,7 +176,7 @@ func TestInspectAccessRunsNoOperator(t *testing.T) {
 	mustSay(t, s.OK("evaluate_expression", args{"expression": "++key"}), "hits = 10")
 	s.person.SetSettings(harness.Settings{"mcpDebugger.access": "inspect"})
 	t.Cleanup(func() { s.person.SetSettings(nil) })
-	s.person.AwaitText(harness.StatusBar, "· inspect")
+	s.person.AwaitText(harness.StatusBar, "· read-only")
 	mustSay(t, s.Fails("evaluate_expression", args{"expression": "++key"}), "mcpDebugger.access")
 	mustSay(t, s.Fails("add_breakpoint", s.line("log", args{"condition": "++key"})), "mcpDebugger.access")
 	s.Fails("debugger_readMemory", args{"address": "&++key", "count": 4})

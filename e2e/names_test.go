@@ -179,7 +179,8 @@ func TestThePersonSwitchesOffABreakpointOnAFunction(t *testing.T) {
 	}
 	switchAll("Disable All Breakpoints", ": disabled")
 	mustSay(t, s.OK("continue_execution", args{"until": "Square::side"}), "Square>::side at")
-	s.person.RemoveAllBreakpoints()
+	switchAll("Enable All Breakpoints", ": bound")
+	mustSay(t, s.OK("continue_execution", nil), "Stopped: breakpoint", "largest<i32> at")
 	// The person's own session has no launch commands of ours, so it binds once the agent has seen a stop.
 	s.OK("stop_debugging", nil)
 	s.OK("add_breakpoint", args{"function": "fetch"})

@@ -107,6 +107,10 @@ func findsStoredBreakpoints(s *script) {
 		capture(s.t, list, regexp.QuoteMeta(written)+`: .*(\(yours\))$`)
 	}
 
+	s.person.RunCommand(focusAgents)
+	s.person.AwaitText(harness.AgentsView, "Logpoint at "+s.at("done")+": "+storedMessage)
+	s.awaitListedAsWritten(storedCondition, storedMessage)
+
 	s.person.Debug(harness.LLDB(s.program.Path))
 	storedBreakpointsWork(s, s.OK("wait_for_stop", nil))
 	storedBreakpointsWork(s, s.OK("start_debugging", args{"fileFullPath": s.program.Path}))

@@ -160,7 +160,7 @@ func TestWireDriveReloadAndRestriction(t *testing.T) {
 	client.ok(protocol.CommandRemoveBreakpoints, wireMessage{"ids": []string{list[0].ID}})
 	person.AwaitText(harness.StatusBar, "agent driving")
 	t.Cleanup(func() { person.SetSettings(nil) })
-	person.RunCommand("MCP Debugger Bridge: Restrict Agents to Inspecting")
-	person.AwaitText(harness.StatusBar, "· inspect")
+	person.RunCommand("MCP Debugger Bridge: Make Agents Read-Only")
+	person.AwaitText(harness.StatusBar, "· read-only")
 	client.refused(protocol.CodeForbidden, protocol.CommandAddBreakpoints, wireMessage{"breakpoints": []any{lasting}})
 }

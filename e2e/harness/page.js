@@ -1,5 +1,5 @@
 // Evaluated in the VS Code page; its value is the set of readers that page.go calls.
-/* global document */
+/* global document, getComputedStyle */
 (() => {
   const text = (element) => element.innerText.replace(/\s+/g, ' ').trim();
   const middle = (element) => {
@@ -22,6 +22,25 @@
         elements.find((element) => text(element) === label) ??
         elements.find((element) => [' ', '('].some((next) => text(element).startsWith(label + next)));
       return found ? middle(found) : null;
+    },
+
+    // The middle of the first match that contains that text, or of a part of it.
+    pointIn: (selector, label, part) => {
+      const row = shown(selector).find((element) => text(element).includes(label));
+      const found = part ? row?.querySelector(part) : row;
+      return found?.checkVisibility() ? middle(found) : null;
+    },
+
+    attributes: (selector, name) => shown(selector).map((element) => element.getAttribute(name) ?? ''),
+
+    // A decoration's text is drawn by a style, and so is no part of the document's.
+    notes: () => {
+      const numbers = shown('.part.editor .margin-view-overlays .line-numbers');
+      return shown('.part.editor .view-line [class*="TextEditorDecorationType"]').flatMap((element) => {
+        const { content } = getComputedStyle(element, '::after');
+        const number = numbers.find((one) => Math.abs(middle(one).y - middle(element).y) < 5);
+        return number && content.startsWith('"') ? `${text(number)}: ${JSON.parse(content)}` : [];
+      });
     },
 
     // The numbers of the source lines that are level with the matches.

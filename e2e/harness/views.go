@@ -18,6 +18,9 @@ const (
 	Terminal      = ".terminal-wrapper.active .xterm-rows > div"
 	DebugConsole  = ".repl .monaco-list-row"
 	Notifications = ".notification-toast .notification-list-item-message"
+	AgentsView    = `.pane:has(> [aria-label^="Agents"]) .monaco-list-row`
+	Menu          = ".quick-input-list .label-name"
+	Hover         = ".monaco-hover"
 )
 
 const (
@@ -39,6 +42,41 @@ func (w *Window) YellowLine() (int, error) {
 
 // GutterBreakpoints returns the visible lines of the open file that have a breakpoint.
 func (w *Window) GutterBreakpoints() ([]int, error) { return read[[]int](w, "lines", gutterBreakpoint) }
+
+// SourceNotes returns what extensions have drawn after the visible lines, each as "LINE: TEXT".
+func (w *Window) SourceNotes() ([]string, error) { return read[[]string](w, "notes") }
+
+// Attributes returns an attribute of each visible match of a CSS selector.
+func (w *Window) Attributes(selector, name string) ([]string, error) {
+	return read[[]string](w, "attributes", selector, name)
+}
+
+// ClickIn clicks a part of the list's row that has this text, such as a button that shows only under the pointer.
+func (w *Window) ClickIn(rows, text, part string) error {
+	var at *point
+	err := Await(w.tab, fmt.Sprintf("%s in the row with %q", part, text), func() (err error) {
+		if at, err = read[*point](w, "pointIn", rows, text, ""); err == nil && at != nil {
+			err = w.do(chromedp.MouseEvent("mouseMoved", at.X, at.Y))
+			if err == nil {
+				at, err = read[*point](w, "pointIn", rows, text, part)
+			}
+		}
+		if err != nil || at != nil {
+			return err
+		}
+		texts, _ := w.Texts(rows)
+		return fmt.Errorf("it shows %q", texts)
+	})
+	if err != nil {
+		return err
+	}
+	return w.do(chromedp.MouseClickXY(at.X, at.Y))
+}
+
+// Resize gives the window another size, in pixels.
+func (w *Window) Resize(width, height int64) error {
+	return w.do(chromedp.EmulateViewport(width, height))
+}
 
 // OutputChannel returns all the text of an extension's output channel. It reads
 // the files that the Output view shows, as the view draws only a screenful.

@@ -18,7 +18,7 @@ const [GOOS, GOARCH] = values.target?.split('/') ?? execFileSync('go', ['env', '
 // Staged elsewhere, so that one platform's sidecar never lands in another's VSIX.
 const stage = mkdtempSync(join(tmpdir(), 'vsix-'));
 try {
-  for (const file of ['package.json', '.vscodeignore', 'README.md', 'LICENSE', 'dist/extension.js']) cpSync(file, join(stage, file));
+  for (const file of ['package.json', '.vscodeignore', 'README.md', 'LICENSE', 'icon.png', 'dist/extension.js']) cpSync(file, join(stage, file));
   const sidecar = join(stage, 'bin', GOOS === 'windows' ? 'debugger-mcp.exe' : 'debugger-mcp');
   if (values.sidecar) {
     cpSync(values.sidecar, sidecar);

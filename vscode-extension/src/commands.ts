@@ -111,9 +111,10 @@ export const handlers: { [Name in CommandName]: Handler<Name> } = {
     return { body: await relayFor(params, context).send(dapCommand, args) };
   },
 
-  hello({ protocolVersion, clientName }, { window, caller }) {
+  hello({ protocolVersion, clientName, agentId }, { window, caller }) {
     if (protocolVersion < 1) throw errors.unsupportedVersion(protocolVersion);
     caller.recordHello(clientName);
+    window.roster.describe(caller.id, { agentId, name: clientName });
     return {
       protocolVersion: Math.min(protocolVersion, PROTOCOL_VERSION),
       clientId: caller.id,
@@ -166,11 +167,13 @@ export const handlers: { [Name in CommandName]: Handler<Name> } = {
     return {};
   },
 
-  reportAgent() {
+  reportAgent(params, { window, caller }) {
+    window.roster.describe(caller.id, params);
     return {};
   },
 
-  reportCall() {
+  reportCall(params, { window, caller }) {
+    window.history.record({ clientId: caller.id, agentId: window.roster.find(caller.id)?.agentId }, params);
     return {};
   },
 };

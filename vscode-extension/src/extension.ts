@@ -1,11 +1,14 @@
 // Wires the bridge to VS Code. Only this file and editor/ import the API, so the rest is tested without it.
 import * as vscode from 'vscode';
+import { showAgents } from './editor/agentsView';
 import { breakpointsView, trackBreakpoints } from './editor/breakpoints';
 import { launcher, resolveStarts } from './editor/launcher';
 import { registerCommands } from './editor/commands';
 import { registerConnectCommands } from './editor/connectAgents';
 import { provideMcpServer } from './editor/mcpServer';
 import { offerCodeLldb } from './editor/offerCodeLldb';
+import { shareProgramOutput } from './editor/programOutput';
+import { showSourceNotes } from './editor/sourceNotes';
 import { showStatus } from './editor/statusBar';
 import { trackSessions } from './editor/tracker';
 import { Endpoint, type EndpointConfig } from './server/endpoint';
@@ -33,6 +36,9 @@ export async function activate(context: vscode.ExtensionContext): Promise<void> 
     trackBreakpoints(window.breakpoints),
     resolveStarts(window.lifecycle),
     showStatus(endpoint, window),
+    showAgents(window),
+    showSourceNotes(window),
+    shareProgramOutput(context.extensionPath, window.sessions, log),
     registerCommands(log),
     registerConnectCommands(context.extensionPath, endpoint, log),
     vscode.workspace.onDidGrantWorkspaceTrust(configure),

@@ -4,11 +4,13 @@ import type { Breakpoint, NewBreakpoint } from './protocol.gen';
 /** A breakpoint as VS Code lists it. */
 export type ListedBreakpoint = Omit<Breakpoint, 'note' | 'owner' | 'temporary' | 'bindings'>;
 
+export type WantedBreakpoint = NewBreakpoint & { enabled?: boolean };
+
 /** The Breakpoints view. A change shows in `list` at once, and reaches the adapters later. */
 export interface BreakpointsView {
   list(): ListedBreakpoint[];
   /** Returns their ids, in order. */
-  add(breakpoints: NewBreakpoint[]): string[];
+  add(breakpoints: WantedBreakpoint[]): string[];
   remove(ids: string[]): void;
 }
 

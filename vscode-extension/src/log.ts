@@ -1,5 +1,6 @@
 /** The part of VS Code's LogOutputChannel that the bridge writes to. */
 export interface Log {
+  debug(message: string): void;
   info(message: string): void;
   warn(message: string): void;
   error(message: string): void;

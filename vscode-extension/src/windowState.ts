@@ -1,6 +1,8 @@
 import { isDeepStrictEqual } from 'node:util';
+import { History } from './agents/history';
+import { Roster } from './agents/roster';
 import { BreakpointStore } from './breakpoints/store';
-import { PERSON } from './debug/dap';
+import { PERSON, writerOf } from './debug/dap';
 import { Lifecycle } from './debug/lifecycle';
 import { DisconnectCommands } from './debug/disconnectCommands';
 import { SessionRegistry } from './debug/registry';
@@ -16,18 +18,27 @@ export class WindowState {
   readonly sessions = new SessionRegistry();
   readonly driving = new Driving();
   readonly disconnectCommands = new DisconnectCommands();
+  readonly roster = new Roster();
+  readonly history = new History();
+  /** Anything that the Agents view or the notes in the source show. */
+  readonly onAgentsChanged = new Signal();
   readonly breakpoints: BreakpointStore;
   readonly lifecycle: Lifecycle;
   readonly onEvent = new Signal<[WireEvent]>();
   private window: Window = { folders: [], access: 'inspect' };
 
   constructor({ breakpointsView, launcher, storage }: Host) {
-    this.breakpoints = new BreakpointStore(breakpointsView, storage, this.sessions);
+    this.breakpoints = new BreakpointStore(breakpointsView, storage, this.sessions, (clientId) => this.roster.find(clientId)?.name);
     this.lifecycle = new Lifecycle(launcher, this.sessions, this.breakpoints);
 
     this.sessions.onEvent.listen((event) => this.onEvent.fire(event));
     this.sessions.onActiveChanged.listen((activeSessionId) => this.update({ activeSessionId }));
-    this.sessions.onBegin.listen(({ moves, handle }) => {
+    this.sessions.onBegin.listen(({ moves, handle, onMessage, onTerminal }) => {
+      onTerminal.listen(() => this.onAgentsChanged.fire());
+      onMessage.listen((message) => {
+        const by = writerOf(message);
+        if (by !== undefined) this.driving.clientActed(by, sessionScope(handle.id));
+      });
       moves.onDriven.listen((by) => {
         if (by === PERSON) this.driving.personTookOver();
         else this.driving.clientActed(by, sessionScope(handle.id));
@@ -40,6 +51,11 @@ export class WindowState {
 
     this.breakpoints.onChanged.listen((change) => this.onEvent.fire({ event: 'breakpointsChanged', ...change }));
     this.breakpoints.onChangedByClient.listen((clientId, scope) => this.driving.clientActed(clientId, scope));
+    this.breakpoints.onAllRemoved.listen(() => this.roster.removePointsInEditor());
+
+    for (const signal of [this.roster.onChanged, this.history.onChanged, this.breakpoints.onChanged, this.sessions.onEnded]) {
+      signal.listen(() => this.onAgentsChanged.fire());
+    }
 
     this.lifecycle.onStarted.listen((startId, clientId) => this.driving.clientActed(clientId, startScope(startId)));
     this.lifecycle.onFailed.listen((failure) => {
@@ -53,19 +69,28 @@ export class WindowState {
   }
 
   configure(folders: string[], access: Access): void {
-    if (access === 'inspect') this.driving.personTookOver();
+    if (access === 'inspect') {
+      this.driving.personTookOver();
+      for (const { clientId } of this.roster.all) this.removeHidden(clientId);
+    }
     this.update({ folders, access });
   }
 
   clientConnected(clientId: string): void {
     this.driving.connected(clientId);
+    this.roster.connected(clientId);
   }
 
   clientDisconnected(clientId: string): void {
     this.driving.disconnected(clientId);
     this.lifecycle.clientDisconnected(clientId);
     this.breakpoints.removeTemporary((lease) => lease.clientId === clientId);
-    if (this.window.access !== 'full') return;
+    this.roster.disconnected(clientId);
+    this.history.disconnected(clientId);
+    this.removeHidden(clientId);
+  }
+
+  private removeHidden(clientId: string): void {
     for (const session of this.sessions.all) this.disconnectCommands.run(session, clientId);
   }
 

@@ -55,17 +55,60 @@ test("the person's breakpoint is never replaced or removed, and a temporary one 
   assert.deepEqual(byPerson, [true, false, false, false, false]);
 });
 
-test("an edit makes it the person's for good, and a move does not", async () => {
+test("an edit makes it the person's for good, and a move or a tick does not", async () => {
   const { view, window, byPerson } = setUp();
   await window.breakpoints.add([at(1, { note: 'n' }), at(5, { note: 'n' })], 'agent', SESSION);
   view.edit('b2', { line: 6 });
   view.edit('b1', { enabled: false });
-  view.edit('b1', { enabled: true });
+  assert.deepEqual(summary(window), ['1 agent temporary n', '6 agent temporary n']);
+  view.edit('b1', { condition: 'n > 1' });
   assert.deepEqual(summary(window), ['1 person', '6 agent temporary n']);
   new FakeAdapter(window).session.end();
   assert.deepEqual(summary(window), ['1 person']);
   view.remove(['b1']);
   assert.deepEqual(byPerson, [false, false, true, true, false, true]);
+});
+
+const LOADER = '__import__("sys").modules.get("debugger_mcp_1") or [__import__("site").addsitedir("/home"), __import__("debugger_mcp_1")][1]';
+const spelled = (written: string): string => `/py (lambda agent: agent.hit(${written}, at="a.c:1"))(${LOADER})`;
+
+function conditionSent(adapter: FakeAdapter, { line, condition, hitCondition, logMessage }: NewBreakpoint = {}): unknown {
+  const sent = { line, condition, hitCondition, logMessage };
+  adapter.request('setBreakpoints', { source: { path: PATH }, breakpoints: [sent] });
+  return JSON.parse(JSON.stringify({ ...sent, line: undefined }));
+}
+
+test('a spelled rule is shown as it was written, and CodeLLDB gets the spelling, also of an edit', async () => {
+  const { host, view, window } = setUp();
+  const condition = spelled(String.raw`when="s == \"\u0024é\"", count="%2", log="{n}\t"`);
+  await window.breakpoints.add([at(1, { condition })], 'agent');
+  assert.deepEqual(view.list().map((shown) => [shown.condition, shown.hitCondition, shown.logMessage]), [['s == "$é"', '%2', '{n}\t']]);
+  assert.equal(window.breakpoints.list[0]?.condition, condition);
+  assert.deepEqual(conditionSent(configuredAdapter(window), view.list()[0]), { condition });
+
+  view.edit('b1', { condition: undefined, hitCondition: undefined, logMessage: 'now {p->n}' });
+  const adapter = configuredAdapter(openWindow(host));
+  assert.deepEqual(conditionSent(adapter, { ...view.list()[0], line: 2 }), { condition: spelled('log="now {p->n}"') });
+  view.edit('b1', { condition: '/nat n > 1', logMessage: undefined });
+  assert.deepEqual(conditionSent(adapter, view.list()[0]), { condition: '/nat n > 1' });
+});
+
+test("the first release's breakpoints are rewritten, with their owners, ticks and the person's edits", () => {
+  const host = new FakeHost();
+  const condition = spelled('log="n is {n}"');
+  const stored = [
+    { id: 'kept', path: PATH, line: 1, enabled: true, condition, logMessage: 'n is ‹n›' },
+    { id: 'edited', path: PATH, line: 2, enabled: false, condition, logMessage: 'now ‹n›' },
+  ];
+  const settings = JSON.stringify([true, null, condition, null, 'n is ‹n›']);
+  host.storage.update('agentBreakpoints', { claims: [['kept', { settings, note: 'noted' }]], removed: [] });
+  host.breakpointsView.show(stored);
+  openWindow(host);
+  assert.deepEqual(summary(openWindow(host)), ['1 agent noted', '2 person']);
+  assert.deepEqual(host.breakpointsView.list().map((shown) => [shown.enabled, shown.condition, shown.logMessage]), [
+    [true, undefined, 'n is {n}'],
+    [false, undefined, 'now {n}'],
+  ]);
 });
 
 test('line stays the one that was asked for, though VS Code reports where it bound', async () => {

@@ -50,15 +50,14 @@ test('an LLDB command is tagged, and has a frame only while stopped', async (t) 
   assert.deepEqual(adapter.requests.at(-1)?.args, { ...sent, frameId: undefined });
 });
 
-test("a client's last atDisconnect command runs when it drops, but not under inspect", async (t) => {
+test("a client's last atDisconnect command runs once, when it loses full access or drops", async (t) => {
   const { client, adapter, window } = await stoppedBridge(t);
   for (const atDisconnect of ['old', 'new', undefined]) await client.ask('executeLldbCommand', { lldb_command: 'version', atDisconnect });
   adapter.requests.length = 0;
   window.clientDisconnected('client-2');
-  window.configure([], 'inspect');
-  window.clientDisconnected('client-1');
   assert.equal(adapter.requests.length, 0);
-  window.configure([], 'full');
+  window.configure([], 'inspect');
+  assert.equal(adapter.requests.length, 1);
   window.clientDisconnected('client-1');
   assert.deepEqual(adapter.requests, [{ command: 'evaluate', args: { expression: 'new', context: '_command', _origin: 'client-1' } }]);
 });

@@ -1,7 +1,6 @@
 // VS Code's Breakpoints view, launcher and storage, for the tests that need no editor.
 import type { Configuration } from '../src/debug/configuration';
-import type { BreakpointsView, Host, Launcher, ListedBreakpoint, Storage } from '../src/host';
-import type { NewBreakpoint } from '../src/protocol.gen';
+import type { BreakpointsView, Host, Launcher, ListedBreakpoint, Storage, WantedBreakpoint } from '../src/host';
 import { Signal } from '../src/signal';
 import { WindowState } from '../src/windowState';
 
@@ -14,9 +13,9 @@ export class FakeView implements BreakpointsView {
     return this.items;
   }
 
-  add(breakpoints: NewBreakpoint[]): string[] {
-    const added = breakpoints.map(({ path, line, function: name, condition, hitCondition, logMessage }) => {
-      return { id: `b${++this.count}`, enabled: true, path, line, function: name, condition, hitCondition, logMessage };
+  add(breakpoints: WantedBreakpoint[]): string[] {
+    const added = breakpoints.map(({ path, line, function: name, condition, hitCondition, logMessage, enabled = true }) => {
+      return { id: `b${++this.count}`, enabled, path, line, function: name, condition, hitCondition, logMessage };
     });
     this.show([...this.items, ...added]);
     return added.map(({ id }) => id);

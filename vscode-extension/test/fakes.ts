@@ -17,6 +17,7 @@ export type Message = Record<string, unknown>;
 export class FakeLog implements Log {
   text = '';
   readonly info = (message: string): void => void (this.text += `${message}\n`);
+  readonly debug = (): void => undefined;
   readonly warn = this.info;
   readonly error = this.info;
 }

@@ -23,6 +23,9 @@ const VALID: Record<CommandName, Message> = {
   addBreakpoints: { breakpoints, temporaryFor: 's1' },
   removeBreakpoints: { ids: ['1'] },
   getOutput: { sessionId: 's1' },
+  flushOutput: { sessionId: 's1' },
+  reportAgent: { agentId: 'a', name: 'fuzz', sessions: [{ id: 's1', text: 'x', state: 'running' }], points: [{ id: '1', kind: 'trace', text: 'x', enabled: true }] },
+  reportCall: { call: 1, agent: 'fuzz', state: 'done', text: 'x', reply: 'y', findings: [{ path: '/project/a.c', line: 3, text: 'z' }] },
 };
 const ODD: unknown[] = [null, true, 0, -1, 1.5, 1e308, '', ' ', 'a\nb', '\ud800', '__proto__', 'constructor', 'toString', 'next', 'evaluate', [], [null], {}, { toString: 1 }];
 const READS = ['stackTrace', 'scopes', 'variables', 'readMemory'];

@@ -1,7 +1,6 @@
 import assert from 'node:assert/strict';
 import { test } from 'node:test';
 import type { Session } from '../src/protocol.gen';
-import { describeStatus, OFFER_FULL_ACCESS, RESTRICT_TO_INSPECT } from '../src/status';
 import type { WindowState } from '../src/windowState';
 import { openWindow } from './fakeHost';
 import { FakeAdapter } from './fakes';
@@ -107,11 +106,4 @@ test("an agent drives until the person's move, its drop or the session's end", a
   assert.equal(window.driving.isAgentDriving, true);
   adapter.session.end();
   assert.equal(window.driving.isAgentDriving, false);
-});
-
-test('the status item warns of a driving agent, and its click restricts or restores', () => {
-  const driving = describeStatus({ port: 1, clients: 1 }, 'full', true);
-  assert.deepEqual([driving.text, driving.isWarning, driving.command], ['$(plug) MCP :1 · 1 agent · agent driving', true, RESTRICT_TO_INSPECT]);
-  const restricted = describeStatus({ port: 1, clients: 1 }, 'inspect', true);
-  assert.deepEqual([restricted.text, restricted.isWarning, restricted.command], ['$(plug) MCP :1 · 1 agent · inspect', undefined, OFFER_FULL_ACCESS]);
 });

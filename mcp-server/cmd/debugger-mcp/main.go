@@ -49,7 +49,7 @@ func rootCommand() *cobra.Command {
 		RunE: func(cmd *cobra.Command, _ []string) error {
 			// A call passes from goroutine to goroutine, and waking a thread for each costs more than their work.
 			runtime.GOMAXPROCS(1)
-			config.Watchdog, config.Supervisor = watchdogCommandLine(), supervisorCommandLine
+			config.Watchdog, config.Supervisor, config.ShowsWork = watchdogCommandLine(), supervisorCommandLine, true
 			if cmd.Flags().Changed("http") {
 				return serveHTTP(cmd, config, httpAddress)
 			}
@@ -80,7 +80,7 @@ func rootCommand() *cobra.Command {
 	root.Flags().BoolVar(&config.ShowSecrets, "show-secrets", false, "do not mask passwords and credentials in replies")
 	root.Flags().StringVar(&httpAddress, "http", "",
 		"serve Streamable HTTP at this loopback `address`, such as 7400, with the token in $DEBUGGERMCP_TOKEN or a new one")
-	root.AddCommand(setupCommand(&config), watchdogCommand(), supervisorCommand(), cargoRunnerCommand())
+	root.AddCommand(setupCommand(&config), watchdogCommand(), supervisorCommand(), cargoRunnerCommand(), terminalCommand())
 	return root
 }
 

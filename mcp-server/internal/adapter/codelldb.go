@@ -68,11 +68,8 @@ func codeLLDBBreakpoint(rule Rule) (Fields, error) {
 	if err != nil {
 		return Fields{}, err
 	}
-	return Fields{
-		Condition: script.Condition(rule),
-		// Only so that the editor draws a logpoint: the condition logs. A {placeholder} could abort the adapter.
-		LogMessage: strings.NewReplacer("{", "‹", "}", "›").Replace(rule.LogMessage),
-	}, nil
+	// The condition logs too. CodeLLDB could not stop at a logpoint of its own, for a pause or at the end of a step.
+	return Fields{Condition: script.Condition(rule)}, nil
 }
 
 var codeLLDBChatter = regexp.MustCompile(`^\s*(Console is in |Launch(ing:|ed process) |Executing script: |Process exited with |` +

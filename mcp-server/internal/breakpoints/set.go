@@ -111,12 +111,29 @@ func (s *Set) Visible(scope Scope) (specs []Spec) {
 	return specs
 }
 
-// Find lists the breakpoints in a scope that match.
-func (s *Set) Find(scope Scope, matches func(Spec) bool) (specs []Spec) {
+// Switch enables or disables the breakpoints that match, in every scope.
+func (s *Set) Switch(matches func(Spec) bool, enabled bool) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	for i := range s.entries {
+		if e := &s.entries[i]; matches(e.Spec) && e.Disabled == enabled {
+			e.Disabled = !enabled
+			s.version++
+		}
+	}
+}
+
+// Find lists the breakpoints in a scope that match, and that the debugger should have. A hidden one stays there while it is disabled.
+func (s *Set) Find(scope Scope, matches func(Spec) bool) []Spec {
+	return slices.DeleteFunc(s.All(scope), func(spec Spec) bool { return (spec.Disabled && !spec.Hidden) || !matches(spec) })
+}
+
+// All lists the breakpoints in a scope.
+func (s *Set) All(scope Scope) (specs []Spec) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	for _, e := range s.entries {
-		if e.appliesTo(scope) && matches(e.Spec) {
+		if e.appliesTo(scope) {
 			specs = append(specs, e.Spec)
 		}
 	}

@@ -62,6 +62,10 @@ type Spec struct {
 	// Hidden ones are set inside the debugger, unknown to the adapter and the editor. DAP sets a file's
 	// breakpoints all at once, one to a line, so only a hidden one can share its target with another.
 	Hidden bool
+	// Disabled is the person's doing, whoever owns it.
+	Disabled bool
+	// Traced lists the places of a trace, for the person.
+	Traced string
 
 	Condition string
 	// HitCondition is N, >=N or %N.
@@ -93,8 +97,6 @@ func (s Spec) Place() indebugger.Place {
 // Breakpoint is a breakpoint of any owner, with what one session made of it.
 type Breakpoint struct {
 	Spec
-	// Disabled only occurs in the person's.
-	Disabled bool
 	Binding
 }
 

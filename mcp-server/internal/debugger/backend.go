@@ -66,6 +66,8 @@ type Status struct {
 	WatchResets int
 	// InspectOnly is set while the editor forbids all but reads.
 	InspectOnly bool
+	// HiddenRemoved is set while the editor, for that reason, has taken our hidden breakpoints out of the debugger.
+	HiddenRemoved bool
 }
 
 func (status Status) isAt(stop int) bool { return status.State == Stopped && status.Stop == stop }

@@ -204,6 +204,12 @@ func (s *Session) drop(ctx context.Context, spec breakpoints.Spec) {
 	s.tidy(context.WithoutCancel(ctx))
 }
 
+// Mute has a watchpoint or a trace pass every hit, or act again. It works while the program runs.
+func (s *Session) Mute(ctx context.Context, spec breakpoints.Spec, muted bool) error {
+	_, err := indebugger.Mute.Run(ctx, s.Script(ctx), indebugger.MuteRequest{Owner: s.ownerOf(spec), Muted: muted})
+	return err
+}
+
 // ownerOf names a hidden breakpoint to the script, which matches names by their beginning.
 func (s *Session) ownerOf(spec breakpoints.Spec) string {
 	return fmt.Sprintf("%s%d/", s.debuggee.Owner, spec.Serial)

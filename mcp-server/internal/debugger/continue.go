@@ -30,9 +30,15 @@ type Arm func(stop *Stop, script indebugger.Runner, owner string) error
 
 // ContinueWith is Continue with hidden breakpoints. However the call ends, they are gone.
 func (s *Session) ContinueWith(ctx context.Context, arm Arm, wait time.Duration) (Observation, error) {
+	return s.ContinueTracing(ctx, breakpoints.Spec{}, arm, wait)
+}
+
+// ContinueTracing is ContinueWith for breakpoints that the person is shown as the given trace.
+func (s *Session) ContinueTracing(ctx context.Context, trace breakpoints.Spec, arm Arm, wait time.Duration) (Observation, error) {
+	trace.Lifetime, trace.Hidden = breakpoints.UntilNextStop, true
 	outran := false
 	observation, err := s.move(ctx, wait, false, func(m *mover) error {
-		spec := s.want(breakpoints.Spec{Lifetime: breakpoints.UntilNextStop, Hidden: true}, m.at)
+		spec := s.want(trace, m.at)
 		defer s.drop(ctx, spec)
 		if err := arm(m.at, m.at.Inspector().Hide(m.at.Number), s.ownerOf(spec)); err != nil {
 			return err

@@ -21,6 +21,7 @@ type Engine struct {
 	// name tells what this sidecar leaves in a shared session from another's.
 	name                              string
 	lastSession, lastProcess, lastEnd atomic.Int64
+	agent                             atomic.Pointer[string]
 
 	mu       sync.Mutex
 	lastRef  int
@@ -32,6 +33,15 @@ type Engine struct {
 func NewEngine() *Engine {
 	return &Engine{name: rand.Text()[:8], refs: map[int]*reference{}}
 }
+
+// Name tells this sidecar from others.
+func (e *Engine) Name() string { return e.name }
+
+// SetAgent records the name of the MCP client that was heard from last.
+func (e *Engine) SetAgent(name string) { e.agent.Store(&name) }
+
+// Agent returns that name, or the sidecar's own.
+func (e *Engine) Agent() string { return cmp.Or(*cmp.Or(e.agent.Load(), new("")), "debugger-mcp") }
 
 // NewID returns the id for a new session.
 func (e *Engine) NewID() string { return "s" + strconv.FormatInt(e.lastSession.Add(1), 10) }

@@ -106,7 +106,7 @@ func (s *Session) interrupt(ctx, waiting context.Context, running Status) (taken
 	}
 	ctx, cancel := context.WithTimeout(context.WithoutCancel(ctx), cleanUpLimit)
 	defer cancel()
-	_ = inspector.CallOffPause(ctx, s.Status().State == Stopped) // the script gives the request up by itself, a little later
+	_ = inspector.CallOffPause(ctx) // the script gives the request up by itself, a little later
 	return taken, err
 }
 

@@ -140,6 +140,12 @@ func (s *Session) Update(status Status) {
 	s.status = s.explainExit(status)
 	s.track(before, status)
 	s.noteActivity(before, status)
+	if status.HiddenRemoved && len(s.hidden) > 0 {
+		s.hidden = nil
+		s.unwant(breakpoints.IsHidden)
+		s.agent.news = append(s.agent.news, "The person made agents read-only, which removed your watchpoints and ended any trace or until.")
+		s.engine.Changed.Fire()
+	}
 	if status.WatchResets != before.WatchResets && len(s.hidden) > 0 {
 		guard.Go(func() { s.rearm(context.Background()) }) // the person may resume before the agent calls again
 	}

@@ -50,6 +50,7 @@ func (b *backend) publish(wire protocol.Session) {
 		OutputElsewhere: outputElsewhere(wire),
 		InspectOnly:     w.state.Access == protocol.AccessInspect,
 	}
+	status.HiddenRemoved = status.InspectOnly && w.version > 1
 	if wasStarting {
 		status.Failure = wire.Error
 	} else {
@@ -62,7 +63,7 @@ func (b *backend) publish(wire protocol.Session) {
 		status.Focus = &inspect.Position{ThreadID: wire.Focus.ThreadID, Frame: wire.Focus.Frame}
 	}
 	if wire.State == protocol.StateExited {
-		b.last = w.breakpointsFor(b)
+		b.last, w.lastEnded = w.breakpointsFor(b), b
 		delete(w.sessions, wire.ID)
 		// The person may have chosen Disconnect, to let the program run on.
 		if byPerson := wire.LastMove != nil && wire.LastMove.By == protocol.ByPerson && wire.LastMove.Command == "disconnect"; !byPerson {

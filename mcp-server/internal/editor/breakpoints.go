@@ -26,7 +26,7 @@ func (w *Window) breakpointsFor(b *backend) (list []breakpoints.Breakpoint) {
 		at, known := index[key{spec.Target, spec.Owner}]
 		if !known {
 			at, index[key{spec.Target, spec.Owner}] = len(list), len(list)
-			list = append(list, breakpoints.Breakpoint{Spec: spec, Disabled: !wire.Enabled})
+			list = append(list, breakpoints.Breakpoint{Spec: spec})
 		}
 		list[at].Spelling = cmp.Or(spec.Spelling, list[at].Spelling)
 		for _, binding := range wire.Bindings {

@@ -93,7 +93,7 @@ func (w *Window) greet(ctx context.Context) error {
 	err := w.connection.call(ctx, protocol.CommandHello, func(data []byte) (err error) {
 		earlier, err = w.handleSnapshot(data)
 		return err
-	}, protocol.HelloParams{ProtocolVersion: protocol.Version, ClientName: "debugger-mcp"})
+	}, protocol.HelloParams{ProtocolVersion: protocol.Version, ClientName: w.engine.Agent(), AgentID: w.engine.Name()})
 	for _, b := range earlier {
 		if err == nil {
 			err = b.catchUpOnOutput(ctx)

@@ -1,21 +1,24 @@
 package editor
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"slices"
+	"time"
 
 	"github.com/debugger-mcp/debugger-mcp/mcp-server/internal/adapter"
 	"github.com/debugger-mcp/debugger-mcp/protocol"
 )
 
 func outputElsewhere(wire protocol.Session) string {
-	if streams, _ := wire.Configuration["stdio"].([]any); wire.OutputInTerminal && len(streams) > 1 && streams[1] != nil {
+	if streams, _ := wire.Configuration["stdio"].([]any); (wire.OutputInTerminal || wire.OutputCopied) && len(streams) > 1 && streams[1] != nil {
 		return fmt.Sprintf("Its launch configuration sends the program's standard output to %v.", streams[1])
 	}
 	if wire.OutputInTerminal {
 		return `The program's output goes to a VS Code terminal, which agents cannot read. ` +
-			`To read it, set "terminal": "console" in the launch configuration, or call start_debugging with the program's path.`
+			`For the next run, the person can click the note in the Agents view, or set "terminal": "console" in the launch configuration. ` +
+			`Or call start_debugging with the program's path.`
 	}
 	return ""
 }
@@ -23,7 +26,7 @@ func outputElsewhere(wire protocol.Session) string {
 func (w *Window) printed(event protocol.OutputEvent) {
 	w.mu.Lock()
 	defer w.mu.Unlock()
-	if b := w.sessions[event.SessionID]; b != nil && !b.behind {
+	if b := cmp.Or(w.sessions[event.SessionID], w.lastEnded); b != nil && b.wire.ID == event.SessionID && !b.behind {
 		b.print(event.Output)
 	}
 }
@@ -69,5 +72,18 @@ func (b *backend) catchUpOnOutput(ctx context.Context) error {
 	}, params)
 }
 
-// FlushOutput has nothing to wait for: output and stops come over one connection, in order.
-func (b *backend) FlushOutput() {}
+// flushLimit is longer than the window's own wait.
+const flushLimit = 3 * time.Second
+
+// FlushOutput waits only for the copy of a terminal. Other output comes with the stops, in order.
+func (b *backend) FlushOutput() {
+	b.window.mu.Lock()
+	wire := b.wire
+	b.window.mu.Unlock()
+	if wire.OutputCopied {
+		ctx, cancel := context.WithTimeout(context.Background(), flushLimit)
+		defer cancel()
+		// What is late comes with the next reply.
+		_ = b.window.connection.call(ctx, protocol.CommandFlushOutput, into(nil), protocol.GetOutputParams{SessionID: wire.ID})
+	}
+}

@@ -13,10 +13,13 @@ import (
 	"github.com/debugger-mcp/debugger-mcp/protocol"
 )
 
-// liveProfiles lists those of the sessions that run, or that we are starting.
+// liveProfiles lists those of the sessions that run, or that we are starting, if they must share one spelling.
 func (w *Window) liveProfiles() (profiles []*adapter.Profile) {
 	w.mu.Lock()
 	defer w.mu.Unlock()
+	if w.version > 1 { // it keeps CodeLLDB's spelling from the others
+		return nil
+	}
 	for _, backends := range []map[string]*backend{w.sessions, w.starts} {
 		for _, b := range backends {
 			profiles = append(profiles, b.session.Profile)
@@ -63,7 +66,7 @@ func (known realPaths) specOf(wire protocol.Breakpoint) breakpoints.Spec {
 	}
 	spec := breakpoints.Spec{
 		Target:    breakpoints.Target{Path: known[wire.Path], Line: wire.Line, Function: wire.Function, Data: wire.Data},
-		Condition: rule.Condition, HitCondition: rule.HitCondition, LogMessage: rule.LogMessage,
+		Condition: rule.Condition, HitCondition: rule.HitCondition, LogMessage: rule.LogMessage, Disabled: !wire.Enabled,
 	}
 	if wire.Path != spec.Path {
 		spec.Spelling = wire.Path

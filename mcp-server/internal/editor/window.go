@@ -45,11 +45,14 @@ type Window struct {
 
 	mu          sync.Mutex
 	clientID    string
+	version     int
 	state       protocol.Window
 	breakpoints []protocol.Breakpoint
 	sessions    map[string]*backend // the live ones, by VS Code's id
 	starts      map[string]*backend // ours that have no session yet, by start id
-	lost        bool
+	// lastEnded may still get the end of its terminal's output.
+	lastEnded *backend
+	lost      bool
 	// orphans holds our launches that were live when the connection ended.
 	orphans []family
 }
@@ -91,7 +94,7 @@ func (w *Window) handleSnapshot(data []byte) (earlier []*backend, err error) {
 		return nil, err
 	}
 	w.mu.Lock()
-	w.clientID, w.state, w.breakpoints = snapshot.ClientID, snapshot.Window, snapshot.Breakpoints
+	w.version, w.clientID, w.state, w.breakpoints = snapshot.ProtocolVersion, snapshot.ClientID, snapshot.Window, snapshot.Breakpoints
 	for i, wire := range snapshot.Sessions {
 		// Of those that ended before the agent came, only the last can matter to it.
 		if wire.State != protocol.StateExited || i == len(snapshot.Sessions)-1 {

@@ -28,6 +28,8 @@ var (
 	Rearm = Operation[OwnerRequest, RearmAnswer]{"rearm"}
 	// Release deletes them. While the program runs, it only disarms the breakpoints.
 	Release = Operation[OwnerRequest, Nothing]{"release"}
+	// Mute has an owner's watchpoint or trace pass every hit, or act again.
+	Mute = Operation[MuteRequest, Nothing]{"mute"}
 )
 
 // These deal with stopping and resuming.
@@ -35,7 +37,7 @@ var (
 	// Pause stops the program at its next hit, or sends an interrupt that does not wait.
 	Pause = Operation[PauseRequest, Nothing]{"pause"}
 	// CallOffPause undoes what Pause left in place.
-	CallOffPause = Operation[CallOffPauseRequest, Nothing]{"callOffPause"}
+	CallOffPause = Operation[Nothing, Nothing]{"callOffPause"}
 	// Moment gives a text that changes whenever the program resumes, sooner than the adapter says so.
 	Moment = Operation[Nothing, MomentAnswer]{"moment"}
 	// Select makes a frame LLDB's selected one.
@@ -192,6 +194,12 @@ type OwnerRequest struct {
 	Stopped bool `json:"stopped,omitempty"`
 }
 
+// MuteRequest names the owner in full.
+type MuteRequest struct {
+	Owner string `json:"owner"`
+	Muted bool   `json:"muted"`
+}
+
 // RearmAnswer lists the watchpoints that have ended.
 type RearmAnswer struct {
 	Ended []EndedWatch `json:"ended"`
@@ -230,11 +238,6 @@ func (l Landmark) IsForOneStop() bool { return l == AtUntil || l == AtTrace || l
 // PauseRequest is sent again, with Insist, until the program has stopped.
 type PauseRequest struct {
 	Insist bool `json:"insist,omitempty"`
-}
-
-// CallOffPauseRequest says whether the program is known to be stopped.
-type CallOffPauseRequest struct {
-	Stopped bool `json:"stopped,omitempty"`
 }
 
 // MomentAnswer is the answer of Moment.

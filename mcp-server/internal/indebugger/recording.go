@@ -39,9 +39,10 @@ type TraceRequest struct {
 	Suspend []int `json:"suspend"`
 }
 
-// TraceAnswer has the line at which each place bound, or -1.
+// TraceAnswer has the line at which each place bound, or -1, and its file.
 type TraceAnswer struct {
-	Lines []int `json:"lines"`
+	Lines []int    `json:"lines"`
+	Paths []string `json:"paths"`
 }
 
 // TraceRow is one hit of a trace.

@@ -29,7 +29,7 @@ type Inspector interface {
 	// Pause asks for a pause. It is called again until the program stops, with taken set once a request has been taken.
 	Pause(ctx context.Context, thread int, taken bool) error
 	// CallOffPause ends a series of Pause calls.
-	CallOffPause(ctx context.Context, stopped bool) error
+	CallOffPause(ctx context.Context) error
 	// Killer names the signal that an exit code stands for, if it does.
 	Killer(ctx context.Context, exitCode int) string
 

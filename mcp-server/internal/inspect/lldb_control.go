@@ -37,8 +37,8 @@ func (l lldb) Pause(ctx context.Context, _ int, taken bool) error {
 	return err
 }
 
-func (l lldb) CallOffPause(ctx context.Context, stopped bool) error {
-	_, err := indebugger.CallOffPause.Run(ctx, l.Script(AnyStop), indebugger.CallOffPauseRequest{Stopped: stopped})
+func (l lldb) CallOffPause(ctx context.Context) error {
+	_, err := indebugger.CallOffPause.Run(ctx, l.Script(AnyStop), indebugger.Nothing{})
 	return err
 }
 

@@ -5,6 +5,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"path/filepath"
 	"slices"
 	"strings"
 	"time"
@@ -33,6 +34,8 @@ type Trace struct {
 	Rows []indebugger.TraceRow
 	// Lines has the line at which each place bound, or Unbound.
 	Lines []int
+	// Paths has the file of each, as the program knows it.
+	Paths []string
 	// WhyUnbound has the reason for each of those that is a function, by its index.
 	WhyUnbound map[int]string
 	// Unknown says why stopWhen had no value, if it never had one.
@@ -69,7 +72,7 @@ func RunTrace(ctx context.Context, session *debugger.Session, request TraceReque
 
 	request.Places = distinct(request.Places)
 	trace := Trace{TraceRequest: request}
-	trace.After, err = session.ContinueWith(ctx, func(_ *debugger.Stop, script indebugger.Runner, owner string) error {
+	trace.After, err = session.ContinueTracing(ctx, shownAs(request.Places), func(_ *debugger.Stop, script indebugger.Runner, owner string) error {
 		wanted := indebugger.TraceRequest{
 			Owner: owner, File: rows.Name(), Expressions: request.Expressions, Suspend: inTheWay(session, request.Places),
 			Condition: request.Condition, StopWhen: request.StopWhen, MaxHits: cmp.Or(request.MaxHits, maxTraceHits),
@@ -78,7 +81,7 @@ func RunTrace(ctx context.Context, session *debugger.Session, request TraceReque
 			wanted.Places = append(wanted.Places, place.Place())
 		}
 		answer, err := indebugger.Trace.Run(ctx, script, wanted)
-		if trace.Lines = answer.Lines; errors.As(err, new(indebugger.Failure)) {
+		if trace.Lines, trace.Paths = answer.Lines, answer.Paths; errors.As(err, new(indebugger.Failure)) {
 			return fmt.Errorf("cannot trace: %w; correct it, as the program has not moved", err)
 		} else if err != nil {
 			return err
@@ -90,6 +93,16 @@ func RunTrace(ctx context.Context, session *debugger.Session, request TraceReque
 	}
 	trace.collect(rows)
 	return trace, nil
+}
+
+func shownAs(places []breakpoints.Spec) breakpoints.Spec {
+	names := make([]string, len(places))
+	for i, place := range places {
+		if names[i] = place.Function; place.Path != "" {
+			names[i] = fmt.Sprintf("%s:%d", filepath.Base(place.Path), place.Line)
+		}
+	}
+	return breakpoints.Spec{Target: places[0].Target, Traced: strings.Join(names, ", ")}
 }
 
 // maxExplained is how many functions with no code get a reason, which takes a search of the program.

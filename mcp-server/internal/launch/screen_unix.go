@@ -27,7 +27,11 @@ type Screen struct {
 
 // OpenScreen passes all that is written to the terminal to show, which must not keep the slice.
 func OpenScreen(show func([]byte)) (*Screen, error) {
-	t, err := openTerminal(func(*unix.Termios) {})
+	return openScreen(func(*unix.Termios) {}, show)
+}
+
+func openScreen(configure func(*unix.Termios), show func([]byte)) (*Screen, error) {
+	t, err := openTerminal(configure)
 	if err != nil {
 		return nil, err
 	}

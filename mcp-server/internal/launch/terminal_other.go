@@ -37,3 +37,6 @@ func (*Screen) Flush() {}
 
 // Close has nothing to free.
 func (*Screen) Close() {}
+
+// RelayTerminal needs a pseudo-terminal.
+func RelayTerminal(context.Context, string, []string) error { return errors.ErrUnsupported }

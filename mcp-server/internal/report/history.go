@@ -123,10 +123,7 @@ func (w Writer) Watched(watched debugger.Watched) string {
 	return text
 }
 
-// Writes lists the writes to some memory, oldest first.
-func (w Writer) Writes(writes investigate.Writes, record Recorder) string {
-	var rows []string
-	total := 0
+func (w Writer) writeRows(writes investigate.Writes) (rows []string, total int) {
 	for _, run := range writes.Runs {
 		var stack []string
 		for _, place := range run.Stack {
@@ -139,6 +136,12 @@ func (w Writer) Writes(writes investigate.Writes, record Recorder) string {
 		}
 		rows, total = append(rows, oneLine(what)+" by "+strings.Join(stack, " < ")), total+run.Count
 	}
+	return rows, total
+}
+
+// Writes lists the writes to some memory, oldest first.
+func (w Writer) Writes(writes investigate.Writes, record Recorder) string {
+	rows, total := w.writeRows(writes)
 	check := writes.Check
 	if check.Verdict != investigate.Same {
 		lines := w.secondRunFault(check)

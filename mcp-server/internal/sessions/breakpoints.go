@@ -74,6 +74,7 @@ func (m *Manager) view(s scope) []breakpoints.Breakpoint {
 		all = s.window.Breakpoints()
 	}
 	all = withPending(all, m.lasting())
+	all = withPending(all, slices.DeleteFunc(m.Engine.Breakpoints.All(s.record.scope()), func(spec breakpoints.Spec) bool { return !spec.Disabled }))
 	if s.record != nil && s.record.ended() {
 		past := breakpoints.ByTarget(s.record.Breakpoints())
 		for i, b := range all {
@@ -253,7 +254,7 @@ func (m *Manager) ClearBreakpoints(ctx context.Context, id string) (removed, per
 
 // inherit takes on the lasting breakpoints that an earlier sidecar left in the window.
 func (m *Manager) inherit(window *editor.Window) {
-	known := breakpoints.Targets(m.lasting())
+	known := breakpoints.Targets(m.Engine.Breakpoints.All(breakpoints.Scope{}))
 	for _, b := range window.Breakpoints() {
 		if b.Owner == breakpoints.Agent && b.Lifetime == breakpoints.Lasting && !slices.Contains(known, b.Target) {
 			m.Engine.Breakpoints.Put(breakpoints.Scope{}, b.Spec)

@@ -40,6 +40,8 @@ type Config struct {
 	Watchdog []string
 	// Supervisor is the command that runs supervisor.Run, or nil for none.
 	Supervisor []string
+	// ShowsWork has the windows of the workspace list the agent, and what it does.
+	ShowsWork bool
 }
 
 // record is a session with what the manager knows about it.
@@ -83,6 +85,7 @@ type Manager struct {
 	// leftBehind is the default from before it last changed without the agent's doing.
 	leftBehind *record
 	notices    notices
+	secondRuns []*debugger.Session
 }
 
 // NewManager returns a manager that connects to nothing until it is first needed.

@@ -76,9 +76,13 @@ func (m *Manager) personChanged(before, after []breakpoints.Breakpoint) {
 			tell("removed", old, "")
 		case after[at].Owner != old.Owner:
 			tell("edited", old, ", which is theirs now")
-		case after[at].Disabled && !old.Disabled:
-			tell("disabled", old, "")
-		case after[at].Spec != old.Spec || after[at].Disabled != old.Disabled:
+		case after[at].Disabled != old.Disabled:
+			tell(switched(old.Disabled), old, "")
+			if old.Owner == breakpoints.Agent {
+				m.Engine.Breakpoints.Switch(numbered(old), old.Disabled)
+				continue
+			}
+		case after[at].Spec != old.Spec:
 			tell("edited", old, "")
 		default:
 			continue

@@ -50,6 +50,7 @@ func (m *Manager) Relauncher(original *debugger.Session) func(plan adapter.Launc
 			return nil, nil, err
 		}
 		m.cleanUpAfter(second, stdin.Close)
+		m.noteSecondRun(second)
 		if stdin.Keyboard != nil {
 			typed, ended := "", true
 			if keyboard, ok := r.Input.(*launch.Keyboard); ok {

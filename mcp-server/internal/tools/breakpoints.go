@@ -3,6 +3,7 @@ package tools
 import (
 	"context"
 	"errors"
+	"strconv"
 
 	"github.com/debugger-mcp/debugger-mcp/mcp-server/internal/breakpoints"
 	"github.com/debugger-mcp/debugger-mcp/mcp-server/internal/report"
@@ -61,8 +62,10 @@ func (t *toolbox) set(ctx context.Context, session string, location sessions.Loc
 		return "", err
 	}
 	text := t.writer.Breakpoint(added.Breakpoint)
+	sumUp(ctx, report.BreakpointGist(added.Breakpoint))
 	switch {
 	case added.Owner == breakpoints.Person:
+		sumUp(ctx, report.Gist{Text: "nothing, as you have a breakpoint there", Path: added.Path, Line: added.Line})
 		text += "\nThe person has this one there already. It stays as it is, and yours was not added."
 	case added.Replaced:
 		text += "\nIt replaces your earlier one there."
@@ -83,6 +86,7 @@ func (t *toolbox) removeBreakpoint(ctx context.Context, args removeArgs) (string
 		return "", errors.New("no breakpoint is named; give id, or fileFullPath and line")
 	}
 	removed, err := t.sessions.RemoveBreakpoint(ctx, args.Session, args.ID, sessions.Location{File: args.FileFullPath, Line: args.Line})
+	sumUp(ctx, report.BreakpointGist(breakpoints.Breakpoint{Spec: removed.Spec}))
 	return t.writer.Removed(removed), err
 }
 
@@ -93,5 +97,6 @@ func (t *toolbox) listBreakpoints(ctx context.Context, args sessionArg) (string,
 
 func (t *toolbox) clearBreakpoints(ctx context.Context, args sessionArg) (string, error) {
 	removed, persons, err := t.sessions.ClearBreakpoints(ctx, args.Session)
+	sumUp(ctx, report.Gist{Text: strconv.Itoa(removed)})
 	return report.Cleared(removed, persons), err
 }

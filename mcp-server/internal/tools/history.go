@@ -4,8 +4,10 @@ import (
 	"cmp"
 	"context"
 
+	"github.com/debugger-mcp/debugger-mcp/mcp-server/internal/breakpoints"
 	"github.com/debugger-mcp/debugger-mcp/mcp-server/internal/indebugger"
 	"github.com/debugger-mcp/debugger-mcp/mcp-server/internal/investigate"
+	"github.com/debugger-mcp/debugger-mcp/mcp-server/internal/report"
 )
 
 func (t *toolbox) addHistoryTools() {
@@ -38,6 +40,7 @@ func (t *toolbox) addWatchpoint(ctx context.Context, args watchArgs) (string, er
 		return "", err
 	}
 	watched, err := stop.Watch(ctx, frame, args.Expression, cmp.Or(indebugger.AccessKind(args.Access), indebugger.AccessWrite), args.Condition)
+	sumUp(ctx, report.BreakpointGist(breakpoints.Breakpoint{Spec: watched.Spec}))
 	return t.writer.Watched(watched), err
 }
 
@@ -64,6 +67,7 @@ func (t *toolbox) trace(ctx context.Context, args traceArgs) (string, error) {
 		return "", err
 	}
 	investigate.Explain(ctx, trace.After.Scene)
+	sumUp(ctx, t.writer.TraceGist(trace))
 	return t.writer.Trace(trace, t.sessions.Engine.Record), nil
 }
 
@@ -82,5 +86,6 @@ func (t *toolbox) findWrites(ctx context.Context, args writesArgs) (string, erro
 	if err != nil {
 		return "", err
 	}
+	sumUp(ctx, t.writer.WritesGist(writes))
 	return t.writer.Writes(writes, t.sessions.Engine.Record), nil
 }

@@ -7,6 +7,7 @@ import (
 	"github.com/debugger-mcp/debugger-mcp/mcp-server/internal/breakpoints"
 	"github.com/debugger-mcp/debugger-mcp/mcp-server/internal/debugger"
 	"github.com/debugger-mcp/debugger-mcp/mcp-server/internal/investigate"
+	"github.com/debugger-mcp/debugger-mcp/mcp-server/internal/report"
 )
 
 func (t *toolbox) addMoveTools() {
@@ -33,6 +34,7 @@ func (t *toolbox) report(ctx context.Context, observation debugger.Observation, 
 		return "", err
 	}
 	investigate.Explain(ctx, observation.Scene)
+	sumUp(ctx, report.ObservationGist(observation))
 	return t.writer.Observation(observation), nil
 }
 

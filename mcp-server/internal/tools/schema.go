@@ -37,7 +37,7 @@ func (t *toolbox) normalizeArguments(next mcp.MethodHandler) mcp.MethodHandler {
 		if call, ok := request.(*mcp.CallToolRequest); ok && call.Params != nil && t.schemas[call.Params.Name] != nil {
 			arguments, err := normalize(t.schemas[call.Params.Name], call.Params.Arguments)
 			if err != nil {
-				return t.reply(nil, "", fmt.Errorf("%s: %w", call.Params.Name, err)), nil
+				return textResult(t.reply(nil, "", fmt.Errorf("%s: %w", call.Params.Name, err)), true), nil
 			}
 			call.Params.Arguments = arguments
 		}

@@ -13,6 +13,7 @@ import (
 	"github.com/google/jsonschema-go/jsonschema"
 	"github.com/modelcontextprotocol/go-sdk/mcp"
 
+	"github.com/debugger-mcp/debugger-mcp/mcp-server/internal/activity"
 	"github.com/debugger-mcp/debugger-mcp/mcp-server/internal/inspect"
 	"github.com/debugger-mcp/debugger-mcp/mcp-server/internal/report"
 	"github.com/debugger-mcp/debugger-mcp/mcp-server/internal/sessions"
@@ -37,6 +38,7 @@ type toolbox struct {
 	server   *mcp.Server
 	sessions *sessions.Manager
 	writer   report.Writer
+	journal  *activity.Journal
 	schemas  map[string]*jsonschema.Schema
 }
 
@@ -52,6 +54,9 @@ func newToolbox(life context.Context, manager *sessions.Manager, version string)
 		writer:   report.Writer{Workspace: manager.Workspace, ShowSecrets: manager.ShowSecrets},
 		schemas:  map[string]*jsonschema.Schema{},
 	}
+	if t.journal = activity.NewJournal(manager, t.writer); manager.ShowsWork {
+		manager.Background(t.journal.Show)
+	}
 	watcher := &stateWatcher{toolbox: t}
 	t.server = mcp.NewServer(&mcp.Implementation{Name: "debugger-mcp", Version: version}, &mcp.ServerOptions{
 		Instructions: instructions, SubscribeHandler: watcher.subscribe, UnsubscribeHandler: watcher.unsubscribe,
@@ -60,7 +65,7 @@ func newToolbox(life context.Context, manager *sessions.Manager, version string)
 			Tools: &mcp.ToolCapabilities{}, Prompts: &mcp.PromptCapabilities{}, Resources: &mcp.ResourceCapabilities{Subscribe: true},
 		},
 	})
-	t.server.AddReceivingMiddleware(survivePanics, t.registerAfterInitialize, t.normalizeArguments)
+	t.server.AddReceivingMiddleware(survivePanics, t.introduce, t.registerAfterInitialize, t.normalizeArguments)
 	return t
 }
 
@@ -111,19 +116,28 @@ func add[Args any](t *toolbox, spec tool, handle func(context.Context, Args) (st
 		defer cancel()
 		defer context.AfterFunc(t.life, cancel)() // the SDK waits for every call before it closes
 		defer reportProgress(limited, request)()
+		limited, interrupt := context.WithCancelCause(limited)
+		defer interrupt(nil)
+		limited, narration := narrate(limited, spec.name, args)
+		entry := t.journal.Begin(narration.inProgress(), interrupt)
 
 		var notices []string
 		if !spec.quotesNotices {
 			notices = t.takeNotices(limited, true)
 		}
 		text, err := guarded(limited, func() (string, error) { return handle(limited, args) })
+		if cause := context.Cause(limited); err != nil && errors.Is(cause, activity.ErrCancelled) {
+			err = cause
+		}
 		slog.Debug("tool call", "tool", spec.name, "took", time.Since(started), "error", err)
 		if ctx.Err() != nil {
 			t.sessions.Renotify(notices) // nobody reads the reply to a cancelled call
 		} else if !spec.quotesNotices {
 			notices = append(notices, t.takeNotices(limited, false)...)
 		}
-		return t.reply(notices, text, err), nil, nil
+		reply := t.reply(notices, text, err)
+		entry.End(narration.ending(text, err), reply, err != nil)
+		return textResult(reply, err != nil), nil, nil
 	})
 }
 
@@ -150,12 +164,12 @@ func (t *toolbox) takeNotices(ctx context.Context, locate bool) (notices []strin
 	return append(notices, t.sessions.TakeNotices()...)
 }
 
-func (t *toolbox) reply(notices []string, text string, err error) *mcp.CallToolResult {
+func (t *toolbox) reply(notices []string, text string, err error) string {
 	if err != nil {
 		text = "Error: " + t.sessions.Explain(err).Error()
 	}
 	text = t.writer.Masked(strings.Join(append(notices, text), "\n"))
-	return textResult(report.Fit(text, t.sessions.Engine.Record), err != nil)
+	return report.Fit(text, t.sessions.Engine.Record)
 }
 
 func textResult(text string, isError bool) *mcp.CallToolResult {

@@ -9,6 +9,7 @@ import (
 	"github.com/debugger-mcp/debugger-mcp/mcp-server/internal/debugger"
 	"github.com/debugger-mcp/debugger-mcp/mcp-server/internal/inspect"
 	"github.com/debugger-mcp/debugger-mcp/mcp-server/internal/investigate"
+	"github.com/debugger-mcp/debugger-mcp/mcp-server/internal/report"
 	"github.com/debugger-mcp/debugger-mcp/mcp-server/internal/sessions"
 )
 
@@ -83,6 +84,7 @@ func (t *toolbox) reportStart(ctx context.Context, session *debugger.Session, de
 	if observation.Scene != nil { // a running program is not to be held up
 		session.Refine(ctx, all)
 	}
+	sumUp(ctx, report.ObservationGist(observation))
 	return t.writer.Started(observation, all), nil
 }
 

@@ -31,6 +31,7 @@ func (t *toolbox) getState(ctx context.Context, args sessionArg) (string, error)
 	if ctx.Err() == nil { // nobody reads the reply to a cancelled call
 		state.Notices = t.takeNotices(ctx, false)
 	}
+	sumUp(ctx, report.Gist{Text: cmp.Or(string(state.Status.State), "no session")})
 	return t.writer.State(state), nil
 }
 

@@ -60,5 +60,6 @@ func (t *toolbox) input(ctx context.Context, args inputArgs) (string, error) {
 		return "", err
 	}
 	investigate.Explain(ctx, observation.Scene)
+	sumUp(ctx, report.ObservationGist(observation))
 	return t.writer.Answer(observation), nil
 }

@@ -24,3 +24,8 @@ export function requestOf({ line, function: name, condition, hitCondition, logMe
 export function settingsOf({ enabled, function: name, condition, hitCondition, logMessage }: ListedBreakpoint): string {
   return JSON.stringify([enabled, name, condition, hitCondition, logMessage]);
 }
+
+/** Whether two results of `settingsOf` differ in no more than the tick. */
+export function haveSameRule(one: string, other: string): boolean {
+  return one.replace(/^\[\w+/, '') === other.replace(/^\[\w+/, '');
+}

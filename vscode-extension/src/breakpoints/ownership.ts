@@ -1,7 +1,7 @@
 import type { ListedBreakpoint, Storage } from '../host';
 import { MAX_BREAKPOINTS } from '../protocol.gen';
 import type { Scope } from '../scope';
-import { settingsOf } from './identity';
+import { haveSameRule, settingsOf } from './identity';
 
 const STORAGE_KEY = 'agentBreakpoints';
 
@@ -11,11 +11,13 @@ export interface Lease {
   scope: Scope;
 }
 
-/** Says that a breakpoint is an agent's, for as long as it has these settings. */
+/** Says that a breakpoint is an agent's, for as long as it has the rule in these settings. */
 export interface Claim {
   settings: string;
   note?: string;
   lease?: Lease;
+  /** The agent's name. */
+  by?: string;
 }
 
 /** The value in workspace storage. Earlier releases wrote it too, so its keys, and those of Claim, must not change. */
@@ -44,8 +46,8 @@ export class Ownership {
     return this.claims.get(id);
   }
 
-  claim(breakpoint: ListedBreakpoint, note: string | undefined, lease: Lease | undefined): void {
-    this.claims.set(breakpoint.id, { settings: settingsOf(breakpoint), note, lease });
+  claim(breakpoint: ListedBreakpoint, terms: Omit<Claim, 'settings'>): void {
+    this.claims.set(breakpoint.id, { ...terms, settings: settingsOf(breakpoint) });
   }
 
   /** The person edited or removed the breakpoint, so it is no longer an agent's. */
@@ -64,7 +66,7 @@ export class Ownership {
   restore(breakpoint: ListedBreakpoint): boolean {
     const claim = this.storedClaims.get(breakpoint.id);
     this.storedClaims.delete(breakpoint.id);
-    if (claim?.settings === settingsOf(breakpoint)) {
+    if (claim && haveSameRule(claim.settings, settingsOf(breakpoint))) {
       if (claim.lease) this.markRemoved(breakpoint.id);
       else this.claims.set(breakpoint.id, claim);
     }

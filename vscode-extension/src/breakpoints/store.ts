@@ -1,26 +1,45 @@
+import type { DebugProtocol } from '@vscode/debugprotocol';
 import { isDeepStrictEqual } from 'node:util';
 import type { SessionRegistry } from '../debug/registry';
 import type { TrackedSession } from '../debug/session';
 import { breakpointsTooLarge, tooManyBreakpoints } from '../errors';
-import type { BreakpointsView, ListedBreakpoint, Storage } from '../host';
+import type { BreakpointsView, ListedBreakpoint, Storage, WantedBreakpoint } from '../host';
 import { type Breakpoint, type BreakpointsChangedEvent, MAX_BREAKPOINTS, MAX_MESSAGE_BYTES, type NewBreakpoint } from '../protocol.gen';
 import type { Scope } from '../scope';
 import { Signal } from '../signal';
 import { SessionBindings } from './bindings';
-import { placeOf, settingsOf } from './identity';
-import { type Lease, Ownership } from './ownership';
+import { haveSameRule, placeOf, settingsOf } from './identity';
+import { type Claim, type Lease, Ownership } from './ownership';
+import { onRemoveAll } from './removeAll';
+import { readScripted, type Script } from './scripted';
+import { Spelling } from './spelling';
 
 /** How long a change waits for the adapters. A busy adapter gets the change later. */
 export const ADAPTER_ANSWER_TIMEOUT_MS = 5000;
 /** The whole list goes in one message, and its bindings need room too. */
 const MAX_LIST_BYTES = MAX_MESSAGE_BYTES / 2;
 
+interface Addition {
+  wanted: WantedBreakpoint;
+  /** Absent for the person's. */
+  terms?: Omit<Claim, 'settings'>;
+  script?: Script;
+}
+
+/** Takes the rule out of a condition that a sidecar has spelled. */
+function asWritten(addition: Addition): Addition {
+  const scripted = readScripted(addition.wanted);
+  return scripted ? { ...addition, wanted: { ...addition.wanted, ...scripted.rule }, script: scripted.script } : addition;
+}
+
 /** The window's breakpoints, with whose each is and how it bound. Clients can change only agents' ones. */
 export class BreakpointStore {
   readonly onChanged = new Signal<[BreakpointsChangedEvent]>();
   readonly onChangedByClient = new Signal<[clientId: string, scope: Scope | undefined]>();
+  readonly onAllRemoved = new Signal();
   private readonly onUpdated = new Signal();
   private readonly ownership: Ownership;
+  private readonly spelling: Spelling;
   /** By session id: the live sessions, and the last that ended. */
   private readonly bindings = new Map<string, SessionBindings>();
   private listed = new Map<string, ListedBreakpoint>();
@@ -34,14 +53,23 @@ export class BreakpointStore {
     private readonly view: BreakpointsView,
     storage: Storage,
     private readonly sessions: SessionRegistry,
+    private readonly nameOf: (clientId: string) => string | undefined,
   ) {
     this.ownership = new Ownership(storage);
+    this.spelling = new Spelling(storage);
     sessions.onBegin.listen((session) => this.trackSession(session));
     sessions.onEnded.listen((session) => this.keepAsLastEnded(session));
   }
 
   get list(): Breakpoint[] {
     return this.published;
+  }
+
+  /** The agents' ones, as they were written, each with its agent's name. */
+  get agents(): { breakpoint: Breakpoint; by?: string }[] {
+    return this.published
+      .filter(({ owner }) => owner === 'agent')
+      .map((breakpoint) => ({ breakpoint: { ...breakpoint, ...this.listed.get(breakpoint.id) }, by: this.ownership.of(breakpoint.id)?.by }));
   }
 
   /** Adds a client's breakpoints. With a scope they are temporary. */
@@ -57,7 +85,9 @@ export class BreakpointStore {
     const replaced = atSamePlace.filter((breakpoint) => byPlace.has(placeOf(breakpoint)));
     this.checkLimits(added, replaced);
     this.onChangedByClient.fire(clientId, scope);
-    await this.waitForAdapters(this.change(replaced, added, scope && { clientId, scope }), replaced);
+    const terms = { lease: scope && { clientId, scope }, by: this.nameOf(clientId) };
+    const additions = added.map((breakpoint) => asWritten({ wanted: breakpoint, terms: { ...terms, note: breakpoint.note } }));
+    await this.waitForAdapters(this.change(replaced, additions), replaced);
   }
 
   async remove(ids: string[], clientId: string): Promise<void> {
@@ -66,6 +96,21 @@ export class BreakpointStore {
     if (removed.length === 0) return;
     this.onChangedByClient.fire(clientId, undefined);
     await this.waitForAdapters(this.change(removed, []), removed);
+  }
+
+  /** VS Code lets an extension tick a breakpoint only by replacing it. */
+  switchForPerson(id: string, enabled: boolean): void {
+    const old = this.listed.get(id);
+    if (old) this.change([old], [this.copyOf({ ...old, enabled })], true);
+  }
+
+  removeForPerson(id: string): void {
+    const old = this.listed.get(id);
+    if (old) this.change([old], [], true);
+  }
+
+  private copyOf(breakpoint: ListedBreakpoint): Addition {
+    return asWritten({ wanted: breakpoint, terms: this.ownership.of(breakpoint.id), script: this.spelling.scriptOf(breakpoint.id) });
   }
 
   removeTemporary(hasEnded: (lease: Lease) => boolean): void {
@@ -91,7 +136,7 @@ export class BreakpointStore {
         continue;
       }
       const wasEdited = old !== undefined && settingsOf(old) !== settingsOf(now);
-      if (wasEdited) this.ownership.disown(now.id);
+      if (wasEdited && !haveSameRule(settingsOf(old), settingsOf(now))) this.ownership.disown(now.id);
       byPerson ||= wasEdited || (!old && !this.ownership.of(now.id));
       this.listed.set(now.id, old ? this.atRequestedLine(now, old) : now);
     }
@@ -101,9 +146,11 @@ export class BreakpointStore {
       // VS Code itself drops data breakpoints when the last session ends.
       byPerson ||= gone.data === undefined || this.sessions.active !== undefined;
     }
+    this.spelling.change([...before.keys(), ...staleIds], []);
     if (staleIds.length > 0) this.changeView(() => this.view.remove(staleIds));
-    this.ownership.save();
-    this.publish(byPerson);
+    // The first release stored the spelled conditions.
+    const spelled = [...this.listed.values()].filter((breakpoint) => readScripted(breakpoint));
+    this.change(spelled, spelled.map((breakpoint) => this.copyOf(breakpoint)), byPerson);
   }
 
   // With any change, VS Code reports where the adapter bound a breakpoint in place of where it was set.
@@ -124,22 +171,26 @@ export class BreakpointStore {
   }
 
   /** Returns the added breakpoints. */
-  private change(removed: ListedBreakpoint[], added: NewBreakpoint[], lease?: Lease): ListedBreakpoint[] {
+  private change(removed: ListedBreakpoint[], added: Addition[], byPerson = false): ListedBreakpoint[] {
     for (const { id } of removed) {
       this.ownership.markRemoved(id);
       this.forget(id);
     }
     // The old one goes first, so that the adapter is never sent two on one line.
     if (removed.length > 0) this.changeView(() => this.view.remove(removed.map(({ id }) => id)));
-    const ids = added.length > 0 ? this.changeView(() => this.view.add(added)) : [];
-    const notes = new Map(ids.map((id, index) => [id, added[index]?.note]));
-    const created = this.view.list().filter(({ id }) => notes.has(id));
+    const ids = added.length > 0 ? this.changeView(() => this.view.add(added.map(({ wanted }) => wanted))) : [];
+    const additions = new Map(ids.map((id, index) => [id, added[index]]));
+    const created = ids.length > 0 ? this.view.list().filter(({ id }) => additions.has(id)) : [];
+    const scripts: [string, Script][] = [];
     for (const breakpoint of created) {
+      const { terms, script } = additions.get(breakpoint.id) ?? {};
       this.listed.set(breakpoint.id, breakpoint);
-      this.ownership.claim(breakpoint, notes.get(breakpoint.id), lease);
+      if (terms) this.ownership.claim(breakpoint, terms);
+      if (script) scripts.push([breakpoint.id, script]);
     }
+    this.spelling.change(removed.map(({ id }) => id), scripts);
     this.ownership.save();
-    this.publish();
+    this.publish(byPerson);
     return created;
   }
 
@@ -169,7 +220,9 @@ export class BreakpointStore {
     this.bindings.set(session.handle.id, bindings);
     session.onMessage.listen((message) => {
       if (bindings.observe(message)) this.publish();
+      if (message.type === 'request' && session.handle.debugType === 'lldb') this.spelling.apply(message as DebugProtocol.Request, this.listed.values());
     });
+    onRemoveAll(session, () => this.listed.size === 0, () => this.onAllRemoved.fire());
   }
 
   private keepAsLastEnded(ended: TrackedSession): void {
@@ -191,8 +244,11 @@ export class BreakpointStore {
   private describe(breakpoint: ListedBreakpoint): Breakpoint {
     const claim = this.ownership.of(breakpoint.id);
     const bindings = [...this.bindings.values()].flatMap((session) => session.of(breakpoint.id) ?? []);
+    // An agent reads back what it sent.
+    const condition = claim && this.spelling.conditionOf(breakpoint);
     return {
       ...breakpoint,
+      ...(condition && { condition, hitCondition: undefined }),
       owner: claim ? 'agent' : 'person',
       note: claim?.note,
       temporary: claim?.lease && true,

@@ -24,12 +24,21 @@ const REPLACES_BREAKPOINTS = new Set([
   'setExceptionBreakpoints',
 ]);
 
+/** A sidecar assigns through its script, and then has CodeLLDB redraw with the last of these. */
+const WRITES = new Set(['setVariable', 'setExpression', 'writeMemory', '_adapterSettings']);
+
 const SCRIPT_COMMAND_PREFIX = 'debugger_mcp_';
 
 /** Who sent a request: a client's id, or the person. */
 export function senderOf(args: DapArguments): string {
   const origin = args[ORIGIN];
   return typeof origin === 'string' ? origin : PERSON;
+}
+
+/** Who sent a request that changes the program's memory, if the message is one. */
+export function writerOf(message: DebugProtocol.ProtocolMessage): string | undefined {
+  const request = message as DebugProtocol.Request;
+  return message.type === 'request' && WRITES.has(request.command) ? senderOf(argumentsOf(request)) : undefined;
 }
 
 export function isRawCommand(command: string, args: DapArguments): boolean {

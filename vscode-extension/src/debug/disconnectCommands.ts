@@ -1,7 +1,7 @@
 import { ORIGIN } from './dap';
 import type { TrackedSession } from './session';
 
-/** The LLDB command to run in a session when a client disconnects, such as one that removes its hidden breakpoints. */
+/** The LLDB command to run in a session when a client disconnects or loses full access, such as one that removes its hidden breakpoints. */
 export class DisconnectCommands {
   private readonly commands = new WeakMap<TrackedSession, Map<string, string>>();
 
@@ -13,7 +13,7 @@ export class DisconnectCommands {
     const expression = this.commands.get(session)?.get(clientId);
     this.commands.get(session)?.delete(clientId);
     if (expression === undefined || !session.isLive) return;
-    // The client has gone, so a failure has nowhere to be reported.
+    // Nobody waits for it, so a failure has nowhere to be reported.
     session.handle.request('evaluate', { expression, context: '_command', [ORIGIN]: clientId }).then(undefined, () => undefined);
   }
 }

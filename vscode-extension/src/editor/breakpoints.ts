@@ -1,7 +1,6 @@
 import * as vscode from 'vscode';
 import type { BreakpointStore } from '../breakpoints/store';
-import type { BreakpointsView, ListedBreakpoint } from '../host';
-import type { NewBreakpoint } from '../protocol.gen';
+import type { BreakpointsView, ListedBreakpoint, WantedBreakpoint } from '../host';
 
 export const breakpointsView: BreakpointsView = {
   list: () => vscode.debug.breakpoints.map(describe),
@@ -25,10 +24,10 @@ export function trackBreakpoints(store: BreakpointStore): vscode.Disposable {
   return subscription;
 }
 
-function create({ path, line = 1, function: name = '', condition, hitCondition, logMessage }: NewBreakpoint): vscode.Breakpoint {
-  if (path === undefined) return new vscode.FunctionBreakpoint(name, true, condition, hitCondition);
+function create({ path, line = 1, function: name = '', condition, hitCondition, logMessage, enabled = true }: WantedBreakpoint): vscode.Breakpoint {
+  if (path === undefined) return new vscode.FunctionBreakpoint(name, enabled, condition, hitCondition);
   const location = new vscode.Location(vscode.Uri.file(path), new vscode.Position(line - 1, 0));
-  return new vscode.SourceBreakpoint(location, true, condition, hitCondition, logMessage);
+  return new vscode.SourceBreakpoint(location, enabled, condition, hitCondition, logMessage);
 }
 
 function describe(breakpoint: vscode.Breakpoint): ListedBreakpoint {

@@ -6,12 +6,12 @@ import type { Log } from '../log';
 import type { Endpoint } from '../server/endpoint';
 import { bundledSidecar, installStableCopy } from '../sidecar/binary';
 import { type Client, CLIENTS, runSetup, type Scope } from '../sidecar/setup';
-import { SHOW_LOG } from '../status';
+import { SET_UP_AGENT, SHOW_LOG } from '../status';
 import { OPEN_LOG } from './commands';
 
 export function registerConnectCommands(extensionPath: string, endpoint: Endpoint, log: Log): vscode.Disposable {
   return vscode.Disposable.from(
-    vscode.commands.registerCommand('mcpDebugger.setUpAgent', () => setUpAgent(extensionPath, log)),
+    vscode.commands.registerCommand(SET_UP_AGENT, () => setUpAgent(extensionPath, log)),
     vscode.commands.registerCommand('mcpDebugger.copyAddress', () => copyAddress(endpoint)),
   );
 }

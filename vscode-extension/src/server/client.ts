@@ -35,7 +35,11 @@ export class Client implements Caller {
   }
 
   notify(event: WireEvent): void {
-    if (this.saidHello || BASE_EVENTS.has(event.event)) this.send(JSON.stringify({ type: 'event', ...event }));
+    if (this.saidHello || BASE_EVENTS.has(event.event)) this.tell(event);
+  }
+
+  tell(event: WireEvent): void {
+    this.send(JSON.stringify({ type: 'event', ...event }));
   }
 
   /** Closes the connection, by force if the client does not answer the close. */

@@ -29,7 +29,9 @@ export async function answer(data: Buffer, isBinary: boolean, context: Context, 
     if (envelope.id === null) throw errors.malformed('The field "id" must be a number or a short string');
     if (!isCommand(envelope.command)) throw errors.unknownCommand(envelope.command, Object.keys(handlers));
 
-    log.info(`${context.caller.id} asked ${describeRequest(envelope.command, fields)}`);
+    // An agent that reports its calls is logged by those, in words.
+    const isDetail = envelope.command === 'reportAgent' || context.window.roster.find(context.caller.id)?.agentId !== undefined;
+    log[isDetail ? 'debug' : 'info'](`${context.caller.id} asked ${describeRequest(envelope.command, fields)}`);
     const result = await withinTimeout(run(envelope.command, fields, context));
     const text = JSON.stringify({ ...envelope, success: true, ...result });
     if (Buffer.byteLength(text) > MAX_MESSAGE_BYTES) throw errors.responseTooLarge();

@@ -3,7 +3,7 @@ import { createServer, type IncomingMessage, type Server, STATUS_CODES } from 'n
 import type { AddressInfo } from 'node:net';
 import type { Duplex } from 'node:stream';
 import { WebSocketServer } from 'ws';
-import type { Log } from '../log';
+import { type Log, quote } from '../log';
 import { MAX_MESSAGE_BYTES } from '../protocol.gen';
 import { Signal } from '../signal';
 import type { WindowState } from '../windowState';
@@ -33,10 +33,14 @@ export class BridgeServer {
     window.onEvent.listen((event) => {
       for (const client of this.clients) client.notify(event);
     });
+    window.roster.onAsked.listen((clientId, asked) => [...this.clients].find(({ id }) => id === clientId)?.tell({ event: 'personAsked', ...asked }));
+    window.roster.onChanged.listen(() => this.onClientsChanged.fire());
+    window.history.onEnded.listen(({ agent, text }) => log.info(`${quote(agent)}: ${text}`));
   }
 
+  /** An agent with two connections counts once. */
   get clientCount(): number {
-    return this.clients.size;
+    return this.window.roster.agentCount;
   }
 
   /** Resolves to the port that it listens on. */
@@ -85,12 +89,10 @@ export class BridgeServer {
       this.clients.add(client);
       this.window.clientConnected(client.id);
       this.log.info(`${client.id} connected`);
-      this.onClientsChanged.fire();
       socket.on('close', () => {
         this.clients.delete(client);
         this.window.clientDisconnected(client.id);
         this.log.info(`${client.id} disconnected`);
-        this.onClientsChanged.fire();
       });
     });
   }

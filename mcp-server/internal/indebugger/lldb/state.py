@@ -55,6 +55,8 @@ class TargetState:
         self.resolutions: dict[int, Resolution] = {}
         self.catalogs: dict[str, Catalog] = {}
         self.watches: list[Watch] = []
+        # Those whose watchpoint or trace the person has disabled.
+        self.muted_owners: set[str] = set()
         # The values of each `$name`: those kept here, and those that the sidecar brought from before a restart.
         self.kept: dict[str, Value] = {}
         self.kept_earlier: dict[str, Kept] = {}

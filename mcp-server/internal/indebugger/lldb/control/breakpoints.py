@@ -6,7 +6,7 @@ person's without altering it.
 from __future__ import annotations
 
 import contextlib
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterator
 from typing import TYPE_CHECKING, NamedTuple
 
 import lldb
@@ -38,7 +38,8 @@ def should_stop(frame: lldb.SBFrame, breakpoint_id: int) -> bool:
         if not is_call:
             return False
     action, hidden, decided = known.actions.get(breakpoint_id), known.hidden.get(breakpoint_id), verdicts.current(thread)
-    if decided.is_repeat and (not action or (hidden and hidden.landmark)):
+    is_muted = hidden and hidden.landmark and hidden.owner in known.muted_owners
+    if is_muted or (decided.is_repeat and (not action or (hidden and hidden.landmark))):
         stop = False
     else:
         stop = action(frame) if action else True
@@ -51,15 +52,8 @@ def should_stop(frame: lldb.SBFrame, breakpoint_id: int) -> bool:
 
 def addresses(target: lldb.SBTarget, but: lldb.SBBreakpoint | None = None) -> set[int]:
     """Where the breakpoints are that are enabled, hidden or not."""
-    return _addresses(point for point in target.breakpoint_iter() if but is None or point.GetID() != but.GetID())
-
-
-def addresses_of(target: lldb.SBTarget, owner: str) -> set[int]:
-    return _addresses(target.FindBreakpointByID(number) for number, hidden in state.of_target(target).hidden.items() if hidden.owner == owner)
-
-
-def _addresses(points: Iterable[lldb.SBBreakpoint]) -> set[int]:
-    return {place.GetLoadAddress() for point in points if point.IsEnabled() for place in point if place.IsEnabled()}
+    points = (point for point in target.breakpoint_iter() if point.IsEnabled() and (but is None or point.GetID() != but.GetID()))
+    return {place.GetLoadAddress() for point in points for place in point if place.IsEnabled()}
 
 
 @contextlib.contextmanager

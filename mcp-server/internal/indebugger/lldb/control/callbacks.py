@@ -3,20 +3,15 @@ from __future__ import annotations
 
 import lldb
 
-from ..stepping import runs
 from ..workarounds import dropped_steps, repeated_hits, stale_frames
-from . import breakpoints, pausing, rules, stop_hook, verdicts, watchpoints
+from . import breakpoints, pausing, rules, stop_hook, watchpoints
 from .guarding import guarded
 
 
 def hit(at: str = "", when: str = "", count: str = "", log: str = "") -> bool:
     """The condition of a CodeLLDB breakpoint. The editor stores such conditions, so the arguments' names must stay."""
-    frame, rule, thread = lldb.frame, rules.Rule(at, when, count, log), lldb.frame.GetThread()
-    # CodeLLDB never stops at a logpoint.
-    stop = guarded(thread, lambda: _decide(frame, lambda current: rules.should_stop(current, rule), can_stop=not log), can_stop=not log)
-    if log and verdicts.standing(thread).ended_step and not runs.running_in(thread):
-        dropped_steps.end_at_logpoint(frame)
-    return stop
+    frame, rule = lldb.frame, rules.Rule(at, when, count, log)
+    return guarded(frame.GetThread(), lambda: _decide(frame, lambda current: rules.should_stop(current, rule)))
 
 
 def on_hit(frame: lldb.SBFrame, location: lldb.SBBreakpointLocation, _session: object) -> bool:
@@ -24,11 +19,11 @@ def on_hit(frame: lldb.SBFrame, location: lldb.SBBreakpointLocation, _session: o
     return guarded(frame.GetThread(), lambda: _decide(frame, lambda current: breakpoints.should_stop(current, location.GetBreakpoint().GetID())))
 
 
-def _decide(frame: lldb.SBFrame, action: breakpoints.Action, can_stop: bool = True) -> bool:
+def _decide(frame: lldb.SBFrame, action: breakpoints.Action) -> bool:
     frame = stale_frames.current(frame)
     thread = frame.GetThread()
     repeated_hits.note_hit(thread)
-    stop = pausing.after_hit(frame, action(frame) or dropped_steps.ends_here(thread), can_stop)
+    stop = pausing.after_hit(frame, action(frame) or dropped_steps.ends_here(thread))
     stop_hook.watch_signals(thread.GetProcess())
     return stop
 

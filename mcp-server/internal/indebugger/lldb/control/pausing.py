@@ -10,13 +10,12 @@ import time
 import lldb
 
 from .. import state
-from . import breakpoints, verdicts
+from . import verdicts
 
 # Hits are frequent if this many were passed over within this time.
 _FREQUENT_HITS, _FREQUENT_SECONDS = 5, 2.0
 # A request expires, as a sidecar that has gone cannot cancel it.
 _REQUEST_SECONDS = 2.0
-_OWNER = "pause"
 
 
 def request(process: lldb.SBProcess, insist: bool) -> None:
@@ -26,9 +25,8 @@ def request(process: lldb.SBProcess, insist: bool) -> None:
         process.SendAsyncInterrupt()
 
 
-def cancel(target: lldb.SBTarget, is_stopped: bool) -> None:
+def cancel(target: lldb.SBTarget) -> None:
     state.of_process(target.GetProcess()).pause_deadline = 0.0
-    breakpoints.release(target, _OWNER, is_stopped)
 
 
 def hits_are_frequent(process: lldb.SBProcess) -> bool:
@@ -36,7 +34,7 @@ def hits_are_frequent(process: lldb.SBProcess) -> bool:
     return len(times) >= _FREQUENT_HITS and time.monotonic() - times[0] < _FREQUENT_SECONDS
 
 
-def after_hit(frame: lldb.SBFrame, stop: bool, can_stop: bool = True) -> bool:
+def after_hit(frame: lldb.SBFrame, stop: bool) -> bool:
     """Return whether a hit stops the program: as its callback said, or because a pause is requested."""
     thread = frame.GetThread()
     run, now = state.of_process(thread.GetProcess()), time.monotonic()
@@ -45,12 +43,6 @@ def after_hit(frame: lldb.SBFrame, stop: bool, can_stop: bool = True) -> bool:
         if len(run.passed_hit_times) > _FREQUENT_HITS:
             run.passed_hit_times.popleft()
     if now >= run.pause_deadline:
-        return stop
-    if not can_stop:
-        # A hidden breakpoint at the same place can, at the next pass.
-        target = run.target.target
-        with breakpoints.unannounced(target):
-            breakpoints.hide(target.BreakpointCreateByAddress(frame.GetPC()), _OWNER, None, lambda _frame: False)
         return stop
     run.pause_deadline = 0.0
     verdicts.current(thread).stopped_for_pause = True

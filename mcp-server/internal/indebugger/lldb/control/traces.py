@@ -11,23 +11,25 @@ from ..expressions import expressions
 from . import breakpoints, descriptions, rows
 
 if TYPE_CHECKING:
-    from ..operations.contract import TraceRequest, TraceRow
+    from ..operations.contract import TraceAnswer, TraceRequest, TraceRow
 
 
 class Trace:
     def __init__(self, request: TraceRequest) -> None:
         self._request, self._hits = request, 0
 
-    def start(self, target: lldb.SBTarget) -> list[int]:
-        """Return the line at which each place bound, or -1."""
-        owner, lines = self._request["owner"], []
+    def start(self, target: lldb.SBTarget) -> TraceAnswer:
+        owner = self._request["owner"]
+        bound: TraceAnswer = {"lines": [], "paths": []}
         with breakpoints.unannounced(target):
             for index, place in enumerate(self._request["places"]):
                 breakpoint = breakpoints.hide(breakpoints.create(target, place), owner, "trace", functools.partial(self._on_hit, index))
                 first = breakpoint.GetLocationAtIndex(0)
-                lines.append(first.GetAddress().GetLineEntry().GetLine() if first.IsValid() else -1)
+                line = first.GetAddress().GetLineEntry()
+                bound["lines"].append(line.GetLine() if first.IsValid() else -1)
+                bound["paths"].append(line.GetFileSpec().fullpath or "")
             breakpoints.suspend(target, self._request["suspend"], owner)
-        return lines
+        return bound
 
     def _on_hit(self, index: int, frame: lldb.SBFrame) -> bool:
         request = self._request

@@ -56,9 +56,13 @@ def watchable(frame: lldb.SBFrame, text: str) -> Watchable:
 
 def should_stop(frame: lldb.SBFrame, watchpoint_id: int) -> bool:
     thread = frame.GetThread()
-    decided, stop = verdicts.current(thread), False
-    for watch in state.of_process(thread.GetProcess()).target.watches:
-        if watch.watchpoint_id == watchpoint_id and not watch.ended_with:
+    decided, known, stop = verdicts.current(thread), state.of_process(thread.GetProcess()).target, False
+    for watch in known.watches:
+        if watch.watchpoint_id != watchpoint_id or watch.ended_with:
+            continue
+        if watch.owner in known.muted_owners:
+            watch.refresh()
+        else:
             stop = watch.on_access(frame) or stop
     decided.watchpoints[watchpoint_id] = stop
     return stop

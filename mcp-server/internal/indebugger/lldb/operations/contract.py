@@ -178,6 +178,12 @@ class OwnerRequest(_OwnerRequestRequired, total=False):
     stopped: bool
 
 
+class MuteRequest(TypedDict):
+    """MuteRequest names the owner in full."""
+    owner: str
+    muted: bool
+
+
 class RearmAnswer(TypedDict):
     """RearmAnswer lists the watchpoints that have ended."""
     ended: list[EndedWatch]
@@ -200,11 +206,6 @@ Landmark = Literal["entry", "until", "throw", "panic", "trace", "test", "failure
 class PauseRequest(TypedDict, total=False):
     """PauseRequest is sent again, with Insist, until the program has stopped."""
     insist: bool
-
-
-class CallOffPauseRequest(TypedDict, total=False):
-    """CallOffPauseRequest says whether the program is known to be stopped."""
-    stopped: bool
 
 
 class MomentAnswer(TypedDict):
@@ -765,8 +766,9 @@ class TraceRequest(TypedDict):
 
 
 class TraceAnswer(TypedDict):
-    """TraceAnswer has the line at which each place bound, or -1."""
+    """TraceAnswer has the line at which each place bound, or -1, and its file."""
     lines: list[int]
+    paths: list[str]
 
 
 class TraceRow(TypedDict, total=False):
@@ -948,10 +950,12 @@ class Handlers(TypedDict):
     rearm: Callable[[lldb.SBDebugger, OwnerRequest], RearmAnswer]
     # Release deletes them. While the program runs, it only disarms the breakpoints.
     release: Callable[[lldb.SBDebugger, OwnerRequest], Nothing]
+    # Mute has an owner's watchpoint or trace pass every hit, or act again.
+    mute: Callable[[lldb.SBDebugger, MuteRequest], Nothing]
     # Pause stops the program at its next hit, or sends an interrupt that does not wait.
     pause: Callable[[lldb.SBDebugger, PauseRequest], Nothing]
     # CallOffPause undoes what Pause left in place.
-    callOffPause: Callable[[lldb.SBDebugger, CallOffPauseRequest], Nothing]
+    callOffPause: Callable[[lldb.SBDebugger, Nothing], Nothing]
     # Moment gives a text that changes whenever the program resumes, sooner than the adapter says so.
     moment: Callable[[lldb.SBDebugger, Nothing], MomentAnswer]
     # Select makes a frame LLDB's selected one.

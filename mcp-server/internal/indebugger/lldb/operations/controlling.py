@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING
 
 import lldb
 
+from .. import state
 from ..binding import resolvers
 from ..builds import edits
 from ..control import breakpoints, pausing, rules, watchpoints
@@ -105,11 +106,17 @@ def release(debugger: lldb.SBDebugger, request: contract.OwnerRequest) -> contra
     return {}
 
 
+def mute(debugger: lldb.SBDebugger, request: contract.MuteRequest) -> contract.Nothing:
+    muted = state.of_target(debugger.GetSelectedTarget()).muted_owners
+    (muted.add if request["muted"] else muted.discard)(request["owner"])
+    return {}
+
+
 def pause(debugger: lldb.SBDebugger, request: contract.PauseRequest) -> contract.Nothing:
     pausing.request(selection.process(debugger), request.get("insist", False))
     return {}
 
 
-def call_off_pause(debugger: lldb.SBDebugger, request: contract.CallOffPauseRequest) -> contract.Nothing:
-    pausing.cancel(debugger.GetSelectedTarget(), request.get("stopped", False))
+def call_off_pause(debugger: lldb.SBDebugger, _request: contract.Nothing) -> contract.Nothing:
+    pausing.cancel(debugger.GetSelectedTarget())
     return {}

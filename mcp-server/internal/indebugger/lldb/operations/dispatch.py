@@ -38,6 +38,7 @@ HANDLERS: contract.Handlers = {
     "watch": controlling.watch,
     "rearm": controlling.rearm,
     "release": controlling.release,
+    "mute": controlling.mute,
     "pause": controlling.pause,
     "callOffPause": controlling.call_off_pause,
 

@@ -31,7 +31,7 @@ def trace(debugger: lldb.SBDebugger, request: contract.TraceRequest) -> contract
             raise
         except ExpressionError as error:
             raise Refusal(f"{text}: {error}") from None
-    return {"lines": Trace(request).start(debugger.GetSelectedTarget())}
+    return Trace(request).start(debugger.GetSelectedTarget())
 
 
 def describe_run(debugger: lldb.SBDebugger, request: contract.DescribeRunRequest) -> contract.DescribeRunAnswer:

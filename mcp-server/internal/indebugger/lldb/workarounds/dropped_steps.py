@@ -11,15 +11,9 @@ import sys
 
 import lldb
 
-from ..control import breakpoints, plans, verdicts
+from ..control import plans, verdicts
 from ..stepping import runs
 from . import versions
-
-_OWNER = "logpoint"
-
-
-class StepEndsHere(Exception):
-    """CodeLLDB stops at a logpoint only if its condition fails."""
 
 
 def ends_here(thread: lldb.SBThread) -> bool:
@@ -28,21 +22,3 @@ def ends_here(thread: lldb.SBThread) -> bool:
         return False
     verdicts.current(thread).ended_step = True
     return True
-
-
-def end_at_logpoint(frame: lldb.SBFrame) -> None:
-    """The failure shows in the Debug Console, so from then on a hidden breakpoint beside the logpoint ends such steps."""
-    target = frame.GetThread().GetProcess().GetTarget()
-    if frame.GetPC() in breakpoints.addresses_of(target, _OWNER):
-        return
-    with breakpoints.unannounced(target):
-        beside = target.BreakpointCreateByAddress(frame.GetPC())
-
-        def pass_or_leave(at: lldb.SBFrame) -> bool:
-            if at.GetPC() not in breakpoints.addresses(target, but=beside):
-                with breakpoints.unannounced(target):
-                    beside.SetEnabled(False)
-            return False
-
-        breakpoints.hide(beside, _OWNER, None, pass_or_leave)
-    raise StepEndsHere("Nothing is wrong: this is what ends your step at the agent's logpoint.")

@@ -1,0 +1,108 @@
+// Package activity keeps the Agents view of the workspace's windows current, and carries out what the person asks there.
+package activity
+
+import (
+	"context"
+	"errors"
+	"slices"
+	"sync"
+
+	"github.com/debugger-mcp/debugger-mcp/mcp-server/internal/debugger"
+	"github.com/debugger-mcp/debugger-mcp/mcp-server/internal/report"
+	"github.com/debugger-mcp/debugger-mcp/mcp-server/internal/sessions"
+	"github.com/debugger-mcp/debugger-mcp/protocol"
+)
+
+// keptCalls is the history that a window gets when it opens or reloads.
+const keptCalls = 100
+
+// ErrCancelled is the cause of a call that the person ended.
+var ErrCancelled = errors.New("the person cancelled this call in VS Code; the program may still be running, which debugger_getState tells; ask them before you repeat it")
+
+// A Journal holds a sidecar's last calls. It is safe for concurrent use.
+type Journal struct {
+	sessions *sessions.Manager
+	writer   report.Writer
+	changed  debugger.Signal
+
+	mu      sync.Mutex
+	entries []*Entry // oldest first
+	count   int
+}
+
+// An Entry is one call. Its journal's mutex guards it.
+type Entry struct {
+	journal *Journal
+	params  protocol.ReportCallParams
+	cancel  context.CancelCauseFunc
+}
+
+// NewJournal returns an empty one.
+func NewJournal(manager *sessions.Manager, writer report.Writer) *Journal {
+	return &Journal{sessions: manager, writer: writer}
+}
+
+// Introduce names the agent, before its first call.
+func (j *Journal) Introduce(agent string) {
+	j.sessions.Engine.SetAgent(agent)
+	j.changed.Fire()
+}
+
+// Begin notes a call that is in progress, which cancel ends.
+func (j *Journal) Begin(doing string, cancel context.CancelCauseFunc) *Entry {
+	j.mu.Lock()
+	defer j.mu.Unlock()
+	j.count++
+	entry := &Entry{j, protocol.ReportCallParams{Call: j.count, Agent: j.sessions.Engine.Agent(), State: protocol.CallRunning, Text: j.writer.Line(doing)}, cancel}
+	if j.entries = append(j.entries, entry); len(j.entries) > keptCalls {
+		if oldest := slices.IndexFunc(j.entries, func(e *Entry) bool { return e.params.State != protocol.CallRunning }); oldest >= 0 {
+			j.entries = slices.Delete(j.entries, oldest, oldest+1)
+		}
+	}
+	j.changed.Fire()
+	return entry
+}
+
+// End gives the call its result. The reply is as the agent got it.
+func (e *Entry) End(gist report.Gist, reply string, failed bool) {
+	j := e.journal
+	j.mu.Lock()
+	defer j.mu.Unlock()
+	call := &e.params
+	if call.State, call.Text, call.Reply, call.Place = protocol.CallDone, j.writer.Line(gist.Text), reply, placeOf(gist.Path, gist.Line); failed {
+		call.State = protocol.CallFailed
+	}
+	for _, finding := range gist.Findings {
+		if place := placeOf(finding.Path, finding.Line); place != nil {
+			call.Findings = append(call.Findings, protocol.Finding{Place: *place, Text: j.writer.Line(finding.Text), Detail: j.writer.Masked(finding.Detail)})
+		}
+	}
+	j.changed.Fire()
+}
+
+func placeOf(path string, line int) *protocol.Place {
+	if path == "" || line < 1 {
+		return nil
+	}
+	return &protocol.Place{Path: path, Line: line}
+}
+
+func (j *Journal) calls() []protocol.ReportCallParams {
+	j.mu.Lock()
+	defer j.mu.Unlock()
+	calls := make([]protocol.ReportCallParams, len(j.entries))
+	for i, entry := range j.entries {
+		calls[i] = entry.params
+	}
+	return calls
+}
+
+func (j *Journal) cancel(number int) {
+	j.mu.Lock()
+	defer j.mu.Unlock()
+	for _, entry := range j.entries {
+		if entry.params.Call == number {
+			entry.cancel(ErrCancelled)
+		}
+	}
+}

@@ -1,0 +1,123 @@
+// What the Agents view lists, apart from how VS Code draws it.
+import { basename } from 'node:path';
+import type { AgentSession, Breakpoint, Place, PointKind } from '../protocol.gen';
+import type { WindowState } from '../windowState';
+import type { Call } from './history';
+import { asLine } from './text';
+
+/** Stands for whoever left a breakpoint before the window recorded names. */
+const UNKNOWN_AGENT = 'An agent';
+
+export interface PointRow {
+  kind: 'point';
+  id: string;
+  agent: string;
+  pointKind: PointKind;
+  text: string;
+  place?: Place;
+  enabled: boolean;
+  setEnabled(enabled: boolean): void;
+  remove(): void;
+}
+
+export interface SessionRow {
+  kind: 'session';
+  id: string;
+  agent: string;
+  session: AgentSession;
+  end(): void;
+}
+
+export interface CallRow {
+  kind: 'call';
+  id: string;
+  agent: string;
+  call: Call;
+  cancel(): void;
+}
+
+export interface AgentRow {
+  kind: 'agent';
+  id: string;
+  name: string;
+  isConnected: boolean;
+  rows: (PointRow | SessionRow | CallRow)[];
+}
+
+export type Row = AgentRow | PointRow | SessionRow | CallRow | { kind: 'unreadableOutput'; id: string };
+
+export function rowsOf(window: WindowState): Row[] {
+  const names = window.roster.all.flatMap(({ name }) => name ?? []);
+  const agents = new Map<string, AgentRow>();
+  const rowOf = (name: string): AgentRow => {
+    const row = agents.get(name) ?? { kind: 'agent', id: `agent ${name}`, name, isConnected: names.includes(name), rows: [] };
+    agents.set(name, row);
+    return row;
+  };
+  names.forEach(rowOf);
+  for (const row of [...sessionRows(window), ...pointRows(window), ...callRows(window)]) rowOf(row.agent).rows.push(row);
+  const isUnreadable = window.sessions.all.some((session) => session.isLive && session.handle.debugType === 'lldb' && session.snapshot.outputInTerminal);
+  return [...(isUnreadable && names.length > 0 ? [{ kind: 'unreadableOutput' as const, id: 'unreadable output' }] : []), ...agents.values()];
+}
+
+export function pointRows({ breakpoints, roster }: WindowState): PointRow[] {
+  const listed = breakpoints.agents.map(({ breakpoint, by = UNKNOWN_AGENT }): PointRow => {
+    const { id, path, line, enabled, logMessage, bindings } = breakpoint;
+    const boundLine = bindings?.find(({ verified }) => verified)?.line ?? line;
+    return {
+      kind: 'point',
+      id: `breakpoint ${id}`,
+      agent: by,
+      pointKind: logMessage ? 'logpoint' : 'breakpoint',
+      text: asLine(describe(breakpoint)),
+      place: path !== undefined && boundLine !== undefined ? { path, line: boundLine } : undefined,
+      enabled,
+      setEnabled: (wanted) => breakpoints.switchForPerson(id, wanted),
+      remove: () => breakpoints.removeForPerson(id),
+    };
+  });
+  const reported = roster.all.flatMap(({ clientId, name = UNKNOWN_AGENT, points }) =>
+    points.map(({ id, kind, text, place, enabled }, index): PointRow => ({
+      kind: 'point',
+      id: `point ${clientId} ${index} ${id}`,
+      agent: name,
+      pointKind: kind,
+      text,
+      place,
+      enabled,
+      setEnabled: (wanted) => roster.ask(clientId, wanted ? 'enablePoint' : 'disablePoint', id),
+      remove: () => roster.ask(clientId, 'removePoint', id),
+    })),
+  );
+  return [...listed, ...reported];
+}
+
+/** In the words that a sidecar has for its own. */
+function describe({ path, line, function: name, condition, hitCondition, logMessage }: Breakpoint): string {
+  const place = name ?? `${basename(path ?? '')}:${line ?? 0}`;
+  return [logMessage ? `Logpoint at ${place}: ${logMessage}` : `Breakpoint at ${place}`, condition && `if ${condition}`, hitCondition && `on hit ${hitCondition}`]
+    .filter(Boolean)
+    .join(' ');
+}
+
+function sessionRows({ roster }: WindowState): SessionRow[] {
+  return roster.all.flatMap(({ clientId, name = UNKNOWN_AGENT, sessions }) =>
+    sessions.map((session, index): SessionRow => ({
+      kind: 'session',
+      id: `session ${clientId} ${index}`,
+      agent: name,
+      session,
+      end: () => roster.ask(clientId, 'endSession', session.id),
+    })),
+  );
+}
+
+function callRows({ history, roster }: WindowState): CallRow[] {
+  return history.calls.reverse().map((call) => ({
+    kind: 'call',
+    id: `call ${call.key}`,
+    agent: call.agent,
+    call,
+    cancel: () => roster.ask(call.clientId, 'cancelCall', String(call.call)),
+  }));
+}

@@ -1,0 +1,111 @@
+// The Agents view. Labels and tooltips are plain strings, which VS Code never reads as Markdown.
+import * as vscode from 'vscode';
+import type { Call } from '../agents/history';
+import { type CallRow, type PointRow, type Row, rowsOf, type SessionRow } from '../agents/rows';
+import type { Place, PointKind } from '../protocol.gen';
+import { USE_DEBUG_CONSOLE } from '../status';
+import type { WindowState } from '../windowState';
+import { batched } from './batched';
+
+/** As in package.json. */
+const VIEW = 'mcpDebugger.agents';
+const OPEN_REPLY = 'mcpDebugger.openReply';
+const REPLY_SCHEME = 'mcp-debugger-reply';
+
+const POINT_ICONS: Record<PointKind, string> = {
+  breakpoint: 'debug-breakpoint',
+  logpoint: 'debug-breakpoint-log',
+  watchpoint: 'debug-breakpoint-data',
+  trace: 'pulse',
+};
+
+export function showAgents(window: WindowState): vscode.Disposable {
+  const changed = new vscode.EventEmitter<undefined>();
+  const view = vscode.window.createTreeView<Row>(VIEW, {
+    manageCheckboxStateManually: true,
+    treeDataProvider: {
+      onDidChangeTreeData: changed.event,
+      getChildren: (row) => (row ? (row.kind === 'agent' ? row.rows : []) : rowsOf(window)),
+      getTreeItem: (row) => Object.assign(itemOf(row), { id: row.id }),
+    },
+  });
+  window.onAgentsChanged.listen(batched(() => changed.fire(undefined)));
+  const command = vscode.commands.registerCommand;
+  return vscode.Disposable.from(
+    view,
+    changed,
+    view.onDidChangeCheckboxState(({ items }) => {
+      for (const [row, state] of items) {
+        if (row.kind === 'point') row.setEnabled(state === vscode.TreeItemCheckboxState.Checked);
+      }
+    }),
+    vscode.workspace.registerTextDocumentContentProvider(REPLY_SCHEME, {
+      provideTextDocumentContent: ({ query }) => window.history.find(query)?.reply ?? 'This reply is no longer kept.',
+    }),
+    command(OPEN_REPLY, ({ call }: CallRow) => {
+      return vscode.window.showTextDocument(vscode.Uri.from({ scheme: REPLY_SCHEME, path: `Reply ${call.call}.txt`, query: call.key }));
+    }),
+    command('mcpDebugger.cancelCall', (row: CallRow) => row.cancel()),
+    command('mcpDebugger.removePoint', (row: PointRow) => row.remove()),
+    command('mcpDebugger.endSession', (row: SessionRow) => row.end()),
+    command('mcpDebugger.clearHistory', () => window.history.clear()),
+  );
+}
+
+function itemOf(row: Row): vscode.TreeItem {
+  switch (row.kind) {
+    case 'agent':
+      return {
+        label: row.name,
+        description: row.isConnected ? undefined : 'not connected',
+        iconPath: new vscode.ThemeIcon('hubot'),
+        collapsibleState: vscode.TreeItemCollapsibleState.Expanded,
+      };
+    case 'point':
+      return {
+        label: row.text,
+        tooltip: row.text,
+        contextValue: 'point',
+        iconPath: icon(POINT_ICONS[row.pointKind], row.enabled ? 'debugIcon.breakpointForeground' : 'debugIcon.breakpointDisabledForeground'),
+        checkboxState: row.enabled ? vscode.TreeItemCheckboxState.Checked : vscode.TreeItemCheckboxState.Unchecked,
+        command: row.place && goTo(row.place),
+      };
+    case 'session':
+      return {
+        label: row.session.text,
+        description: row.session.state === 'stopped' ? 'paused' : row.session.state,
+        tooltip: `${row.session.text}. It runs outside VS Code${row.session.isSecondRun ? ", and repeats the program's side effects" : ''}.`,
+        contextValue: 'session',
+        iconPath: new vscode.ThemeIcon(row.session.isSecondRun ? 'debug-rerun' : 'bug'),
+      };
+    case 'call':
+      return callItem(row);
+    case 'unreadableOutput':
+      return {
+        label: 'Let agents read the next run’s output',
+        tooltip: 'Agents cannot read this terminal. Click to send programs’ output to the Debug Console in this workspace.',
+        iconPath: icon('warning', 'list.warningForeground'),
+        command: { title: 'Use the Debug Console', command: USE_DEBUG_CONSOLE },
+      };
+  }
+}
+
+function callItem(row: CallRow): vscode.TreeItem {
+  const { text, state, place } = row.call;
+  const opening = place ? goTo(place) : { title: 'Open Reply', command: OPEN_REPLY, arguments: [row] };
+  return { label: text, tooltip: text, contextValue: state === 'running' ? 'runningCall' : 'call', iconPath: callIcon(row.call), command: state === 'running' ? undefined : opening };
+}
+
+function callIcon({ state }: Call): vscode.ThemeIcon {
+  if (state === 'running') return new vscode.ThemeIcon('loading~spin');
+  return state === 'failed' ? icon('error', 'list.errorForeground') : icon('check', 'descriptionForeground');
+}
+
+function icon(name: string, colour: string): vscode.ThemeIcon {
+  return new vscode.ThemeIcon(name, new vscode.ThemeColor(colour));
+}
+
+function goTo({ path, line }: Place): vscode.Command {
+  const start = new vscode.Position(Math.max(line, 1) - 1, 0);
+  return { title: 'Go to Line', command: 'vscode.open', arguments: [vscode.Uri.file(path), { selection: new vscode.Range(start, start) }] };
+}
