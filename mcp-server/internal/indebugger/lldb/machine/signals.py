@@ -5,6 +5,7 @@ from typing import TYPE_CHECKING
 
 import lldb
 
+from .. import commands
 from . import core_notes, linux, procfs
 
 if TYPE_CHECKING:
@@ -68,6 +69,8 @@ def origin(thread: lldb.SBThread, number: int) -> linux.Fault | linux.Sender | N
     if process.GetAddressByteSize() != 8:
         return None
     if is_live(process):
+        # The server reads its current thread's, and changes that without LLDB's knowing.
+        commands.run_in_thread(thread, f"process plugin packet send Hg{thread.GetThreadID():x}")
         data = thread.GetSiginfo().GetData()
         siginfo = data.ReadRawData(lldb.SBError(), 0, size) if data.GetByteSize() >= size else None
     else:

@@ -17,6 +17,4 @@ def caused_signal(thread: lldb.SBThread) -> bool:
     if signals.name_of(process, number) != "SIGTRAP":
         return False
     origin = signals.origin(thread, number)
-    if origin is None:  # a record of another signal shows that the reason is left from an earlier stop
-        return signals.is_live(process) and thread.GetSiginfo().GetData().GetByteSize() > 0
     return isinstance(origin, linux.Fault) and processor_of(process.GetTarget()).trap_is_gone(thread.GetFrameAtIndex(0), origin.code)
