@@ -31,6 +31,8 @@
       return found?.checkVisibility() ? middle(found) : null;
     },
 
+    rightEdge: (selector) => shown(selector).map((element) => ({ ...middle(element), x: element.getBoundingClientRect().right }))[0],
+
     attributes: (selector, name) => shown(selector).map((element) => element.getAttribute(name) ?? ''),
 
     // A decoration's text is drawn by a style, and so is no part of the document's.

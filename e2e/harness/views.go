@@ -73,6 +73,31 @@ func (w *Window) ClickIn(rows, text, part string) error {
 	return w.do(chromedp.MouseClickXY(at.X, at.Y))
 }
 
+// EnlargeAgentsView drags the view's top edge up, and the sidebar's edge to the right.
+func (w *Window) EnlargeAgentsView() error {
+	header, err := w.find(".pane-header .title", "AGENTS")
+	if err != nil {
+		return err
+	}
+	const halfAHeader = 11
+	if err := w.drag(point{header.X, header.Y - halfAHeader}, point{Y: -260}); err != nil {
+		return err
+	}
+	edge, err := read[*point](w, "rightEdge", ".part.sidebar")
+	if err != nil {
+		return err
+	}
+	return w.drag(*edge, point{X: 220})
+}
+
+func (w *Window) drag(from, by point) error {
+	return w.do(
+		chromedp.MouseEvent("mousePressed", from.X, from.Y, chromedp.ButtonLeft, chromedp.ClickCount(1)),
+		chromedp.MouseEvent("mouseMoved", from.X+by.X, from.Y+by.Y, chromedp.ButtonLeft),
+		chromedp.MouseEvent("mouseReleased", from.X+by.X, from.Y+by.Y, chromedp.ButtonLeft, chromedp.ClickCount(1)),
+	)
+}
+
 // Resize gives the window another size, in pixels.
 func (w *Window) Resize(width, height int64) error {
 	return w.do(chromedp.EmulateViewport(width, height))

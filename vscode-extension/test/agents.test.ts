@@ -1,7 +1,7 @@
 import assert from 'node:assert/strict';
 import { test } from 'node:test';
 import { KEPT_CALLS } from '../src/agents/history';
-import { rowsOf } from '../src/agents/rows';
+import { changedRows, rowsOf } from '../src/agents/rows';
 import { MAX_LINE_LENGTH } from '../src/protocol.gen';
 import { describeMenu, describeStatus, GIVE_FULL_ACCESS, RESTRICT_TO_INSPECT } from '../src/status';
 import { FakeAdapter, startBridge, TestClient } from './fakes';
@@ -42,6 +42,16 @@ test('the history is bounded, a line stays one line, and a call does not outlive
   const { calls } = window.history;
   assert.deepEqual([calls.length, calls.at(-1)?.text], [KEPT_CALLS, 'Continuing: the agent disconnected']);
   assert.match(calls[0]?.text ?? '', new RegExp(`^[ab ]{${MAX_LINE_LENGTH}}…$`));
+});
+
+test('a new call has only the list of calls drawn again', async (t) => {
+  const { client, window } = await startBridge(t);
+  await client.ask('reportAgent', { agentId: 'a', name: 'Ada', points: [WATCHPOINT] });
+  await client.ask('reportCall', { call: 1, agent: 'Ada', state: 'done', text: 'Paused' });
+  const before = rowsOf(window);
+  assert.deepEqual(changedRows(before, rowsOf(window)), []);
+  await client.ask('reportCall', { call: 2, agent: 'Ada', state: 'done', text: 'Stepped over' });
+  assert.deepEqual(changedRows(before, rowsOf(window)), ['history Ada']);
 });
 
 test('a finding goes when its file is edited', async (t) => {

@@ -24,7 +24,8 @@ func investigate(ctx context.Context, out io.Writer, options harness.AgentOption
 	c.ask("What does average get?", "start_debugging", harness.Args{
 		"fileFullPath": "build/stats", "args": []string{"latencies.txt"}, "breakpoints": []string{"average"},
 	}, "count = 5, values = [120, 80, 100, 140, 140")
-	c.ask("Five samples from four lines. Run again, to the fifth read.", "start_debugging", harness.Args{
+	c.ask("Five samples from four lines. Who counted the fifth?", "find_writes", harness.Args{"expression": "samples->count"}, "read_samples")
+	c.ask("Run again, to the fifth read.", "start_debugging", harness.Args{
 		"fileFullPath": "build/stats", "args": []string{"latencies.txt"},
 		"breakpoints": []string{"samples.c:7 if samples->count == 4"},
 	}, "count = 4")

@@ -133,10 +133,10 @@ func photograph(window *harness.Window, file string) error {
 	if file == "" {
 		return nil
 	}
-	if err := window.RunCommand("MCP Debugger Bridge: Show Log"); err != nil {
+	if err := window.EnlargeAgentsView(); err != nil {
 		return err
 	}
-	if err := window.AwaitText(".part.panel .view-line", "feof"); err != nil {
+	if err := window.AwaitText(harness.AgentsView, "feof"); err != nil {
 		return err
 	}
 	if err := window.AwaitText(harness.StatusBar, "agent driving"); err != nil {

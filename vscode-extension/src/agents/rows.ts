@@ -41,10 +41,17 @@ export interface AgentRow {
   id: string;
   name: string;
   isConnected: boolean;
-  rows: (PointRow | SessionRow | CallRow)[];
+  rows: Row[];
 }
 
-export type Row = AgentRow | PointRow | SessionRow | CallRow | { kind: 'unreadableOutput'; id: string };
+/** The calls that have ended. They change most often, so they are drawn apart from the rest. */
+export interface HistoryRow {
+  kind: 'history';
+  id: string;
+  rows: Row[];
+}
+
+export type Row = AgentRow | HistoryRow | PointRow | SessionRow | CallRow | { kind: 'unreadableOutput'; id: string };
 
 export function rowsOf(window: WindowState): Row[] {
   const names = window.roster.all.flatMap(({ name }) => name ?? []);
@@ -55,9 +62,32 @@ export function rowsOf(window: WindowState): Row[] {
     return row;
   };
   names.forEach(rowOf);
-  for (const row of [...sessionRows(window), ...pointRows(window), ...callRows(window)]) rowOf(row.agent).rows.push(row);
+  const calls = callRows(window);
+  const isRunning = ({ call }: CallRow): boolean => call.state === 'running';
+  for (const row of [...calls.filter(isRunning), ...sessionRows(window), ...pointRows(window)]) rowOf(row.agent).rows.push(row);
+  for (const name of new Set(calls.map(({ agent }) => agent))) {
+    const rows = calls.filter((row) => row.agent === name && !isRunning(row));
+    if (rows.length > 0) rowOf(name).rows.push({ kind: 'history', id: `history ${name}`, rows });
+  }
   const isUnreadable = window.sessions.all.some((session) => session.isLive && session.handle.debugType === 'lldb' && session.snapshot.outputInTerminal);
   return [...(isUnreadable && names.length > 0 ? [{ kind: 'unreadableOutput' as const, id: 'unreadable output' }] : []), ...agents.values()];
+}
+
+export function childrenOf(row: Row): Row[] {
+  return 'rows' in row ? row.rows : [];
+}
+
+/**
+ * Returns the ids of the rows to draw again, or `undefined` for all of them. VS Code ignores a click on a row
+ * while it draws that again, so as few as possible are.
+ */
+export function changedRows(before: Row[], after: Row[]): string[] | undefined {
+  if (before.length !== after.length || before.some(({ id }, index) => id !== after[index]?.id)) return undefined;
+  const ownLook = (row: Row): string => JSON.stringify({ ...row, rows: undefined });
+  return after.flatMap((row, index) => {
+    const old = before[index] ?? row;
+    return (ownLook(old) === ownLook(row) ? changedRows(childrenOf(old), childrenOf(row)) : undefined) ?? [row.id];
+  });
 }
 
 export function pointRows({ breakpoints, roster }: WindowState): PointRow[] {
@@ -115,7 +145,7 @@ function sessionRows({ roster }: WindowState): SessionRow[] {
 function callRows({ history, roster }: WindowState): CallRow[] {
   return history.calls.reverse().map((call) => ({
     kind: 'call',
-    id: `call ${call.key}`,
+    id: `call ${call.state} ${call.key}`,
     agent: call.agent,
     call,
     cancel: () => roster.ask(call.clientId, 'cancelCall', String(call.call)),

@@ -1,7 +1,7 @@
 // The Agents view. Labels and tooltips are plain strings, which VS Code never reads as Markdown.
 import * as vscode from 'vscode';
 import type { Call } from '../agents/history';
-import { type CallRow, type PointRow, type Row, rowsOf, type SessionRow } from '../agents/rows';
+import { type CallRow, changedRows, childrenOf, type Row, rowsOf } from '../agents/rows';
 import type { Place, PointKind } from '../protocol.gen';
 import { USE_DEBUG_CONSOLE } from '../status';
 import type { WindowState } from '../windowState';
@@ -20,36 +20,62 @@ const POINT_ICONS: Record<PointKind, string> = {
 };
 
 export function showAgents(window: WindowState): vscode.Disposable {
-  const changed = new vscode.EventEmitter<undefined>();
-  const view = vscode.window.createTreeView<Row>(VIEW, {
+  let roots: Row[] = [];
+  let rows = new Map<string, Row>();
+  const changed = new vscode.EventEmitter<string[] | undefined>();
+  // The elements are the rows' ids, as VS Code keeps those that it has been given.
+  const view = vscode.window.createTreeView<string>(VIEW, {
     manageCheckboxStateManually: true,
     treeDataProvider: {
       onDidChangeTreeData: changed.event,
-      getChildren: (row) => (row ? (row.kind === 'agent' ? row.rows : []) : rowsOf(window)),
-      getTreeItem: (row) => Object.assign(itemOf(row), { id: row.id }),
+      getChildren: (id) => (id === undefined ? roots : [rows.get(id) ?? []].flat().flatMap(childrenOf)).map((row) => row.id),
+      getTreeItem: (id) => {
+        const row = rows.get(id);
+        return { ...(row ? itemOf(row) : { label: '' }), id };
+      },
     },
   });
-  window.onAgentsChanged.listen(batched(() => changed.fire(undefined)));
-  const command = vscode.commands.registerCommand;
+  window.onAgentsChanged.listen(
+    batched(() => {
+      const before = roots;
+      roots = rowsOf(window);
+      rows = new Map(roots.flatMap(withDescendants).map((row) => [row.id, row]));
+      const ids = changedRows(before, roots);
+      if (ids?.length !== 0) changed.fire(ids);
+    }),
+  );
+  window.onAgentsChanged.fire();
+  const onRow = (command: string, act: (row: Row) => unknown): vscode.Disposable =>
+    vscode.commands.registerCommand(command, (id: string) => {
+      const row = rows.get(id);
+      return row && act(row);
+    });
   return vscode.Disposable.from(
     view,
     changed,
     view.onDidChangeCheckboxState(({ items }) => {
-      for (const [row, state] of items) {
-        if (row.kind === 'point') row.setEnabled(state === vscode.TreeItemCheckboxState.Checked);
+      for (const [id, state] of items) {
+        const row = rows.get(id);
+        if (row?.kind === 'point') row.setEnabled(state === vscode.TreeItemCheckboxState.Checked);
       }
     }),
     vscode.workspace.registerTextDocumentContentProvider(REPLY_SCHEME, {
       provideTextDocumentContent: ({ query }) => window.history.find(query)?.reply ?? 'This reply is no longer kept.',
     }),
-    command(OPEN_REPLY, ({ call }: CallRow) => {
-      return vscode.window.showTextDocument(vscode.Uri.from({ scheme: REPLY_SCHEME, path: `Reply ${call.call}.txt`, query: call.key }));
-    }),
-    command('mcpDebugger.cancelCall', (row: CallRow) => row.cancel()),
-    command('mcpDebugger.removePoint', (row: PointRow) => row.remove()),
-    command('mcpDebugger.endSession', (row: SessionRow) => row.end()),
-    command('mcpDebugger.clearHistory', () => window.history.clear()),
+    onRow(OPEN_REPLY, (row) => row.kind === 'call' && openReply(row.call)),
+    onRow('mcpDebugger.cancelCall', (row) => row.kind === 'call' && row.cancel()),
+    onRow('mcpDebugger.removePoint', (row) => row.kind === 'point' && row.remove()),
+    onRow('mcpDebugger.endSession', (row) => row.kind === 'session' && row.end()),
+    vscode.commands.registerCommand('mcpDebugger.clearHistory', () => window.history.clear()),
   );
+}
+
+function withDescendants(row: Row): Row[] {
+  return [row, ...childrenOf(row).flatMap(withDescendants)];
+}
+
+async function openReply({ call, key }: Call): Promise<void> {
+  await vscode.window.showTextDocument(vscode.Uri.from({ scheme: REPLY_SCHEME, path: `Reply ${call}.txt`, query: key }));
 }
 
 function itemOf(row: Row): vscode.TreeItem {
@@ -61,6 +87,8 @@ function itemOf(row: Row): vscode.TreeItem {
         iconPath: new vscode.ThemeIcon('hubot'),
         collapsibleState: vscode.TreeItemCollapsibleState.Expanded,
       };
+    case 'history':
+      return { label: 'Calls', collapsibleState: vscode.TreeItemCollapsibleState.Expanded };
     case 'point':
       return {
         label: row.text,
@@ -92,7 +120,7 @@ function itemOf(row: Row): vscode.TreeItem {
 
 function callItem(row: CallRow): vscode.TreeItem {
   const { text, state, place } = row.call;
-  const opening = place ? goTo(place) : { title: 'Open Reply', command: OPEN_REPLY, arguments: [row] };
+  const opening = place ? goTo(place) : { title: 'Open Reply', command: OPEN_REPLY, arguments: [row.id] };
   return { label: text, tooltip: text, contextValue: state === 'running' ? 'runningCall' : 'call', iconPath: callIcon(row.call), command: state === 'running' ? undefined : opening };
 }
 
