@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"strconv"
 	"strings"
 	"syscall"
 	"testing"
@@ -20,6 +21,9 @@ func TestFaultsOfTheAdaptersProcess(t *testing.T) {
 		mustFail(t, <-waited, "debug adapter", "restart_debugging")
 		awaitGone(t, family)
 		awaitEmpty()
+		if s.person != nil {
+			s.person.AwaitEnd() // VS Code cannot see this death itself
+		}
 
 		s.unruly("work", "orphan", "work")
 		family = s.family()
@@ -78,7 +82,7 @@ func TestFaultsOfTheAdaptersMessages(t *testing.T) {
 	})
 }
 
-// VS Code gives the adapter a socket, which /proc cannot open, so LLDB's Python speaks in its name.
+// The adapter's connection is a socket, which /proc cannot open, so LLDB's Python speaks in its name.
 func TestFaultsOfTheAdaptersMessagesInTheEditor(t *testing.T) {
 	temporary, awaitEmpty := ownTemporary(t)
 	s := inEditor.begin(t)
@@ -88,25 +92,35 @@ func TestFaultsOfTheAdaptersMessagesInTheEditor(t *testing.T) {
 	temporary(&options)
 	s.TestAgent = harness.MustStartAgent(t, options)
 	client := dialWindow(t, s.person) // an agent can send no command while the program runs
-	speak := func(text string) string { return fmt.Sprintf("script import os; os.write(1, b%+q)", text) }
+	speak := func(descriptor int, text string) string {
+		return fmt.Sprintf("script import os; os.write(%d, b%+q)", descriptor, text)
+	}
 
-	// VS Code skips what is not framed as a message, and gives up on a message that is not JSON.
-	waited, family := s.asleep()
-	client.ok("executeLldbCommand", wireMessage{"lldb_command": speak("\x00\xffgarbage\n")})
+	// VS Code reads the adapter of any other debug type itself. It skips what is
+	// not framed as a message, and gives up on a message that is not JSON.
+	adapter, err := harness.CodeLLDB.Path()
+	s.must(err)
+	s.build("unruly.c")
+	s.person.SetBreakpoint(s.program.MustMark(t, "sleep"))
+	s.person.Debug(harness.CppDbg(adapter, s.program.Path).With("args", []string{"sleep"}).With("terminal", "console"))
+	s.OK("wait_for_stop", nil)
+	waited := s.inFlight(nil)
 	garbage := "garbage\nExited with code 0" + strings.Repeat(".", 10_000)
-	framed := fmt.Sprintf("Content-Length: %d\r\n\r\n%s", len(garbage), garbage)
-	client.ask("executeLldbCommand", wireMessage{"lldb_command": speak(framed)})
+	for _, text := range []string{"\x00\xffgarbage\n", fmt.Sprintf("Content-Length: %d\r\n\r\n%s", len(garbage), garbage)} {
+		client.ask("dapRequest", dapCall("evaluate", wireMessage{"expression": speak(1, text), "context": "_command"}))
+	}
 	reply := <-waited
 	mustFail(t, reply, "garbage", "not DAP", "restart_debugging")
 	if strings.Contains(reply.Text, "Exited with code 0") {
 		t.Errorf("the reply repeats the garbage: %.500s", reply.Text)
 	}
-	awaitGone(t, family)
+	s.person.AwaitEnd()
+	s.person.RemoveAllBreakpoints()
 
 	// The rest never comes, and all that follows is taken for it.
 	s.unruly("work", "orphan", "work")
-	family = s.family()
-	half := args{"command": speak("Content-Length: 1000000\r\n\r\n{\"type\":"), "timeoutSeconds": 0.1}
+	family := s.family()
+	half := args{"command": speak(s.connectionOf(family[0]), "Content-Length: 1000000\r\n\r\n{\"type\":"), "timeoutSeconds": 0.1}
 	mustSay(t, s.Fails("debugger_executeLldbCommand", half), "timed out")
 	mustSay(t, s.OK("restart_debugging", nil), s.at("work"))
 	awaitGone(t, family)
@@ -117,4 +131,26 @@ func TestFaultsOfTheAdaptersMessagesInTheEditor(t *testing.T) {
 	if left := client.hello().Breakpoints; len(left) > 0 {
 		t.Errorf("breakpoints are left: %+v", left)
 	}
+}
+
+// connectionOf returns the descriptor of an adapter's TCP connection to the editor.
+func (s *script) connectionOf(adapter process) int {
+	s.t.Helper()
+	line, err := os.ReadFile(fmt.Sprintf("/proc/%d/cmdline", adapter.pid))
+	s.must(err)
+	port, err := strconv.Atoi(capture(s.t, string(line), `--connect\x00(\d+)`))
+	s.must(err)
+	table, err := os.ReadFile("/proc/net/tcp")
+	s.must(err)
+	inode := capture(s.t, string(table), fmt.Sprintf(`: \S+ 0100007F:%04X 01(?: +\S+){5} +(\d+)`, port))
+	links, _ := filepath.Glob(fmt.Sprintf("/proc/%d/fd/*", adapter.pid))
+	for _, link := range links {
+		if target, _ := os.Readlink(link); target == "socket:["+inode+"]" {
+			descriptor, err := strconv.Atoi(filepath.Base(link))
+			s.must(err)
+			return descriptor
+		}
+	}
+	s.t.Fatalf("the adapter has no socket %s", inode)
+	return 0
 }

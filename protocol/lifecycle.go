@@ -6,6 +6,7 @@ type StartSessionParams struct {
 	StartID       string          `json:"startId" jsonschema:"The client's unique name for this start."`
 	Configuration map[string]any  `json:"configuration" jsonschema:"A launch configuration, taken literally: no ${variable} in it is replaced."`
 	Substitute    bool            `json:"substitute,omitempty" jsonschema:"Let VS Code replace the variables after all, as in an entry of launch.json."`
+	Resolved      bool            `json:"resolved,omitempty" jsonschema:"It is an earlier session's configuration, so CodeLLDB's lldb.launch settings are not added to it again."`
 	Folder        string          `json:"folder,omitempty" jsonschema:"The workspace folder that it belongs to. Default: the first."`
 	Breakpoints   []NewBreakpoint `json:"breakpoints,omitempty" jsonschema:"Temporary ones, in place before the program runs."`
 	Replaces      string          `json:"replaces,omitempty" jsonschema:"The id of a session to end first."`

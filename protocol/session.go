@@ -22,7 +22,7 @@ type Session struct {
 	Stopped       *Stopped       `json:"stopped,omitempty" jsonschema:"Present while the state is stopped."`
 	Focus         *Focus         `json:"focus,omitempty" jsonschema:"Present once the person has chosen a thread or frame at this stop."`
 	ExitCode      *int           `json:"exitCode,omitempty"`
-	Configuration map[string]any `json:"configuration" jsonschema:"The resolved launch or attach arguments."`
+	Configuration map[string]any `json:"configuration" jsonschema:"The resolved launch or attach arguments. resolvedCargo in them is the cargo that CodeLLDB has built and removed."`
 
 	DataBreakpointChanges int    `json:"dataBreakpointChanges,omitempty" jsonschema:"Counts the adapter's answers to setDataBreakpoints. Each deletes watchpoints set by a raw command."`
 	StartID               string `json:"startId,omitempty" jsonschema:"Present when a client's startSession began it."`
@@ -30,6 +30,7 @@ type Session struct {
 	Error                 string `json:"error,omitempty" jsonschema:"Why the launch failed, or that the adapter died."`
 	OutputInTerminal      bool   `json:"outputInTerminal,omitempty" jsonschema:"The program runs in a terminal, which the extension cannot read."`
 	OutputCopied          bool   `json:"outputCopied,omitempty" jsonschema:"The program runs in a terminal, of which the output is a copy. It can trail a stop: see flushOutput."`
+	ShowsDisassembly      bool   `json:"showsDisassembly,omitempty" jsonschema:"CodeLLDB is set to always show disassembly, so no frame has a path or a line."`
 }
 
 // Move is one request that changed whether the program runs.

@@ -131,6 +131,9 @@ func (e *Editor) createFiles() error {
 	if err := writeFile(filepath.Join(e.Home, ".bashrc"), fmt.Appendf(nil, "PS1='%s'\n", shellPrompt), 0o600); err != nil {
 		return err
 	}
+	if err := writeFile(filepath.Join(e.Home, ".profile"), rustProfile(), 0o600); err != nil {
+		return err
+	}
 	shimFiles, err := fs.Sub(shim, "shim")
 	if err != nil {
 		return err
@@ -139,12 +142,12 @@ func (e *Editor) createFiles() error {
 	if err := os.CopyFS(e.path("extensions", "lldb-shim"), shimFiles); err != nil {
 		return err
 	}
-	if e.options.NoCodeLLDB {
-		if err := hideCodeLLDB(e.path("extensions", "lldb-shim", "package.json")); err != nil {
-			return err
-		}
+	if err := e.provideCodeLLDB(e.path("extensions", "lldb-shim", "package.json")); err != nil {
+		return err
 	}
-	if err := writeJSON(e.path("data", "User", "settings.json"), userSettings()); err != nil {
+	settings := userSettings()
+	settings["lldb.adapterEnv"] = adapterEnv()
+	if err := writeJSON(e.path("data", "User", "settings.json"), settings); err != nil {
 		return err
 	}
 	return e.SetSettings(e.options.Settings)

@@ -36,17 +36,3 @@ func (p *Person) CallEditorTool(tool string, args Args) string {
 	}
 	return reply.Text
 }
-
-// hideCodeLLDB takes the debug type out of the shim's manifest.
-func hideCodeLLDB(manifestPath string) error {
-	data, err := os.ReadFile(manifestPath)
-	if err != nil {
-		return err
-	}
-	var manifest map[string]any
-	if err := json.Unmarshal(data, &manifest); err != nil {
-		return err
-	}
-	delete(manifest["contributes"].(map[string]any), "debuggers")
-	return writeJSON(manifestPath, manifest)
-}

@@ -509,7 +509,7 @@ export interface Session {
   focus?: Focus;
   exitCode?: number;
   /**
-   * The resolved launch or attach arguments.
+   * The resolved launch or attach arguments. resolvedCargo in them is the cargo that CodeLLDB has built and removed.
    */
   configuration: {
     [k: string]: unknown;
@@ -535,6 +535,10 @@ export interface Session {
    * The program runs in a terminal, of which the output is a copy. It can trail a stop: see flushOutput.
    */
   outputCopied?: boolean;
+  /**
+   * CodeLLDB is set to always show disassembly, so no frame has a path or a line.
+   */
+  showsDisassembly?: boolean;
 }
 /**
  * Stopped says why the program stopped.
@@ -772,6 +776,10 @@ export interface StartSessionParams {
    * Let VS Code replace the variables after all, as in an entry of launch.json.
    */
   substitute?: boolean;
+  /**
+   * It is an earlier session's configuration, so CodeLLDB's lldb.launch settings are not added to it again.
+   */
+  resolved?: boolean;
   /**
    * The workspace folder that it belongs to. Default: the first.
    */

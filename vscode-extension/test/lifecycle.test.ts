@@ -137,3 +137,24 @@ test('a bad start is refused, and so is every change under inspect', async (t) =
     assert.equal((await client.ask(command, { ...START, ids: [] })).code, 'forbidden', command);
   }
 });
+
+test("an earlier session's configuration does not get CodeLLDB's launch settings twice", async (t) => {
+  const configuration = { ...CONFIGURATION, preRunCommands: ['echo ${x}'], _adapterSettings: { showDisassembly: 'auto' } };
+  const _adapterSettings = { showDisassembly: 'always' };
+  for (const resolved of [true, false]) {
+    const { window, launch } = await starting(t, { configuration, resolved });
+    const merged = { ...launch.configuration, preRunCommands: ['echo ${x}', 'again'], _adapterSettings };
+    const final = window.lifecycle.resolve(window.lifecycle.prepare(merged));
+    assert.deepEqual([final?.preRunCommands, final?._adapterSettings], [resolved ? ['echo ${x}'] : ['echo ${x}', 'again'], _adapterSettings]);
+  }
+});
+
+test("a session's configuration has the cargo and the languages that CodeLLDB takes out", async (t) => {
+  const { window } = await startBridge(t);
+  const built: Message = { ...window.lifecycle.prepare({ ...CONFIGURATION, cargo: ['run'] }), sourceLanguages: ['rust'] };
+  delete built.cargo;
+  const launched = { ...window.lifecycle.resolve(built) };
+  delete launched.sourceLanguages;
+  const { session } = new FakeAdapter(window, 's1', 'lldb', launched);
+  assert.deepEqual(session.snapshot.configuration, { ...CONFIGURATION, resolvedCargo: ['run'], sourceLanguages: ['rust'] });
+});

@@ -150,3 +150,42 @@ test("another thread's event at the same stop is no new stop", () => {
   assert.deepEqual(events, []);
   assert.equal(adapter.session.currentStop, 1);
 });
+
+test('a request in flight fails when the adapter dies', async () => {
+  const { adapter } = stoppedSession();
+  const arrived = adapter.hold('threads');
+  const failed = assert.rejects(adapter.session.request('threads', {}), /ended unexpectedly \(it was killed\)/);
+  await arrived;
+  adapter.session.adapterEnded('it was killed');
+  await failed;
+});
+
+test('a request in flight keeps its answer when the adapter ends after the program', async () => {
+  const { adapter } = stoppedSession();
+  const arrived = adapter.hold('continue');
+  const answered = adapter.session.request('continue', {});
+  const answer = await arrived;
+  adapter.emit('exited', { exitCode: 0 });
+  adapter.session.adapterEnded('exit code 0');
+  answer('done');
+  assert.equal(await answered, 'done');
+});
+
+test("a session follows CodeLLDB's disassembly setting, from the launch on", () => {
+  const adapter = new FakeAdapter(openWindow());
+  adapter.request('launch', { _adapterSettings: { showDisassembly: 'always' } });
+  adapter.request('_adapterSettings', {}); // only redraws
+  assert.equal(adapter.session.snapshot.showsDisassembly, true);
+  adapter.request('_adapterSettings', { showDisassembly: 'auto' });
+  assert.equal(adapter.session.snapshot.showsDisassembly, undefined);
+});
+
+test("the terminal of CodeLLDB's split console is not the program's", () => {
+  const { session } = new FakeAdapter(openWindow());
+  const ask = (title: string): unknown => {
+    const request = { type: 'request', seq: 1, command: 'runInTerminal', arguments: { title, args: [] } };
+    session.receivedFromAdapter(request);
+    return session.snapshot.outputInTerminal;
+  };
+  assert.deepEqual([ask('CodeLLDB: demo'), ask('demo')], [undefined, true]);
+});

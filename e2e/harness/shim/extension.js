@@ -1,19 +1,24 @@
 const vscode = require('vscode');
+const { startAdapter } = require('./adapter');
+const { configurationProvider, passOnSettings } = require('./configuration');
 const { reportProgress } = require('./progress');
 const { serveSteps } = require('./steps');
 const { serveToolCalls } = require('./tools');
 
-exports.activate = (context) => {
-  context.subscriptions.push(serveToolCalls(process.env.HARNESS_PROGRESS), ...reportProgress(process.env.HARNESS_PROGRESS));
-  if (!context.extension.packageJSON.contributes.debuggers) return; // EditorOptions.NoCodeLLDB
-  context.subscriptions.push(
-    serveSteps(context.subscriptions),
-    vscode.debug.registerDebugAdapterDescriptorFactory('lldb', {
-      // Without --port the adapter speaks DAP on stdin and stdout.
-      createDebugAdapterDescriptor: () => new vscode.DebugAdapterExecutable(process.env.CODELLDB),
-    }),
+exports.activate = ({ subscriptions, extension }) => {
+  subscriptions.push(
+    serveToolCalls(process.env.HARNESS_PROGRESS),
+    ...reportProgress(process.env.HARNESS_PROGRESS),
+    serveSteps(subscriptions),
     vscode.debug.registerDebugAdapterDescriptorFactory('cppdbg', {
       createDebugAdapterDescriptor: ({ configuration }) => new vscode.DebugAdapterExecutable(configuration.adapter),
     }),
+  );
+  // The harness takes this type out for the real extension, and for EditorOptions.NoCodeLLDB.
+  if (!extension.packageJSON.contributes.debuggers.some(({ type }) => type === 'lldb')) return;
+  subscriptions.push(
+    vscode.debug.registerDebugConfigurationProvider('lldb', configurationProvider),
+    vscode.debug.registerDebugAdapterDescriptorFactory('lldb', { createDebugAdapterDescriptor: startAdapter }),
+    vscode.workspace.onDidChangeConfiguration(passOnSettings),
   );
 };

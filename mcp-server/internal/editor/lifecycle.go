@@ -16,6 +16,8 @@ type Launch struct {
 	Configuration map[string]any
 	// Substitute has VS Code replace its ${variables}; without it, text stays text.
 	Substitute bool
+	// Resolved marks an earlier session's, to which the debugger's extension has added its settings already.
+	Resolved bool
 }
 
 // Start has the window debug a launch configuration, and returns the session while it is still starting.
@@ -23,7 +25,7 @@ func (w *Window) Start(ctx context.Context, info debugger.Info, launch Launch, o
 	info.Route, info.Shared = Route, true
 	b := &backend{window: w, startID: rand.Text(), wire: protocol.Session{Configuration: launch.Configuration}}
 	b.session = w.engine.NewSession(info, b)
-	params := protocol.StartSessionParams{StartID: b.startID, Configuration: launch.Configuration, Substitute: launch.Substitute}
+	params := protocol.StartSessionParams{StartID: b.startID, Configuration: launch.Configuration, Substitute: launch.Substitute, Resolved: launch.Resolved}
 	params.Folder = cmp.Or(w.FolderOf(info.Program), w.FolderOf(info.Dir))
 
 	w.mu.Lock()
@@ -59,6 +61,13 @@ func Configuration(session *debugger.Session) map[string]any {
 	configuration := maps.Clone(b.wire.Configuration)
 	delete(configuration, "__sessionId") // VS Code's own mark of the old session
 	return configuration
+}
+
+// ShowsDisassembly makes the backend an [inspect.DisassemblyView].
+func (b *backend) ShowsDisassembly() bool {
+	b.window.mu.Lock()
+	defer b.window.mu.Unlock()
+	return b.wire.ShowsDisassembly
 }
 
 func (w *Window) startFailed(event protocol.StartFailedEvent) {

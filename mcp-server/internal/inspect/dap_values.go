@@ -96,7 +96,7 @@ func (plainDAP) variables(ctx context.Context, s *Stop, frame Frame, wanted Scop
 		}
 	}
 	if wanted == Locals && profile.Undeclared != nil {
-		if frame.Path == "" && len(result.Values) == 0 {
+		if frame.Path == "" && len(result.Values) == 0 && !s.hidesLines() {
 			result.Note = explainNoSource(s.debuggee.Program)
 		} else {
 			result.Pending, _ = profile.Undeclared(s.ask(ctx), frame.id) // the values stand without these names

@@ -51,7 +51,7 @@ func newScene(stack Stack, shown int, stale *indebugger.Staleness) Scene {
 	scene := Scene{Stack: stack, Shown: stack.Frames[shown], Stale: stale}
 	if stale == nil {
 		scene.Source = sourceAround(scene.Shown)
-		scene.SourceGone = len(scene.Source) == 0 && !scene.Shown.Library && !isFile(scene.Shown.Path)
+		scene.SourceGone = len(scene.Source) == 0 && !scene.Shown.Library && scene.Shown.Path != "" && !isFile(scene.Shown.Path)
 	}
 	return scene
 }

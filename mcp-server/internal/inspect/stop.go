@@ -72,7 +72,7 @@ type Stack struct {
 	ThreadID int
 	Frames   []Frame
 	More     bool
-	// Cut says so if the last frame has callers that the debugger cannot find.
+	// Cut says what the debugger leaves out: the last frame's callers, or every frame's line.
 	Cut string
 }
 
@@ -131,6 +131,9 @@ func (s *Stop) Stack(ctx context.Context, threadID int, window Window) (Stack, e
 	if advice, last := s.profile().LostCallers, len(stack.Frames)-1; advice != "" && !stack.More && last >= 0 && !mayBeOutermost(stack.Frames[last].Function) {
 		stack.Cut = "The debugger cannot find the callers of the last frame. " + advice
 	}
+	if s.hidesLines() {
+		stack.Cut = linesHidden
+	}
 	return stack, nil
 }
 
@@ -146,6 +149,7 @@ func (s *Stop) newFrame(position Position, raw dap.StackFrame) Frame {
 		}
 	}
 	frame.Library = isLibrarySource(frame.Path) || (s.profile().Library != nil && s.profile().Library(frame.Path))
+	frame.Library = frame.Library && !s.hidesLines() // it cannot be told then
 	frame.Variables = &Handle{stop: s, list: func(ctx context.Context, stop *Stop, window Window) (Page, error) {
 		return stop.listFrame(ctx, frame, window)
 	}}

@@ -127,6 +127,7 @@ func (e *Entry) forEditor(built product) (adapter.Launch, error) {
 			return adapter.Launch{}, err
 		}
 		delete(e.Configuration, "cargo")
+		addRust(e.Configuration)
 		e.Configuration["program"], e.Configuration["args"] = built.program, append(append([]string{}, built.args...), own...)
 		e.Configuration["cwd"] = cmp.Or(e.Configuration["cwd"], any(cmp.Or(built.dir, e.variables.folder)))
 		env := object{}

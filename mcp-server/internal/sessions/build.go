@@ -21,6 +21,8 @@ type buildBackend struct {
 	// successor is set before done is closed, if the build worked.
 	successor *debugger.Session
 	done      chan struct{}
+	// replay is set when the session was the person's.
+	replay replay
 }
 
 // build returns a stand-in at once, and starts the debugger when the build is done.
@@ -30,13 +32,7 @@ func (m *Manager) build(s *start, window *editor.Window, id string) *debugger.Se
 	if id == "" {
 		id = m.Engine.NewID()
 	}
-	info := debugger.Info{
-		ID: id, Name: s.job.Name(), Route: headless.Route, Building: true, Profile: &adapter.Profile{Name: "building"},
-		NoInput: errBuilding.Error(), Remedy: "Correct that, then call restart_debugging",
-	}
-	if window != nil {
-		info.Route = editor.Route
-	}
+	info := standInInfo(id, s.job.Name(), window)
 	if s.request.Supervised() {
 		s.command = &command{request: s.request.Request}
 		info.Runner, info.Input, info.Remedy = s.command, s.command, "Correct that, then call start_debugging again"
@@ -46,37 +42,58 @@ func (m *Manager) build(s *start, window *editor.Window, id string) *debugger.Se
 	if s.command != nil {
 		s.command.standIn = standIn.Session
 	}
+	m.runBuild(ctx, b, standIn, func() (*debugger.Session, error) {
+		ready, err := m.prepare(ctx, &building, window)
+		if err != nil {
+			return nil, err
+		}
+		return m.succeed(ctx, standIn, func() (*record, error) { return m.launch(ctx, &building, window, ready, id) })
+	}, func() {
+		building.command.close()
+		building.job.Close()
+	})
+	return standIn.Session
+}
+
+func standInInfo(id, name string, window *editor.Window) debugger.Info {
+	info := debugger.Info{
+		ID: id, Name: name, Route: headless.Route, Building: true, Profile: &adapter.Profile{Name: "building"},
+		NoInput: errBuilding.Error(), Remedy: "Correct that, then call restart_debugging",
+	}
+	if window != nil {
+		info.Route = editor.Route
+	}
+	return info
+}
+
+// runBuild makes a stand-in the default, and ends it once work has returned. cleanUp follows a failure.
+func (m *Manager) runBuild(ctx context.Context, b *buildBackend, standIn *record, work func() (*debugger.Session, error), cleanUp func()) {
 	m.begin(standIn)
 	m.cleaning.Go(func() {
 		defer close(b.done)
-		defer cancel()
+		defer b.cancel()
 		status := debugger.Status{State: debugger.Exited}
 		err := guard.Run(func() (err error) {
-			b.successor, err = m.finishBuild(ctx, &building, standIn)
+			b.successor, err = work()
 			return err
 		})
 		if err != nil {
-			building.command.close()
-			if building.job.Close(); ctx.Err() == nil {
+			if cleanUp(); ctx.Err() == nil {
 				status.Failure = err.Error()
 			}
 		}
 		standIn.Update(status)
 	})
-	return standIn.Session
 }
 
-func (m *Manager) finishBuild(ctx context.Context, s *start, standIn *record) (*debugger.Session, error) {
-	ready, err := m.prepare(ctx, s, standIn.window)
-	if err != nil {
-		return nil, err
-	}
+// succeed starts the session that a stand-in has waited for.
+func (m *Manager) succeed(ctx context.Context, standIn *record, launch func() (*record, error)) (*debugger.Session, error) {
 	done, err := m.editing.Take(ctx)
 	if err != nil {
 		return nil, err
 	}
 	defer done()
-	r, err := m.launch(ctx, s, standIn.window, ready, standIn.ID)
+	r, err := launch()
 	if err != nil {
 		return nil, err
 	}

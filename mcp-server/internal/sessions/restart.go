@@ -65,30 +65,6 @@ func (r *record) makeWay(ctx context.Context) error {
 	return nil
 }
 
-// restartPersons starts the person's own configuration again, so that their settings and build task stay.
-func (m *Manager) restartPersons(ctx context.Context, r *record, window *editor.Window, file, dir string) (*debugger.Session, error) {
-	info, configuration := r.Info, editor.Configuration(r.Session)
-	if dir != "" {
-		info.Dir = launch.Abs(m.Workspace, dir)
-		configuration["cwd"] = info.Dir
-	}
-	if file != "" {
-		plan, err := launch.Resolve(launch.Request{File: file}, m.Workspace)
-		if err != nil {
-			return nil, err
-		}
-		info.Program, configuration["program"] = plan.Program, plan.Program
-	}
-	if err := r.makeWay(ctx); err != nil {
-		return nil, err
-	}
-	session, err := window.Start(ctx, info, editor.Launch{Configuration: configuration}, nil)
-	if err == nil {
-		m.begin(&record{Session: session, window: window})
-	}
-	return session, err
-}
-
 // Stop ends a session, and reports whether it was live. With no id it stays with the
 // default that the agent knew, so that it never ends one that the person has started since.
 func (m *Manager) Stop(ctx context.Context, id string) (session *debugger.Session, wasLive bool, err error) {

@@ -89,6 +89,7 @@ func startInEditor(ctx context.Context, window *editor.Window, info debugger.Inf
 	if err != nil {
 		return nil, err
 	}
+	launch.EnableRust(wanted.Configuration, plan.Program)
 	return window.Start(ctx, info, wanted, own)
 }
 

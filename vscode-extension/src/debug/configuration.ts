@@ -1,8 +1,10 @@
 // Carries a client's launch configuration through VS Code unchanged, and marks it as that client's.
+// Keeps what CodeLLDB takes out of anyone's, so that a session can be started again.
 
 export type Configuration = Record<string, unknown>;
 
 const START_ID = '__mcpDebuggerStartId';
+const LANGUAGES = '__mcpDebuggerLanguages';
 
 /** Tags a configuration, and unless they are to substitute, hides each `${` from VS Code and CodeLLDB behind a private-use character. */
 export function mask(configuration: Configuration, startId: string, substitute = false): Configuration {
@@ -16,8 +18,25 @@ export function unmask(configuration: Configuration): Configuration {
   return mapText(configuration, show) as Configuration;
 }
 
+/** CodeLLDB removes `cargo` once it has built it. VS Code substitutes the copy's variables too. */
+export function keepCargo(configuration: Configuration): Configuration {
+  return configuration.type === 'lldb' && configuration.cargo ? { ...configuration, resolvedCargo: configuration.cargo } : configuration;
+}
+
+/** CodeLLDB removes `sourceLanguages` as it starts the adapter. `splitStartId` puts them back. */
+export function keepLanguages(configuration: Configuration): Configuration {
+  const { type, sourceLanguages } = configuration;
+  return type === 'lldb' && sourceLanguages ? { ...configuration, [LANGUAGES]: sourceLanguages } : configuration;
+}
+
+/** Undoes CodeLLDB's second merge of `lldb.launch.*` into an earlier session's configuration. Its display settings stay the current ones. */
+export function unmerge(merged: Configuration, earlier: Configuration): Configuration {
+  return { ...merged, ...earlier, _adapterSettings: merged._adapterSettings };
+}
+
 export function splitStartId(tagged: Configuration): { configuration: Configuration; startId?: string } {
-  const { [START_ID]: startId, ...configuration } = tagged;
+  const { [START_ID]: startId, [LANGUAGES]: sourceLanguages, ...configuration } = tagged;
+  if (sourceLanguages) configuration.sourceLanguages = sourceLanguages;
   return { configuration, startId: typeof startId === 'string' ? startId : undefined };
 }
 

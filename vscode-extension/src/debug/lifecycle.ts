@@ -5,7 +5,7 @@ import type { Launcher } from '../host';
 import type { StartFailedEvent, StartSessionParams } from '../protocol.gen';
 import { startScope } from '../scope';
 import { Signal } from '../signal';
-import { type Configuration, mask, splitStartId, unmask } from './configuration';
+import { type Configuration, keepCargo, keepLanguages, mask, splitStartId, unmask, unmerge } from './configuration';
 import type { SessionRegistry } from './registry';
 import type { TrackedSession } from './session';
 
@@ -20,6 +20,8 @@ interface Start {
   /** From `launching` on, VS Code has the final configuration and the launch cannot be cancelled. */
   phase: 'preparing' | 'launching' | 'started' | 'failed';
   clientDisconnected?: boolean;
+  /** What VS Code was given, if that is an earlier session's configuration. */
+  resolved?: Configuration;
 }
 
 /** Starts and stops sessions for clients. Each start ends in a session or in `onFailed`. */
@@ -48,9 +50,15 @@ export class Lifecycle {
     this.run(start, params).catch((error: unknown) => this.fail(start, errors.messageOf(error)));
   }
 
+  /** Sees a configuration after the debugger's own extension, and before its variables are substituted. */
+  prepare(configuration: Configuration): Configuration {
+    const resolved = this.starts.get(splitStartId(unmask(configuration)).startId ?? '')?.resolved;
+    return keepCargo(resolved ? unmerge(configuration, resolved) : configuration);
+  }
+
   /** Resolves a configuration just before VS Code launches it. `undefined` cancels the launch without a dialog. */
   resolve(substituted: Configuration): Configuration | undefined {
-    if (splitStartId(substituted).startId === undefined) return substituted;
+    if (splitStartId(substituted).startId === undefined) return keepLanguages(substituted);
     const configuration = unmask(substituted);
     const start = this.starts.get(splitStartId(configuration).startId ?? '');
     if (!start || start.phase === 'failed') return undefined;
@@ -58,7 +66,7 @@ export class Lifecycle {
       start.phase = 'launching';
       void this.waitUntilFinished(start).then(() => this.fail(start, errors.adapterStartTimedOut(ADAPTER_START_TIMEOUT_MS)));
     }
-    return configuration;
+    return keepLanguages(configuration);
   }
 
   /** VS Code ended a session. If no adapter ever ran for it, nothing else reports that the start failed. */
@@ -91,7 +99,7 @@ export class Lifecycle {
     for (const start of this.starts.values()) start.clientDisconnected ||= start.clientId === clientId;
   }
 
-  private async run(start: Start, { configuration, folder, breakpoints = [], replaces, substitute }: StartSessionParams): Promise<void> {
+  private async run(start: Start, { configuration, folder, breakpoints = [], replaces, substitute, resolved }: StartSessionParams): Promise<void> {
     await setImmediate(); // The response goes first.
     const debugType = String(configuration.type);
     if (!this.launcher.hasDebugger(debugType)) throw new Error(errors.noDebugger(debugType));
@@ -99,7 +107,9 @@ export class Lifecycle {
     if (replaced && isPending(start)) await this.stop(replaced, start.clientId);
     if (isPending(start) && !start.clientDisconnected) await this.breakpoints.add(breakpoints, start.clientId, startScope(start.id));
     if (!isPending(start)) return;
-    await this.launcher.start(folder, mask({ name: 'Agent', ...configuration }, start.id, substitute));
+    const masked = mask({ name: 'Agent', ...configuration }, start.id, substitute);
+    if (resolved) start.resolved = masked;
+    await this.launcher.start(folder, masked);
     this.fail(start, errors.START_DECLINED); // Does nothing if the session has begun.
   }
 

@@ -29,7 +29,7 @@ export class Relay {
     const release = resumes(command) ? this.claimResume() : undefined;
     let body: unknown;
     try {
-      body = await this.session.handle.request(command, { ...args, [ORIGIN]: this.clientId });
+      body = await this.session.request(command, { ...args, [ORIGIN]: this.clientId });
     } catch (error) {
       // When the program has moved on, that explains the failure better than the adapter does.
       if (!mayLeaveStop(command, args)) this.checkStop();

@@ -56,6 +56,9 @@ export class TrackedSession {
   private error: string | undefined;
   private dataBreakpointChanges: number | undefined;
   private outputInTerminal: true | undefined;
+  private showsDisassembly: true | undefined;
+  /** Fails each request of ours that waits for an answer. */
+  private readonly waiting = new Set<(error: Error) => void>();
   /** The client whose stopSession is on its way. VS Code's own request cannot carry the tag. */
   private stopRequestedBy: string | undefined;
   /** Someone asked for the end, so it is neither the program's own exit nor the adapter's death. */
@@ -110,7 +113,18 @@ export class TrackedSession {
       dataBreakpointChanges: this.dataBreakpointChanges,
       outputInTerminal: this.outputInTerminal,
       outputCopied: this.terminalCopy && true,
+      showsDisassembly: this.showsDisassembly,
     };
+  }
+
+  /** Fails as soon as the adapter dies. VS Code would wait for an adapter whose death it cannot see. */
+  request(command: string, args: DapArguments): Promise<unknown> {
+    return new Promise((resolve, reject) => {
+      this.waiting.add(reject);
+      void Promise.resolve(this.handle.request(command, args))
+        .then(resolve, reject)
+        .finally(() => this.waiting.delete(reject));
+    });
   }
 
   sentToAdapter(message: DebugProtocol.ProtocolMessage): void {
@@ -119,6 +133,7 @@ export class TrackedSession {
     const args = argumentsOf(message as DebugProtocol.Request);
     this.commands.set(seq, command);
     this.onMessage.fire(message);
+    this.readDisplaySettings(command === '_adapterSettings' ? args : args._adapterSettings);
     if (resumes(command)) {
       this.handleResumeRequest(seq, command, args);
     } else if (command === 'pause' || args[PAUSES] === true) {
@@ -158,6 +173,8 @@ export class TrackedSession {
   /** The adapter's process ended, or its connection broke. */
   adapterEnded(cause: string): void {
     this.fail(adapterDied(cause));
+    if (this.error === undefined) return; // After an orderly end, answers may still be on their way.
+    for (const reject of this.waiting) reject(new Error(this.error));
   }
 
   end(): void {
@@ -170,6 +187,15 @@ export class TrackedSession {
   private fail(error: string): void {
     if (this.isLive && !this.endRequested) this.error = error;
     this.end();
+  }
+
+  // CodeLLDB's extension sends these with the launch, and again when the person changes one.
+  private readDisplaySettings(settings: unknown): void {
+    const mode = (settings as { showDisassembly?: unknown } | null | undefined)?.showDisassembly;
+    const shows = mode === 'always' || undefined;
+    if (typeof mode !== 'string' || shows === this.showsDisassembly) return;
+    this.showsDisassembly = shows;
+    this.publish();
   }
 
   // VS Code also disconnects after the program's own exit, and after its own terminate.

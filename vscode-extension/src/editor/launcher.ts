@@ -24,8 +24,9 @@ export const launcher: Launcher = {
 /** Lets the lifecycle follow its starts through VS Code. */
 export function resolveStarts(lifecycle: Lifecycle): vscode.Disposable {
   return vscode.Disposable.from(
-    // Providers for '*' run last, after every substitution.
+    // Providers for '*' run last, at each of the two stages.
     vscode.debug.registerDebugConfigurationProvider('*', {
+      resolveDebugConfiguration: (_folder, configuration) => lifecycle.prepare(configuration) as vscode.DebugConfiguration,
       resolveDebugConfigurationWithSubstitutedVariables: (_folder, configuration) =>
         lifecycle.resolve(configuration) as vscode.DebugConfiguration | undefined,
     }),
