@@ -1,6 +1,7 @@
 package e2e
 
 import (
+	"fmt"
 	"os"
 	"path/filepath"
 	"strings"
@@ -21,7 +22,7 @@ func tillSource(version string) string {
 // wantPanic checks the report of the program's panic, and the Variables pane at it.
 func (s *script) wantPanic(reply, version string) {
 	s.t.Helper()
-	mustSay(s.t, reply, "Stopped: panic: till "+version, "main at main.rs:4")
+	mustSay(s.t, reply, "Stopped: panic: till "+version, "main at src/main.rs:4")
 	s.person.AwaitStop()
 	s.person.SelectFrame("till::main")
 	s.person.AwaitText(harness.Variables, formattedWord)
@@ -36,7 +37,7 @@ func TestCodeLLDBsCargoEntries(t *testing.T) {
 		_ = os.Remove(filepath.Join(s.folder, "Cargo.lock"))
 	})
 	launches := s.write("launches", "")
-	s.person.SetSettings(harness.Settings{"lldb.launch.preRunCommands": []string{"platform shell echo launch >> " + launches}})
+	s.person.SetSettings(harness.Settings{"lldb.launch.preRunCommands": []string{fmt.Sprintf("script print('launch', file=open(%q, 'a'), flush=True)", launches)}})
 	wantLaunches := func(want int) {
 		t.Helper()
 		if text, err := os.ReadFile(launches); strings.Count(string(text), "launch") != want {
