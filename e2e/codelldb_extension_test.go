@@ -62,9 +62,12 @@ func TestCodeLLDBsCargoEntries(t *testing.T) {
 	wantLaunches(3)
 	s.OK("stop_debugging", nil)
 
-	for _, start := range []args{{"configurationName": "Till"}, {"fileFullPath": "target/debug/till", "stopOnEntry": false}} {
+	s.write(".vscode/launch.json", `{"configurations": [
+		{"name": "Cargo", "type": "lldb", "request": "launch", "terminal": "console", "cargo": ["build"]},
+		{"name": "Built", "type": "lldb", "request": "launch", "terminal": "console", "program": "${workspaceFolder}/target/debug/till"}]}`)
+	for _, name := range []string{"Cargo", "Built"} {
 		s.person.AwaitEnd()
-		s.wantPanic(s.OK("start_debugging", start), "3")
+		s.wantPanic(s.OK("start_debugging", args{"configurationName": name}), "3")
 		mustSay(t, s.OK("continue_execution", nil), "Exited with code 101")
 	}
 	wantLaunches(5)

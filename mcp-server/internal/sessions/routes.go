@@ -80,6 +80,8 @@ func startInEditor(ctx context.Context, window *editor.Window, info debugger.Inf
 		}
 	} else {
 		wanted = editor.Launch{Configuration: entry.Configuration, Substitute: true}
+		// Not for our own launch, which stops at a panic anyway: the formatters freeze the adapter on a huge collection.
+		launch.EnableRust(entry.Configuration, plan.Program)
 		if entry.Configuration["stopOnEntry"] = plan.StopAtMain; entry.Configuration["request"] == "attach" {
 			info.Origin = debugger.Attached
 		} else if info.Profile.Scripted {
@@ -89,7 +91,6 @@ func startInEditor(ctx context.Context, window *editor.Window, info debugger.Inf
 	if err != nil {
 		return nil, err
 	}
-	launch.EnableRust(wanted.Configuration, plan.Program)
 	return window.Start(ctx, info, wanted, own)
 }
 

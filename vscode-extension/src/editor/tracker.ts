@@ -1,11 +1,12 @@
 import type { DebugProtocol } from '@vscode/debugprotocol';
 import * as vscode from 'vscode';
 import { AdapterProcesses } from '../debug/adapterProcesses';
+import { causeOf, endIfStuck, superviseAdapter } from '../debug/adapterExit';
 import type { DapArguments } from '../debug/dap';
 import { splitStartId } from '../debug/configuration';
 import { ConsoleThrottle } from '../debug/consoleThrottle';
 import type { SessionRegistry } from '../debug/registry';
-import type { SessionHandle, TrackedSession } from '../debug/session';
+import type { SessionHandle } from '../debug/session';
 import { brokenConnection } from '../errors';
 
 /** Feeds the registry with every debug session in the window, of any type. */
@@ -16,7 +17,8 @@ export function trackSessions(sessions: SessionRegistry): vscode.Disposable {
     vscode.debug.registerDebugAdapterTrackerFactory('*', {
       createDebugAdapterTracker(session) {
         const tracked = sessions.begin(handleOf(session));
-        if (session.type === 'lldb') adapters.claim()?.once('exit', (code) => unseenExit(tracked, code ?? undefined));
+        const adapter = session.type === 'lldb' ? adapters.claim() : undefined;
+        if (adapter) superviseAdapter(adapter, tracked);
         // The console of a session that the person started is never throttled.
         const throttle = tracked.handle.startId === undefined ? undefined : new ConsoleThrottle();
         return {
@@ -25,7 +27,10 @@ export function trackSessions(sessions: SessionRegistry): vscode.Disposable {
             tracked.receivedFromAdapter(message);
             throttle?.apply(message);
           },
-          onWillStopSession: () => tracked.end(),
+          onWillStopSession: () => {
+            tracked.end();
+            if (adapter) endIfStuck(adapter, tracked);
+          },
           onError: (error) => tracked.adapterEnded(brokenConnection(error)),
           onExit: (code) => tracked.adapterEnded(causeOf(code)),
         };
@@ -39,19 +44,6 @@ export function trackSessions(sessions: SessionRegistry): vscode.Disposable {
       sessions.find(item.session.id)?.focusMoved(item.threadId, frameId);
     }),
   );
-}
-
-function causeOf(exitCode: number | undefined): string {
-  return exitCode === undefined ? 'it was killed' : `exit code ${exitCode}`;
-}
-
-/** VS Code would go on showing the session of an adapter whose process it does not know. */
-function unseenExit(session: TrackedSession, exitCode: number | undefined): void {
-  if (!session.isLive) return;
-  session.adapterEnded(causeOf(exitCode));
-  if (session.snapshot.error === undefined) return;
-  // The first press may only ask the adapter to end the program, and wait for its answer.
-  for (let press = 0; press < 2; press++) session.handle.stop().then(undefined, () => undefined);
 }
 
 function handleOf(session: vscode.DebugSession): SessionHandle {
