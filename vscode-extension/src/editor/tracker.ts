@@ -1,5 +1,7 @@
 import type { DebugProtocol } from '@vscode/debugprotocol';
 import * as vscode from 'vscode';
+import { AdapterProcesses } from '../debug/adapterProcesses';
+import { causeOf, endIfStuck, superviseAdapter } from '../debug/adapterExit';
 import type { DapArguments } from '../debug/dap';
 import { splitStartId } from '../debug/configuration';
 import { ConsoleThrottle } from '../debug/consoleThrottle';
@@ -9,10 +11,14 @@ import { brokenConnection } from '../errors';
 
 /** Feeds the registry with every debug session in the window, of any type. */
 export function trackSessions(sessions: SessionRegistry): vscode.Disposable {
+  const adapters = new AdapterProcesses();
   return vscode.Disposable.from(
+    adapters,
     vscode.debug.registerDebugAdapterTrackerFactory('*', {
       createDebugAdapterTracker(session) {
         const tracked = sessions.begin(handleOf(session));
+        const adapter = session.type === 'lldb' ? adapters.claim() : undefined;
+        if (adapter) superviseAdapter(adapter, tracked);
         // The console of a session that the person started is never throttled.
         const throttle = tracked.handle.startId === undefined ? undefined : new ConsoleThrottle();
         return {
@@ -21,9 +27,12 @@ export function trackSessions(sessions: SessionRegistry): vscode.Disposable {
             tracked.receivedFromAdapter(message);
             throttle?.apply(message);
           },
-          onWillStopSession: () => tracked.end(),
+          onWillStopSession: () => {
+            tracked.end();
+            if (adapter) endIfStuck(adapter, tracked);
+          },
           onError: (error) => tracked.adapterEnded(brokenConnection(error)),
-          onExit: (code) => tracked.adapterEnded(code === undefined ? 'it was killed' : `exit code ${code}`),
+          onExit: (code) => tracked.adapterEnded(causeOf(code)),
         };
       },
     }),
