@@ -11,6 +11,7 @@ import (
 	"os"
 	"os/exec"
 	"os/signal"
+	"slices"
 	"syscall"
 
 	"github.com/creack/pty"
@@ -42,6 +43,11 @@ func RelayTerminal(ctx context.Context, address string, command []string) error 
 	if err != nil {
 		return err
 	}
+	// The launcher's escape codes would count as the program's output.
+	if at := slices.Index(command, "--clear-screen"); at > 0 {
+		command = slices.Delete(slices.Clone(command), at, at+1)
+		fmt.Print("\x1b[H\x1b[2J\x1b[3J")
+	}
 	go answerFlushes(copied, screen)
 	go followSize(screen)
 	err = runInside(ctx, screen, *outer, command)
@@ -65,7 +71,8 @@ func runInside(ctx context.Context, screen *Screen, outer unix.Termios, command 
 	go io.Copy(screen.ours, os.Stdin) //nolint:errcheck // it ends with the process
 	cmd := exec.CommandContext(ctx, command[0], command[1:]...)
 	cmd.Stdin, cmd.Stdout, cmd.Stderr = screen.theirs, screen.theirs, screen.theirs
-	cmd.SysProcAttr = &syscall.SysProcAttr{Setsid: true, Setctty: true}
+	// With no controlling terminal, Ctrl-C cannot end the launcher, and so the relay, under a live program.
+	cmd.SysProcAttr = &syscall.SysProcAttr{Setsid: true}
 	_ = pty.InheritSize(os.Stdin, screen.theirs) // only a hint to the program
 	return cmd.Run()
 }

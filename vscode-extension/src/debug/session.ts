@@ -212,8 +212,18 @@ export class TrackedSession {
     if (request.command !== 'runInTerminal' || isDebuggersConsole(terminal, this.handle.name)) return;
     this.terminalCopy = undefined;
     this.onTerminal.fire(terminal);
-    this.outputInTerminal = this.snapshot.outputCopied ? undefined : true;
+    this.followTerminalCopy();
+  }
+
+  private followTerminalCopy(): void {
+    const copy = this.terminalCopy;
+    this.outputInTerminal = copy ? undefined : true;
     this.publish();
+    copy?.onLost.listen(() => {
+      if (copy !== this.terminalCopy || !this.isLive || this.endRequested) return;
+      this.terminalCopy = undefined;
+      this.followTerminalCopy();
+    });
   }
 
   // Adapters need not send `continued`, and frame ids become invalid at once, so the stop ends with the request.

@@ -20,6 +20,8 @@ export function isDebuggersConsole({ title }: TerminalRequest, sessionName: stri
 
 /** The relay sends each piece as a line of base64, and answers each byte of ours with an empty line once it has sent all. */
 export class TerminalCopy {
+  /** The relay cannot connect, or has gone. */
+  readonly onLost = new Signal();
   private readonly onAnswered = new Signal();
   private readonly folder = mkdtempSync(join(tmpdir(), 'debugger-mcp-'));
   private readonly server = createServer((socket) => this.read(socket));
@@ -38,8 +40,10 @@ export class TerminalCopy {
     private readonly print: (text: string) => void,
   ) {
     const address = join(this.folder, 'terminal');
-    // The relay says so in the terminal if it cannot connect.
-    this.server.on('error', () => this.stopListening()).listen(address);
+    this.server.listen(address).on('error', () => {
+      this.stopListening();
+      this.onLost.fire();
+    });
     request.args = [sidecar, 'terminal', address, ...request.args];
   }
 
@@ -73,6 +77,7 @@ export class TerminalCopy {
     socket.on('close', () => {
       this.socket = undefined;
       this.onAnswered.fire();
+      this.onLost.fire();
     });
   }
 }

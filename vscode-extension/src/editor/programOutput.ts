@@ -17,7 +17,7 @@ export function shareProgramOutput(extensionPath: string, sessions: SessionRegis
   const relayFound = process.platform === 'win32' ? Promise.resolve() : bundledSidecar(extensionPath).then((path) => void (relay = path), () => undefined);
   sessions.onBegin.listen((session) => {
     session.onTerminal.listen((request) => {
-      if (relay === undefined || settings().get(SETTING) !== 'terminal') return;
+      if (relay === undefined || settings().get(SETTING) !== 'terminal' || settings().inspect(SETTING)?.globalValue === 'private') return;
       try {
         session.terminalCopy = TerminalCopy.of(request, relay, (output) => session.handleOutput({ category: 'stdout', output }));
       } catch (error) {
