@@ -16,7 +16,6 @@ const CALL = /^\/py \(lambda agent: agent\.hit\((.*)\)\)\((__import__\("sys"\).*
 const ARGUMENT = /(\w+)="((?:[^"\\]|\\.)*)"/g;
 const ESCAPE = /\\(?:x([\da-f]{2})|u([\da-f]{4})|U([\da-f]{8})|(.))/g;
 const ESCAPED: Record<string, string> = { a: '\x07', b: '\b', f: '\f', n: '\n', r: '\r', t: '\t', v: '\v' };
-const COUNT = /^(>=|%)?[1-9]\d*$/;
 const CODELLDB_EVALUATOR = /^\s*\/(nat|py|se) /;
 
 /** Returns the rule that a condition spells, if it is a sidecar's. */
@@ -39,7 +38,7 @@ export function readScripted({ condition = '', hitCondition, logMessage }: Rule)
 /** Returns undefined for a rule that the person has rewritten in a form that only CodeLLDB knows. */
 export function spell({ condition, hitCondition, logMessage }: Rule, { loader, at }: Script): string | undefined {
   if (!condition && !hitCondition && !logMessage) return undefined;
-  if (CODELLDB_EVALUATOR.test(condition ?? '') || (hitCondition && !COUNT.test(hitCondition))) return undefined;
+  if (CODELLDB_EVALUATOR.test(condition ?? '')) return undefined;
   const given = Object.entries({ when: condition, count: hitCondition, log: logMessage, at });
   const written = given.flatMap(([name, text]) => (text ? `${name}=${pythonString(text)}` : []));
   return `/py (lambda agent: agent.hit(${written.join(', ')}))(${loader})`;

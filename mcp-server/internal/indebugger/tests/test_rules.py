@@ -121,6 +121,14 @@ class Rules(unittest.TestCase):
 
             self.follow_random_rules(seed, hit)
 
+    def test_a_person_may_write_any_of_codelldbs_hit_counts(self):
+        for count, want in {"> 3": [4, 5], "==2": [2], " = 2 ": [2], "<3": [1, 2], "<= 1": [1], "% 2": [2, 4], "%0": []}.items():
+            stops = [hit for hit in range(1, 6) if self.hit_in_lldb({"at": "a.c:1", "count": count})[0]]
+            self.assertEqual(stops, want, count)
+        stops, problem = self.hit_in_lldb({"at": "a.c:1", "count": "third"})
+        self.assertTrue(stops)
+        self.assertIn("`third`", problem)
+
     def test_a_logpoint_counts_the_hits_that_met_its_conditions_until_they_are_forgotten(self):
         for self.n in range(5):
             for rule in ({"at": "a.c:1", "when": "even", "log": "x"}, {"at": "a.c:1", "count": "9", "log": "x"}, {"at": "a.c:1"}, {"at": "a.c:12", "log": "x"}):

@@ -1,7 +1,8 @@
-"""Shows the person, in the Debug Console, the output of a command that the sidecar runs."""
+"""Shows the person, in the Debug Console, what the sidecar has already."""
 from __future__ import annotations
 
 import codecs
+import contextlib
 import os
 import threading
 import time
@@ -14,8 +15,15 @@ from ..paths import os_path
 _MOST_BYTES, _PAUSE_SECONDS = 4096, 0.02
 
 
+def say(line: str) -> None:
+    """Works only within a command or a condition."""
+    with contextlib.suppress(ImportError):
+        import codelldb
+        codelldb.debugger_message(line, category="echo")
+
+
 def start(debugger: lldb.SBDebugger, path: str) -> None:
-    """The path is that of a named pipe."""
+    """Copies a command's output from the named pipe at path."""
     pipe = os.open(os_path(path), os.O_RDONLY | os.O_NONBLOCK)  # or it would wait for ever, if the sidecar has gone
     os.set_blocking(pipe, True)
     threading.Thread(target=_copy, args=(pipe, debugger.GetID()), daemon=True).start()

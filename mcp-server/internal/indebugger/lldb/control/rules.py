@@ -1,6 +1,9 @@
 """Decides whether a breakpoint's hit stops, logs or passes: its condition, count and message."""
 from __future__ import annotations
 
+import operator
+import re
+from collections.abc import Callable
 from typing import TYPE_CHECKING, NamedTuple
 
 import lldb
@@ -8,10 +11,17 @@ import lldb
 from .. import state
 from ..errors import ExpressionError
 from ..expressions import expressions
-from . import logpoints, verdicts
+from . import echoes, logpoints, verdicts
 
 if TYPE_CHECKING:
     from ..operations import contract
+
+# A person who edits an agent's breakpoint may use any of CodeLLDB's forms.
+_COMPARISONS: dict[str, Callable[[int, int], bool]] = {
+    "": operator.eq, "=": operator.eq, "==": operator.eq, "<": operator.lt, "<=": operator.le, ">": operator.gt, ">=": operator.ge,
+    "%": lambda hits, period: period > 0 and hits % period == 0,
+}
+_COUNT = re.compile(r"\s*([<>=]?=?|%)\s*([0-9]{1,18})\s*")
 
 
 class Rule(NamedTuple):
@@ -57,19 +67,21 @@ def _decide(run: state.ProcessState, frame: lldb.SBFrame, rule: Rule) -> bool:
         if rule.condition and not expressions.is_true(frame, rule.condition):
             return False
     except ExpressionError as error:
-        run.problem = condition_problem(rule.condition, error)
-        return True
+        return _stop_for(run, condition_problem(rule.condition, error))
     hits = run.hit_counts[rule] = run.hit_counts.get(rule, 0) + 1
-    if rule.hit_condition and not _is_due(rule.hit_condition, hits):
-        return False
+    if rule.hit_condition:
+        count = _COUNT.fullmatch(rule.hit_condition)
+        if count is None:
+            return _stop_for(run, f"The hit count `{rule.hit_condition}` is not like 5, >=5, <5 or %5, so it stopped here.")
+        if not _COMPARISONS[count[1]](hits, int(count[2])):
+            return False
     if rule.message:
         logpoints.write(run.target.log_path, logpoints.fill_in(frame, rule.message))
     return not rule.message
 
 
-def _is_due(hit_condition: str, hits: int) -> bool:
-    if hit_condition.startswith(">="):
-        return hits >= int(hit_condition[2:])
-    if hit_condition.startswith("%"):
-        return hits % int(hit_condition[1:]) == 0
-    return hits == int(hit_condition)
+def _stop_for(run: state.ProcessState, problem: str) -> bool:
+    """The person may have written the rule, and have no agent to read the problem."""
+    run.problem = problem
+    echoes.say(problem)
+    return True
