@@ -8,6 +8,7 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/chromedp/cdproto/input"
 	"github.com/chromedp/chromedp/kb"
 
 	"github.com/debugger-mcp/debugger-mcp/e2e/harness"
@@ -152,10 +153,12 @@ func TestThePersonControlsWhatTheAgentHid(t *testing.T) {
 	// Read-only takes a watchpoint out of the person's way, and an assignment counts as driving.
 	s.OK("add_watchpoint", args{"expression": "tally->sum"})
 	s.person.AwaitStop()
+	s.person.RunCommand("Debug: Reapply All Breakpoints") // sends the same empty lists as Remove All
 	s.person.StepOver()
 	s.awaitNone("agent driving", func() []string { return s.person.Texts(harness.StatusBar) })
 	s.OK("evaluate_expression", args{"expression": "passes = 9"})
 	s.person.AwaitText(harness.StatusBar, "agent driving")
+	s.sees("Watchpoint on tally->sum")
 	t.Cleanup(func() { s.person.SetSettings(nil) })
 	s.chooseInMenu("Make Agents Read-Only")
 	s.seesNo("Watchpoint on")
@@ -172,7 +175,7 @@ func TestThePersonControlsWhatTheAgentHid(t *testing.T) {
 	s.seesNo("Trace at")
 	s.clicks("Tracing "+s.at("wait"), button("Cancel Call"))
 	mustSay(t, (<-traced).Text, "The person removed the trace", "the person cancelled this call")
-	s.sees("failed: the person cancelled")
+	s.sees(": you cancelled it")
 }
 
 func TestThePersonEditsAnAgentsLogpoint(t *testing.T) {
@@ -196,6 +199,23 @@ func TestThePersonEditsAnAgentsLogpoint(t *testing.T) {
 	mustSay(t, s.OK("start_debugging", args{"fileFullPath": s.program.Path, "stopOnEntry": false}), "old 45 and now last", "Exited with code 0")
 }
 
+func TestThePersonIsToldOfAnEditThatCannotBeRead(t *testing.T) {
+	s := besideTheView(t)
+	s.build("count.c")
+	s.OK("add_breakpoint", s.line("body", args{"condition": "i == 4"}))
+	s.person.OpenFile(s.program.MustMark(t, "body"))
+	s.awaitNote("body", "◆ harness’s breakpoint")
+	s.person.RunCommand("Debug: Edit Breakpoint")
+	s.person.AwaitText(".breakpoint-widget .monaco-editor.focused", "i == 4")
+	s.must(s.person.Press(kb.End))
+	s.must(s.person.Press(" + nosuch " + kb.Enter))
+	s.hears("The person edited breakpoint")
+	s.person.Debug(harness.LLDB(s.program.Path))
+	s.person.AwaitStop()
+	s.person.RunCommand("Debug Console: Focus on Debug Console View")
+	s.person.AwaitText(harness.DebugConsole, "could not be evaluated")
+}
+
 func TestTheAgentReadsThePersonsTerminal(t *testing.T) {
 	s := besideTheView(t)
 	s.build("tally.c")
@@ -204,9 +224,13 @@ func TestTheAgentReadsThePersonsTerminal(t *testing.T) {
 	s.person.Debug(launch)
 	s.OK("wait_for_stop", nil)
 	mustSay(t, s.OK("step_over", nil), "Output: result 90")
+	mustNotSay(t, s.OK("find_writes", args{"expression": "tally.sum"}), "differ")
 	exit := s.inBackground("continue_execution", nil)
 	s.person.AwaitText(harness.Terminal, "ODD=")
 	s.person.RunCommand("Terminal: Focus Terminal")
+	for range 2 {
+		s.must(s.person.Press("c", input.ModifierCtrl))
+	}
 	s.must(s.person.Press("typed" + kb.Enter))
 	mustSay(t, (<-exit).Text, "code 3", "got typed")
 	s.person.AwaitText(harness.Terminal, "got typed")

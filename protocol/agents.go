@@ -77,6 +77,7 @@ type Finding struct {
 	Place
 	Text   string `json:"text"`
 	Detail string `json:"detail,omitempty" jsonschema:"For its hover."`
+	Topic  string `json:"topic,omitempty" jsonschema:"It replaces any earlier finding with the same topic, as it does one on the same line."`
 }
 
 // Wish is what the person wants done with something in the view.

@@ -757,6 +757,10 @@ export interface Finding {
    * For its hover.
    */
   detail?: string;
+  /**
+   * It replaces any earlier finding with the same topic, as it does one on the same line.
+   */
+  topic?: string;
 }
 /**
  * StartSessionParams starts debugging in the window. It is answered at once: a session with this StartID follows, or else the event startFailed.

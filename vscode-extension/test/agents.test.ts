@@ -21,7 +21,7 @@ test("an agent's two connections count once, and only the one that reported hear
   assert.equal((await client.ask('getState')).type, 'response');
 });
 
-test('Remove All Breakpoints takes hidden points too, and the start of a session does not', async (t) => {
+test('Remove All Breakpoints takes hidden points too, and neither the start of a session nor Disable All does', async (t) => {
   const { client, window } = await startBridge(t);
   await client.ask('reportAgent', { agentId: 'a', name: 'Ada', points: [WATCHPOINT, { ...WATCHPOINT, id: '8', inEditor: false }] });
   const asked: string[] = [];
@@ -29,8 +29,11 @@ test('Remove All Breakpoints takes hidden points too, and the start of a session
   const adapter = new FakeAdapter(window);
   const emptying = ['setFunctionBreakpoints', 'setDataBreakpoints'];
   for (const command of [...emptying, 'configurationDone', 'setDataBreakpoints']) adapter.request(command, { breakpoints: [] });
+  for (const command of [...emptying, 'setExceptionBreakpoints']) adapter.request(command, { breakpoints: [] });
+  for (let trip = 0; trip < 3; trip++) await adapter.session.request('threads', {});
   assert.deepEqual(asked, []);
   for (const command of emptying) adapter.request(command, { breakpoints: [] });
+  await new Promise((resolve) => window.roster.onAsked.listen(resolve));
   assert.deepEqual(asked, ['removePoint 7']);
 });
 
@@ -60,6 +63,14 @@ test('a finding goes when its file is edited', async (t) => {
   await client.ask('reportCall', { call: 1, agent: 'Ada', state: 'done', text: 'Traced', findings });
   window.history.fileEdited('/a.c');
   assert.deepEqual(window.history.notes.map(({ path }) => path), ['/b.c']);
+});
+
+test('a finding replaces the earlier one on its topic, wherever that was', async (t) => {
+  const { client, window } = await startBridge(t);
+  for (const [call, topic] of ['n', 'm', 'n'].entries()) {
+    await client.ask('reportCall', { call, agent: 'Ada', state: 'done', text: 'Found', findings: [{ path: '/a.c', line: call + 1, text: 'last write', topic }] });
+  }
+  assert.deepEqual(window.history.notes.map(({ line }) => line), [2, 3]);
 });
 
 test('the menu offers the other access, and the tooltip says what read-only leaves out', () => {

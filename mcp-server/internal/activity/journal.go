@@ -4,8 +4,10 @@ package activity
 import (
 	"context"
 	"errors"
+	"os"
 	"slices"
 	"sync"
+	"time"
 
 	"github.com/debugger-mcp/debugger-mcp/mcp-server/internal/debugger"
 	"github.com/debugger-mcp/debugger-mcp/mcp-server/internal/report"
@@ -35,6 +37,7 @@ type Entry struct {
 	journal *Journal
 	params  protocol.ReportCallParams
 	cancel  context.CancelCauseFunc
+	ended   time.Time
 }
 
 // NewJournal returns an empty one.
@@ -53,7 +56,8 @@ func (j *Journal) Begin(doing string, cancel context.CancelCauseFunc) *Entry {
 	j.mu.Lock()
 	defer j.mu.Unlock()
 	j.count++
-	entry := &Entry{j, protocol.ReportCallParams{Call: j.count, Agent: j.sessions.Engine.Agent(), State: protocol.CallRunning, Text: j.writer.Line(doing)}, cancel}
+	entry := &Entry{journal: j, cancel: cancel}
+	entry.params = protocol.ReportCallParams{Call: j.count, Agent: j.sessions.Engine.Agent(), State: protocol.CallRunning, Text: j.writer.Line(doing)}
 	if j.entries = append(j.entries, entry); len(j.entries) > keptCalls {
 		if oldest := slices.IndexFunc(j.entries, func(e *Entry) bool { return e.params.State != protocol.CallRunning }); oldest >= 0 {
 			j.entries = slices.Delete(j.entries, oldest, oldest+1)
@@ -68,13 +72,16 @@ func (e *Entry) End(gist report.Gist, reply string, failed bool) {
 	j := e.journal
 	j.mu.Lock()
 	defer j.mu.Unlock()
+	e.ended = time.Now()
 	call := &e.params
 	if call.State, call.Text, call.Reply, call.Place = protocol.CallDone, j.writer.Line(gist.Text), reply, placeOf(gist.Path, gist.Line); failed {
 		call.State = protocol.CallFailed
 	}
 	for _, finding := range gist.Findings {
 		if place := placeOf(finding.Path, finding.Line); place != nil {
-			call.Findings = append(call.Findings, protocol.Finding{Place: *place, Text: j.writer.Line(finding.Text), Detail: j.writer.Masked(finding.Detail)})
+			call.Findings = append(call.Findings, protocol.Finding{
+				Place: *place, Text: j.writer.Line(finding.Text), Detail: j.writer.Masked(finding.Detail), Topic: j.writer.Line(finding.Topic),
+			})
 		}
 	}
 	j.changed.Fire()
@@ -95,6 +102,18 @@ func (j *Journal) calls() []protocol.ReportCallParams {
 		calls[i] = entry.params
 	}
 	return calls
+}
+
+// dropOutdatedFindings spares a window that opens or reloads the notes on files that have changed since.
+func (j *Journal) dropOutdatedFindings() {
+	j.mu.Lock()
+	defer j.mu.Unlock()
+	for _, entry := range j.entries {
+		entry.params.Findings = slices.DeleteFunc(slices.Clone(entry.params.Findings), func(finding protocol.Finding) bool {
+			file, err := os.Stat(finding.Path)
+			return err != nil || file.ModTime().After(entry.ended)
+		})
+	}
 }
 
 func (j *Journal) cancel(number int) {

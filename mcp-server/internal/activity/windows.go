@@ -58,6 +58,8 @@ func (j *Journal) serve(life context.Context, address editor.Address) error {
 	if err != nil {
 		return err
 	}
+	j.dropOutdatedFindings()
+	j.sessions.Rejoin(life)
 	view := shown{calls: map[int]protocol.CallState{}}
 	for {
 		calls, sessions, isLast := j.changed.Next(), j.sessions.Engine.Changed.Next(), life.Err() != nil

@@ -31,6 +31,8 @@ type Finding struct {
 	Path         string
 	Line         int
 	Text, Detail string
+	// Topic is set if it outdates the findings on other lines that have the same.
+	Topic string
 }
 
 // Line makes a text fit one row of a list. It is masked before it is cut, as half of a credential is not recognised.
@@ -125,7 +127,7 @@ func (w Writer) TraceGist(trace investigate.Trace) Gist {
 		if hits > 0 {
 			_, last, _ := strings.Cut(rows[0], ": ")
 			slices.Reverse(rows)
-			gist.Findings = append(gist.Findings, Finding{path, line, fmt.Sprintf("%s (last of %s)", last, plural(hits, "hit")), strings.Join(rows, "\n")})
+			gist.Findings = append(gist.Findings, Finding{path, line, fmt.Sprintf("%s (last of %s)", last, plural(hits, "hit")), strings.Join(rows, "\n"), ""})
 		}
 	}
 	return gist
@@ -155,7 +157,7 @@ func (w Writer) WritesGist(writes investigate.Writes) Gist {
 	gist.Text += ", the last by " + last.Stack[0].Function
 	if !last.Stack[0].Stale {
 		text := fmt.Sprintf("last write: %s = %s", writes.Expression, last.Last)
-		gist.Findings = []Finding{{gist.Path, gist.Line, text, strings.Join(rows[max(len(rows)-hoverRows, 0):], "\n")}}
+		gist.Findings = []Finding{{gist.Path, gist.Line, text, strings.Join(rows[max(len(rows)-hoverRows, 0):], "\n"), "last write to " + writes.Expression}}
 	}
 	return gist
 }

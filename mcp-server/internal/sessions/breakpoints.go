@@ -116,6 +116,8 @@ type Added struct {
 	breakpoints.Breakpoint
 	// Replaced is set when the agent had another kind there.
 	Replaced bool
+	// Enabled is set when the person had disabled the one that was there.
+	Enabled bool
 	// Missing is set when the file does not exist.
 	Missing bool
 }
@@ -173,7 +175,7 @@ func (m *Manager) AddBreakpoint(ctx context.Context, id string, location Locatio
 		added[0].Binding = breakpoints.Binding{}
 	}
 	missing := spec.Path != "" && len(inspect.SourceLines(spec.Path, 1, 1)) == 0
-	return Added{Breakpoint: added[0], Replaced: old != nil && old.Rule() != spec.Rule(), Missing: missing}, err
+	return Added{Breakpoint: added[0], Replaced: old != nil && old.Rule() != spec.Rule(), Enabled: old != nil && old.Disabled, Missing: missing}, err
 }
 
 func (m *Manager) remove(ctx context.Context, s scope, list ...breakpoints.Breakpoint) error {
@@ -256,7 +258,11 @@ func (m *Manager) ClearBreakpoints(ctx context.Context, id string) (removed, per
 func (m *Manager) inherit(window *editor.Window) {
 	known := breakpoints.Targets(m.Engine.Breakpoints.All(breakpoints.Scope{}))
 	for _, b := range window.Breakpoints() {
-		if b.Owner == breakpoints.Agent && b.Lifetime == breakpoints.Lasting && !slices.Contains(known, b.Target) {
+		switch {
+		case b.Owner != breakpoints.Agent || b.Lifetime != breakpoints.Lasting:
+		case slices.Contains(known, b.Target):
+			m.Engine.Breakpoints.Switch(numbered(b), !b.Disabled)
+		default:
 			m.Engine.Breakpoints.Put(breakpoints.Scope{}, b.Spec)
 		}
 	}

@@ -34,6 +34,16 @@ func (m *Manager) ownWindow(ctx context.Context) (*editor.Window, error) {
 	return window, err
 }
 
+// Rejoin connects again after the workspace's window has reloaded, to hear what the person does to the agent's breakpoints.
+func (m *Manager) Rejoin(ctx context.Context) {
+	m.connecting.Lock()
+	hadOwn := m.hadOwn
+	m.connecting.Unlock()
+	if hadOwn && len(m.lasting()) > 0 {
+		_, _ = m.ownWindow(ctx) // the next call tries again
+	}
+}
+
 // windowHolding returns the window that has a path in its folders.
 func (m *Manager) windowHolding(ctx context.Context, path string) (*editor.Window, error) {
 	window, err := m.findWindow(ctx, path, true)

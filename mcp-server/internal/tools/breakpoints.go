@@ -67,6 +67,8 @@ func (t *toolbox) set(ctx context.Context, session string, location sessions.Loc
 	case added.Owner == breakpoints.Person:
 		sumUp(ctx, report.Gist{Text: "nothing, as you have a breakpoint there", Path: added.Path, Line: added.Line})
 		text += "\nThe person has this one there already. It stays as it is, and yours was not added."
+	case added.Enabled:
+		text += "\nIt replaces your earlier one there, which the person had disabled. Tell them why you need it."
 	case added.Replaced:
 		text += "\nIt replaces your earlier one there."
 	case added.Missing && !added.Bound:

@@ -3,6 +3,7 @@ package tools
 import (
 	"cmp"
 	"context"
+	"errors"
 	"fmt"
 	"path/filepath"
 	"strings"
@@ -10,6 +11,7 @@ import (
 
 	"github.com/modelcontextprotocol/go-sdk/mcp"
 
+	"github.com/debugger-mcp/debugger-mcp/mcp-server/internal/activity"
 	"github.com/debugger-mcp/debugger-mcp/mcp-server/internal/report"
 )
 
@@ -131,6 +133,9 @@ func sumUp(ctx context.Context, gist report.Gist) {
 func (n *narration) inProgress() string { return fmt.Sprintf(n.doing, n.subject) }
 
 func (n *narration) ending(reply string, err error) report.Gist {
+	if errors.Is(err, activity.ErrCancelled) {
+		return report.Gist{Text: n.inProgress() + ": you cancelled it"}
+	}
 	if err != nil {
 		return report.Gist{Text: n.inProgress() + " failed: " + firstLine(err.Error())}
 	}

@@ -13,6 +13,7 @@ export interface Call extends Omit<ReportCallParams, 'findings'> {
 
 export interface Note extends Finding {
   agent: string;
+  foundAt: number;
 }
 
 /** The agents' last calls, and what those found in the source. */
@@ -40,10 +41,10 @@ export class History {
     const agent = asLine(report.agent);
     const call = { key: `${agentId ?? clientId}/${number}`, clientId, call: number, agent, state, place, text: asLine(report.text), reply: asPage(report.reply ?? '') };
     this.callsByKey.set(call.key, call);
-    for (const { path, line, text, detail = '' } of findings.slice(0, MAX_FINDINGS)) {
-      const key = `${line} ${path}`;
-      this.notesByPlace.delete(key);
-      this.notesByPlace.set(key, { path, line, agent, text: asLine(text), detail: asPage(detail) });
+    for (const { path, line, text, detail = '', topic } of findings.slice(0, MAX_FINDINGS)) {
+      const note = { path, line, agent, text: asLine(text), detail: asPage(detail), topic: topic && asLine(topic), foundAt: Date.now() };
+      this.dropNotes((old) => (old.path === path && old.line === line) || (!!note.topic && old.topic === note.topic));
+      this.notesByPlace.set(`${line} ${path}`, note);
     }
     keepLast(this.callsByKey, KEPT_CALLS);
     keepLast(this.notesByPlace, MAX_FINDINGS);
@@ -59,10 +60,14 @@ export class History {
   }
 
   /** A note is about a line as it was. */
-  fileEdited(path: string): void {
-    const outdated = [...this.notesByPlace].filter(([, note]) => note.path === path);
+  fileEdited(path: string, editedAt = Infinity): void {
+    if (this.dropNotes((note) => note.path === path && note.foundAt < editedAt)) this.onChanged.fire();
+  }
+
+  private dropNotes(isOutdated: (note: Note) => boolean): boolean {
+    const outdated = [...this.notesByPlace].filter(([, note]) => isOutdated(note));
     for (const [key] of outdated) this.notesByPlace.delete(key);
-    if (outdated.length > 0) this.onChanged.fire();
+    return outdated.length > 0;
   }
 
   clear(): void {

@@ -1,8 +1,10 @@
 // What the Agents view lists, apart from how VS Code draws it.
 import { basename } from 'node:path';
-import type { AgentSession, Breakpoint, Place, PointKind } from '../protocol.gen';
+import type { ListedBreakpoint } from '../host';
+import type { AgentSession, Place, PointKind } from '../protocol.gen';
 import type { WindowState } from '../windowState';
 import type { Call } from './history';
+import { realPath } from './paths';
 import { asLine } from './text';
 
 /** Stands for whoever left a breakpoint before the window recorded names. */
@@ -91,21 +93,26 @@ export function changedRows(before: Row[], after: Row[]): string[] | undefined {
 }
 
 export function pointRows({ breakpoints, roster }: WindowState): PointRow[] {
-  const listed = breakpoints.agents.map(({ breakpoint, by = UNKNOWN_AGENT }): PointRow => {
-    const { id, path, line, enabled, logMessage, bindings } = breakpoint;
-    const boundLine = bindings?.find(({ verified }) => verified)?.line ?? line;
-    return {
+  // A sidecar sets one under each spelling of a path that has a symbolic link.
+  const twins = new Map<string, typeof breakpoints.agents>();
+  for (const entry of breakpoints.agents) {
+    const { id, path, line } = entry.breakpoint;
+    const key = path === undefined ? id : `${line} ${realPath(path)}`;
+    twins.set(key, [...(twins.get(key) ?? []), entry]);
+  }
+  const listed = [...twins.values()].flatMap((entries) =>
+    entries.slice(0, 1).map(({ breakpoint, by = UNKNOWN_AGENT, shownLine }): PointRow => ({
       kind: 'point',
-      id: `breakpoint ${id}`,
+      id: `breakpoint ${breakpoint.id}`,
       agent: by,
-      pointKind: logMessage ? 'logpoint' : 'breakpoint',
+      pointKind: breakpoint.logMessage ? 'logpoint' : 'breakpoint',
       text: asLine(describe(breakpoint)),
-      place: path !== undefined && boundLine !== undefined ? { path, line: boundLine } : undefined,
-      enabled,
-      setEnabled: (wanted) => breakpoints.switchForPerson(id, wanted),
-      remove: () => breakpoints.removeForPerson(id),
-    };
-  });
+      place: breakpoint.path !== undefined && shownLine !== undefined ? { path: breakpoint.path, line: shownLine } : undefined,
+      enabled: entries.some((twin) => twin.breakpoint.enabled),
+      setEnabled: (wanted) => entries.forEach((twin) => breakpoints.switchForPerson(twin.breakpoint.id, wanted)),
+      remove: () => entries.forEach((twin) => breakpoints.removeForPerson(twin.breakpoint.id)),
+    })),
+  );
   const reported = roster.all.flatMap(({ clientId, name = UNKNOWN_AGENT, points }) =>
     points.map(({ id, kind, text, place, enabled }, index): PointRow => ({
       kind: 'point',
@@ -123,7 +130,7 @@ export function pointRows({ breakpoints, roster }: WindowState): PointRow[] {
 }
 
 /** In the words that a sidecar has for its own. */
-function describe({ path, line, function: name, condition, hitCondition, logMessage }: Breakpoint): string {
+function describe({ path, line, function: name, condition, hitCondition, logMessage }: ListedBreakpoint): string {
   const place = name ?? `${basename(path ?? '')}:${line ?? 0}`;
   return [logMessage ? `Logpoint at ${place}: ${logMessage}` : `Breakpoint at ${place}`, condition && `if ${condition}`, hitCondition && `on hit ${hitCondition}`]
     .filter(Boolean)

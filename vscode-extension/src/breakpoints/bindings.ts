@@ -34,10 +34,10 @@ export class SessionBindings {
     this.lastAdapterIds.delete(id);
   }
 
-  /** Whether the adapter bound this breakpoint, from where it stands now, to that line. */
-  movedTo({ id, line: from }: ListedBreakpoint, line: number | undefined): boolean {
+  /** The line to which a live session's adapter bound this breakpoint, from where it stands now. */
+  boundLine({ id, line }: ListedBreakpoint): number | undefined {
     const known = this.bindings.get(id);
-    return this.session.isLive && known !== undefined && known.requestedLine === from && known.binding.line === line;
+    return this.session.isLive && known?.requestedLine === line ? known?.binding.line : undefined;
   }
 
   /** Whether the adapter has answered for these additions and removals, or will never be asked. */

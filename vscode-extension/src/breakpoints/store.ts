@@ -65,11 +65,13 @@ export class BreakpointStore {
     return this.published;
   }
 
-  /** The agents' ones, as they were written, each with its agent's name. */
-  get agents(): { breakpoint: Breakpoint; by?: string }[] {
-    return this.published
-      .filter(({ owner }) => owner === 'agent')
-      .map((breakpoint) => ({ breakpoint: { ...breakpoint, ...this.listed.get(breakpoint.id) }, by: this.ownership.of(breakpoint.id)?.by }));
+  /** The agents' ones, as they were written, each with its agent's name and the line of its dot. */
+  get agents(): { breakpoint: ListedBreakpoint; by?: string; shownLine?: number }[] {
+    return [...this.listed.values()].flatMap((breakpoint) => {
+      const claim = this.ownership.of(breakpoint.id);
+      const [shownLine = breakpoint.line] = [...this.bindings.values()].flatMap((bindings) => bindings.boundLine(breakpoint) || []);
+      return claim ? { breakpoint, by: claim.by, shownLine } : [];
+    });
   }
 
   /** Adds a client's breakpoints. With a scope they are temporary. */
@@ -156,7 +158,7 @@ export class BreakpointStore {
   // With any change, VS Code reports where the adapter bound a breakpoint in place of where it was set.
   private atRequestedLine(now: ListedBreakpoint, old: ListedBreakpoint): ListedBreakpoint {
     if (old.path === undefined) return now;
-    const isBoundLine = [...this.bindings.values()].some((bindings) => bindings.movedTo(old, now.line));
+    const isBoundLine = [...this.bindings.values()].some((bindings) => bindings.boundLine(old) === now.line);
     const isUnchanged = now.line === (this.reportedLines.get(old) ?? old.line);
     const requested = { ...now, path: old.path, line: isBoundLine || isUnchanged ? old.line : now.line };
     this.reportedLines.set(requested, now.line);

@@ -1,6 +1,7 @@
 // Marks the agents' breakpoints and findings at the ends of their lines. A gutter icon would hide VS Code's own, and take its clicks.
-import { realpathSync } from 'node:fs';
+import { statSync } from 'node:fs';
 import * as vscode from 'vscode';
+import { realPath } from '../agents/paths';
 import { pointRows } from '../agents/rows';
 import type { Place } from '../protocol.gen';
 import type { WindowState } from '../windowState';
@@ -38,6 +39,10 @@ export function showSourceNotes(window: WindowState): vscode.Disposable {
     owners,
     findings,
     vscode.window.onDidChangeVisibleTextEditors(draw),
+    // No event tells of a change to a file while it was closed.
+    vscode.workspace.onDidOpenTextDocument((document) => {
+      for (const path of pathsOf(document)) window.history.fileEdited(path, statSync(path, { throwIfNoEntry: false })?.mtimeMs);
+    }),
     vscode.workspace.onDidChangeTextDocument(({ document, contentChanges }) => {
       if (contentChanges.length === 0 || window.history.notes.length === 0) return;
       for (const path of pathsOf(document)) window.history.fileEdited(path);
@@ -49,14 +54,8 @@ function decoration(style: vscode.ThemableDecorationAttachmentRenderOptions): vs
   return vscode.window.createTextEditorDecorationType({ after: { margin: '0 0 0 2em', ...style }, rangeBehavior: vscode.DecorationRangeBehavior.ClosedOpen });
 }
 
-/** A sidecar resolves symbolic links, and the editor does not. */
 function pathsOf({ uri }: vscode.TextDocument): string[] {
-  if (uri.scheme !== 'file') return [];
-  try {
-    return [uri.fsPath, realpathSync(uri.fsPath)];
-  } catch {
-    return [uri.fsPath];
-  }
+  return uri.scheme === 'file' ? [uri.fsPath, realPath(uri.fsPath)] : [];
 }
 
 function optionsFor(document: vscode.TextDocument, marks: Mark[]): vscode.DecorationOptions[] {
