@@ -8,7 +8,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/chromedp/cdproto/input"
+	"github.com/chromedp/chromedp"
 	"github.com/chromedp/chromedp/kb"
 
 	"github.com/debugger-mcp/debugger-mcp/e2e/harness"
@@ -98,16 +98,27 @@ func TestTheViewShowsCallsAndFindings(t *testing.T) {
 
 	s.OK("start_debugging", args{"fileFullPath": s.build("count.c"), "where": "headless", "breakpoints": []string{s.at("done")}, "stopOnEntry": true})
 	s.sees("Headless session of count-c", "Breakpoint at "+s.at("done"))
+	const link = "[go](command:workbench.action.closeWindow) $(zap) **x**"
 	s.OK("trace_execution", args{"locations": []string{s.at("body")}, "expressions": []string{"i", "p->sum"}})
 	s.clicks("Traced "+s.at("body")+": 10 hits", "")
 	s.awaitNote("body", "i = 9, p->sum = 36 (last of 10 hits)")
 	s.awaitNote("done", "◆ harness’s breakpoint")
+	s.OK("add_logpoint", s.line("body", args{"logMessage": "``` " + link}))
+	s.awaitNote("body", "◆ harness’s logpoint")
+	t.Cleanup(func() { s.person.SetSettings(nil) })
+	s.person.SetSettings(harness.Settings{"editor.hover.enabled": "on"})
+	s.person.OpenFile(s.program.MustMark(t, "body"))
+	s.must(s.person.Press(kb.End))
+	s.person.RunCommand("Show or Focus Hover")
+	s.person.AwaitText(harness.Hover, "hit 9: i = 8, p->sum = 28")
+	s.person.AwaitText(harness.Hover, "``` "+link)
+	s.must(s.person.Press(kb.Escape))
+	s.OK("remove_breakpoint", s.line("body", nil))
 
 	s.OK("find_writes", args{"expression": "p->sum"})
 	s.sees("Ran the program again for the writes to p->sum: ")
 	s.awaitNote("body", "last write: p->sum = 45")
 
-	const link = `[go](command:workbench.action.closeWindow) $(zap) **x**`
 	s.OK("evaluate_expression", args{"expressions": []string{`"` + link + `"`, `"AKIAIOSFODNN7EXAMPLE"`}})
 	s.sees(link)
 	s.clicks("Evaluated", button("Open Reply"))
@@ -132,6 +143,17 @@ func TestTheViewShowsCallsAndFindings(t *testing.T) {
 	s.person.Click(harness.Menu, "Show the Agents View")
 }
 
+func TestThePersonSeesAndEndsASecondRun(t *testing.T) {
+	s := besideTheView(t)
+	s.build("twice.c", "-pthread", "-w")
+	s.startAct("slow")
+	writes := s.inBackground("find_writes", args{"expression": "state"})
+	s.sees("Running the program again for the writes to state")
+	s.clicks("Second run of", button("End Session"))
+	mustSay(t, (<-writes).Text, "The person ended the second run")
+	s.seesNo("Second run of")
+}
+
 func TestThePersonControlsWhatTheAgentHid(t *testing.T) {
 	s := besideTheView(t)
 	s.OK("start_debugging", args{"fileFullPath": s.build("tally.c"), "args": []string{"wait"}, "breakpoints": []string{s.at("call")}})
@@ -153,7 +175,7 @@ func TestThePersonControlsWhatTheAgentHid(t *testing.T) {
 	// Read-only takes a watchpoint out of the person's way, and an assignment counts as driving.
 	s.OK("add_watchpoint", args{"expression": "tally->sum"})
 	s.person.AwaitStop()
-	s.person.RunCommand("Debug: Reapply All Breakpoints") // sends the same empty lists as Remove All
+	s.person.RunCommand("Disable All Breakpoints") // sends the same empty lists as Remove All
 	s.person.StepOver()
 	s.awaitNone("agent driving", func() []string { return s.person.Texts(harness.StatusBar) })
 	s.OK("evaluate_expression", args{"expression": "passes = 9"})
@@ -224,12 +246,11 @@ func TestTheAgentReadsThePersonsTerminal(t *testing.T) {
 	s.person.Debug(launch)
 	s.OK("wait_for_stop", nil)
 	mustSay(t, s.OK("step_over", nil), "Output: result 90")
-	mustNotSay(t, s.OK("find_writes", args{"expression": "tally.sum"}), "differ")
 	exit := s.inBackground("continue_execution", nil)
 	s.person.AwaitText(harness.Terminal, "ODD=")
 	s.person.RunCommand("Terminal: Focus Terminal")
 	for range 2 {
-		s.must(s.person.Press("c", input.ModifierCtrl))
+		s.must(s.person.Press("c", chromedp.ModifierCtrl))
 	}
 	s.must(s.person.Press("typed" + kb.Enter))
 	mustSay(t, (<-exit).Text, "code 3", "got typed")

@@ -52,6 +52,8 @@ func configureLLDB(launch Launch, stdio []string) (map[string]any, error) {
 	startup := []string{script.Command(indebugger.Startup.With(indebugger.StartupRequest{Appending: launch.Appending}))}
 	if launch.Held != nil { // it has its streams and signals from its parent
 		run.Stdio, run.Log, startup = nil, launch.Held.Terminal, nil
+	} else if launch.NoStartup {
+		startup = nil
 	}
 	return withOwnCommands(map[string]any{
 		"request":        "launch",

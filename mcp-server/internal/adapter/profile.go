@@ -88,6 +88,8 @@ type Launch struct {
 	Kept map[string]indebugger.Kept
 	// OnlyEnv makes Env the whole environment.
 	OnlyEnv bool
+	// NoStartup leaves the new process as LLDB makes it, as the person's F5 does. Our start-up moves its libraries.
+	NoStartup bool
 	// PID is a process to attach to, and Core a core file to open, in place of a launch.
 	PID  int
 	Core string

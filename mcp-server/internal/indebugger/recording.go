@@ -73,6 +73,8 @@ type DescribeRunAnswer struct {
 	Omitted int `json:"omitted"`
 	// Changed is set when an expression has assigned something, or called a function.
 	Changed bool `json:"changed"`
+	// HadStartup is set if Startup has acted on this process.
+	HadStartup bool `json:"hadStartup"`
 }
 
 // BeginSecondRunRequest names the main thread, and what to compare with.

@@ -61,6 +61,7 @@ func StartSecondRun(ctx context.Context, stop *debugger.Stop, relaunch Relaunch)
 	}
 	r.check = Check{Omitted: first.Omitted, Changed: first.Changed, firstPrinted: stop.Session.Printed()}
 	plan := adapter.Launch{Program: first.Program, Dir: first.Dir, Args: first.Args, Env: map[string]string{}, OnlyEnv: true, StopAtMain: true}
+	plan.NoStartup = !first.HadStartup
 	for _, entry := range first.Env { // the size of the environment decides where the stack is
 		name, value, _ := strings.Cut(entry, "=")
 		plan.Env[name] = value

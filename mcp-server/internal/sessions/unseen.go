@@ -141,7 +141,12 @@ func (m *Manager) changeForPerson(ctx context.Context, serial int, verb string, 
 		slog.Warn("the person's change was not made", "error", err)
 		return
 	}
+	if refusal == nil {
+		_ = change.apply(ctx) // with no session of its own, it tells the agent of each failure
+	}
+	// Last, or a reply could tell of the change and list the state before it.
 	m.mu.Lock()
+	defer m.mu.Unlock()
 	switch {
 	case point.Traced != "":
 		m.notices.add("The person %s the trace at %s, so its table may lack hits.", verb, point.Traced)
@@ -149,10 +154,6 @@ func (m *Manager) changeForPerson(ctx context.Context, serial int, verb string, 
 		m.notices.add("The person %s watchpoint %d on %s.", verb, point.ID, point.Data)
 	default:
 		m.notices.add("The person %s breakpoint %d at %s.", verb, point.ID, m.short(point.Target))
-	}
-	m.mu.Unlock()
-	if refusal == nil {
-		_ = change.apply(ctx) // with no session of its own, it tells the agent of each failure
 	}
 }
 

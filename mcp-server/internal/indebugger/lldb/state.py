@@ -112,6 +112,7 @@ class ProcessState:
         self.watched_signals: set[int] = set()
         self.interruptions = Interruptions()
         self.loaded_libraries: set[str] = set()
+        self.had_startup = False
         self.has_call_memory = False
         self.census: Census | None = None
         self.step: Step | None = None

@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING
 
 import lldb
 
+from .. import state
 from ..machine import system_calls
 from ..machine.registry import processor_of
 from ..workarounds import ignored_signals, interrupted_allocations
@@ -29,6 +30,7 @@ def arrange(target: lldb.SBTarget, appending: list[Appending]) -> None:
     def set_up(frame: lldb.SBFrame) -> bool:
         with breakpoints.unannounced(target):
             start.SetEnabled(False)  # what the program ignores before an exec is its own choice
+        state.of_process(frame.GetThread().GetProcess()).had_startup = True
         ignored_signals.reset(frame)
         for each in appending:
             _append(frame, each["path"], each["descriptors"])

@@ -799,6 +799,8 @@ class DescribeRunAnswer(TypedDict):
     omitted: int
     # Changed is set when an expression has assigned something, or called a function.
     changed: bool
+    # HadStartup is set if Startup has acted on this process.
+    hadStartup: bool
 
 
 class _BeginSecondRunRequestRequired(TypedDict):

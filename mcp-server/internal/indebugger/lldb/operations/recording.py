@@ -45,6 +45,7 @@ def describe_run(debugger: lldb.SBDebugger, request: contract.DescribeRunRequest
         "env": [*target.GetEnvironment().GetEntries(), *info.GetEnvironment().GetEntries()],
         "libraries": [module.GetFileSpec().fullpath or "" for module in target.modules[1:]],
         "omitted": omitted, "changed": program_of(target.GetProcess()).was_changed,
+        "hadStartup": state.of_process(target.GetProcess()).had_startup,
     }
 
 
