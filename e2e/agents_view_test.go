@@ -247,12 +247,13 @@ func TestTheAgentReadsThePersonsTerminal(t *testing.T) {
 	s.OK("wait_for_stop", nil)
 	mustSay(t, s.OK("step_over", nil), "Output: result 90")
 	exit := s.inBackground("continue_execution", nil)
-	s.person.AwaitText(harness.Terminal, "ODD=")
-	s.person.RunCommand("Terminal: Focus Terminal")
+	s.must(s.person.ClickIn(harness.Terminal, "ODD=", ""))
+	s.person.AwaitText(".terminal-wrapper.active .xterm.focus .xterm-rows", "ODD=")
 	for range 2 {
 		s.must(s.person.Press("c", chromedp.ModifierCtrl))
 	}
-	s.must(s.person.Press("typed" + kb.Enter))
+	s.person.AwaitText(harness.Terminal, "^C^C")
+	s.must(s.person.PressInTerminal("typed" + kb.Enter))
 	mustSay(t, (<-exit).Text, "code 3", "got typed")
 	s.person.AwaitText(harness.Terminal, "got typed")
 	s.person.AwaitEnd()

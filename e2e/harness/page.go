@@ -10,6 +10,7 @@ import (
 	"strings"
 	"time"
 
+	"github.com/chromedp/cdproto/input"
 	"github.com/chromedp/chromedp"
 	"github.com/chromedp/chromedp/kb"
 )
@@ -35,6 +36,15 @@ func (w *Window) do(steps ...chromedp.Action[chromedp.Void]) error {
 // Press presses a key, such as kb.F5, and waits for nothing.
 func (w *Window) Press(key string, modifiers ...chromedp.Modifier) error {
 	return w.do(chromedp.KeyEvent(key, chromedp.KeyModifiers(modifiers...)))
+}
+
+// PressInTerminal leaves out each key's character event, which the terminal would take for a second key.
+func (w *Window) PressInTerminal(keys string) error {
+	return w.do(chromedp.KeyEvent(keys, func(event *input.DispatchKeyEventParams) {
+		if event.Type == kb.KeyChar {
+			event.Text, event.UnmodifiedText = "", ""
+		}
+	}))
 }
 
 // Texts returns the text of each visible match of a CSS selector, from the

@@ -73,9 +73,15 @@ func (w *Window) ClickIn(rows, text, part string) error {
 	return w.do(chromedp.MouseClickXY(at.X, at.Y))
 }
 
-// EnlargeAgentsView drags the view's top edge up, and the sidebar's edge to the right.
+// EnlargeAgentsView folds two other views, and drags its top edge up and the sidebar's edge to the right.
 func (w *Window) EnlargeAgentsView() error {
-	header, err := w.find(".pane-header .title", "AGENTS")
+	const title = ".pane-header .title"
+	for _, other := range []string{"WATCH", "CALL STACK"} {
+		if err := w.click(title, other); err != nil {
+			return err
+		}
+	}
+	header, err := w.find(title, "AGENTS")
 	if err != nil {
 		return err
 	}
@@ -96,11 +102,6 @@ func (w *Window) drag(from, by point) error {
 		chromedp.MouseEvent("mouseMoved", from.X+by.X, from.Y+by.Y, chromedp.ButtonLeft),
 		chromedp.MouseEvent("mouseReleased", from.X+by.X, from.Y+by.Y, chromedp.ButtonLeft, chromedp.ClickCount(1)),
 	)
-}
-
-// Resize gives the window another size, in pixels.
-func (w *Window) Resize(width, height int64) error {
-	return w.do(chromedp.EmulateViewport(width, height))
 }
 
 // OutputChannel returns all the text of an extension's output channel. It reads
