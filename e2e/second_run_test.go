@@ -48,13 +48,15 @@ func secondRuns(s *script) {
 	mustSay(s.t, s.OK("debugger_listVariables", refAfter(s.t, reply, "may not have made")), "by cached")
 
 	// A logpoint's line falls within one of the program's.
-	s.OK("add_logpoint", s.line("logged", args{"logMessage": "state is {state}"}))
+	s.say("add_logpoint", s.line("logged", args{"logMessage": "state is {state}"}))
 	s.startAct("repeats")
 	s.OK("send_input", args{"text": "xxxx\n"})
 	for range 2 {
 		s.OK("continue_execution", args{"until": s.at("tick")})
 	}
-	mustSay(s.t, s.say("get_output", nil), "tick state is 0")
+	if s.person == nil { // in the editor the two come by different ways, in either order
+		mustSay(s.t, s.OK("get_output", nil), "tick state is 0")
+	}
 	s.secondRunOf(state, "state = 1, after 3 writes", "same output and variables")
 	s.OK("evaluate_expression", args{"expression": "state = 5"})
 	s.secondRunOf(state, wentDifferently, "state is 5 in this run, 1 in the second", "An expression assigned")

@@ -225,6 +225,9 @@ func TestViaLeavesNothingWhenTheSidecarIsKilled(t *testing.T) {
 		if len(family) != 5 {
 			t.Errorf("want the supervisor, the shell, its orphan, the program and its daemon: %v", family)
 		}
+		if s.person != nil {
+			s.person.AwaitStop() // VS Code keeps the focus on a session that ends while it opens the stop's file
+		}
 		s.must(s.Process.Signal(syscall.SIGKILL))
 		awaitGone(t, family)
 		awaitEmpty()

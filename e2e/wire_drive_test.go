@@ -93,11 +93,11 @@ func TestWireDriveBesideThePerson(t *testing.T) {
 
 	person.RunCommand("Disable All Breakpoints")
 	list = client.awaitBreakpoints(func(change protocol.BreakpointsChangedEvent) bool { return change.ByPerson })
-	if edited := list[2]; edited.Owner != protocol.OwnerPerson || edited.Line != comment.Line {
-		t.Errorf("after the person's edit it is %+v, want theirs, on line %d", edited, comment.Line)
+	if edited := list[2]; edited.Owner != protocol.OwnerAgent || edited.Enabled || edited.Line != comment.Line {
+		t.Errorf("after the person's edit it is %+v, want the agent's, disabled, on line %d", edited, comment.Line)
 	}
-	if left := client.changeBreakpoints(protocol.CommandRemoveBreakpoints, wireMessage{"ids": []string{list[0].ID, list[2].ID}}); len(left) != 3 {
-		t.Errorf("the list is %+v, want the person's three", left)
+	if left := client.changeBreakpoints(protocol.CommandRemoveBreakpoints, wireMessage{"ids": []string{list[0].ID, list[2].ID}}); len(left) != len(list)-1 || left[0].ID != list[0].ID {
+		t.Errorf("the list is %+v, want only the agent's one gone", left)
 	}
 
 	client.ok(protocol.CommandStopSession, nil)

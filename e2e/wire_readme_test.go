@@ -27,6 +27,10 @@ func TestWireReadmeExamplesReplay(t *testing.T) {
 		"The person presses Continue.":       func() { person.AwaitStop(); person.Resume() },
 		"The person removes the breakpoint.": func() { person.RemoveBreakpoint(at) },
 		"The person sets access to inspect.": func() { person.SetSettings(harness.Settings{"mcpDebugger.access": "inspect"}) },
+		"The person cancels the call.": func() {
+			person.RunCommand(focusAgents)
+			noError(t, person.ClickIn(harness.AgentsView, "Tracing cart.c", button("Cancel Call")))
+		},
 	}
 	values := placeholders{"<folder>": person.Folder, "<file>": at.File, "<line>": float64(at.Line), "<program>": program.Path}
 	client := dialWindow(t, person)

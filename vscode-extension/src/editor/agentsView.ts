@@ -12,6 +12,8 @@ const VIEW = 'mcpDebugger.agents';
 const OPEN_REPLY = 'mcpDebugger.openReply';
 const REPLY_SCHEME = 'mcp-debugger-reply';
 
+type Look = Omit<vscode.TreeItem, 'id'>;
+
 const POINT_ICONS: Record<PointKind, string> = {
   breakpoint: 'debug-breakpoint',
   logpoint: 'debug-breakpoint-log',
@@ -31,7 +33,7 @@ export function showAgents(window: WindowState): vscode.Disposable {
       getChildren: (id) => (id === undefined ? roots : [rows.get(id) ?? []].flat().flatMap(childrenOf)).map((row) => row.id),
       getTreeItem: (id) => {
         const row = rows.get(id);
-        return { ...(row ? itemOf(row) : { label: '' }), id };
+        return Object.assign(new vscode.TreeItem(''), row && itemOf(row), { id });
       },
     },
   });
@@ -78,7 +80,7 @@ async function openReply({ call, key }: Call): Promise<void> {
   await vscode.window.showTextDocument(vscode.Uri.from({ scheme: REPLY_SCHEME, path: `Reply ${call}.txt`, query: key }));
 }
 
-function itemOf(row: Row): vscode.TreeItem {
+function itemOf(row: Row): Look {
   switch (row.kind) {
     case 'agent':
       return {
@@ -118,7 +120,7 @@ function itemOf(row: Row): vscode.TreeItem {
   }
 }
 
-function callItem(row: CallRow): vscode.TreeItem {
+function callItem(row: CallRow): Look {
   const { text, state, place } = row.call;
   const opening = place ? goTo(place) : { title: 'Open Reply', command: OPEN_REPLY, arguments: [row.id] };
   return { label: text, tooltip: text, contextValue: state === 'running' ? 'runningCall' : 'call', iconPath: callIcon(row.call), command: state === 'running' ? undefined : opening };

@@ -73,11 +73,15 @@ def _decide(run: state.ProcessState, frame: lldb.SBFrame, rule: Rule) -> bool:
         count = _COUNT.fullmatch(rule.hit_condition)
         if count is None:
             return _stop_for(run, f"The hit count `{rule.hit_condition}` is not like 5, >=5, <5 or %5, so it stopped here.")
-        if not _COMPARISONS[count[1]](hits, int(count[2])):
+        if not _is_due(count, hits):
             return False
     if rule.message:
         logpoints.write(run.target.log_path, logpoints.fill_in(frame, rule.message))
     return not rule.message
+
+
+def _is_due(count: re.Match[str], hits: int) -> bool:
+    return _COMPARISONS[count[1]](hits, int(count[2]))
 
 
 def _stop_for(run: state.ProcessState, problem: str) -> bool:
