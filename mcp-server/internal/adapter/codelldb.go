@@ -73,7 +73,7 @@ func codeLLDBBreakpoint(rule Rule) (Fields, error) {
 }
 
 var codeLLDBChatter = regexp.MustCompile(`^\s*(Console is in |Launch(ing:|ed process) |Executing script: |Process exited with |` +
-	`Loading Rust formatters |Attached to |Detached from |Breakpoint at .* could not be resolved|(warning|error): |Watchpoint \d+ hit|(old|new) value: |-- Thread \d+\s*$|$)`)
+	`Loading Rust formatters |Attached to |Detached from |Breakpoint at .* could not be resolved|(warning|error): |Watchpoint \d+ hit|(old|new) value: |(-- Thread \d+\s*)*$)`)
 
 // codeLLDBOutput relies on LLDB's terminal, which merges the program's stderr into stdout.
 func codeLLDBOutput(category, text string) Speaker {
