@@ -183,6 +183,7 @@ func TestThePersonSwitchesOffABreakpointOnAFunction(t *testing.T) {
 	mustSay(t, s.OK("continue_execution", nil), "Stopped: breakpoint", "largest<i32> at")
 	// The person's own session has no launch commands of ours, so it binds once the agent has seen a stop.
 	s.OK("stop_debugging", nil)
+	s.person.AwaitEnd()
 	s.OK("add_breakpoint", args{"function": "fetch"})
 	s.person.SetBreakpoint(s.program.MustMark(t, "main"))
 	s.person.Debug(harness.LLDB(s.program.Path))

@@ -51,7 +51,13 @@ func (w *Window) OpenFile(at Location) error {
 	if err := w.AwaitText(StatusBar, fmt.Sprintf("Ln %d,", at.Line)); err != nil {
 		return err
 	}
-	return w.AwaitText(".part.editor .monaco-editor.focused", "")
+	// A view that was asked for earlier may take the focus late.
+	return Await(w.tab, "the editor to have the focus", func() error {
+		if focused, err := w.Texts(".part.editor .monaco-editor.focused"); err != nil || len(focused) > 0 {
+			return err
+		}
+		return errors.Join(errors.New("it is elsewhere"), w.Press("1", chromedp.ModifierCtrl))
+	})
 }
 
 // SetBreakpoint presses F9 on a line that has no breakpoint.

@@ -73,11 +73,11 @@ func (w *Window) ClickIn(rows, text, part string) error {
 	return w.do(chromedp.MouseClickXY(at.X, at.Y))
 }
 
-// EnlargeAgentsView folds two other views, and drags its top edge up and the sidebar's edge to the right.
+// EnlargeAgentsView unfolds it in a new window, folds two others, and drags its top edge up and the sidebar's edge to the right.
 func (w *Window) EnlargeAgentsView() error {
 	const title = ".pane-header .title"
-	for _, other := range []string{"WATCH", "CALL STACK"} {
-		if err := w.click(title, other); err != nil {
+	for _, view := range []string{"AGENTS", "WATCH", "CALL STACK"} {
+		if err := w.click(title, view); err != nil {
 			return err
 		}
 	}
@@ -102,6 +102,11 @@ func (w *Window) drag(from, by point) error {
 		chromedp.MouseEvent("mouseMoved", from.X+by.X, from.Y+by.Y, chromedp.ButtonLeft),
 		chromedp.MouseEvent("mouseReleased", from.X+by.X, from.Y+by.Y, chromedp.ButtonLeft, chromedp.ClickCount(1)),
 	)
+}
+
+// Resize gives the page a size in pixels.
+func (w *Window) Resize(width, height int64) error {
+	return w.do(chromedp.EmulateViewport(width, height))
 }
 
 // OutputChannel returns all the text of an extension's output channel. It reads

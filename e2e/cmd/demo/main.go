@@ -136,6 +136,9 @@ func photograph(window *harness.Window, file string) error {
 	if err := window.EnlargeAgentsView(); err != nil {
 		return err
 	}
+	if err := window.Resize(1460, 640); err != nil {
+		return err
+	}
 	if err := window.AwaitText(harness.AgentsView, "feof"); err != nil {
 		return err
 	}
