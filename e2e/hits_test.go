@@ -46,3 +46,15 @@ func TestOnlyRealHitsAreCounted(t *testing.T) {
 		s.OK("clear_all_breakpoints", nil)
 	})
 }
+
+func TestAFalseUntilHidesNoBreakpointOnItsLine(t *testing.T) {
+	t.Parallel()
+	onRoutes(t, headlessRoutes, func(t *testing.T, r route) {
+		s := r.begin(t)
+		s.OK("start_debugging", args{"fileFullPath": s.build("ticking.c", "-pthread"), "breakpoints": []string{s.at("loop")}})
+		for n := 1; n <= 20; n++ {
+			s.OK("step_over", nil)
+			s.stopsInPass(n, "continue_execution", args{"until": s.at("loop") + " if n < 0"})
+		}
+	})
+}

@@ -47,6 +47,8 @@ def should_stop(frame: lldb.SBFrame, breakpoint_id: int) -> bool:
         decided.hidden[breakpoint_id] = stop
         if stop and hidden.landmark:
             decided.reached = hidden.landmark
+    elif action:
+        decided.ruled.add(breakpoint_id)
     return stop
 
 

@@ -4,14 +4,19 @@ from __future__ import annotations
 import lldb
 
 from ..workarounds import dropped_steps, repeated_hits, stale_frames
-from . import breakpoints, pausing, rules, stop_hook, watchpoints
+from . import breakpoints, pausing, rules, stop_hook, verdicts, watchpoints
 from .guarding import guarded
 
 
 def hit(at: str = "", when: str = "", count: str = "", log: str = "") -> bool:
     """The condition of a CodeLLDB breakpoint. The editor stores such conditions, so the arguments' names must stay."""
     frame, rule = lldb.frame, rules.Rule(at, when, count, log)
-    return guarded(frame.GetThread(), lambda: _decide(frame, lambda current: rules.should_stop(current, rule)))
+
+    def decide(current: lldb.SBFrame) -> bool:
+        verdicts.current(current.GetThread()).ruled.add(rule)
+        return rules.should_stop(current, rule)
+
+    return guarded(frame.GetThread(), lambda: _decide(frame, decide))
 
 
 def on_hit(frame: lldb.SBFrame, location: lldb.SBBreakpointLocation, _session: object) -> bool:

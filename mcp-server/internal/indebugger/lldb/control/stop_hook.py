@@ -82,8 +82,7 @@ def _may_be_cause(process: lldb.SBProcess, reason: ThreadReason) -> bool:
         return True
     if reason["kind"] == "none" or reason.get("held"):
         return False
-    said = list(decided.rules.values()) if verdicts.are_fresh(thread) else []
-    return reason["kind"] != "breakpoint" or any(said) or len(reason.get("hit", ())) > len(said)
+    return reason["kind"] != "breakpoint" or any(decided.rules.values()) or len(reason.get("hit", ())) > len(decided.ruled)
 
 
 def _has_yet_to_leave(thread: lldb.SBThread) -> bool:

@@ -20,6 +20,8 @@ class Verdicts:
     def __init__(self, stop_id: int) -> None:
         self.stop_id = stop_id
         self.rules: dict[Rule, bool] = {}
+        # The adapter's own breakpoints that have run a rule: by id, or by the rule where CodeLLDB gives no id.
+        self.ruled: set[int | Rule] = set()
         # These two are by LLDB's id.
         self.hidden: dict[int, bool] = {}
         self.watchpoints: dict[int, bool] = {}
