@@ -139,6 +139,9 @@ func launchJSON(s *script) {
 		}
 	}
 	mustSay(s.t, s.Fails("start_debugging", args{"configurationName": "Absent"}), "Absent", "absent")
+	if s.person != nil {
+		s.person.AwaitText(".monaco-dialog-box", "absent") // or it could come in the next test
+	}
 }
 
 func TestAStartThatOutlastsItsWaitCarriesOn(t *testing.T) {
