@@ -15,8 +15,12 @@ import (
 	"github.com/debugger-mcp/debugger-mcp/protocol"
 )
 
-// keptCalls is the history that a window gets when it opens or reloads.
-const keptCalls = 100
+const (
+	// keptCalls is the history that a window gets when it opens or reloads.
+	keptCalls = 100
+	// quickCall is how long a call runs before it shows. Drawing its row would slow a step, which passes through the window.
+	quickCall = 500 * time.Millisecond
+)
 
 // ErrCancelled is the cause of a call that the person ended.
 var ErrCancelled = errors.New("the person cancelled this call in VS Code; the program may still be running, which debugger_getState tells; ask them before you repeat it")
@@ -37,6 +41,7 @@ type Entry struct {
 	journal *Journal
 	params  protocol.ReportCallParams
 	cancel  context.CancelCauseFunc
+	began   time.Time
 	ended   time.Time
 }
 
@@ -56,14 +61,14 @@ func (j *Journal) Begin(doing string, cancel context.CancelCauseFunc) *Entry {
 	j.mu.Lock()
 	defer j.mu.Unlock()
 	j.count++
-	entry := &Entry{journal: j, cancel: cancel}
+	entry := &Entry{journal: j, cancel: cancel, began: time.Now()}
 	entry.params = protocol.ReportCallParams{Call: j.count, Agent: j.sessions.Engine.Agent(), State: protocol.CallRunning, Text: j.writer.Line(doing)}
 	if j.entries = append(j.entries, entry); len(j.entries) > keptCalls {
 		if oldest := slices.IndexFunc(j.entries, func(e *Entry) bool { return e.params.State != protocol.CallRunning }); oldest >= 0 {
 			j.entries = slices.Delete(j.entries, oldest, oldest+1)
 		}
 	}
-	j.changed.Fire()
+	time.AfterFunc(quickCall, j.changed.Fire)
 	return entry
 }
 
@@ -97,9 +102,11 @@ func placeOf(path string, line int) *protocol.Place {
 func (j *Journal) calls() []protocol.ReportCallParams {
 	j.mu.Lock()
 	defer j.mu.Unlock()
-	calls := make([]protocol.ReportCallParams, len(j.entries))
-	for i, entry := range j.entries {
-		calls[i] = entry.params
+	var calls []protocol.ReportCallParams
+	for _, entry := range j.entries {
+		if entry.params.State != protocol.CallRunning || time.Since(entry.began) >= quickCall {
+			calls = append(calls, entry.params)
+		}
 	}
 	return calls
 }
