@@ -39,6 +39,8 @@ type BeginRunAnswer struct {
 // CausesRequest names the thread that was being stepped, or 0.
 type CausesRequest struct {
 	Stepper int `json:"stepper"`
+	// Report is answered too if the step has plainly ended, which saves a round trip.
+	Report *StopRequest `json:"report,omitempty"`
 }
 
 // CausesAnswer lists the threads that LLDB gives a reason.
@@ -54,6 +56,8 @@ type CausesAnswer struct {
 	// Event says what ended a step, if that was no ordinary flow. Caveat is a note for its report.
 	Event  string `json:"event,omitempty"`
 	Caveat string `json:"caveat,omitempty"`
+
+	Report *StopAnswer `json:"report,omitempty"`
 }
 
 // ReasonKind is what a thread met.

@@ -110,6 +110,7 @@ type Debuggee struct {
 	Owner string
 
 	scriptLoaded atomic.Bool
+	earlyReport  atomic.Pointer[earlyReport]
 	details      frameDetails
 	kept         sync.Map // indebugger.Kept, by $name
 }

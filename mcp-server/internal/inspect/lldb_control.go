@@ -18,9 +18,17 @@ func (l lldb) BeginRun(ctx context.Context, stop int, request indebugger.BeginRu
 
 // Causes is needed because LLDB leaves a reason on every thread that met something, and its adapters name any of them.
 func (l lldb) Causes(ctx context.Context, stop, stepper int) (*indebugger.CausesAnswer, error) {
-	answer, err := indebugger.Causes.Run(ctx, l.Script(stop), indebugger.CausesRequest{Stepper: stepper})
+	request := indebugger.CausesRequest{Stepper: stepper}
+	if stepper != 0 {
+		request.Report = new(reportRequest(Position{ThreadID: stepper}, true, l.Shared, nil))
+	}
+	answer, err := indebugger.Causes.Run(ctx, l.Script(stop), request)
 	if err != nil {
 		return nil, err
+	}
+	if answer.Report != nil {
+		l.earlyReport.Store(&earlyReport{stop, stepper, *answer.Report})
+		answer.Report = nil
 	}
 	return &answer, nil
 }

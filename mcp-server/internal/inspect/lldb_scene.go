@@ -19,6 +19,18 @@ const noFrameID = -1
 // errStaleFrames means that the script has had LLDB unwind again, so that all must be read again.
 var errStaleFrames = errors.New("the frames were stale")
 
+// An earlyReport is of the top frame, and came with the causes of a step's stop.
+type earlyReport struct {
+	stop, thread int
+	answer       indebugger.StopAnswer
+}
+
+func reportRequest(at Position, onlyIfUsers, renew bool, watches []string) indebugger.StopRequest {
+	return indebugger.StopRequest{
+		Frame: at.InScript(), Shape: ReportShape, OnlyIfUsers: onlyIfUsers, Renew: renew, Expressions: watches, Timeout: watchTimeout.Seconds(),
+	}
+}
+
 func (l lldb) scene(ctx context.Context, s *Stop, request SceneRequest) (Scene, error) {
 	// LLDB can keep old frames if it is asked for some while the program runs, which only the editor does.
 	scene, err := l.readScene(ctx, s, request, l.Shared)
@@ -30,10 +42,12 @@ func (l lldb) scene(ctx context.Context, s *Stop, request SceneRequest) (Scene, 
 
 func (l lldb) readScene(ctx context.Context, s *Stop, request SceneRequest, renew bool) (Scene, error) {
 	describe := func(frame int, first bool) (indebugger.StopAnswer, error) {
-		return indebugger.Stop.Run(ctx, l.Script(s.Number), indebugger.StopRequest{
-			Frame: Position{s.ThreadID, frame}.InScript(), Shape: ReportShape, OnlyIfUsers: first, Renew: first && renew,
-			Expressions: request.Watches, Timeout: watchTimeout.Seconds(),
-		})
+		// Only the step's own call takes it, as a later one may follow an assignment.
+		early := l.earlyReport.Swap(nil)
+		if early != nil && first && early.stop == s.Number && early.thread == s.ThreadID && request.SteppedFrom != nil && len(request.Watches) == 0 {
+			return early.answer, nil
+		}
+		return indebugger.Stop.Run(ctx, l.Script(s.Number), reportRequest(Position{s.ThreadID, frame}, first, first && renew, request.Watches))
 	}
 	var answer indebugger.StopAnswer
 	var failure error

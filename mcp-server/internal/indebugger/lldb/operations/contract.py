@@ -327,9 +327,14 @@ class BeginRunAnswer(TypedDict):
     byBreakpoints: bool
 
 
-class CausesRequest(TypedDict):
-    """CausesRequest names the thread that was being stepped, or 0."""
+class _CausesRequestRequired(TypedDict):
     stepper: int
+
+
+class CausesRequest(_CausesRequestRequired, total=False):
+    """CausesRequest names the thread that was being stepped, or 0."""
+    # Report is answered too if the step has plainly ended, which saves a round trip.
+    report: StopRequest
 
 
 class _CausesAnswerRequired(TypedDict):
@@ -348,6 +353,7 @@ class CausesAnswer(_CausesAnswerRequired, total=False):
     # Event says what ended a step, if that was no ordinary flow. Caveat is a note for its report.
     event: str
     caveat: str
+    report: StopAnswer
 
 
 # ReasonKind is what a thread met.

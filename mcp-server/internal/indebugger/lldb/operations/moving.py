@@ -1,6 +1,7 @@
 """The operations before and after each run of the program."""
 from __future__ import annotations
 
+import contextlib
 from typing import TYPE_CHECKING
 
 import lldb
@@ -10,7 +11,7 @@ from ..control import breakpoints, causes, held_threads, stop_hook, verdicts
 from ..machine import signals
 from ..stepping import runs
 from ..workarounds import reloaded_libraries, repeated_hits
-from . import selection
+from . import selection, stops
 
 if TYPE_CHECKING:
     from . import contract
@@ -58,7 +59,15 @@ def stop_causes(debugger: lldb.SBDebugger, request: contract.CausesRequest) -> c
             answer["event"], answer["caveat"] = step.account(stepper.GetFrameAtIndex(0))
     if not answer["midStep"]:
         runs.end(process, keep_hooks=True)
+    # A report takes the problem, so one that may go unread must find none.
+    if "report" in request and step and not answer["midStep"] and not state.of_process(process).problem and _is_only_a_step(reasons):
+        with contextlib.suppress(Exception):  # it is asked for again, and fails there
+            answer["report"] = stops.stop(debugger, request["report"])
     return answer
+
+
+def _is_only_a_step(reasons: list[contract.ThreadReason]) -> bool:
+    return [reason["kind"] for reason in reasons if reason["kind"] != "none"] == ["stepped"]
 
 
 def abandon_step(debugger: lldb.SBDebugger, _request: contract.Nothing) -> contract.Nothing:
