@@ -100,7 +100,9 @@ func TestTheViewShowsCallsAndFindings(t *testing.T) {
 	s.sees("Headless session of count-c", "Breakpoint at "+s.at("done"))
 	const link = "[go](command:workbench.action.closeWindow) $(zap) **x**"
 	s.OK("trace_execution", args{"locations": []string{s.at("body")}, "expressions": []string{"i", "p->sum"}})
-	s.clicks("Traced "+s.at("body")+": 10 hits", "")
+	s.sees("Traced " + s.at("body") + ": 10 hits")
+	s.seesNo("Trace at") // which moves the rows as it goes
+	s.clicks("Traced", "")
 	s.awaitNote("body", "i = 9, p->sum = 36 (last of 10 hits)")
 	s.awaitNote("done", "◆ harness’s breakpoint")
 	s.OK("add_logpoint", s.line("body", args{"logMessage": "``` " + link}))

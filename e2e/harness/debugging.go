@@ -104,12 +104,25 @@ func (w *Window) Start(launch Launch) error {
 
 // Debug is Start, and then waits for the first stop.
 func (w *Window) Debug(launch Launch) (Frame, error) {
-	before, err := w.start(launch)
-	if err != nil {
-		return Frame{}, err
+	for try := 1; ; try++ {
+		before, err := w.start(launch)
+		if err != nil {
+			return Frame{}, err
+		}
+		frame, err := w.awaitStopAfter(before.Stops)
+		if !errors.Is(err, errNoTerminal) || try == terminalTries {
+			return frame, err
+		}
+		if err := w.Stop(); err != nil {
+			return Frame{}, err
+		}
 	}
-	return w.awaitStopAfter(before.Stops)
 }
+
+// terminalTries allows for a busy machine, as CodeLLDB waits only five seconds for its terminal.
+const terminalTries = 3
+
+var errNoTerminal = errors.New("CodeLLDB gave up on the terminal and uses the Debug Console: run again on a less busy machine")
 
 func (w *Window) start(launch Launch) (progress, error) {
 	if launch != nil {
@@ -251,7 +264,7 @@ func (w *Window) awaitStopAfter(stops int) (Frame, error) {
 	}
 	if p.NoTerminal {
 		// A test of the terminal would otherwise pass without one.
-		return Frame{}, errors.New("CodeLLDB gave up on the terminal and uses the Debug Console: run again on a less busy machine")
+		return Frame{}, errNoTerminal
 	}
 	return p.Frame, w.awaitShown(p.Frame)
 }

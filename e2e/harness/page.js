@@ -28,7 +28,10 @@
     pointIn: (selector, label, part) => {
       const row = shown(selector).find((element) => text(element).includes(label));
       const found = part ? row?.querySelector(part) : row;
-      return found?.checkVisibility() ? middle(found) : null;
+      const at = found?.checkVisibility() ? middle(found) : null;
+      // A list also draws a row that is past its edge.
+      const list = row?.closest('.monaco-list');
+      return at && (!list || at.y < list.getBoundingClientRect().bottom) ? at : null;
     },
 
     rightEdge: (selector) => shown(selector).map((element) => ({ ...middle(element), x: element.getBoundingClientRect().right }))[0],

@@ -63,6 +63,7 @@ func (l *lab) editorRow() ([]line, error) {
 		return nil, err
 	}
 	trips, err := l.countRoundTrips(window, next)
+	err = errors.Join(err, window.Stop()) // the endless program could outlive a killed editor
 	return append(lines, line{"its round trips in series", []string{
 		strconv.Itoa(trips), "", "", strconv.Itoa(mostRoundTrips), verdict(trips <= mostRoundTrips),
 	}}), err

@@ -77,7 +77,7 @@ def _should_stop(process: lldb.SBProcess) -> bool:
 
 
 def _may_be_cause(process: lldb.SBProcess, reason: ThreadReason) -> bool:
-    decided = verdicts.standing(thread := process.GetThreadByID(reason["id"]))
+    decided = verdicts.standing(process.GetThreadByID(reason["id"]))
     if decided.stopped_for_pause:
         return True
     if reason["kind"] == "none" or reason.get("held"):
