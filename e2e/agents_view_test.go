@@ -267,8 +267,13 @@ func TestTheAgentReadsThePersonsTerminal(t *testing.T) {
 	s.OK("wait_for_stop", nil)
 	mustSay(t, s.OK("get_output", nil), "terminal", "Agents view")
 	t.Cleanup(func() { s.must(os.RemoveAll(filepath.Join(s.folder, ".vscode", "settings.json"))) })
-	s.clicks("Let agents read the next run", "")
-	s.person.AwaitText(harness.Notifications, "From the next run")
+	harness.MustAwait(t, "the click to be taken", func() error { // VS Code ignores one on a row that it is drawing
+		if shown := s.person.Texts(harness.Notifications); !strings.Contains(strings.Join(shown, "\n"), "From the next run") {
+			s.clicks("Let agents read the next run", "")
+			return fmt.Errorf("it shows %q", shown)
+		}
+		return nil
+	})
 	reply := s.OK("continue_execution", nil)
 	mustSay(t, reply, "code 3", "terminal")
 	mustNotSay(t, reply, "printed nothing")

@@ -135,7 +135,6 @@ gtest_add_tests(TARGET twice SOURCES "${SOURCE}")
 func TestThePersonSeesAndStopsAVia(t *testing.T) {
 	s := inEditor.begin(t)
 	program := s.build("family.c", "-pthread")
-	defer s.person.RunCommand("View: Toggle Panel Visibility")
 	restart := func() {
 		s.person.RunCommand("Debug: Restart")
 		s.person.AwaitText(harness.DebugConsole, "only the agent can restart it")
@@ -156,6 +155,7 @@ func TestThePersonSeesAndStopsAVia(t *testing.T) {
 		awaitGone(t, family)
 		s.person.AwaitEnd()
 	}
+	s.person.Reload() // VS Code keeps the session whose restart was refused
 }
 
 // Under Yama's ptrace_scope 1, a tracer that is no ancestor must descend from the process that the tracee has named.
@@ -226,7 +226,7 @@ func TestViaLeavesNothingWhenTheSidecarIsKilled(t *testing.T) {
 			t.Errorf("want the supervisor, the shell, its orphan, the program and its daemon: %v", family)
 		}
 		if s.person != nil {
-			s.person.AwaitStop() // VS Code keeps the focus on a session that ends while it opens the stop's file
+			s.person.AwaitStop()
 		}
 		s.must(s.Process.Signal(syscall.SIGKILL))
 		awaitGone(t, family)
