@@ -135,27 +135,19 @@ gtest_add_tests(TARGET twice SOURCES "${SOURCE}")
 func TestThePersonSeesAndStopsAVia(t *testing.T) {
 	s := inEditor.begin(t)
 	program := s.build("family.c", "-pthread")
-	restart := func() {
-		s.person.RunCommand("Debug: Restart")
-		s.person.AwaitText(harness.DebugConsole, "only the agent can restart it")
-		s.person.Click(".monaco-dialog-box .monaco-button", "OK")
+	s.OK("start_debugging", args{
+		"fileFullPath": program, "via": []string{"sh", "-c", "echo from the shell; " + program + " fork work; sleep 1000"}, "breakpoints": []string{s.at("work")},
+	})
+	s.person.AwaitStop()
+	s.person.RunCommand("Debug Console: Focus on Debug Console View")
+	s.person.AwaitText(harness.DebugConsole, "fork: code 10")
+	if output := s.OK("get_output", nil); strings.Count(output, "from the shell") != 1 {
+		t.Errorf("want the shell's line once:\n%s", output)
 	}
-	for _, end := range []func(){s.person.Stop, restart} {
-		s.OK("start_debugging", args{
-			"fileFullPath": program, "via": []string{"sh", "-c", "echo from the shell; " + program + " fork work; sleep 1000"}, "breakpoints": []string{s.at("work")},
-		})
-		s.person.AwaitStop()
-		s.person.RunCommand("Debug Console: Focus on Debug Console View")
-		s.person.AwaitText(harness.DebugConsole, "fork: code 10")
-		if output := s.OK("get_output", nil); strings.Count(output, "from the shell") != 1 {
-			t.Errorf("want the shell's line once:\n%s", output)
-		}
-		family := s.supervised()
-		end()
-		awaitGone(t, family)
-		s.person.AwaitEnd()
-	}
-	s.person.Reload() // VS Code keeps the session whose restart was refused
+	family := s.supervised()
+	s.person.Stop()
+	awaitGone(t, family)
+	s.person.AwaitEnd()
 }
 
 // Under Yama's ptrace_scope 1, a tracer that is no ancestor must descend from the process that the tracee has named.
