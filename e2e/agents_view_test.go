@@ -78,6 +78,17 @@ func (s *script) chooseInMenu(item string) {
 	s.person.Click(harness.Menu, item)
 }
 
+// addsToRule has the person type at the end of the rule of the agent's breakpoint or logpoint.
+func (s *script) addsToRule(mark, kind, rule, more string) {
+	s.t.Helper()
+	s.person.OpenFile(s.program.MustMark(s.t, mark))
+	s.awaitNote(mark, "◆ harness’s "+kind)
+	s.person.RunCommand("Debug: Edit Breakpoint")
+	s.person.AwaitText(".breakpoint-widget .monaco-editor.focused", rule)
+	s.must(s.person.Press(kb.End))
+	s.must(s.person.Press(more + kb.Enter))
+}
+
 // awaitListedAsWritten reads VS Code's own list, which has each rule in its row's label for screen readers.
 func (s *script) awaitListedAsWritten(rules ...string) {
 	s.t.Helper()
@@ -212,12 +223,7 @@ func TestThePersonEditsAnAgentsLogpoint(t *testing.T) {
 
 	s.clicks("Breakpoint at", checkbox)
 	mustSay(t, s.hears("The person disabled breakpoint"), "if p->sum == 21: disabled (yours)")
-	s.person.OpenFile(s.program.MustMark(t, "done"))
-	s.awaitNote("done", "◆ harness’s logpoint")
-	s.person.RunCommand("Debug: Edit Breakpoint")
-	s.person.AwaitText(".breakpoint-widget .monaco-editor.focused", "old {p->sum}")
-	s.must(s.person.Press(kb.End))
-	s.must(s.person.Press(" and now last" + kb.Enter))
+	s.addsToRule("done", "logpoint", "old {p->sum}", " and now last")
 	mustSay(t, s.hears("The person edited breakpoint"), "theirs now")
 	s.seesNo("Logpoint at")
 	mustSay(t, s.OK("start_debugging", args{"fileFullPath": s.program.Path, "stopOnEntry": false}), "old 45 and now last", "Exited with code 0")
@@ -227,12 +233,7 @@ func TestThePersonIsToldOfAnEditThatCannotBeRead(t *testing.T) {
 	s := besideTheView(t)
 	s.build("count.c")
 	s.OK("add_breakpoint", s.line("body", args{"condition": "i == 4"}))
-	s.person.OpenFile(s.program.MustMark(t, "body"))
-	s.awaitNote("body", "◆ harness’s breakpoint")
-	s.person.RunCommand("Debug: Edit Breakpoint")
-	s.person.AwaitText(".breakpoint-widget .monaco-editor.focused", "i == 4")
-	s.must(s.person.Press(kb.End))
-	s.must(s.person.Press(" + nosuch " + kb.Enter))
+	s.addsToRule("body", "breakpoint", "i == 4", " + nosuch ")
 	s.hears("The person edited breakpoint")
 	s.person.Debug(harness.LLDB(s.program.Path))
 	s.person.AwaitStop()
