@@ -56,6 +56,9 @@ func (b *backend) stopped(body dap.StoppedEventBody) {
 	if body.Reason == "" {
 		return // CodeLLDB's way to ask for a redraw
 	}
+	if b.life.Err() != nil {
+		return // LLDB halts a program to end it, or to detach
+	}
 	if body.ThreadId == 0 && b.session.Origin != debugger.Launched && b.session.Status().Stop == 0 {
 		// lldb-dap reports this in place of a failure to attach.
 		b.update(func(status *debugger.Status) {
