@@ -252,10 +252,10 @@ func TestTheAgentReadsThePersonsTerminal(t *testing.T) {
 	exit := s.inBackground("continue_execution", nil)
 	s.must(s.person.ClickIn(harness.Terminal, "ODD=", ""))
 	s.person.AwaitText(".terminal-wrapper.active .xterm.focus .xterm-rows", "ODD=")
-	for range 2 {
+	for _, echo := range []string{"^C", "^C^C"} { // a terminal drops unread output at each, the last echo too
 		s.must(s.person.Press("c", chromedp.ModifierCtrl))
+		s.person.AwaitText(harness.Terminal, echo)
 	}
-	s.person.AwaitText(harness.Terminal, "^C^C")
 	s.must(s.person.PressInTerminal("typed" + kb.Enter))
 	mustSay(t, (<-exit).Text, "code 3", "got typed")
 	s.person.AwaitText(harness.Terminal, "got typed")
