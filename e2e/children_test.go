@@ -2,7 +2,6 @@ package e2e
 
 import (
 	"bufio"
-	"flag"
 	"fmt"
 	"io"
 	"net"
@@ -16,8 +15,6 @@ import (
 	"github.com/debugger-mcp/debugger-mcp/e2e/harness"
 )
 
-var everyRoute = flag.Bool("children.all", false, "play each test of via and follow on every route")
-
 // A play runs on some routes, and on all with -children.all.
 type play struct {
 	run    func(*script)
@@ -27,7 +24,7 @@ type play struct {
 func playEach(t *testing.T, plays map[string]play) {
 	for name, p := range plays {
 		t.Run(name, func(t *testing.T) {
-			if *everyRoute {
+			if *long {
 				p.routes = allRoutes
 			} else if !slices.Contains(p.routes, inEditor) {
 				t.Parallel()

@@ -1,7 +1,6 @@
 package e2e
 
 import (
-	"flag"
 	"os"
 	"path/filepath"
 	"slices"
@@ -10,8 +9,6 @@ import (
 
 	"github.com/debugger-mcp/debugger-mcp/e2e/harness"
 )
-
-var allCppBuilds = flag.Bool("cpp.all", false, "read each C++ fixture in every build, on both adapters")
 
 // A cppBuild is a compiler and a standard library.
 type cppBuild struct {
@@ -51,7 +48,7 @@ func inCppBuilds(t *testing.T, fixture string, usual []string, test func(*script
 	t.Parallel()
 	for _, build := range cppBuilds(t) {
 		routes := []route{build.route}
-		if *allCppBuilds {
+		if *long {
 			routes = headlessRoutes
 		} else if !slices.Contains(usual, build.name) {
 			continue
@@ -130,7 +127,7 @@ func TestCppExceptionsInEachRuntime(t *testing.T) {
 			{"thread", "std::runtime_error: on a thread"},
 			{"stored", "std::range_error: kept for later"},
 		}
-		if *allCppBuilds {
+		if *long {
 			endings = append(endings, [][2]string{
 				{"hidden", "Hidden: out of sight"}, {"text", "char const*: plain text"}, {"number", "double: 2.5"},
 				{"library", "std::invalid_argument: stoi"}, {"noexcept", "std::length_error: vector"}, {"again", "std::runtime_error: once more"},

@@ -2,12 +2,15 @@
 package e2e
 
 import (
+	"flag"
 	"fmt"
 	"os"
 	"testing"
 
 	"github.com/debugger-mcp/debugger-mcp/e2e/harness"
 )
+
+var long = flag.Bool("long", false, "also run the slow tests, and each test on every route, build and version")
 
 var shared harness.SharedEditor
 

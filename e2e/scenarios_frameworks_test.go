@@ -57,13 +57,13 @@ func TestCatch2AndDoctest(t *testing.T) {
 		route     route // where it runs without -cpp.all
 	}
 	builds := map[string]build{"catch2-3": {harness.Catch2V3, onCodeLLDB}, "doctest": {harness.Doctest, onLLDBDAP}}
-	if *allCppBuilds {
+	if *long {
 		builds["catch2-2"] = build{framework: harness.Catch2V2} // it takes as long to compile as all the rest
 	}
 	for name, build := range builds {
 		t.Run(name, func(t *testing.T) {
 			routes, names := []route{build.route}, []string{"a*", `-v[0] ~ "é" \ $(x) ?, z`}
-			if *allCppBuilds {
+			if *long {
 				routes, names = allRoutes, append(names, "a", "a, b", "exclude:a", "#7")
 			} else {
 				t.Parallel()

@@ -1,7 +1,6 @@
 package e2e
 
 import (
-	"flag"
 	"os"
 	"path/filepath"
 	"strings"
@@ -9,8 +8,6 @@ import (
 
 	"github.com/debugger-mcp/debugger-mcp/e2e/harness"
 )
-
-var everySecondRun = flag.Bool("second.all", false, "play each of TestSecondRuns on every route, and the slow ones too")
 
 func init() { addScenarios(map[string]func(*script){"second-runs": secondRuns}) }
 
@@ -120,7 +117,7 @@ func TestSecondRuns(t *testing.T) {
 		}},
 	} {
 		routes := []route{onCodeLLDB}
-		if *everySecondRun {
+		if *long {
 			routes = allRoutes
 		} else if act.isSlow {
 			continue
