@@ -46,6 +46,8 @@ type Hooks struct {
 	Stopped func(*dap.StoppedEventBody)
 	// Tidy removes the adapter's additions from an output event's text.
 	Tidy func(text string) string
+	// TidyResult removes them from a raw command's output.
+	TidyResult func(command, output string) string
 	// Crash describes a stop that may be one.
 	Crash func(ask Ask, stop dap.StoppedEventBody) (indebugger.Crash, error)
 	// Killer names the signal that ended the program, if one did.

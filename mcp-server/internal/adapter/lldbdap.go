@@ -1,7 +1,9 @@
 package adapter
 
 import (
+	"maps"
 	"regexp"
+	"slices"
 	"strings"
 
 	"github.com/google/go-dap"
@@ -24,40 +26,56 @@ var LLDBDAP = &Profile{
 		return Fields{Condition: "0"}, nil // never stops until the script has the rule
 	},
 	AttachesRules:       true,
-	Output:              speakerOf,
+	Output:              lldbDAPOutput,
 	Expression:          unchanged,
 	Describe:            describeLLDBDAP,
+	MisplacesSplit:      true,
+	LostCallers:         "LLDB before 21 loses them in some optimised code.",
 	CommandRequest:      func(text string) (string, string) { return "`" + text, "repl" },
 	Interactive:         lldbInteractive.MatchString,
 	CommandFailed:       regexp.MustCompile(`\A(?:[ ^~˄╰─]*\n)?\s*(?:╰─ )?error: `).MatchString,
 	IgnoresCommandFrame: true,
-	Hooks: lldbHooks(func(stop *dap.StoppedEventBody) {
+	Hooks:               lldbDAPHooks(),
+}
+
+func lldbDAPHooks() Hooks {
+	hooks := lldbHooks(func(stop *dap.StoppedEventBody) {
 		if stop.Reason == "data breakpoint" {
 			stop.HitBreakpointIds = nil // LLDB numbers its watchpoints apart from its breakpoints
 		}
-	}),
+	})
+	// Before LLDB 21 it repeats the command.
+	hooks.TidyResult = func(command, output string) string { return strings.TrimPrefix(output, "(lldb) "+command+"\n") }
+	return hooks
+}
+
+// lldbDAPOutput relies on LLDB's terminal, which merges the program's stderr into stdout. Before LLDB 21, stderr is the adapter's own.
+func lldbDAPOutput(category, _ string) Speaker {
+	if category == "stdout" {
+		return Program
+	}
+	return Debugger
 }
 
 func configureLLDBDAP(launch Launch) (map[string]any, error) {
-	config, err := configureLLDB(launch, nil)
+	// Its own stdio key came with LLDB 22.
+	config, err := configureLLDB(launch, launch.streams())
 	if err != nil {
 		return nil, err
 	}
+	// Before LLDB 20 it takes only a list.
+	env := []string{}
+	for _, name := range slices.Sorted(maps.Keys(launch.Env)) {
+		env = append(env, name+"="+launch.Env[name])
+	}
+	config["env"] = env
 	if launch.Core != "" {
 		config["coreFile"] = launch.Core
 	}
 	if launch.Held != nil {
 		script, _ := indebugger.LLDBScript() // configureLLDB has it already
 		config["launchCommands"] = []string{script.Command(indebugger.Adopt.With(launch.Held.inScript()))}
-		return config, nil
 	}
-	stdio := make([]any, 3)
-	for i, path := range launch.streams() {
-		if path != "" {
-			stdio[i] = path
-		}
-	}
-	config["stdio"] = stdio
 	return config, nil
 }
 

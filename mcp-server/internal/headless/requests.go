@@ -79,6 +79,9 @@ func (b *backend) Command(ctx context.Context, stop int, command inspect.Command
 	if err := sent.wait(ctx, &body); err != nil {
 		return "", err
 	}
+	if tidy := b.profile.TidyResult; tidy != nil {
+		body.Result = tidy(command.Text, body.Result)
+	}
 	if failed := b.profile.CommandFailed; failed != nil && failed(body.Result) {
 		return "", &inspect.AdapterError{Message: body.Result}
 	}

@@ -18,7 +18,7 @@ try:
     from . import commands
     from .control.callbacks import hit, on_hit, on_watch
     from .operations import dispatch
-    from .workarounds import cpp_list_formatter, keyboard_interrupts, rust_enum_formatter
+    from .workarounds import cpp_list_formatter, keyboard_interrupts, rust_enum_formatter, stray_messages
 finally:
     sys.dont_write_bytecode, sys.pycache_prefix = _settings
 
@@ -37,6 +37,7 @@ def register(debugger: lldb.SBDebugger) -> None:
     rust_enum_formatter.repair()
     cpp_list_formatter.repair()
     keyboard_interrupts.install_handler()
+    stray_messages.discard(debugger)
 
 
 def run(debugger: lldb.SBDebugger, text: str, result: lldb.SBCommandReturnObject, _session: object) -> None:

@@ -15,7 +15,8 @@ def layout(program: Program, datatype: Type) -> Value:
     datatype = datatype.target if datatype.kind == REFERENCE else datatype
     if not datatype.is_complete:
         raise ExpressionError(f"{short_name(datatype)} is an incomplete type: the debug information only declares it")
-    return _described(program, datatype, f"{short_name(datatype)} (size {datatype.size}, align {datatype.alignment})", 0, 0)
+    alignment = datatype.alignment if datatype.is_alignment_known else "unknown before LLDB 19"
+    return _described(program, datatype, f"{short_name(datatype)} (size {datatype.size}, align {alignment})", 0, 0)
 
 
 def _made(program: Program, name: str, view: View) -> Value:

@@ -62,6 +62,7 @@ class Type:
     is_renamed = False  # LLDB has given its integers and pointers the names of their C equivalents
     is_complete = True  # if not, the debug information only declares it
     has_known_size = True  # if not, it can be read, but the next one in an array cannot be found
+    is_alignment_known = True  # if not, it is that of the members, though the source may ask for more
     is_union = False
     is_scoped = False  # an `enum class`
     is_vector = False  # an array for SIMD instructions

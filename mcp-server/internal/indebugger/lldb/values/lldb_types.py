@@ -54,6 +54,7 @@ def lldb_type(program: Program, sbtype: lldb.SBType, language: Language) -> Type
 
 class _LldbType(Type):
     is_described = is_renamed = True
+    is_alignment_known = hasattr(lldb.SBType, "GetByteAlign")  # from LLDB 19
 
     def __init__(self, program: Program, sbtype: lldb.SBType, language: Language) -> None:
         canonical = sbtype.GetCanonicalType().GetUnqualifiedType()
@@ -152,7 +153,11 @@ class _LldbType(Type):
 
     @functools.cached_property
     def alignment(self) -> int:
-        return max(self._spelled.GetByteAlign(), 1)
+        if self.is_alignment_known:
+            return max(self._spelled.GetByteAlign(), 1)
+        natural = super().alignment
+        is_packed = self.size % natural or any(field.offset % field.type.alignment for field in self.fields if not field.bit_size)
+        return 1 if is_packed else natural
 
     def _found(self, sbtype: lldb.SBType, what: str) -> Type:
         if not sbtype.IsValid():
