@@ -137,7 +137,7 @@ func (d *diagnosis) wordPanic(session *debugger.Session) {
 }
 
 var (
-	terminateCalled = regexp.MustCompile(`^terminate called `)
+	terminateCalled = regexp.MustCompile(`^(terminate called |libc\+\+abi: terminating )`)
 	terminateType   = regexp.MustCompile(`^terminate called after throwing an instance of '(.*)'$`)
 )
 
@@ -177,7 +177,8 @@ func (d *diagnosis) wordException(session *debugger.Session) {
 	}
 }
 
-var assertion = regexp.MustCompile("(?s)Assertion [`'](.*)' failed")
+// assertion has the condition in its first group with glibc, and in its second on macOS.
+var assertion = regexp.MustCompile("(?s)Assertion [`'](.*)' failed|^Assertion failed: \\((.*)\\), (?:function|file) ")
 
 func (d *diagnosis) wordAbort(session *debugger.Session) {
 	message := strings.TrimSpace(d.Message)
@@ -189,7 +190,7 @@ func (d *diagnosis) wordAbort(session *debugger.Session) {
 	switch {
 	case d.Kind == indebugger.CrashAssert:
 		if match := assertion.FindStringSubmatch(message); match != nil {
-			message = match[1]
+			message = match[1] + match[2]
 		}
 		d.cause = d.withMessage("SIGABRT, assertion failed", message)
 	case d.Kind == indebugger.CrashHeap:

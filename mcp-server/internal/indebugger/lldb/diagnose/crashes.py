@@ -8,9 +8,10 @@ import lldb
 
 from .. import sources, stacks, state
 from ..control import verdicts
-from ..machine import linux, raw, signals
-from ..machine.registry import processor_of
+from ..machine import linux, signals
+from ..machine.registry import processor_of, system_of
 from ..values.registry import language_of
+from ..values.type_names import short_c_name
 from . import assertions, cpp_exceptions, faults, panics, sanitizers
 
 if TYPE_CHECKING:
@@ -19,7 +20,6 @@ if TYPE_CHECKING:
 # Never the whole stack: after an overflow that takes seconds.
 _DEPTH = 32
 _THROWING = r"__cxa_(re)?throw|rethrow_exception|__cxa_call_terminate|__clang_call_terminate|_Unwind_"
-_ALLOCATOR = r"(?m)^(\w*_)?(malloc(_printerr)?|c?free|realloc|calloc|memalign)$"
 
 
 def diagnose(process: lldb.SBProcess, thread_id: int, may_call: bool) -> Crash:
@@ -122,14 +122,16 @@ def _abort(thread: lldb.SBThread, library: list[lldb.SBFrame], may_call: bool) -
             return {"kind": "panic", "message": panics.zig_message(frame) or ""}
     if "rust_panic" in functions or "std::panicking::" in functions:
         return {"kind": "panic"}
+    system = system_of(process.GetTarget())
+    message = system.last_message(process, library)
     if "std::terminate" in functions or "__cxxabiv1::__terminate" in functions or re.search(_THROWING, functions):
-        exception = cpp_exceptions.current(thread.GetFrameAtIndex(0), may_call)
+        if exception := system.uncaught_exception(message):
+            exception["type"] = short_c_name(exception["type"], exception["type"])
+        else:
+            exception = cpp_exceptions.current(thread.GetFrameAtIndex(0), may_call)
         return {"kind": "uncaught" if re.search(_THROWING, functions) else "terminate", **exception}
-    # glibc keeps its last message for core files: a size, then the text.
-    record = raw.variable(process.GetTarget(), "__abort_msg")
-    message = (raw.c_string(process, record + 4) or "") if record else ""
-    if "__assert_fail" in functions:
+    if re.search(system.assert_function, functions):
         return {"kind": "assert", "message": message}
-    if message and re.search(_ALLOCATOR, functions):
+    if message and re.search(system.allocator_function, functions):
         return {"kind": "heap", "message": message}
     return {"kind": "abort", "message": message} if re.search(r"abort\b", functions) else {}

@@ -8,7 +8,7 @@ import lldb
 
 from ..errors import Unreadable
 from ..machine import linux
-from ..machine.registry import processor_of
+from ..machine.registry import processor_of, system_of
 from ..values.memory import Program
 
 if TYPE_CHECKING:
@@ -35,7 +35,8 @@ def wait_of(program: Program, top: lldb.SBFrame, functions: str) -> Wait | None:
     processor, is_pthread = processor_of(program.target), re.search(_PTHREAD_MUTEX, functions)
     is_lock = is_pthread or re.search(_OTHER_LOCK, functions)
     if processor.futex_call is None or not linux.is_system_of(program.target):
-        return {"kind": "lock"} if is_lock else None  # the stack is all there is to go by
+        # Failing that, the stack is all there is to go by.
+        return system_of(program.target).wait_of(processor, top, functions) or ({"kind": "lock"} if is_lock else None)
     try:
         arguments = processor.system_call_arguments(top, program.read, processor.futex_call)
         futex = linux.decode_futex(arguments) if arguments else None

@@ -1,1 +1,1 @@
-"""What differs by processor and system. To add a processor, subclass Processor in a new file, and list it in registry.py."""
+"""What differs by processor and system. To add one, subclass Processor or System in a new file, and list it in registry.py."""

@@ -1,9 +1,9 @@
-"""The processors that the script knows."""
+"""The processors and systems that the script knows."""
 from __future__ import annotations
 
 import lldb
 
-from . import processor, x86_64
+from . import darwin, linux_system, processor, system, x86_64
 
 # By how a target's triple begins.
 _PROCESSORS: dict[str, processor.Processor] = {
@@ -11,9 +11,21 @@ _PROCESSORS: dict[str, processor.Processor] = {
 }
 _UNKNOWN = processor.Processor()
 
+# By a word in the triple.
+_SYSTEMS: dict[str, system.System] = {
+    "linux": linux_system.Linux(),
+    "apple": darwin.Darwin(),
+}
+_UNKNOWN_SYSTEM = system.System()
+
 
 def processor_of(target: lldb.SBTarget) -> processor.Processor:
     triple = target.GetTriple() or ""
     if "windows" in triple:  # its calling conventions are its own
         return _UNKNOWN
     return next((known for prefix, known in _PROCESSORS.items() if triple.startswith(prefix)), _UNKNOWN)
+
+
+def system_of(target: lldb.SBTarget) -> system.System:
+    triple = target.GetTriple() or ""
+    return next((known for word, known in _SYSTEMS.items() if word in triple), _UNKNOWN_SYSTEM)
