@@ -59,6 +59,8 @@ var (
 	CMake      = Tool{"cmake", "CMAKE", "", runSetUp}
 	CTest      = Tool{"ctest", "CTEST", "", runSetUp}
 
+	GDBServer   = Tool{"gdbserver", "GDBSERVER", "", runSetUp}
+	HostQEMU    = Tool{"qemu-x86_64", "HOST_QEMU", "", runSetUp}
 	DebugPython = Tool{"python3-dbg", "DEBUG_PYTHON", "", runSetUp}
 )
 

@@ -49,9 +49,12 @@ func configureCodeLLDB(launch Launch) (map[string]any, error) {
 		config["processCreateCommands"] = []string{script.Command(indebugger.AdoptWaiting.With(launch.Held.inScript()))}
 		theirs, _ := config["postRunCommands"].([]string)
 		config["postRunCommands"] = append([]string{script.Command(indebugger.LetBegin.With(indebugger.Nothing{}))}, theirs...)
-	} else if launch.Output == "" && launch.Core == "" && launch.PID == 0 {
+	} else if launch.Output == "" && launch.StartsProgram() {
 		theirs, _ := config["postRunCommands"].([]string)
 		config["postRunCommands"] = append([]string{script.Command(indebugger.Pace.With(indebugger.Nothing{}))}, theirs...)
+	}
+	if launch.Remote != nil {
+		config["processCreateCommands"] = connecting(launch)
 	}
 	if launch.Core != "" {
 		config["targetCreateCommands"] = []string{script.Command(indebugger.OpenCore.With(indebugger.OpenCoreRequest{Program: launch.Program, Core: launch.Core}))}

@@ -72,6 +72,10 @@ func configureLLDBDAP(launch Launch) (map[string]any, error) {
 	if launch.Core != "" {
 		config["coreFile"] = launch.Core
 	}
+	if launch.Remote != nil {
+		config["attachCommands"] = connecting(launch)
+		return config, nil
+	}
 	if launch.Held != nil {
 		script, _ := indebugger.LLDBScript() // configureLLDB has it already
 		config["launchCommands"] = []string{script.Command(indebugger.Adopt.With(launch.Held.inScript()))}

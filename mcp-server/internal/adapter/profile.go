@@ -93,6 +93,8 @@ type Launch struct {
 	// PID is a process to attach to, and Core a core file to open, in place of a launch.
 	PID  int
 	Core string
+	// Remote is a stub to connect to, in place of a launch. Only LLDB can.
+	Remote *Stub
 	// FollowChild debugs the child's side of each fork.
 	FollowChild bool
 	// Forks is the address at which the LLDB script tells of each fork.
@@ -120,6 +122,12 @@ type Held struct {
 	// Terminal is where its command writes. Echo is a named pipe with a copy of that, for the editor's console.
 	Terminal, Echo string
 }
+
+// Stub is where a gdb stub listens.
+type Stub = indebugger.Stub
+
+// StartsProgram reports whether the program is one that we start.
+func (l Launch) StartsProgram() bool { return l.PID == 0 && l.Core == "" && l.Remote == nil }
 
 // Appending is a file to which some of the program's descriptors add.
 type Appending = indebugger.Appending

@@ -55,10 +55,16 @@ type facts struct {
 	origin Origin
 	// stopsAtMain is set when the launch was to stop there.
 	stopsAtMain bool
+	// remote is set for a stub's program, and arrival once its first stop has been looked into.
+	remote  bool
+	arrival *indebugger.ArriveAnswer
 	// threads and listed are set once a stop in doubt has been looked into. Only LLDB tells of its threads.
 	threads *indebugger.CausesAnswer
 	listed  []breakpoints.Breakpoint
 }
+
+// mayBeArrival reports whether the stop may be the one in which a stub held its program for us.
+func (f facts) mayBeArrival(r run) bool { return f.remote && r.by == theStart && !r.begun }
 
 // action is what to do at a stop.
 type action int
@@ -86,6 +92,13 @@ type verdict struct {
 
 // classify decides why the program stopped, and what to do about it. Nothing else does.
 func classify(r run, f facts) verdict {
+	if f.mayBeArrival(r) && (f.arrival == nil || f.arrival.Held) {
+		v := verdict{Outcome: outcome(CauseAttach, f.event.ThreadID), inDoubt: true}
+		if f.arrival != nil && f.arrival.RunsOn {
+			v.next = resume
+		}
+		return v
+	}
 	v := byAdapter(r, f)
 	midStep := f.threads != nil && f.threads.MidStep
 	if f.threads != nil {
@@ -109,12 +122,12 @@ func classify(r run, f facts) verdict {
 func byAdapter(r run, f facts) verdict {
 	e := f.event
 	told := Outcome{Cause: causeOf(e.Reason), Reason: e.Reason, Description: e.Description, ThreadID: e.ThreadID, Hit: e.Hit}
-	interrupted := strings.Contains(e.Description, "SIGSTOP")
+	interrupted := strings.Contains(e.Description, "SIGSTOP") || (f.remote && strings.Contains(e.Description, "SIGINT"))
 	// LLDB's own breakpoints have negative numbers.
 	caughtInDebugger := told.Cause == CauseStep || strings.HasPrefix(e.Description, "breakpoint -")
 	switch {
 	case told.Cause == CausePause:
-	case r.by == theStart && f.origin == Attached && (e.Reason == "entry" || interrupted):
+	case r.by == theStart && f.origin == Attached && !f.remote && (e.Reason == "entry" || interrupted):
 		return verdict{Outcome: outcome(CauseAttach, e.ThreadID)}
 	case r.pauseRequested && (interrupted || caughtInDebugger):
 		told.Cause, told.Reason, told.Hit = CausePause, reasons[CausePause], nil

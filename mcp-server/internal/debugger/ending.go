@@ -98,6 +98,8 @@ func (s *Session) explainExit(status Status) Status {
 	case code == nil:
 	case fatal != nil && *code == fatal.Number:
 		status.ExitCode, status.Signal = nil, fatal.Signal
+	case s.Remote != "" && s.Profile.LostProgram != nil && s.Profile.LostProgram(*code):
+		status.ExitCode, status.Lost = nil, "the connection to the stub at "+s.Remote+" was lost"
 	case s.Profile.LostProgram != nil && s.Profile.LostProgram(*code):
 		status.ExitCode, status.Lost = nil, "the debugger lost the program: it, or the debug server, was killed from outside"
 	}

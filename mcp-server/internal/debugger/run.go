@@ -93,7 +93,7 @@ func (s *Session) track(before, now Status) {
 	if s.run.by == theStart && now.Stop > 1 {
 		s.run.by = someoneElse // we came later
 	}
-	told := facts{event: now.Event, origin: s.Origin, stopsAtMain: s.StopsAtMain}
+	told := facts{event: now.Event, origin: s.Origin, stopsAtMain: s.StopsAtMain, remote: s.Remote != ""}
 	s.stop, s.run = &stopRecord{number: now.Stop, facts: told, run: s.run, phase: unexamined}, &run{}
 	first := classify(*s.stop.run, told)
 	if s.stop.outcome = first.Outcome; !first.inDoubt && first.next == report {
@@ -137,14 +137,20 @@ func (s *Session) examine(ctx context.Context, stop *stopRecord) error {
 		return err
 	}
 	defer release()
-	inspector, f, stepper := s.debuggee.Inspector(ctx), stop.facts, stop.run.stepper
+	s.mu.Lock()
+	r := *stop.run
+	s.mu.Unlock()
+	inspector, f, stepper := s.debuggee.Inspector(ctx), stop.facts, r.stepper
+	if f.mayBeArrival(r) {
+		f.arrival = s.arrive(ctx, inspector, stop.number)
+	}
 	if f.threads, err = inspector.Causes(ctx, stop.number, stepper); err != nil && !errors.Is(err, inspect.ErrMovedOn) {
 		slog.Warn("the threads' reasons could not be read", "session", s.ID, "error", err)
 	}
 	f.listed = s.backend.Breakpoints()
 
 	s.mu.Lock()
-	r := *stop.run
+	r = *stop.run
 	stop.run.changed = nil
 	s.mu.Unlock()
 	v := classify(r, f)
@@ -161,6 +167,19 @@ func (s *Session) examine(ctx context.Context, stop *stopRecord) error {
 	stop.waiting = v.waiting
 	s.decide(stop, v.Outcome)
 	return nil
+}
+
+// arrive has the script look at a stub's program. It returns nil if that fails.
+func (s *Session) arrive(ctx context.Context, inspector inspect.Inspector, stop int) *indebugger.ArriveAnswer {
+	answer, err := indebugger.Arrive.Run(ctx, inspector.Script(stop), indebugger.ArriveRequest{StopAtMain: s.StopsAtMain})
+	if err != nil {
+		slog.Warn("the stub's program could not be looked at", "session", s.ID, "error", err)
+		return nil
+	}
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	s.agent.news = append(s.agent.news, answer.Notes...)
+	return &answer
 }
 
 // begin resumes the program from a stop, on a run. The caller holds s.control.

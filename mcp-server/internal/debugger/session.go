@@ -21,6 +21,8 @@ type Info struct {
 	Route   string
 	Profile *adapter.Profile
 	Origin  Origin
+	// Remote is the address of the gdb stub, if it is attached to one.
+	Remote string
 	// Remedy says what to try if it cannot start.
 	Remedy string
 	// Building marks a stand-in, which gives its id to the real session once the program is built.

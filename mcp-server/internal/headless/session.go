@@ -66,7 +66,7 @@ func (l *Launcher) newBackend(job Job) (b *backend, config map[string]any, err e
 		b.status.OutputElsewhere = "Its launch.json entry sends the program's standard output to " + file + "."
 	}
 	job.Info.Route, job.Info.Profile = Route, b.profile
-	job.Info.StopsAtMain = job.Plan.StopAtMain && job.Info.Origin == debugger.Launched
+	job.Info.StopsAtMain = job.Plan.StopAtMain && (job.Info.Origin == debugger.Launched || job.Info.Remote != "")
 	b.session = l.engine.NewSession(job.Info, b)
 
 	if b.screen, err = l.openScreen(b.session.PrintTerminal); err != nil {

@@ -16,6 +16,8 @@ var (
 	AdoptWaiting = Operation[HeldProcess, Nothing]{"adoptWaiting"}
 	// LetBegin ends that wait.
 	LetBegin = Operation[Nothing, Nothing]{"letBegin"}
+	// Connect joins a gdb stub, in place of a launch.
+	Connect = Operation[Stub, Nothing]{"connect"}
 	// StopAtMain sets the hidden breakpoint at main, in a launch that Prepare has no part in.
 	StopAtMain = Operation[Nothing, Nothing]{"stopAtMain"}
 	// BindAtLaunch is BindFunctions for a launch in the editor, which sends the breakpoints itself.

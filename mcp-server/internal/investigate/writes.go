@@ -40,6 +40,8 @@ type Writes struct {
 func FindWrites(ctx context.Context, stop *debugger.Stop, frame inspect.Frame, expression string, relaunch Relaunch, wait time.Duration) (Writes, error) {
 	deadline := time.Now().Add(wait)
 	switch {
+	case stop.Session.Remote != "":
+		return Writes{}, errors.New("find_writes runs the program again, which a remote stub cannot do; start the stub again, and use add_watchpoint before the write")
 	case stop.Session.Origin != debugger.Launched:
 		return Writes{}, errors.New("find_writes runs the program again, which it cannot do for an attached process or a core file; " +
 			"launch the program with start_debugging, or use add_watchpoint on a live process")

@@ -1,6 +1,7 @@
 package launch
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -25,7 +26,7 @@ type Job struct {
 
 // NewJob reads what a request refers to, without running anything.
 func NewJob(request Request, workspace string) (*Job, error) {
-	if err := request.checkChildren(); err != nil {
+	if err := cmp.Or(request.checkRemote(), request.checkChildren()); err != nil {
 		return nil, err
 	}
 	job := &Job{request: request, workspace: workspace}
@@ -67,6 +68,9 @@ func (j *Job) Name() string {
 // SameTarget reports whether two jobs debug the same thing.
 func (j *Job) SameTarget(other *Job) bool {
 	a, b := j.request, other.request
+	if a.Remote != "" || b.Remote != "" { // a stub serves one debugger
+		return a.Remote == b.Remote
+	}
 	return a.PID == b.PID && a.CoreFile == b.CoreFile && a.Configuration == b.Configuration && a.Test == b.Test && isSameFile(j.Anchor, other.Anchor)
 }
 
@@ -98,7 +102,7 @@ func (j *Job) Run(ctx context.Context, forEditor bool) (adapter.Launch, error) {
 	if err == nil && j.request.Test != "" && plan.Main == "" { // Rust's and Zig's builds have chosen the test
 		err = selectTest(ctx, &plan, j.request.Test)
 	}
-	if err == nil && j.request.WorkingDirectory == "" && plan.PID == 0 && plan.Core == "" {
+	if err == nil && j.request.WorkingDirectory == "" && plan.StartsProgram() {
 		plan.Notes = append(plan.Notes, folderNote(plan.Dir, j.workspace, "workingDirectory")...)
 	}
 	return plan, err

@@ -30,6 +30,8 @@ type Request struct {
 	// PID stands in place of File, and CoreFile goes with it.
 	PID      int
 	CoreFile string
+	// Remote is the address of a gdb stub that runs File.
+	Remote string
 	// Configuration names an entry of launch.json, in place of File.
 	Configuration string
 	// Test names the test to run, of a C++ test executable or a source file.
@@ -82,9 +84,12 @@ func Resolve(request Request, workspace string) (plan adapter.Launch, err error)
 	if err := request.checkOneTarget(); err != nil {
 		return plan, err
 	}
-	if request.PID != 0 {
+	switch {
+	case request.PID != 0:
 		plan, err = resolveProcess(request, workspace)
-	} else {
+	case request.Remote != "":
+		plan, err = resolveRemote(request, workspace)
+	default:
 		plan, err = resolveProgram(request, workspace)
 	}
 	if err != nil {

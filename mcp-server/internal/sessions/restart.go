@@ -36,6 +36,9 @@ func (m *Manager) Restart(ctx context.Context, id, file, dir string) (*debugger.
 			r = newer
 		}
 	}
+	if r.Remote != "" {
+		return nil, fmt.Errorf("session %s is a remote stub's, which cannot start its program again; call stop_debugging, start the stub again, then call start_debugging", r.ID)
+	}
 	if r.Origin != debugger.Launched {
 		return nil, fmt.Errorf("session %s did not launch its program, so it cannot run it again; call start_debugging", r.ID)
 	}

@@ -88,12 +88,15 @@ func (m *Manager) Start(ctx context.Context, request StartRequest) (*debugger.Se
 }
 
 // info describes the session that the plan starts.
-func (s *start) info(id string, stdin *launch.Stdin) debugger.Info {
+func (s *start) info(id string, stdin *launch.Stdin, stopAtMain bool) debugger.Info {
 	plan := s.plan
 	info := debugger.Info{ID: id, Name: s.job.Name(), Program: plan.Program, Dir: plan.Dir, Watches: s.request.Expressions, NoInput: stdin.Fixed, Notes: plan.Notes}
 	switch {
 	case plan.PID != 0:
 		info.Origin, info.Remedy = debugger.Attached, launch.AttachRemedy(plan.PID)
+	case plan.Remote != nil:
+		info.Origin, info.Remote, info.StopsAtMain = debugger.Attached, plan.Remote.String(), stopAtMain
+		info.Remedy = "Check that a gdb stub listens on " + info.Remote + " and has no other debugger; most serve one session, and must then be started again"
 	case plan.Core != "":
 		info.Origin, info.Isolated, info.Remedy = debugger.CoreFile, true, "Check that coreFile is a whole core dump of this executable, and not compressed"
 	case stdin.Keyboard != nil:
@@ -112,7 +115,7 @@ func (s *start) openStdin(inEditor bool) (*launch.Stdin, error) {
 	if inEditor && s.job.Entry != nil {
 		return &launch.Stdin{Fixed: `in the editor, a launch.json entry's input is the person's; start it with where="headless" to send any`}, nil
 	}
-	if s.plan.PID != 0 || s.plan.Core != "" {
+	if !s.plan.StartsProgram() {
 		return &launch.Stdin{Fixed: "we did not launch this program, so its input is not ours; start it with start_debugging to send any"}, nil
 	}
 	return launch.OpenStdin(s.request.Stdin, s.plan.Stdin)
@@ -162,7 +165,9 @@ func (m *Manager) prepare(ctx context.Context, s *start, window *editor.Window) 
 		if ready.installed, err = adapter.FindFor(s.plan.Program, s.request.Adapter, m.Adapter); err != nil {
 			return ready, err
 		}
-		profile = ready.installed.Profile
+		if profile = ready.installed.Profile; s.plan.Remote != nil && !profile.Scripted {
+			return ready, fmt.Errorf(`remote needs LLDB, and this session would use %s; pass adapter="codelldb" or "lldb-dap"`, profile.Name)
+		}
 	}
 	if s.command != nil {
 		if err := m.supervise(ctx, s, window); err != nil {
@@ -217,7 +222,7 @@ func (m *Manager) launch(ctx context.Context, s *start, window *editor.Window, r
 	m.noteTaken(slices.Concat(own, entry), window)
 
 	var session *debugger.Session
-	info := s.info(id, stdin)
+	info := s.info(id, stdin, plan.StopAtMain)
 	finishWatch := s.watchChildren(&info, &plan, ready.installed.Profile)
 	if window == nil {
 		session, err = m.launcher.Start(headless.Job{Info: info, Adapter: ready.installed, Plan: plan, Breakpoints: entry})

@@ -36,7 +36,7 @@ func (m *Manager) checkSupervised(s *start, window *editor.Window) error {
 
 // supervise runs a start's command until its program is held for the debugger.
 func (m *Manager) supervise(ctx context.Context, s *start, window *editor.Window) (err error) {
-	if plan := s.plan; plan.PID != 0 || plan.Core != "" || plan.Stdout+plan.Stderr != "" || len(plan.Appending) > 0 {
+	if plan := s.plan; !plan.StartsProgram() || plan.Stdout+plan.Stderr != "" || len(plan.Appending) > 0 {
 		return errors.New("follow cannot go with a configuration that attaches, or sends its output to a file; give pid or fileFullPath instead")
 	}
 	s.plan.Env = withPWD(s.plan)
@@ -47,7 +47,7 @@ func (m *Manager) supervise(ctx context.Context, s *start, window *editor.Window
 // watchChildren has LLDB tell of forks, where its configuration is our own. headless is nil in the editor.
 func (s *start) watchChildren(info *debugger.Info, plan *adapter.Launch, headless *adapter.Profile) (finish func()) {
 	inEditor := headless == nil
-	if info.Origin == debugger.CoreFile || (inEditor && s.job.Entry != nil) || (!inEditor && !headless.Scripted) {
+	if info.Origin == debugger.CoreFile || info.Remote != "" || (inEditor && s.job.Entry != nil) || (!inEditor && !headless.Scripted) {
 		return func() {}
 	}
 	watch, err := children.NewWatch(s.request.FollowsChild())

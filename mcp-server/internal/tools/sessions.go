@@ -44,6 +44,7 @@ type startArgs struct {
 	SourceMap         []string `json:"sourceMap,omitempty" jsonschema:"folders, each built=local"`
 	PID               int      `json:"pid,omitempty" jsonschema:"attach to this process instead"`
 	CoreFile          string   `json:"coreFile,omitempty" jsonschema:"open this core dump of the executable"`
+	Remote            string   `json:"remote,omitempty" jsonschema:"a gdb stub that runs it: host:port or a socket's path"`
 	Where             string   `json:"where,omitempty" jsonschema:"auto, editor or headless"`
 	Adapter           string   `json:"adapter,omitempty" jsonschema:"codelldb, lldb-dap, gdb, delve or debugpy"`
 	timeoutArg
@@ -56,7 +57,7 @@ func (t *toolbox) start(ctx context.Context, args startArgs) (string, error) {
 			File: args.FileFullPath, WorkingDirectory: args.WorkingDirectory, Args: args.Args, Env: args.Env,
 			Stdin: args.Stdin, StdinFile: args.StdinFile, SourceMap: args.SourceMap, BreakOnThrow: args.BreakOnThrow,
 			Configuration: args.ConfigurationName, Test: args.TestName, PID: args.PID, CoreFile: args.CoreFile,
-			Via: args.Via, Follow: args.Follow,
+			Via: args.Via, Follow: args.Follow, Remote: args.Remote,
 		},
 		Breakpoints: args.Breakpoints, Expressions: args.Expressions, StopOnEntry: args.StopOnEntry, Where: args.Where, Adapter: args.Adapter,
 	})

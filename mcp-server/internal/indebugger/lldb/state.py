@@ -22,6 +22,7 @@ if TYPE_CHECKING:
     from .control.verdicts import Verdicts
     from .control.watchpoints import Watch
     from .diagnose.second_run import SecondRun
+    from .machine.stub_link import Link
     from .operations.contract import Crash, Kept
     from .stepping.callees import Entry
     from .stepping.places import Places
@@ -46,6 +47,9 @@ class TargetState:
         # The terminal that logpoints write to. Without one, they write to the adapter's console.
         self.log_path = ""
         self.has_stop_hook = self.is_our_launch = False
+        # Set for a gdb stub's program. The link is there if we made the connection.
+        self.is_remote = False
+        self.stub_link: Link | None = None
         self.fork_listener: Listener | None = None
         # These three are by LLDB's id of the breakpoint.
         self.actions: dict[int, Action] = {}

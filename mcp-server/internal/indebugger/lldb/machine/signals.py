@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING
 
 import lldb
 
-from .. import commands
+from .. import commands, state
 from . import core_notes, linux, procfs
 
 if TYPE_CHECKING:
@@ -28,7 +28,9 @@ def is_live(process: lldb.SBProcess) -> bool:
 
 
 def is_local(process: lldb.SBProcess) -> bool:
-    return is_live(process) and process.GetTarget().GetPlatform().GetName() == "host"
+    """Whether its pid is one of this system's. LLDB names the host for a stub's program too, if the processor is the same."""
+    target = process.GetTarget()
+    return is_live(process) and target.GetPlatform().GetName() == "host" and not state.of_target(target).is_remote
 
 
 def _masks(process: lldb.SBProcess) -> procfs.SignalMasks | None:

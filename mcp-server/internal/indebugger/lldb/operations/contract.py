@@ -934,6 +934,28 @@ class RenderBytesAnswer(TypedDict):
     texts: list[str]
 
 
+class Stub(TypedDict, total=False):
+    """Stub is where a gdb stub listens: on a Unix socket, or else on a host's port."""
+    socket: str
+    host: str
+    port: int
+
+
+class ArriveRequest(TypedDict, total=False):
+    """ArriveRequest says where the first report is to be."""
+    # StopAtMain keeps a program that has begun where it is.
+    stopAtMain: bool
+
+
+class ArriveAnswer(TypedDict, total=False):
+    """ArriveAnswer says what the first stop is."""
+    # Held is set when the program is only where the stub held it, and RunsOn when that is not to be reported.
+    held: bool
+    runsOn: bool
+    # Notes are for the first report.
+    notes: list[str]
+
+
 class Handlers(TypedDict):
     """Handlers has the function that carries out each operation."""
     # AttachRules gives lldb-dap's breakpoints their rules.
@@ -988,6 +1010,8 @@ class Handlers(TypedDict):
     adoptWaiting: Callable[[lldb.SBDebugger, HeldProcess], None]
     # LetBegin ends that wait.
     letBegin: Callable[[lldb.SBDebugger, Nothing], None]
+    # Connect joins a gdb stub, in place of a launch.
+    connect: Callable[[lldb.SBDebugger, Stub], None]
     # StopAtMain sets the hidden breakpoint at main, in a launch that Prepare has no part in.
     stopAtMain: Callable[[lldb.SBDebugger, Nothing], None]
     # BindAtLaunch is BindFunctions for a launch in the editor, which sends the breakpoints itself.
@@ -1038,3 +1062,5 @@ class Handlers(TypedDict):
     recordWrites: Callable[[lldb.SBDebugger, RecordWritesRequest], RecordWritesAnswer]
     # RenderBytes turns recorded bytes into text, in the first run, which knows their type.
     renderBytes: Callable[[lldb.SBDebugger, RenderBytesRequest], RenderBytesAnswer]
+    # Arrive looks at the first stop of a stub's program, whoever connected to it.
+    arrive: Callable[[lldb.SBDebugger, ArriveRequest], ArriveAnswer]

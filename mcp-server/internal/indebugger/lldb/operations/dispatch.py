@@ -9,7 +9,7 @@ import lldb
 
 from .. import failures
 from ..errors import ExpressionError, InternalError
-from . import controlling, frames, functions, inspection, instructions, launching, moving, recording, stops, threads
+from . import controlling, frames, functions, inspection, instructions, launching, moving, recording, remote, stops, threads
 
 if TYPE_CHECKING:
     from . import contract
@@ -26,6 +26,8 @@ HANDLERS: contract.Handlers = {
     "letBegin": launching.let_begin,
     "stopAtMain": launching.stop_at_main,
     "pace": launching.pace,
+    "connect": remote.connect,
+    "arrive": remote.arrive,
 
     "attachRules": controlling.attach_rules,
     "describeBreakpoints": controlling.describe_breakpoints,
