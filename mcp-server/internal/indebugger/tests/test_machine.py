@@ -130,7 +130,7 @@ class Processors(unittest.TestCase):
         self.assertIsNone(self.processor.call_destination(0x1000, lambda *_: b"\x90\x90\x90\xff\xd0"))
 
     def test_elsewhere_a_wait_is_judged_by_the_stack_alone(self):
-        for triple in ("aarch64-unknown-linux-gnu", "x86_64-unknown-freebsd", None):
+        for triple in ("riscv64-unknown-linux-gnu", "x86_64-unknown-freebsd", None):
             with self.subTest(triple):
                 program = SimpleNamespace(target=fakes.Target(triple))
                 self.assertEqual(waits.wait_of(program, None, "pthread_mutex_lock"), {"kind": "lock"})

@@ -62,4 +62,5 @@ def call(runner: Runner, name: str, given: list[Value], cast: Type | None) -> Va
         address = calls.run(runner, address, calls.as_c(convention, pointer, []), []).integer()
     converted = [arguments.convert(runner, *pair) for pair in zip(given, parameters)]
     converted += [arguments.promoted(runner, value) for value in given[len(parameters):]]
-    return calls.run(runner, address, calls.as_c(convention, result, [value.type for value in converted]), converted)
+    return calls.run(runner, address, calls.as_c(convention, result, [value.type for value in converted]), converted,
+                     declared=len(parameters) if letters else None)

@@ -1,6 +1,7 @@
 """What the script needs to know of a processor."""
 from __future__ import annotations
 
+import re
 from collections.abc import Callable
 from typing import NamedTuple
 
@@ -23,6 +24,14 @@ class SystemCalls(NamedTuple):
     result: int  # that register's number in lldb-server
 
 
+class Access(NamedTuple):
+    """An instruction's use of memory."""
+
+    address: int
+    size: int | None
+    is_write: bool
+
+
 class Processor:
     """One that we know nothing of. Each method answers "unknown", so that reports say less and nothing wrong."""
 
@@ -38,12 +47,22 @@ class Processor:
     queue_signal_call: int | None = None
     signal_return = b""
     trap_size = 1  # of a breakpoint's instruction
+    longest_push = 256  # how far below the stack pointer a push, a call or a leaf function's locals reach
 
     # The format of a `long double` that is wider than a double.
     long_double: floats.Format | None = None
+    has_signed_char = True  # and wchar_t
 
     convention: Convention | None = None
     kept_by_calls: tuple[str, ...] = ()  # the registers that a function restores for its caller
+
+    def is_call(self, mnemonic: str) -> bool:
+        """Tell a call from a jump, by the names that the common processors have for one."""
+        return bool(re.match(r"call|bl$|bl[rx]|jal", mnemonic))
+
+    def untagged(self, address: int) -> int:
+        """Return a pointer to data without the bits that the processor ignores."""
+        return address
 
     def dwarf_register(self, number: int) -> str | None:
         """Return the name of the integer register that has this number in DWARF."""
@@ -83,6 +102,18 @@ class Processor:
 
     def trap_is_gone(self, frame: lldb.SBFrame, signal_code: int) -> bool:
         """At a SIGTRAP: whether it surely came from a breakpoint instruction that is no longer in the code."""
+        return False
+
+    def is_at_trap(self, frame: lldb.SBFrame) -> bool:
+        """At a SIGTRAP: whether it came from an instruction that stands for a failure, and that the thread cannot get past."""
+        return False
+
+    def coming_access(self, frame: lldb.SBFrame) -> Access | None:
+        """Return the memory that a top frame's next instruction uses."""
+        return None
+
+    def has_signalled_itself(self, frame: lldb.SBFrame) -> bool:
+        """Tell whether a top frame is straight after a system call that sent its own thread a signal."""
         return False
 
     def divisor_is_nonzero(self, frame: lldb.SBFrame) -> bool:

@@ -3,12 +3,14 @@ from __future__ import annotations
 
 import lldb
 
-from . import darwin, linux_system, processor, system, x86_64
+from . import aarch64, darwin, linux_system, processor, system, x86_64
 
 # By how a target's triple begins.
 _PROCESSORS: dict[str, processor.Processor] = {
     "x86_64": x86_64.X86_64(),
+    "aarch64-": aarch64.AArch64(),  # and not aarch64_be or aarch64_32
 }
+_APPLE_SILICON = aarch64.AppleSilicon()
 _UNKNOWN = processor.Processor()
 
 # By a word in the triple.
@@ -23,6 +25,8 @@ def processor_of(target: lldb.SBTarget) -> processor.Processor:
     triple = target.GetTriple() or ""
     if "windows" in triple:  # its calling conventions are its own
         return _UNKNOWN
+    if triple.startswith(("arm64-apple", "arm64e-apple", "aarch64-apple")):
+        return _APPLE_SILICON
     return next((known for prefix, known in _PROCESSORS.items() if triple.startswith(prefix)), _UNKNOWN)
 
 

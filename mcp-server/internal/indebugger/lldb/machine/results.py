@@ -38,6 +38,10 @@ class Passing(NamedTuple):
 class Convention:
     """One processor's. A frame is the caller's, straight after the return."""
 
+    has_result_register = False  # the address of a result in memory is not passed as the first argument
+    passes_copies = False  # an argument that a result would have in memory goes by the address of a copy, and not on the stack
+    most_vector_pieces = 0  # of a value that is larger than two words, and still in registers
+
     def of_c(self, datatype: Type) -> Placement | None:
         """Place a result as C does, or return None if that is not known."""
         raise NotImplementedError
@@ -49,8 +53,12 @@ class Convention:
     def registers(self, placement: Placement) -> list[str]:
         raise NotImplementedError
 
+    def widens_alike(self, arguments: list[Placement]) -> bool:
+        """Tell whether each argument stays in its place if its pieces are widened to words."""
+        return True
+
     def address(self, frame: lldb.SBFrame) -> int | None:
-        """Return where a result in memory is."""
+        """Return where a result in memory is, or None if that is not known."""
         raise NotImplementedError
 
     def taken_registers(self, frame: lldb.SBFrame) -> dict[str, int]:

@@ -3,9 +3,9 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterable
-from typing import Callable, Optional
+from typing import Callable
 
-Bytes = list[Optional[int]]  # None where a byte is not known
+from .rehearsing import Bytes, bytes_of, number_in
 
 _WIDTHS = {"b": 1, "w": 2, "l": 4, "q": 8, "ss": 4, "sd": 8, "d": 4, "aps": 16, "ups": 16, "dqa": 16, "dqu": 16}
 _COPY = re.compile(r"v?mov(?:abs)?(b|w|l|q|ss|sd|d|aps|ups|dqa|dqu)")
@@ -17,14 +17,6 @@ def _whole(name: str) -> str:
     """Return the register that a name such as `al` or `r9d` is the low part of."""
     old = _OLD_REGISTER.fullmatch(name)
     return f"r{old[2] or old[1] + 'x'}" if old else re.sub(r"(?<=\d)[bwd]$", "", name)
-
-
-def _number(data: Bytes) -> int | None:
-    return None if None in data else int.from_bytes(bytes(byte or 0 for byte in data), "little")
-
-
-def _bytes(number: int | None, size: int) -> Bytes:
-    return [None] * size if number is None else list((number % (1 << size * 8)).to_bytes(size, "little"))
 
 
 class Rehearsal:
@@ -41,18 +33,18 @@ class Rehearsal:
             if mnemonic == "endbr64":
                 continue
             if mnemonic == "pushq":
-                top = _number(self._content("%rsp")[:8])
-                self._store("%rsp", _bytes(top and top - 8, 8))
+                top = number_in(self._content("%rsp")[:8])
+                self._store("%rsp", bytes_of(top and top - 8, 8))
                 copy, operands = _COPY.fullmatch("movq"), [operands[0], "(%rsp)"]
             if len(operands) < 2:  # a call or a jump
                 return None
             if copy and len(operands) == 2:
                 data = self._load(operands[0], _WIDTHS[copy[1]])
             elif mask:
-                left, right = (_number(self._load(operand, _WIDTHS[mask[1]])) for operand in operands)
-                data = _bytes(None if left is None or right is None else left & right, _WIDTHS[mask[1]])
+                left, right = (number_in(self._load(operand, _WIDTHS[mask[1]])) for operand in operands)
+                data = bytes_of(None if left is None or right is None else left & right, _WIDTHS[mask[1]])
             elif mnemonic == "leaq":
-                data = _bytes(self._address(operands[0]), 8)
+                data = bytes_of(self._address(operands[0]), 8)
             else:
                 data = [None] * _WIDEST
             if not self._store(operands[-1], data):
@@ -67,12 +59,12 @@ class Rehearsal:
 
     def _address(self, operand: str) -> int | None:
         match = re.fullmatch(r"(-?0x\w+)?\((%r(?!ip)\w+)\)", operand)
-        base = match and _number(self._content(match[2])[:8])
+        base = match and number_in(self._content(match[2])[:8])
         return base + int(match[1] or "0", 0) if match and base else None
 
     def _load(self, operand: str, size: int) -> Bytes:
         if operand.startswith("$"):
-            return _bytes(int(operand[1:], 0), size)
+            return bytes_of(int(operand[1:], 0), size)
         if operand.startswith("%"):
             return self._content(operand)[:size]
         address = self._address(operand)
@@ -82,7 +74,7 @@ class Rehearsal:
 
     def _store(self, operand: str, data: Bytes) -> bool:
         if operand.startswith("%"):
-            whole = data + _bytes(0, 4) if len(data) == 4 else data  # a 32-bit write clears the upper half
+            whole = data + bytes_of(0, 4) if len(data) == 4 else data  # a 32-bit write clears the upper half
             self._content(operand)[:len(whole)] = whole
             return True
         address = self._address(operand)

@@ -8,8 +8,7 @@ from typing import NamedTuple
 import lldb
 
 from .. import sources
-
-_CALL = r"call|bl$|blr"
+from ..machine.registry import processor_of
 
 
 class Line(NamedTuple):
@@ -124,7 +123,7 @@ def _branches(target: lldb.SBTarget, row: Row) -> Iterator[tuple[bool, Call]]:
     for instruction in target.GetInstructions(start, target.ReadMemory(start, row.end - row.start, lldb.SBError()) or b"\0"):
         if instruction.DoesBranch() and not (mnemonic := instruction.GetMnemonic(target) or "").startswith("ret"):
             direct = re.search(r"(?:^|, )(0x[0-9a-f]+)$", instruction.GetOperands(target) or "")
-            yield bool(re.match(_CALL, mnemonic)), Call(instruction.GetAddress().GetLoadAddress(target), int(direct[1], 16) if direct else None)
+            yield processor_of(target).is_call(mnemonic), Call(instruction.GetAddress().GetLoadAddress(target), int(direct[1], 16) if direct else None)
 
 
 def next_rows(target: lldb.SBTarget, start: int) -> set[int]:

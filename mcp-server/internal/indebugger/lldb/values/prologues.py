@@ -13,7 +13,7 @@ from .language import Language
 from .memory import Program
 from .values import Value
 
-_SAVED_POINTER = re.compile(r"-> DW_OP_breg\d+ (\w+)([-+]\d+), DW_OP_deref$")
+_SAVED_POINTER = re.compile(r"-> DW_OP_breg(\d+) \w+([-+]\d+), DW_OP_deref$")
 _NOT_STORED = "not stored yet: step to the function's first line"
 
 
@@ -67,9 +67,10 @@ def through_saved_pointer(argument: Value, frame: lldb.SBFrame, entry: Entry, la
     location = next((location for number, _, location in lookup.variables_at(program, (frame.GetPC() + last) // 2)
                      if number == entry.lldb_id), "")
     slot = _SAVED_POINTER.search(location)
-    base = slot and raw.register(frame, slot[1].lower())
-    if slot and base and frame.GetPC() >= start + function.GetPrologueByteSize():
+    name = slot and processor_of(program.target).dwarf_register(int(slot[1]))
+    base = name and raw.register(frame, name)
+    if slot and name and base and frame.GetPC() >= start + function.GetPrologueByteSize():
         done = program.read(start, min(frame.GetPC(), _end(program, frame, language)) - start)
-        if processor_of(program.target).writes_slot(program.target, start, done, slot[1].lower(), int(slot[2])):
+        if processor_of(program.target).writes_slot(program.target, start, done, name, int(slot[2])):
             return argument.at(program.word(base + int(slot[2])), argument.type)
     return argument

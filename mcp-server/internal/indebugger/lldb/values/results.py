@@ -76,6 +76,7 @@ def _result(program: Program, frame: lldb.SBFrame, function: lldb.SBFunction, en
         value.problem = _UNKNOWN_PLACE
     elif placement == IN_MEMORY:
         value.address = convention.address(frame)
+        value.problem = _UNKNOWN_PLACE if value.address is None else ""
     else:
         _read_registers(value, frame, placement, convention)
     return value
