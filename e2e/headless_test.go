@@ -131,6 +131,9 @@ func TestEventsReachTheClient(t *testing.T) {
 			read, err := s.Session.ReadResource(t.Context(), &mcp.ReadResourceParams{URI: uri})
 			s.must(err)
 			mustSay(t, read.Contents[0].Text, `{"state":"`+state)
+			if read.CacheScope != "private" || read.TTLMs != 0 {
+				t.Errorf("the state may be cached: %+v", read.Cacheable)
+			}
 		}
 		s.runTo("spin.c", "call")
 		hears("stopped")

@@ -68,7 +68,10 @@ func (t *toolbox) addStateResource() {
 	}, func(ctx context.Context, _ *mcp.ReadResourceRequest) (*mcp.ReadResourceResult, error) {
 		session, err := t.sessions.Peek(ctx)
 		text := t.writer.Masked(t.writer.State(t.readState(ctx, session, err)))
-		return &mcp.ReadResourceResult{Contents: []*mcp.ResourceContents{{URI: stateURI, MIMEType: "application/json", Text: text}}}, nil
+		return &mcp.ReadResourceResult{
+			Cacheable: mcp.Cacheable{CacheScope: "private"}, // the default would let a gateway serve it to other users
+			Contents:  []*mcp.ResourceContents{{URI: stateURI, MIMEType: "application/json", Text: text}},
+		}, nil
 	})
 }
 
