@@ -48,10 +48,7 @@ func TestAccentsWithoutAUTF8Locale(t *testing.T) {
 				})
 				var inherited []string
 				for _, match := range localeVariable.FindAllStringSubmatch(s.startAccents(), -1) {
-					// CodeLLDB's Python sets this one as it starts, before any code of ours.
-					if r != onCodeLLDB || !strings.HasPrefix(match[1], "LC_CTYPE=") {
-						inherited = append(inherited, match[1])
-					}
+					inherited = append(inherited, match[1])
 				}
 				if !slices.Equal(inherited, locale) {
 					t.Errorf("the program's locale is %q, want %q", inherited, locale)

@@ -44,9 +44,12 @@ func (o AgentOptions) Command(ctx context.Context) (*exec.Cmd, error) {
 			return nil, err
 		}
 	}
-	inherited := slices.DeleteFunc(append(os.Environ(), bytecodeEnv()...), func(entry string) bool {
+	inherited := slices.DeleteFunc(os.Environ(), func(entry string) bool {
 		return o.Bare || strings.HasPrefix(entry, "DEBUGGERMCP_") || strings.HasPrefix(entry, "CLAUDE_PROJECT_DIR=")
 	})
+	if !o.Bare {
+		inherited = append(inherited, CachedBytecode()...)
+	}
 	cmd := exec.CommandContext(ctx, binary, o.Flags...)
 	// By default the race detector delays every exit by a second.
 	cmd.Env = slices.Concat(inherited, []string{"HOME=" + o.Home, "GORACE=atexit_sleep_ms=0"}, o.Env)

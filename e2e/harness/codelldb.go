@@ -51,10 +51,13 @@ func hideCodeLLDB(manifestPath string) error {
 	return writeJSON(manifestPath, manifest)
 }
 
+// EditorPythonPath is the PYTHONPATH of the person who started the editor.
+const EditorPythonPath = "/the/persons/modules"
+
 // adapterEnv is for the setting lldb.adapterEnv, as CodeLLDB keeps the editor's PYTHONPATH from its adapter.
 func adapterEnv() map[string]string {
 	env := map[string]string{}
-	for _, entry := range bytecodeEnv() {
+	for _, entry := range bytecodeEnv("") {
 		name, value, _ := strings.Cut(entry, "=")
 		env[name] = value
 	}

@@ -96,7 +96,7 @@ func (e *Editor) start(ctx context.Context) error {
 		// LLDB's Python would otherwise cache bytecode inside the user's CodeLLDB.
 		"PYTHONPYCACHEPREFIX=" + toolsPath("cache", "python"),
 	}
-	env = append(env, bytecodeEnv()...)
+	env = append(env, "PYTHONPATH="+EditorPythonPath)
 	if testing.Testing() {
 		// A page's goodbye can be lost as it unloads, and its extension host would then stay for hours.
 		env = append(env, "CODE_SERVER_RECONNECTION_GRACE_TIME=15")

@@ -21,10 +21,13 @@ func (w *Window) injectThrift() error {
 	return err
 }
 
+// CachedBytecode returns the variables with which a sidecar's debuggers cache their bytecode.
+func CachedBytecode() []string { return bytecodeEnv("DEBUGGERMCP_") }
+
 // bytecodeEnv turns on bytecode/sitecustomize.py.
-func bytecodeEnv() []string {
+func bytecodeEnv(prefix string) []string {
 	if !testing.Testing() {
 		return nil
 	}
-	return []string{"PYTHONPATH=" + RepoPath("e2e", "harness", "bytecode"), "HARNESS_BYTECODE=" + toolsPath("cache", "bytecode")}
+	return []string{prefix + "PYTHONPATH=" + RepoPath("e2e", "harness", "bytecode"), "HARNESS_BYTECODE=" + toolsPath("cache", "bytecode")}
 }

@@ -1,5 +1,6 @@
 import assert from 'node:assert/strict';
 import { test, type TestContext } from 'node:test';
+import { restoreEnvironment } from '../src/debug/configuration';
 import { ADAPTER_START_TIMEOUT_MS, STOP_TIMEOUT_MS } from '../src/debug/lifecycle';
 import type { Session } from '../src/protocol.gen';
 import type { Launch } from './fakeHost';
@@ -29,6 +30,12 @@ test('a start hides ${ from VS Code, and its session has the id and the real tex
   const session = (await client.event('sessionChanged')).session as Session;
   assert.deepEqual([session.startId, session.configuration], ['${id}', configuration]);
   assert.equal(window.lifecycle.resolve(configuration), configuration, "the person's configuration is left alone");
+});
+
+test("a client's launch gets the PYTHONPATH that CodeLLDB withholds, unless it sets its own", () => {
+  const editors = { PYTHONPATH: '/modules', PYTHONHOME: '/python', OTHER: '1' };
+  assert.deepEqual(restoreEnvironment({ ...CONFIGURATION, env: { PYTHONHOME: '/own' } }, editors).env, { PYTHONPATH: '/modules', PYTHONHOME: '/own' });
+  assert.equal(restoreEnvironment({ ...CONFIGURATION, request: 'attach' }, editors).env, undefined);
 });
 
 test('a refused launch ends the session at once, with its breakpoints', async (t) => {

@@ -49,7 +49,7 @@ function connectionOver(socket) {
 exports.startAdapter = async ({ configuration, workspaceFolder }) => {
   const { sourceLanguages } = configuration;
   delete configuration.sourceLanguages;
-  const env = { ...process.env, PYTHONPATH: undefined, ...vscode.workspace.getConfiguration('lldb', workspaceFolder).get('adapterEnv') };
+  const env = { ...process.env, PYTHONPATH: undefined, PYTHONHOME: undefined, ...vscode.workspace.getConfiguration('lldb', workspaceFolder).get('adapterEnv') };
   const server = net.createServer().listen(0, '127.0.0.1');
   await once(server, 'listening');
   const args = ['--connect', String(server.address().port), '--settings', JSON.stringify({ sourceLanguages })];

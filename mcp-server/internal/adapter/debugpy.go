@@ -105,7 +105,7 @@ func locateDebugpy(home string) (string, error) {
 		resolved, _ := filepath.EvalSymlinks(home)
 		interpreter = filepath.Join(filepath.Dir(resolved), "python3")
 	}
-	output, err := outputOf(interpreter, "-c", `import importlib.util as u; print(u.find_spec("debugpy").submodule_search_locations[0])`)
+	output, err := outputOf(interpreter, nil, "-c", `import importlib.util as u; print(u.find_spec("debugpy").submodule_search_locations[0])`)
 	if err != nil {
 		return "", fmt.Errorf("%s has no debugpy", interpreter)
 	}

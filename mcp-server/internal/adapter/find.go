@@ -133,11 +133,13 @@ func (k kind) at(path string) (installed Installed, err error) {
 // questionLimit is how long a program that was found may take to tell what it is.
 const questionLimit = 10 * time.Second
 
-func outputOf(path string, arguments ...string) (string, error) {
+// outputOf takes a nil env for our own.
+func outputOf(path string, env []string, arguments ...string) (string, error) {
 	ctx, cancel := context.WithTimeout(context.Background(), questionLimit)
 	defer cancel()
 	cmd := exec.CommandContext(ctx, path, arguments...)
 	cmd.Dir, cmd.WaitDelay = filepath.Dir(path), time.Second // away from the project, whose files Python would import
+	cmd.Env = env
 	output, err := cmd.Output()
 	return string(output), err
 }

@@ -51,6 +51,7 @@ func (l *Launcher) Close() {
 
 // Start returns a session at once, and launches the program in the background.
 func (l *Launcher) Start(job Job) (*debugger.Session, error) {
+	job.Plan = job.Adapter.RestoreEnvironment(job.Plan)
 	b, config, err := l.newBackend(job)
 	if err != nil {
 		return nil, err

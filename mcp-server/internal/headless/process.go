@@ -6,6 +6,7 @@ import (
 	"net"
 	"os"
 	"os/exec"
+	"path/filepath"
 	"strings"
 	"sync"
 	"time"
@@ -38,8 +39,10 @@ func startProcess(installed adapter.Installed, plan adapter.Launch) (p *process,
 		}
 	}
 	p = &process{cmd: exec.Command(invocation.Command[0], invocation.Command[1:]...), exited: make(chan struct{}), hangUp: make(chan struct{})}
-	p.cmd.Dir = plan.Dir
-	p.cmd.Env = append(p.cmd.Environ(), invocation.Env...)
+	if p.cmd.Dir = plan.Dir; installed.Scripted {
+		p.cmd.Dir = filepath.Dir(installed.Path) // LLDB's Python imports from its folder; the script enters the program's later
+	}
+	p.cmd.Env = append(installed.Environment(p.cmd.Environ()), invocation.Env...)
 	if invocation.Socket != "" {
 		if p.listener, err = net.Listen("unix", invocation.Socket); err != nil {
 			return nil, fmt.Errorf("cannot listen for the debug adapter: %w; set TMPDIR to a folder with a short path", err)

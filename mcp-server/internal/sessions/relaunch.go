@@ -89,7 +89,7 @@ func (r *record) correct(plan *adapter.Launch) {
 	plan.Args, plan.SourceMap = r.start.plan.Args, r.start.plan.SourceMap
 	if r.window == nil {
 		plan.Dir = r.start.plan.Dir
-		maps.Copy(plan.Env, r.start.plan.Env)
+		maps.Copy(plan.Env, r.Profile.WithWithheld(r.start.plan.Env))
 	}
 }
 

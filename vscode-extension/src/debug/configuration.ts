@@ -29,6 +29,17 @@ export function keepLanguages(configuration: Configuration): Configuration {
   return type === 'lldb' && sourceLanguages ? { ...configuration, [LANGUAGES]: sourceLanguages } : configuration;
 }
 
+/** CodeLLDB takes these out of its adapter's environment, and so out of the program's. */
+const WITHHELD = ['PYTHONHOME', 'PYTHONPATH'];
+
+/** Has a CodeLLDB launch give its program the whole of the editor's environment. */
+export function restoreEnvironment(configuration: Configuration, environment: NodeJS.ProcessEnv): Configuration {
+  const { type, request, env } = configuration;
+  const withheld = WITHHELD.filter((name) => environment[name] !== undefined).map((name) => [name, environment[name]] as const);
+  if (type !== 'lldb' || request !== 'launch' || withheld.length === 0 || Array.isArray(env)) return configuration;
+  return { ...configuration, env: { ...Object.fromEntries(withheld), ...(env as object | undefined) } };
+}
+
 /** Undoes CodeLLDB's second merge of `lldb.launch.*` into an earlier session's configuration. Its display settings stay the current ones. */
 export function unmerge(merged: Configuration, earlier: Configuration): Configuration {
   return { ...merged, ...earlier, _adapterSettings: merged._adapterSettings };

@@ -5,7 +5,7 @@ import type { Launcher } from '../host';
 import type { StartFailedEvent, StartSessionParams } from '../protocol.gen';
 import { startScope } from '../scope';
 import { Signal } from '../signal';
-import { type Configuration, keepCargo, keepLanguages, mask, splitStartId, unmask, unmerge } from './configuration';
+import { type Configuration, keepCargo, keepLanguages, mask, restoreEnvironment, splitStartId, unmask, unmerge } from './configuration';
 import type { SessionRegistry } from './registry';
 import type { TrackedSession } from './session';
 
@@ -107,7 +107,8 @@ export class Lifecycle {
     if (replaced && isPending(start)) await this.stop(replaced, start.clientId);
     if (isPending(start) && !start.clientDisconnected) await this.breakpoints.add(breakpoints, start.clientId, startScope(start.id));
     if (!isPending(start)) return;
-    const masked = mask({ name: 'Agent', ...configuration }, start.id, substitute);
+    const isPersons = substitute || resolved; // It runs as under F5.
+    const masked = mask({ name: 'Agent', ...(isPersons ? configuration : restoreEnvironment(configuration, process.env)) }, start.id, substitute);
     if (resolved) start.resolved = masked;
     await this.launcher.start(folder, masked);
     this.fail(start, errors.START_DECLINED); // Does nothing if the session has begun.

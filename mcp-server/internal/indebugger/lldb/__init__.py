@@ -5,22 +5,25 @@ answer. One such call does the work of many DAP requests, and alike on every LLD
 """
 from __future__ import annotations
 
-import inspect
 import os
 import sys
 
 import lldb
 
 # LLDB turns Python's bytecode cache off, and compiling this package would be a third of a launch.
-_settings = sys.dont_write_bytecode, sys.pycache_prefix
+_settings = sys.dont_write_bytecode, sys.pycache_prefix, sys.path
 sys.dont_write_bytecode, sys.pycache_prefix = False, os.path.join(os.path.dirname(__file__), "bytecode")
+# It also adds the working folder, where a file could pass for one of the modules that Python's library only tries.
+sys.path = [folder for folder in sys.path if os.path.isabs(folder)]
 try:
+    import inspect
+
     from . import commands
     from .control.callbacks import hit, on_hit, on_watch
     from .operations import dispatch
     from .workarounds import cpp_list_formatter, keyboard_interrupts, rust_enum_formatter, stray_messages
 finally:
-    sys.dont_write_bytecode, sys.pycache_prefix = _settings
+    sys.dont_write_bytecode, sys.pycache_prefix, sys.path = _settings
 
 # The sidecar's commands, stored conditions and LLDB call these by name.
 __all__ = ["hit", "on_hit", "on_watch", "register", "run"]

@@ -2,8 +2,8 @@
 from __future__ import annotations
 
 import codecs
-import contextlib
 import os
+import sys
 import threading
 import time
 
@@ -17,7 +17,7 @@ _MOST_BYTES, _PAUSE_SECONDS = 4096, 0.02
 
 def say(line: str) -> None:
     """Works only within a command or a condition."""
-    with contextlib.suppress(ImportError):
+    if "codelldb" in sys.modules:
         import codelldb
         codelldb.debugger_message(line, category="echo")
 

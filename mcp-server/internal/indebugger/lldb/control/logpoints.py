@@ -4,6 +4,7 @@ from __future__ import annotations
 import contextlib
 import os
 import re
+import sys
 
 import lldb
 
@@ -28,8 +29,8 @@ def write(terminal_path: str, line: str) -> None:
             with open(descriptor, "w", encoding="utf-8", errors="replace") as terminal:
                 terminal.write("".join(f"{_MARK}{part}\n" for part in line.split("\n")))
             return
-    try:
+    if "codelldb" in sys.modules:  # a mere import could find a file of the project's
         import codelldb
         codelldb.debugger_message(line, category="logpoint")
-    except ImportError:
+    else:
         print(line)
