@@ -323,6 +323,7 @@ const (
 	CrashJump          CrashKind = "jump"
 	CrashStackOverflow CrashKind = "stackOverflow"
 	CrashQuotient      CrashKind = "quotient"
+	CrashTrap          CrashKind = "trap"
 	CrashAbort         CrashKind = "abort"
 	CrashAssert        CrashKind = "assert"
 	CrashHeap          CrashKind = "heap"
@@ -354,6 +355,8 @@ type Crash struct {
 	Signal      string      `json:"signal,omitempty"`
 	Number      int         `json:"number,omitempty"`
 	Disposition Disposition `json:"disposition,omitempty"`
+	// Exception names a fault that the debugger got in place of a signal, as on macOS. Signal and Code are then Linux's for it.
+	Exception string `json:"exception,omitempty"`
 	// Code is the si_code of a signal from the kernel, which then gives an Address.
 	Code    int    `json:"code,omitempty"`
 	Address string `json:"address,omitempty"`

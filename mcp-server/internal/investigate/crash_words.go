@@ -1,6 +1,7 @@
 package investigate
 
 import (
+	"cmp"
 	"fmt"
 	"strings"
 	"unicode"
@@ -32,6 +33,8 @@ func (d *diagnosis) wordSignal(description string) {
 		words = "stack overflow"
 	case d.Kind == indebugger.CrashQuotient:
 		words = "division overflow: the divisor is not zero, but the quotient does not fit"
+	case d.Kind == indebugger.CrashTrap:
+		words = "a trap that the compiler or a library put here"
 	case d.Kind == indebugger.CrashJump:
 		words = "jump to " + d.Address + ", where there is no code"
 	case d.Kind == indebugger.CrashNull:
@@ -48,7 +51,10 @@ func (d *diagnosis) wordSignal(description string) {
 	if words == "" {
 		_, words, _ = strings.Cut(description, d.Signal+": ")
 	}
-	d.cause = strings.TrimSuffix(d.Signal+", "+words, ", ")
+	d.cause = d.withMessage(strings.TrimSuffix(cmp.Or(d.Exception, d.Signal)+", "+words, ", "), d.Message)
+	if d.Exception != "" && d.Kind != indebugger.CrashTrap {
+		d.details = append(d.details, "The debugger takes this fault before it becomes a signal, so continuing repeats it, and no handler of the program's runs.")
+	}
 	if names := d.Null[:min(len(d.Null), maxNullNames)]; len(names) == 1 {
 		d.cause += ": " + names[0] + " is NULL"
 	} else if len(names) > 1 {

@@ -2,6 +2,7 @@ package report
 
 import (
 	"fmt"
+	"regexp"
 	"strings"
 
 	"github.com/debugger-mcp/debugger-mcp/mcp-server/internal/debugger"
@@ -25,14 +26,23 @@ func (w Writer) trails(trails []debugger.Trail) (lines []string) {
 // sigkill is the one fatal signal at which no debugger can stop.
 const sigkill = 9
 
+const highestSignal = 64
+
+// neverPassed matches the fatal signals that the script does not take to be handled, where the system does not say.
+var neverPassed = regexp.MustCompile(`^SIG(SEGV|BUS|FPE|ILL|ABRT|SYS|TRAP|EMT|STKFLT|INT|KILL)$`)
+
 func exitLine(o debugger.Observation) string {
 	switch code := o.Status.ExitCode; {
+	case o.Status.Signal != "" && o.Session.Remote != "" && !neverPassed.MatchString(o.Status.Signal):
+		return "Killed by " + o.Status.Signal + ". A stub does not say which signals the program handles, so this one passed with no stop."
 	case o.Status.Signal != "":
 		return "Killed by " + o.Status.Signal + "."
 	case code == nil:
 		return fmt.Sprintf("Session %s ended: %s.", o.Session.ID, o.Status.Ending())
 	case *code == sigkill && o.Session.Shared && o.Session.Profile.SignalsAsExitCodes:
 		return "Exited with code 9, or killed by SIGKILL: the editor's debugger reports both alike."
+	case *code > 0 && *code <= highestSignal && o.Session.Remote != "" && o.Session.Shared && o.Session.Profile.SignalsAsExitCodes:
+		return fmt.Sprintf("Exited with code %d, or killed by the signal of that number: the editor's debugger reports both alike.", *code)
 	default:
 		return fmt.Sprintf("Exited with code %d.", *code)
 	}

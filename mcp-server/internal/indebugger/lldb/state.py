@@ -22,6 +22,7 @@ if TYPE_CHECKING:
     from .control.verdicts import Verdicts
     from .control.watchpoints import Watch
     from .diagnose.second_run import SecondRun
+    from .machine.procfs import SignalMasks
     from .machine.stub_link import Link
     from .operations.contract import Crash, Kept
     from .stepping.callees import Entry
@@ -114,6 +115,7 @@ class ProcessState:
         self.passed_signal_counts: collections.Counter[int] = collections.Counter()
         # Those that LLDB would pass, and stops at for now.
         self.watched_signals: set[int] = set()
+        self.usual_signal_masks: SignalMasks | None = None  # for where the system does not give the true ones
         self.interruptions = Interruptions()
         self.loaded_libraries: set[str] = set()
         self.had_startup = False

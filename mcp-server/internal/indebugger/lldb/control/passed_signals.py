@@ -29,7 +29,7 @@ def passes(process: lldb.SBProcess, number: int) -> bool:
         return True
     if not run.target.is_our_launch or name in _ALWAYS_STOPPING:
         return False
-    return name in _HARMLESS or signals.disposition(process, number) in ("handled", "ignored")
+    return name in _HARMLESS or signals.likely_disposition(process, number) != "default"
 
 
 def count(process: lldb.SBProcess, number: int) -> None:

@@ -88,4 +88,4 @@ def _may_be_cause(process: lldb.SBProcess, reason: ThreadReason) -> bool:
 def _has_yet_to_leave(thread: lldb.SBThread) -> bool:
     """Whether LLDB will step it past the breakpoint that it is at, which the next signal could interrupt unseen."""
     number = signals.number_of(thread)
-    return not number or signals.disposition(thread.GetProcess(), number) != "handled"
+    return not number or signals.likely_disposition(thread.GetProcess(), number) != "handled"

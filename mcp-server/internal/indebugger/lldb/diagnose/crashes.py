@@ -10,6 +10,7 @@ from .. import sources, stacks, state
 from ..control import verdicts
 from ..machine import linux, signals
 from ..machine.registry import processor_of, system_of
+from ..machine.system import HeldFault
 from ..values.registry import language_of
 from ..values.type_names import short_c_name
 from . import assertions, cpp_exceptions, faults, panics, sanitizers
@@ -48,6 +49,8 @@ def _facts(thread: lldb.SBThread, may_call: bool) -> Crash:
     number = signals.number_of(thread)
     if number:
         return _signal(thread, number, library, user, may_call)
+    if held := system_of(thread.GetProcess().GetTarget()).held_fault(thread):
+        return _held_fault(thread, held, library, user)
     if thread.GetStopReason() == lldb.eStopReasonInstrumentation:
         return sanitizers.finding(thread, functions)
     if verdicts.standing(thread).reached == "race":
@@ -87,6 +90,20 @@ def _signal(thread: lldb.SBThread, number: int, library: list[lldb.SBFrame], use
             facts.update(_fault(thread, name, origin, user))
     if disposition and not process.GetUnixSignals().GetShouldSuppress(number):
         facts["disposition"] = disposition
+    return facts
+
+
+def _held_fault(thread: lldb.SBThread, held: HeldFault, library: list[lldb.SBFrame], user: lldb.SBFrame | None) -> Crash:
+    process = thread.GetProcess()
+    facts: Crash = {"kind": "signal", "signal": held.signal, "exception": held.name}
+    if held.signal in ("SIGTRAP", "SIGILL"):  # which is how a system library gives up
+        facts["message"] = system_of(process.GetTarget()).last_message(process, library[:1])
+    if held.origin is None:
+        facts["kind"] = "trap"
+        facts.update(assertions.at_trap(process, "\n".join(map(_name, library)), user))
+    else:
+        facts["code"], facts["address"] = held.origin.code, hex(held.origin.address)
+        facts.update(_fault(thread, held.signal, held.origin, user))
     return facts
 
 

@@ -1,17 +1,24 @@
 """Which signal came, where from, and what the program does with it."""
 from __future__ import annotations
 
+import re
 from typing import TYPE_CHECKING
 
 import lldb
 
 from .. import commands, state
 from . import core_notes, linux, procfs
+from .registry import system_of
 
 if TYPE_CHECKING:
     from ..operations.contract import Disposition
 
 HIGHEST = 64
+
+# Where the system does not say, as through a stub: a program that gets one of these and lives on has a handler, or for
+# SIGPIPE, ignores it. SIGINT is not among them, as some stubs pause a program with it.
+_USUALLY_HANDLED = re.compile(r"SIG(HUP|QUIT|ALRM|TERM|USR[12]|VTALRM|PROF|IO|POLL|XCPU|XFSZ|PWR|RT.*|3[4-9]|[4-6]\d)")
+_USUALLY_IGNORED = "SIGPIPE"
 
 
 def number_of(thread: lldb.SBThread) -> int:
@@ -34,10 +41,20 @@ def is_local(process: lldb.SBProcess) -> bool:
 
 
 def _masks(process: lldb.SBProcess) -> procfs.SignalMasks | None:
-    try:
-        return procfs.signal_masks(process.GetProcessID()) if is_local(process) else None
-    except OSError:
-        return None
+    return system_of(process.GetTarget()).signal_masks(process.GetProcessID()) if is_local(process) else None
+
+
+def _likely_masks(process: lldb.SBProcess) -> procfs.SignalMasks:
+    if masks := _masks(process):
+        return masks
+    run = state.of_process(process)
+    if run.usual_signal_masks is None:
+        table = process.GetUnixSignals()
+        names = {number: name_of(process, number) for number in map(table.GetSignalAtIndex, range(table.GetNumSignals())) if number > 0}
+        run.usual_signal_masks = procfs.SignalMasks(
+            sum(1 << (number - 1) for number, name in names.items() if _USUALLY_HANDLED.fullmatch(name)),
+            sum(1 << (number - 1) for number, name in names.items() if name == _USUALLY_IGNORED))
+    return run.usual_signal_masks
 
 
 def _numbers_in(mask: int) -> list[int]:
@@ -45,21 +62,28 @@ def _numbers_in(mask: int) -> list[int]:
 
 
 def with_handlers(process: lldb.SBProcess) -> list[int]:
-    masks = _masks(process)
-    return _numbers_in(masks.handled) if masks else []
+    """The signals that the program handles, or may be taken to."""
+    return _numbers_in(_likely_masks(process).handled)
 
 
 def expected(process: lldb.SBProcess) -> list[int]:
-    """The signals that the program handles or ignores."""
-    masks = _masks(process)
-    return _numbers_in(masks.handled | masks.ignored) if masks else []
+    """The signals that the program handles or ignores, or may be taken to."""
+    masks = _likely_masks(process)
+    return _numbers_in(masks.handled | masks.ignored)
 
 
 def disposition(process: lldb.SBProcess, number: int) -> Disposition | None:
     """None where the system does not say."""
     masks = _masks(process)
-    if masks is None:
-        return None
+    return None if masks is None else _disposition_in(masks, number)
+
+
+def likely_disposition(process: lldb.SBProcess, number: int) -> Disposition:
+    """It may be a guess, so it is for moving the program, and never for a report."""
+    return _disposition_in(_likely_masks(process), number)
+
+
+def _disposition_in(masks: procfs.SignalMasks, number: int) -> Disposition:
     bit = 1 << (number - 1)
     if masks.handled & bit:
         return "handled"
@@ -68,7 +92,7 @@ def disposition(process: lldb.SBProcess, number: int) -> Disposition | None:
 
 def origin(thread: lldb.SBThread, number: int) -> linux.Fault | linux.Sender | None:
     process, size = thread.GetProcess(), linux.SIGINFO.size
-    if process.GetAddressByteSize() != 8:
+    if process.GetAddressByteSize() != 8 or not system_of(process.GetTarget()).has_siginfo:
         return None
     if is_live(process):
         # The server reads its current thread's, and changes that without LLDB's knowing.

@@ -49,6 +49,8 @@ def step_past_breakpoint(thread: lldb.SBThread, signal: int) -> bool:
     LLDB knows nothing of it, and finds the thread about to get that signal still.
     """
     process, frame = thread.GetProcess(), thread.GetFrameAtIndex(0)
+    if not signals.is_local(process) or not linux.is_system_of(process.GetTarget()):  # it sends the signals again itself
+        return False
     target, table = process.GetTarget(), process.GetUnixSignals()
     processor, instruction = processor_of(target), target.ReadInstructions(frame.GetPCAddress(), 1).GetInstructionAtIndex(0)
     site = f"0,{frame.GetPC():x},{processor.trap_size:x}"

@@ -721,7 +721,7 @@ class DiagnoseRequest(_DiagnoseRequestRequired, total=False):
 
 
 # CrashKind says what went wrong.
-CrashKind = Literal["signal", "null", "jump", "stackOverflow", "quotient", "abort", "assert", "heap", "throw", "uncaught", "terminate", "panic", "sanitizer", "test", "named"]
+CrashKind = Literal["signal", "null", "jump", "stackOverflow", "quotient", "trap", "abort", "assert", "heap", "throw", "uncaught", "terminate", "panic", "sanitizer", "test", "named"]
 
 
 # Disposition is what the program does with a signal.
@@ -735,6 +735,8 @@ class Crash(TypedDict, total=False):
     signal: str
     number: int
     disposition: Disposition
+    # Exception names a fault that the debugger got in place of a signal, as on macOS. Signal and Code are then Linux's for it.
+    exception: str
     # Code is the si_code of a signal from the kernel, which then gives an Address.
     code: int
     address: str

@@ -42,7 +42,7 @@ def note_signal(thread: lldb.SBThread) -> None:
     known = state.of_process(process).interruptions
     is_new = thread_id not in known.signalled  # it keeps its reason while LLDB takes other threads past their breakpoints
     known.signalled.add(thread_id)
-    if not is_new or signals.disposition(process, number) != "handled" or not plans.is_leaving_breakpoint(thread):
+    if not is_new or signals.likely_disposition(process, number) != "handled" or not plans.is_leaving_breakpoint(thread):
         return
     this = _pass_of(thread)
     repeats = known.repeats[this]
