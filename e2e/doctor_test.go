@@ -33,7 +33,7 @@ func TestDoctorDebugsOnEachAdapter(t *testing.T) {
 	noError(t, err)
 	env := []string{"DEBUGGERMCP_ADAPTER=" + codeLLDB, "PATH=" + filepath.Dir(lldbDAP) + ":" + os.Getenv("PATH")}
 	mustSay(t, wantExit(t, 0, env, "doctor"), "codelldb: stopped at a breakpoint", "lldb-dap: stopped at a breakpoint", "none is listening")
-	mustSay(t, wantExit(t, 0, env[:1], "doctor"), "no C compiler was found", "codelldb: ran `sh -c exit`")
+	mustSay(t, wantExit(t, 0, env[:1], "doctor"), "no C compiler was found", "codelldb: ran `sh -c echo printed`")
 }
 
 func TestDoctorGivesARemedyForEachFailure(t *testing.T) {

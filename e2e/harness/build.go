@@ -14,12 +14,19 @@ import (
 // race detector when this process does.
 func Sidecar() (string, error) { return sidecar() }
 
+const sidecarPackage = "./mcp-server/cmd/debugger-mcp"
+
+// SidecarWithoutTerminals is a build that connects a program's streams as on Windows.
+var SidecarWithoutTerminals = sync.OnceValues(func() (string, error) {
+	const variable = "github.com/debugger-mcp/debugger-mcp/mcp-server/internal/adapter.streamsAsOn"
+	return goBuild(builtPath("no-terminals", "debugger-mcp"), "-ldflags=-w -X "+variable+"=windows", sidecarPackage)
+})
+
 var sidecar = sync.OnceValues(func() (string, error) {
-	const pkg = "./mcp-server/cmd/debugger-mcp"
 	if info, ok := debug.ReadBuildInfo(); ok && slices.Contains(info.Settings, debug.BuildSetting{Key: "-race", Value: "true"}) {
-		return goBuild(builtPath("race", "debugger-mcp"), "-race", pkg)
+		return goBuild(builtPath("race", "debugger-mcp"), "-race", sidecarPackage)
 	}
-	return goBuild(builtPath("debugger-mcp"), pkg)
+	return goBuild(builtPath("debugger-mcp"), sidecarPackage)
 })
 
 var terminalLauncher = sync.OnceValues(func() (string, error) {

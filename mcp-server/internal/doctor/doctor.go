@@ -90,6 +90,8 @@ func checkDebugging(ctx context.Context, list *checklist, adapters []adapter.Ins
 	for _, installed := range adapters {
 		if err := chosen.run(ctx, installed, dir); ctx.Err() != nil {
 			return
+		} else if errors.Is(err, errNoOutput) {
+			list.note("%s: %v", installed.Name, err)
 		} else if err != nil {
 			list.fail(installed.Name+": "+err.Error(), remedyFor(installed, err))
 		} else {

@@ -23,15 +23,29 @@ import (
 const stepLimit = 45 * time.Second
 
 const (
-	probeSource = "int main(void) {\n    int answer = 6 * 7;\n    return answer - 42;\n}\n"
-	probeLine   = 3
+	// It prints, as a program's first output is what ends a session whose streams are not kept apart.
+	probeSource = `#include <stdio.h>
+int main(void) {
+    int answer = 6 * 7;
+    printf("printed %d\n", answer);
+    fflush(stdout);
+    return answer - 42;
+}
+`
+	probeLine   = 6
+	probeOutput = "printed 42"
 )
+
+// errNoOutput is a known limit of an adapter that works otherwise.
+var errNoOutput = errors.New("it debugs, but with no output")
 
 // A trial is a program to debug, and what a working debugger makes of it.
 type trial struct {
 	request sessions.StartRequest
 	verify  func(context.Context, debugger.Observation) error
-	proves  string
+	// prints is a part of its output.
+	prints string
+	proves string
 }
 
 // compiledTrial builds a C program in dir, to stop in it and read a variable.
@@ -61,6 +75,7 @@ func compiledTrial(ctx context.Context, dir string) (trial, error) {
 			Expressions: []string{"answer"},
 		},
 		verify: verifyStop,
+		prints: probeOutput,
 		proves: "stopped at a breakpoint in a C program, and read a variable",
 	}, nil
 }
@@ -98,13 +113,13 @@ func verifyStop(ctx context.Context, seen debugger.Observation) error {
 // readyMadeTrial runs an executable that is sure to be there. macOS lets us debug only our own.
 // Linux has one with a single thread, which is the surer test: a Go program starts threads even as it exits.
 func readyMadeTrial() (trial, error) {
-	program, arguments := "/bin/sh", []string{"-c", "exit"}
+	program, arguments, prints := "/bin/sh", []string{"-c", "echo printed"}, "printed"
 	if runtime.GOOS != "linux" {
 		self, err := os.Executable()
 		if err != nil {
 			return trial{}, fmt.Errorf("cannot find this program's own file: %w", err)
 		}
-		program, arguments = self, []string{"--version"}
+		program, arguments, prints = self, []string{"--version"}, "debugger-mcp"
 	}
 	return trial{
 		request: sessions.StartRequest{Request: sessions.Request{File: program, Args: arguments}, StopOnEntry: new(false)},
@@ -114,6 +129,7 @@ func readyMadeTrial() (trial, error) {
 			}
 			return nil
 		},
+		prints: prints,
 		proves: fmt.Sprintf("ran `%s %s` under the debugger, to its exit", filepath.Base(program), strings.Join(arguments, " ")),
 	}, nil
 }
@@ -140,5 +156,14 @@ func (t trial) run(ctx context.Context, installed adapter.Installed, dir string)
 	if err != nil {
 		return err
 	}
-	return t.verify(ctx, seen)
+	if err := t.verify(ctx, seen); err != nil {
+		return err
+	}
+	switch output := session.Output(inspect.Window{Count: 1}, t.prints); {
+	case output.Elsewhere != "":
+		return fmt.Errorf("%w. %s", errNoOutput, output.Elsewhere)
+	case len(output.Lines) == 0:
+		return fmt.Errorf("the program printed %q, which did not arrive", t.prints)
+	}
+	return nil
 }

@@ -81,7 +81,8 @@ func (c *connection) close(programPID int, grace time.Duration) {
 // whyGone says why a closed connection's adapter is gone.
 func (c *connection) whyGone() string {
 	cause := c.client.failure
-	if !errors.Is(cause, io.EOF) && !errors.Is(cause, io.ErrUnexpectedEOF) && !errors.Is(cause, os.ErrDeadlineExceeded) && !errors.Is(cause, net.ErrClosed) {
+	_, socketFailed := errors.AsType[*net.OpError](cause) // the system resets the socket of a process that dies
+	if !socketFailed && !errors.Is(cause, io.EOF) && !errors.Is(cause, io.ErrUnexpectedEOF) && !errors.Is(cause, os.ErrClosed) {
 		return fmt.Sprintf("the debug adapter had to be ended: %v", cause)
 	}
 	return strings.TrimSuffix(fmt.Sprintf("the debug adapter exited, %s: %s", c.process.cmd.ProcessState, c.process.stderr.String()), ": ")

@@ -19,6 +19,9 @@ func (b *backend) launch(config map[string]any) error {
 	if err := b.greeting.wait(greeting, nil); err != nil {
 		return err
 	}
+	if lent := b.process.lent; lent != nil && b.plan.StartsProgram() {
+		lent.showFromNow(b.session.Print)
+	}
 
 	if b.profile.BreakpointsFirst {
 		if err := b.configure(); err != nil {

@@ -1,6 +1,8 @@
 package headless
 
 import (
+	"cmp"
+	"slices"
 	"sync"
 
 	"github.com/debugger-mcp/debugger-mcp/mcp-server/internal/adapter"
@@ -36,6 +38,9 @@ type Launcher struct {
 
 // NewLauncher starts nothing yet. watchdogCommand is one that calls RunWatchdog, or nil for none.
 func NewLauncher(engine *debugger.Engine, openScreen func(show func([]byte)) (Screen, error), watchdogCommand []string) *Launcher {
+	if !adapter.HasTerminals() {
+		openScreen = func(func([]byte)) (Screen, error) { return noScreen{}, nil }
+	}
 	guard := &watchdog{command: watchdogCommand}
 	return &Launcher{engine: engine, openScreen: openScreen, watchdog: guard, spares: spares{watchdog: guard, idleLimit: spareIdleLimit}}
 }
@@ -51,17 +56,27 @@ func (l *Launcher) Close() {
 
 // Start returns a session at once, and launches the program in the background.
 func (l *Launcher) Start(job Job) (*debugger.Session, error) {
-	job.Plan = job.Adapter.RestoreEnvironment(job.Plan)
+	var notes []string
+	var lostOutput string
+	job.Plan, notes, lostOutput = job.Adapter.KeepStreamsApart(job.Adapter.RestoreEnvironment(job.Plan))
+	job.Info.Notes = slices.Concat(job.Info.Notes, notes)
 	b, config, err := l.newBackend(job)
 	if err != nil {
 		return nil, err
 	}
+	b.status.OutputElsewhere = cmp.Or(lostOutput, b.status.OutputElsewhere)
 	if b.connection = l.spares.takeAnswering(job.Adapter); b.connection == nil {
 		b.connection, err = connect(job.Adapter, b.plan, l.watchdog)
 	}
 	if err != nil {
 		b.free()
 		return nil, err
+	}
+	if b.process.lent != nil {
+		b.screen = b.process.lent
+	}
+	if job.Info.Origin == debugger.Launched {
+		b.process.willLaunch()
 	}
 	if job.Info.Origin == debugger.Attached {
 		l.watchdog.tell(note{Adapter: b.process.cmd.Process.Pid, Attached: true})

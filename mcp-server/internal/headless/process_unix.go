@@ -28,3 +28,6 @@ func killProgram(adapter *os.Process, pid int) {
 		_ = unix.Kill(pid, unix.SIGKILL)
 	}
 }
+
+// ownDescendants has nothing to do, as killProgram finds them by their group.
+func ownDescendants(*os.Process) (kill func(), err error) { return func() {}, nil }

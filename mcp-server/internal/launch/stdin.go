@@ -20,12 +20,17 @@ type Stdin struct {
 	dir string
 }
 
+const cannotSend = "input cannot be sent on this platform; give start_debugging stdin or stdinFile"
+
 // OpenStdin prepares the input: text or a file if given, and otherwise a terminal to type into.
 func OpenStdin(text *string, file string) (*Stdin, error) {
 	stdin := &Stdin{Path: file, Fixed: "the program was given all of its input at the start; " +
 		"to send input as it runs, call start_debugging without stdin and stdinFile"}
 	if file != "" {
 		return stdin, nil
+	}
+	if text == nil && !adapter.HasTerminals() {
+		return &Stdin{Fixed: cannotSend}, nil
 	}
 	var err error
 	if stdin.dir, err = os.MkdirTemp("", adapter.TempPrefix); err != nil {
@@ -35,7 +40,7 @@ func OpenStdin(text *string, file string) (*Stdin, error) {
 	if text != nil {
 		err = os.WriteFile(stdin.Path, []byte(*text), 0o600)
 	} else if stdin.Keyboard, err = openKeyboard(); errors.Is(err, errors.ErrUnsupported) {
-		stdin.Path, stdin.Fixed, err = "", "input cannot be sent on this platform; give start_debugging stdin or stdinFile", nil
+		stdin.Path, stdin.Fixed, err = "", cannotSend, nil
 	} else if err == nil {
 		// Through a link that goes with us: the terminal's own name will soon be someone else's.
 		err = os.Symlink(stdin.Keyboard.Path(), stdin.Path)
