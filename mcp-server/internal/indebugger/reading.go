@@ -83,6 +83,9 @@ type VariablesAnswer struct {
 	// Gap is set when the debug information is why there are no values.
 	Gap       *DebugGap `json:"gap,omitempty"`
 	Optimized bool      `json:"optimized,omitempty"`
+	// PDB names the frame's language, if its locals are read from a PDB file. PDBGlobals is set if its globals are.
+	PDB        string `json:"pdb,omitempty"`
+	PDBGlobals bool   `json:"pdbGlobals,omitempty"`
 	// Omitted counts the globals that are not listed. Unsearched is set when there may be more.
 	Omitted    int  `json:"omitted,omitempty"`
 	Unsearched bool `json:"unsearched,omitempty"`
@@ -334,6 +337,8 @@ const (
 	CrashSanitizer     CrashKind = "sanitizer"
 	// CrashTest is a failed assertion of the test framework that Type names.
 	CrashTest CrashKind = "test"
+	// CrashWindows has its code in Exception. With an Address, Type may say "reading", "writing" or "executing".
+	CrashWindows CrashKind = "windows"
 	// CrashNamed is one whose Type says all there is to say before its Message.
 	CrashNamed CrashKind = "named"
 )

@@ -13,11 +13,21 @@ func (l lldb) variables(ctx context.Context, s *Stop, frame Frame, scope Scope, 
 	return s.variablesFrom(answer), err
 }
 
+// pdbLimits adds what else could mislead, by language.
+var pdbLimits = map[string]string{
+	"Rust": " Containers show their raw fields, a raw pointer shows what it points to, and some variables may be missing.",
+	"Zig":  " An integer such as an i5 shows as whole bytes, without its sign.",
+}
+
 func (s *Stop) variablesFrom(answer indebugger.VariablesAnswer) Variables {
 	variables := Variables{Values: s.fromScript(answer.Values...), Pending: answer.Pending, reordered: true}
 	switch {
 	case answer.Gap != nil:
 		variables.Note = explainGap(*answer.Gap)
+	case answer.PDB != "":
+		variables.Note = "From a PDB file, a variable shows before it is set, and some cannot be read." + pdbLimits[answer.PDB]
+	case answer.PDBGlobals:
+		variables.Note = "From a PDB file, the list may lack some of the program's, and have the runtime's."
 	case answer.Optimized:
 		variables.Note = "This code is optimised, so a value may be out of date; -O0 gives exact ones."
 	case answer.Unsearched:

@@ -38,6 +38,8 @@ func diagnose(ctx context.Context, stop *debugger.Stop, mayCall bool) (d diagnos
 		return d
 	case indebugger.CrashNamed:
 		d.cause = d.withMessage(d.Type, d.Message)
+	case indebugger.CrashWindows:
+		d.wordWindows(stop.Session.Origin)
 	case indebugger.CrashSanitizer:
 		d.wordSanitizer(stop)
 	case indebugger.CrashTest:

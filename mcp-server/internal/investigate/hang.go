@@ -4,6 +4,7 @@ import (
 	"context"
 	"log/slog"
 	"slices"
+	"strings"
 	"time"
 
 	"github.com/debugger-mcp/debugger-mcp/mcp-server/internal/debugger"
@@ -19,6 +20,10 @@ func explainHang(ctx context.Context, scene *debugger.Scene) {
 	interrupted := scene.Stop.Cause == debugger.CausePause || scene.Stop.Cause == debugger.CauseAttach
 	if !interrupted && scene.Stop.Session.Origin != debugger.CoreFile {
 		return
+	}
+	if frames := scene.Stack.Frames; interrupted && len(frames) > 0 && strings.Contains(frames[0].Function, "DbgBreakPoint") {
+		scene.Details = append(scene.Details, "Windows pauses a program in a thread of its own, so give threadId to read or step another. "+
+			"Its locks are not read, so a deadlock is not ruled out.")
 	}
 	ctx, cancel := context.WithTimeout(ctx, surveyLimit)
 	defer cancel()

@@ -8,6 +8,7 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"runtime"
 	"slices"
 	"strings"
 
@@ -135,6 +136,10 @@ func resolveProgram(request Request, workspace string) (plan adapter.Launch, err
 }
 
 func locateExecutable(request Request, workspace string) (program, dir string, err error) {
+	// As in a shell there, and in CodeLLDB's launch.json entries.
+	if path := Abs(workspace, request.File); runtime.GOOS == "windows" && !exists(path) && exists(path+".exe") {
+		request.File += ".exe"
+	}
 	if program, err = locate("fileFullPath", workspace, request.File, isGoPackage(Abs(workspace, request.File))); err != nil {
 		return "", "", err
 	}

@@ -25,16 +25,17 @@ class _Source:
     def __init__(self, binary: str, built: float, checksum: bytes | None) -> None:
         self._binary, self._built, self._checksum = binary, built, checksum
         self._original: int | None = None  # the hash of a text that was older than the binary
-        self._version: tuple[int, int] | None = None
+        self._version: tuple[int, int, int] | None = None
         self._verdict: Staleness | None = None
 
     def check(self, path: str) -> Staleness | None:
         try:
             status = os.stat(path)
-            if stat.S_ISREG(status.st_mode) and self._version != (status.st_ctime_ns, status.st_size):
+            version = status.st_ctime_ns, status.st_mtime_ns, status.st_size  # on Windows, ctime is when it was created
+            if stat.S_ISREG(status.st_mode) and self._version != version:
                 with open(path, "rb") as file:
                     self._verdict = self._judge(file.read(), status.st_mtime)
-                self._version = status.st_ctime_ns, status.st_size
+                self._version = version
         except OSError:
             return None
         return self._verdict

@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING
 import lldb
 
 from ..dwarf import lookup, optimization
+from . import pdb_files
 
 if TYPE_CHECKING:
     from ..values.memory import Program
@@ -17,7 +18,7 @@ class _Verdicts(dict[int, bool]):
 
 def is_optimized(program: Program, frame: lldb.SBFrame) -> bool:
     function, known = frame.GetFunction(), program.cache(_Verdicts)
-    if not function.IsValid():
+    if not function.IsValid() or pdb_files.describes(frame):  # there each place has a range, optimised or not
         return False
     start = function.GetStartAddress().GetLoadAddress(program.target)
     if start not in known:

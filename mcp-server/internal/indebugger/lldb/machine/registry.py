@@ -3,7 +3,7 @@ from __future__ import annotations
 
 import lldb
 
-from . import aarch64, darwin, linux_system, processor, system, x86_64
+from . import aarch64, darwin, linux_system, processor, system, windows, x86_64
 
 # By how a target's triple begins.
 _PROCESSORS: dict[str, processor.Processor] = {
@@ -17,6 +17,7 @@ _UNKNOWN = processor.Processor()
 _SYSTEMS: dict[str, system.System] = {
     "linux": linux_system.Linux(),
     "apple": darwin.Darwin(),
+    "windows": windows.Windows(),
 }
 _UNKNOWN_SYSTEM = system.System()
 

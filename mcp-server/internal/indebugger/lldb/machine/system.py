@@ -30,6 +30,12 @@ class System:
     # Patterns for the functions through which the C library aborts, one a line.
     assert_function = r"__assert_fail"
     allocator_function = r"(?m)^(\w*_)?(malloc(_printerr)?|c?free|realloc|calloc|memalign)$"
+    # The size of C's `long`, if it is not a pointer's.
+    long_size: int | None = None
+    has_one_long_double = True  # whichever compiler built the program
+    has_pdb_files = False
+    lldb_finds_aggregates = True  # where a C function has returned a struct
+    repeats_addresses = True  # of the stack and the heap, in each run under a debugger
 
     def signal_masks(self, process_id: int) -> SignalMasks | None:
         """Return what a process on this machine does with each signal."""

@@ -453,6 +453,9 @@ class VariablesAnswer(TypedDict, total=False):
     # Gap is set when the debug information is why there are no values.
     gap: DebugGap
     optimized: bool
+    # PDB names the frame's language, if its locals are read from a PDB file. PDBGlobals is set if its globals are.
+    pdb: str
+    pdbGlobals: bool
     # Omitted counts the globals that are not listed. Unsearched is set when there may be more.
     omitted: int
     unsearched: bool
@@ -516,6 +519,9 @@ class StopAnswer(TypedDict, total=False):
     # Gap is set when the debug information is why there are no values.
     gap: DebugGap
     optimized: bool
+    # PDB names the frame's language, if its locals are read from a PDB file. PDBGlobals is set if its globals are.
+    pdb: str
+    pdbGlobals: bool
     # Omitted counts the globals that are not listed. Unsearched is set when there may be more.
     omitted: int
     unsearched: bool
@@ -721,7 +727,7 @@ class DiagnoseRequest(_DiagnoseRequestRequired, total=False):
 
 
 # CrashKind says what went wrong.
-CrashKind = Literal["signal", "null", "jump", "stackOverflow", "quotient", "trap", "abort", "assert", "heap", "throw", "uncaught", "terminate", "panic", "sanitizer", "test", "named"]
+CrashKind = Literal["signal", "null", "jump", "stackOverflow", "quotient", "trap", "abort", "assert", "heap", "throw", "uncaught", "terminate", "panic", "sanitizer", "test", "windows", "named"]
 
 
 # Disposition is what the program does with a signal.

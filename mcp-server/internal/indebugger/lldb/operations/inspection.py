@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 import lldb
 
 from .. import state
-from ..builds import gaps, optimization
+from ..builds import gaps, optimization, pdb_files
 from ..errors import ExpressionError, isolated
 from ..expressions import expressions, kept
 from ..expressions.syntax import Assignment
@@ -66,6 +66,8 @@ def add_locals(answer: contract.VariablesAnswer, frame: lldb.SBFrame, shape: con
     scope = Scope(frame)
     found, answer["pending"] = scope.locals()
     answer["optimized"] = optimization.is_optimized(scope.program, frame)
+    if pdb_files.describes(frame):
+        answer["pdb"] = scope.language.name
     if not found and not answer["pending"] and (gap := gaps.of_frame(scope.program, frame)):
         answer["gap"] = gap
     top = frame.GetThread().GetFrameAtIndex(0)
@@ -81,6 +83,7 @@ def _add_globals(answer: contract.VariablesAnswer, frame: lldb.SBFrame, shape: c
     found = scope.globals()
     if not found and not frame.GetFunction().IsValid() and (gap := gaps.of_frame(scope.program, frame)):
         answer["gap"] = gap
+    answer["pdbGlobals"] = pdb_files.describes(frame)
     answer["unsearched"], answer["omitted"] = scope.has_unsearched_symbols(), max(len(found) - _MOST_GLOBALS, 0)
     _add_values(answer, frame, scope.program, found[:_MOST_GLOBALS], shape)
 

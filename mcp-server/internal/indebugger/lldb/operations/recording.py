@@ -14,6 +14,7 @@ from ..control.traces import Trace
 from ..errors import ExpressionError, InternalError
 from ..expressions import expressions
 from ..failures import Refusal
+from ..machine.registry import system_of
 from ..values.memory import program_of
 from . import selection
 
@@ -38,6 +39,8 @@ def describe_run(debugger: lldb.SBDebugger, request: contract.DescribeRunRequest
     from ..diagnose import snapshots
 
     target = debugger.GetSelectedTarget()
+    if not system_of(target).repeats_addresses:
+        raise Refusal("Windows gives each run's stack and heap other addresses; use add_watchpoint after restart_debugging instead")
     info, omitted = target.GetLaunchInfo(), snapshots.save(selection.thread(debugger, request["thread"]), request["snapshot"])
     return {
         "program": target.GetExecutable().fullpath or "", "dir": info.GetWorkingDirectory() or "",

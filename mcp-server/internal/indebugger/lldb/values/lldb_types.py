@@ -7,7 +7,7 @@ import re
 import lldb
 
 from ..errors import UnknownLayout
-from ..machine.registry import processor_of
+from ..machine.registry import processor_of, system_of
 from . import floats
 from .datatypes import (
     ARRAY,
@@ -71,7 +71,10 @@ class _LldbType(Type):
                 language.describe(self, program)
         self.is_scoped = kind == ENUM and canonical.IsScopedEnumerationType()
         self.is_open = kind == ARRAY and not self.size and language.has_flexible_arrays
-        if kind == FLOAT:
+        # LLDB takes a PDB file's 16-byte long double for a double or a quadruple, and MinGW's is neither.
+        if kind == FLOAT and name in ("long double", "__float128") and not system_of(program.target).has_one_long_double:
+            self.float_format = None
+        elif kind == FLOAT:
             self.float_format = floats.format_of(name, self.size, processor_of(program.target).long_double)
 
     def _related(self, sbtype: lldb.SBType) -> Type:
@@ -108,6 +111,8 @@ class _LldbType(Type):
         def locate(address: int) -> int | None:
             """LLDB reads the virtual table when it makes a value's base. If it cannot, it takes the offset in its own layout."""
             program, target = self._program, self._program.target
+            if system_of(target).has_pdb_files:  # LLDB misplaces the virtual bases of Microsoft's classes
+                return None
             if not program.is_readable(program.word(address) - 3 * program.word_size):
                 return None
             whole = target.CreateValueFromAddress("value", lldb.SBAddress(address, target), self._canonical).GetNonSyntheticValue()

@@ -6,6 +6,7 @@ import re
 
 import lldb
 
+from ..builds import pdb_files
 from ..dwarf import codes, lookup, names, search
 from ..dwarf.reader import Entry
 from ..errors import ExpressionError
@@ -113,12 +114,13 @@ class Namespaces:
     def _global(self, frame: lldb.SBFrame, path: str) -> Value | Entry | None:
         """Prefer the nearest scope, then what this file can link to. A library's statics are not visible."""
         written, name, ranked = paths.comparable(self._language.absolute_path(self.function, path)), paths.split(path)[-1], []
-        for variable in symbols.named(self._program, name):
+        own = [variable for variable in pdb_files.unit_globals(frame) if paths.split(symbols.full_name(variable))[-1] == name]
+        for variable in own or symbols.named(self._program, name):
             qualified, file = self._language.as_path(symbols.full_name(variable)), variable.GetDeclaration().GetFileSpec()
             depth = self.depth_of(path, "::".join(paths.split(paths.comparable(qualified))[:-1]))
             if depth is None and not f"::{paths.comparable(qualified)}".endswith(f"::{written}"):
                 continue
-            is_users, value = is_user_file(file), variables.global_value(self._program, variable, language_of(file, self._language))
+            is_users, value = bool(own) or is_user_file(file), variables.global_value(self._program, variable, language_of(file, self._language))
             entry = lookup.of_global(self._program, value.address) if value.address is not None else None
             is_linked = entry.has(codes.AT_external) if entry else variable.GetValueType() == lldb.eValueTypeVariableGlobal
             if is_users or "::" in path.lstrip(":") or (is_linked and qualified == path):

@@ -11,7 +11,7 @@ from ..dwarf import codes, lookup, optimization
 from ..dwarf.reader import Entry
 from ..errors import ExpressionError
 from ..machine import raw
-from ..machine.registry import processor_of
+from ..machine.registry import processor_of, system_of
 from ..machine.results import IN_MEMORY, Convention, Placement
 from .datatypes import ARRAY, COMPLEX, OTHER, STRUCT, VOID, Type
 from .language import Language
@@ -44,7 +44,8 @@ def returned(program: Program, frame: lldb.SBFrame, language: Language) -> Value
     if not by_lldb.IsValid():
         return None
     value = from_lldb(program, by_lldb, language, is_result=True)
-    if value.type.kind in (STRUCT, ARRAY, COMPLEX) and (convention or not language.returns_aggregates_as_c):
+    is_trusted = not convention and language.returns_aggregates_as_c and system_of(program.target).lldb_finds_aggregates
+    if value.type.kind in (STRUCT, ARRAY, COMPLEX) and not is_trusted:
         value.problem = _UNKNOWN_PLACE
     return value
 

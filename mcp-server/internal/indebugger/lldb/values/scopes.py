@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, NamedTuple, Optional
 
 import lldb
 
+from ..builds import pdb_files
 from ..dwarf import codes, lookup
 from ..dwarf.reader import Entry
 from ..errors import ExpressionError
@@ -181,6 +182,8 @@ class Scope:
                 return f"{name} is not in scope here"
         if not self.frame.GetCompileUnit().IsValid():
             return f"no variable named {name}: this frame has no debug information"
+        if pdb_files.describes(self.frame):
+            return f"no variable named {name}, of those that LLDB finds in the PDB file"
         return f"no variable named {name}" + self.language.why_missing(name, self.macros() is not None)
 
     @property
@@ -208,12 +211,13 @@ class Scope:
         """Return the user's globals in this module, those of this frame's compile unit first."""
         found: dict[tuple[str, str, int], tuple[str, Value]] = {}
         own_file = self.frame.GetCompileUnit().GetFileSpec().fullpath or ""
+        undeclared = set(map(symbols.full_name, pdb_files.unit_globals(self.frame)))
         for variable in self._global_variables():
             variable.SetPreferSyntheticValue(False)
             name, declaration = symbols.full_name(variable), variable.GetDeclaration()
             identity = (name, declaration.GetFileSpec().fullpath or "", declaration.GetLine())
             if name and identity not in found and not symbols.COMPILER_MADE.match(name) and (
-                    identity[1] == own_file or is_user_file(declaration.GetFileSpec())):
+                    identity[1] == own_file or name in undeclared or is_user_file(declaration.GetFileSpec())):
                 found[identity] = name, self._global_value(variable)
 
         def distance(key: tuple[str, str, int]) -> tuple[bool, bool, str, int, str]:

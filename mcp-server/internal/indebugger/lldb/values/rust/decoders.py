@@ -11,7 +11,7 @@ from ..decoding import view_of
 from ..type_names import base_name
 from ..values import Value
 from ..views import Decoder, Mapping, Record, Sequence, Text, View, Word, Wrapper, checked_length, keys_of, storage_of
-from . import io_errors, maps, unsized
+from . import io_errors, maps, pdb_types, unsized
 from .enums import Variants, is_enum
 
 _STANDARD = re.compile(r"(?:alloc|core|std)::(?!sys::)(?:\w+::)*(\w+)(<.*>)?")
@@ -23,6 +23,8 @@ def decoder_for(datatype: Type) -> Decoder | None:
         return _pointer
     if datatype.kind != STRUCT:
         return None
+    if by_pdb := pdb_types.decoder_for(datatype):
+        return by_pdb
     if is_enum(datatype):
         return _enum_decoder(datatype)
     if unsized.is_wide(datatype):

@@ -44,10 +44,10 @@ def pointee(pointer: Value) -> Value:
         return start.part(0, _with_object(start.type, *_object_type(pointer)))
     start, length = pointer["data_ptr"].pointee(), pointer["length"].integer()
     direct = _TO_SLICE.match(pointer.type.name)
-    return start.part(0, _slice(start.type, length, direct[3] != "[") if direct else _with_slice(start.type, length))
+    return start.part(0, slice_of(start.type, length, direct[3] != "[") if direct else _with_slice(start.type, length))
 
 
-def _slice(element: Type, length: int, is_text: bool) -> Type:
+def slice_of(element: Type, length: int, is_text: bool) -> Type:
     if is_text:
         element = Type(INT, "u8", 1, language=element.language)
     array = array_of(element, checked_length(length, element.size))
@@ -59,13 +59,13 @@ def _slice(element: Type, length: int, is_text: bool) -> Type:
 
 def _with_slice(holder: Type, length: int) -> Type:
     if text := _TEXT_TYPES.fullmatch(holder.name):
-        return _slice(holder, max(length - (text[2] == "CStr"), 0), True)
+        return slice_of(holder, max(length - (text[2] == "CStr"), 0), True)
     if holder.kind != STRUCT or not holder.fields:
         raise UnknownLayout(holder.name)
     last = holder.fields[-1]
     if f"[{last.type.name}]" in holder.name or last.type.kind != STRUCT or last.offset + last.type.size > holder.size:
         is_text = last.type.size == 1 and last.type.kind == INT and re.search(r"[< ]str[,>]", holder.name) is not None
-        return _with_last(holder, _slice(last.type, length, is_text), last.offset)
+        return _with_last(holder, slice_of(last.type, length, is_text), last.offset)
     if last.type.size and not re.search(r"[< ](\[|str[,>])", last.type.name):  # an element, or itself unsized
         raise UnknownLayout(holder.name)
     return _with_last(holder, _with_slice(last.type, length), last.offset)
@@ -138,7 +138,7 @@ def _message(error: Value) -> Text:
     addresses = [word for word in others if program.is_readable(word)] if length else [0]
     if len(addresses) != 1:
         raise UnknownLayout(error.type.name)
-    return Text(error.at(addresses[0], _slice(error.type, length, is_text=True)))
+    return Text(error.at(addresses[0], slice_of(error.type, length, is_text=True)))
 
 
 def _symbol_name(value: Value, address: int) -> str:
