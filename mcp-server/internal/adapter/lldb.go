@@ -32,11 +32,8 @@ func configureLLDB(launch Launch, stdio []string) (map[string]any, error) {
 	switch {
 	case launch.Core != "":
 		return map[string]any{"request": "attach", "program": launch.Program, "initCommands": setUp}, nil
-	case launch.Remote != nil: // it stops as it connects, and the engine decides whether it runs on
-		prepare := indebugger.Prepare.With(indebugger.PrepareRequest{Log: launch.Output, BreakOnThrow: launch.BreakOnThrow})
-		return withOwnCommands(map[string]any{
-			"request": "attach", "program": launch.Program, "stopOnEntry": true, "initCommands": setUp, "preRunCommands": []string{script.Command(prepare)},
-		}, launch), nil
+	case launch.Remote != nil:
+		return configureRemote(launch, script, setUp), nil
 	case launch.PID != 0:
 		config := map[string]any{
 			"request": "attach", "pid": launch.PID, "stopOnEntry": launch.StopAtMain, "initCommands": setUp,
@@ -69,12 +66,6 @@ func configureLLDB(launch Launch, stdio []string) (map[string]any, error) {
 		"initCommands":   setUp,
 		"preRunCommands": append([]string{script.Command(indebugger.Prepare.With(run))}, startup...),
 	}, launch), nil
-}
-
-// connecting returns the commands that join a launch's stub.
-func connecting(launch Launch) []string {
-	script, _ := indebugger.LLDBScript() // configureLLDB has it already
-	return []string{script.Command(indebugger.Connect.With(*launch.Remote))}
 }
 
 func (held *Held) inScript() indebugger.HeldProcess {

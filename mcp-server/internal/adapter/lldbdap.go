@@ -73,7 +73,7 @@ func configureLLDBDAP(launch Launch) (map[string]any, error) {
 		config["coreFile"] = launch.Core
 	}
 	if launch.Remote != nil {
-		config["attachCommands"] = connecting(launch)
+		config["attachCommands"], config["timeout"] = connecting(launch), 3 // else it waits 30 s for a stop after a failure
 		return config, nil
 	}
 	if launch.Held != nil {

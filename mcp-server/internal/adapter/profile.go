@@ -123,9 +123,6 @@ type Held struct {
 	Terminal, Echo string
 }
 
-// Stub is where a gdb stub listens.
-type Stub = indebugger.Stub
-
 // StartsProgram reports whether the program is one that we start.
 func (l Launch) StartsProgram() bool { return l.PID == 0 && l.Core == "" && l.Remote == nil }
 

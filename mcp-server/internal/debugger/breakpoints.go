@@ -102,6 +102,9 @@ func (s *Session) BeginChange(ctx context.Context, targets []breakpoints.Target)
 
 func (s *Session) checkChange(ctx context.Context) error {
 	status := s.Status()
+	if s.CannotInterrupt() {
+		return errDeafStub
+	}
 	if status.State != Running || !slices.ContainsFunc(s.backend.Breakpoints(), func(b breakpoints.Breakpoint) bool { return !b.Rule().AlwaysStops() }) {
 		return nil
 	}

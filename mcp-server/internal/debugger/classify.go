@@ -64,7 +64,9 @@ type facts struct {
 }
 
 // mayBeArrival reports whether the stop may be the one in which a stub held its program for us.
-func (f facts) mayBeArrival(r run) bool { return f.remote && r.by == theStart && !r.begun }
+func (f facts) mayBeArrival(r run) bool {
+	return f.remote && r.by != theAgent && !r.begun && causeOf(f.event.Reason) != CauseBreakpoint
+}
 
 // action is what to do at a stop.
 type action int

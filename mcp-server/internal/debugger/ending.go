@@ -1,6 +1,7 @@
 package debugger
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"log/slog"
@@ -90,16 +91,29 @@ func (s *Stop) MarkFatal(crash indebugger.Crash) {
 	}
 }
 
+// Chatter takes what the debugger itself prints. Only there does it repeat why a launch command of ours refused.
+func (s *Session) Chatter(text string) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	if s.status.State == Starting {
+		s.refusal = cmp.Or(indebugger.FailureIn(text), s.refusal)
+	}
+}
+
 // explainExit corrects an exit code that is not the program's. The caller holds s.mu.
 func (s *Session) explainExit(status Status) Status {
 	switch code, fatal := status.ExitCode, s.stop.fatal; {
 	case s.missedExit != nil && status.State == Exited:
 		status.ExitCode, status.Signal, status.Lost = s.missedExit.Code, s.missedExit.Signal, ""
+	case s.refusal != "" && s.status.State == Starting && status.State == Exited:
+		status.ExitCode, status.Failure = nil, s.refusal
+	case s.stubGone && status.State == Exited:
+		status.ExitCode, status.Lost = nil, s.stubLost()
 	case code == nil:
 	case fatal != nil && *code == fatal.Number:
 		status.ExitCode, status.Signal = nil, fatal.Signal
 	case s.Remote != "" && s.Profile.LostProgram != nil && s.Profile.LostProgram(*code):
-		status.ExitCode, status.Lost = nil, "the connection to the stub at "+s.Remote+" was lost"
+		status.ExitCode, status.Lost = nil, s.stubLost()
 	case s.Profile.LostProgram != nil && s.Profile.LostProgram(*code):
 		status.ExitCode, status.Lost = nil, "the debugger lost the program: it, or the debug server, was killed from outside"
 	}

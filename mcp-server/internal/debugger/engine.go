@@ -57,6 +57,7 @@ func (e *Engine) NewSession(info Info, backend Backend) *Session {
 	}
 	s.debuggee = &inspect.Debuggee{
 		Connection: backend, Session: s, Profile: info.Profile, Program: info.Program, Dir: info.Dir, Shared: info.Shared, Owner: e.name + "/",
+		StubLost: s.loseStub,
 	}
 	return s
 }

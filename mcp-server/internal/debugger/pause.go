@@ -3,6 +3,7 @@ package debugger
 import (
 	"context"
 	"errors"
+	"fmt"
 	"time"
 
 	"github.com/debugger-mcp/debugger-mcp/mcp-server/internal/inspect"
@@ -25,6 +26,8 @@ func (s *Session) Pause(ctx context.Context, wait time.Duration) (Observation, e
 		return Observation{}, s.WhyNotStopped(before)
 	case before.InspectOnly && before.State == Running:
 		return Observation{}, inspect.ErrInspectOnly
+	case s.CannotInterrupt() && !s.runEndsWithin(ctx, before, stepGrace):
+		return Observation{}, fmt.Errorf("session %s %w", s.ID, errDeafStub)
 	}
 	waiting, cancel := context.WithTimeout(ctx, max(wait, time.Second))
 	defer cancel()

@@ -93,7 +93,7 @@ func (s *Session) track(before, now Status) {
 	if s.run.by == theStart && now.Stop > 1 {
 		s.run.by = someoneElse // we came later
 	}
-	told := facts{event: now.Event, origin: s.Origin, stopsAtMain: s.StopsAtMain, remote: s.Remote != ""}
+	told := facts{event: now.Event, origin: s.Origin, stopsAtMain: s.StopsAtMain, remote: s.Remote != "" && s.Profile.Scripted}
 	s.stop, s.run = &stopRecord{number: now.Stop, facts: told, run: s.run, phase: unexamined}, &run{}
 	first := classify(*s.stop.run, told)
 	if s.stop.outcome = first.Outcome; !first.inDoubt && first.next == report {
@@ -167,19 +167,6 @@ func (s *Session) examine(ctx context.Context, stop *stopRecord) error {
 	stop.waiting = v.waiting
 	s.decide(stop, v.Outcome)
 	return nil
-}
-
-// arrive has the script look at a stub's program. It returns nil if that fails.
-func (s *Session) arrive(ctx context.Context, inspector inspect.Inspector, stop int) *indebugger.ArriveAnswer {
-	answer, err := indebugger.Arrive.Run(ctx, inspector.Script(stop), indebugger.ArriveRequest{StopAtMain: s.StopsAtMain})
-	if err != nil {
-		slog.Warn("the stub's program could not be looked at", "session", s.ID, "error", err)
-		return nil
-	}
-	s.mu.Lock()
-	defer s.mu.Unlock()
-	s.agent.news = append(s.agent.news, answer.Notes...)
-	return &answer
 }
 
 // begin resumes the program from a stop, on a run. The caller holds s.control.

@@ -21,8 +21,9 @@ type Info struct {
 	Route   string
 	Profile *adapter.Profile
 	Origin  Origin
-	// Remote is the address of the gdb stub, if it is attached to one.
-	Remote string
+	// Remote is the address of the gdb stub, if it is attached to one. OwnsLink is set if we connect, and not a command of the person's.
+	Remote   string
+	OwnsLink bool
 	// Remedy says what to try if it cannot start.
 	Remedy string
 	// Building marks a stand-in, which gives its id to the real session once the program is built.
@@ -95,6 +96,10 @@ type Session struct {
 	endOrder   int64
 	// missedExit is the program's own end, where the debugger missed that.
 	missedExit *adapter.Exit
+	// refusal is the script's reason for a start that is about to fail.
+	refusal string
+	// deafStub is set for a stub that takes no interrupt, and stubGone once the script has missed it.
+	deafStub, stubGone bool
 }
 
 // Activity is what others did to the session since the agent was last told.

@@ -40,6 +40,7 @@ func (b *backend) print(output protocol.Output) {
 	case adapter.Logpoint:
 		b.session.Log([]byte(output.Text))
 	case adapter.MaybeLogpoint:
+		b.session.Chatter(output.Text)
 		if !output.WhileStopped && slices.ContainsFunc(b.window.breakpoints, func(point protocol.Breakpoint) bool { return point.LogMessage != "" }) {
 			b.session.Log([]byte(output.Text))
 		}

@@ -196,11 +196,12 @@ func (w *Window) adopt(wire protocol.Session) *backend {
 	program, _ := wire.Configuration["program"].(string)
 	dir, _ := wire.Configuration["cwd"].(string)
 	b, origin := &backend{window: w}, debugger.Launched
-	if wire.Configuration["request"] == "attach" {
+	remote := adapter.StubIn(wire.Configuration)
+	if wire.Configuration["request"] == "attach" || remote != "" {
 		origin = debugger.Attached
 	}
 	b.session = w.engine.NewSession(debugger.Info{
-		ID: w.engine.NewID(), Origin: origin,
+		ID: w.engine.NewID(), Origin: origin, Remote: remote,
 		Name: wire.Name, Program: program, Dir: dir, Route: Route, Shared: true, Profile: adapter.ForDebugType(wire.DebugType), NoInput: personsInput,
 	}, b)
 	w.sessions[wire.ID] = b

@@ -103,6 +103,9 @@ func (b *backend) output(body dap.OutputEventBody) {
 	if b.profile.Tidy != nil {
 		body.Output = b.profile.Tidy(body.Output)
 	}
+	if speaker != adapter.Program {
+		b.session.Chatter(body.Output)
+	}
 	switch {
 	case speaker == adapter.Program:
 		b.screen.Flush() // a logpoint's line follows what the program wrote before it

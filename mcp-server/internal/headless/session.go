@@ -130,10 +130,8 @@ func (b *backend) live(config map[string]any) {
 // shutDown ends the adapter, and then the session. err is nil unless that is the cause.
 func (b *backend) shutDown(err error) {
 	grace := exitGrace
-	if !errors.Is(err, errAdapterGone) {
-		if !b.disconnect() {
-			grace = 0
-		}
+	if b.session.HasLostStub() || (!errors.Is(err, errAdapterGone) && !b.disconnect()) {
+		grace = 0
 	}
 	b.mu.Lock()
 	pid := b.programPID

@@ -16,6 +16,8 @@ var (
 	AdoptWaiting = Operation[HeldProcess, Nothing]{"adoptWaiting"}
 	// LetBegin ends that wait.
 	LetBegin = Operation[Nothing, Nothing]{"letBegin"}
+	// ExpectStub runs before the target of a remote program exists.
+	ExpectStub = Operation[Nothing, Nothing]{"expectStub"}
 	// Connect joins a gdb stub, in place of a launch.
 	Connect = Operation[Stub, Nothing]{"connect"}
 	// StopAtMain sets the hidden breakpoint at main, in a launch that Prepare has no part in.

@@ -101,6 +101,17 @@ func DecodeAnswer(output string, answer any) error {
 	return nil
 }
 
+// FailureIn returns the refusal in what an adapter printed for its launch commands, or "".
+func FailureIn(output string) string {
+	for line := range strings.Lines(output) {
+		var result outcome
+		if strings.HasPrefix(line, `{"failure":`) && json.Unmarshal([]byte(line), &result) == nil {
+			return string(result.Failure)
+		}
+	}
+	return ""
+}
+
 func noAnswer(output string, cause error) Bug {
 	slog.Error("the LLDB script gave no answer", "error", cause, "output", fmt.Sprintf("%.4000s", output))
 	return Bug(fmt.Sprintf("it gave no answer, but %.300q", output))

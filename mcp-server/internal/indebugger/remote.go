@@ -3,6 +3,7 @@ package indebugger
 import (
 	"net"
 	"strconv"
+	"strings"
 )
 
 // Arrive looks at the first stop of a stub's program, whoever connected to it.
@@ -24,6 +25,8 @@ func (s Stub) String() string {
 
 // ArriveRequest says where the first report is to be.
 type ArriveRequest struct {
+	// MayRun is unset in a session that the person started.
+	MayRun bool `json:"mayRun,omitempty"`
 	// StopAtMain keeps a program that has begun where it is.
 	StopAtMain bool `json:"stopAtMain,omitempty"`
 }
@@ -33,6 +36,13 @@ type ArriveAnswer struct {
 	// Held is set when the program is only where the stub held it, and RunsOn when that is not to be reported.
 	Held   bool `json:"held,omitempty"`
 	RunsOn bool `json:"runsOn,omitempty"`
+	// Deaf is set for a stub that takes no interrupt.
+	Deaf bool `json:"deaf,omitempty"`
 	// Notes are for the first report.
 	Notes []string `json:"notes,omitempty"`
+}
+
+// SaysStubLost recognises the output that any operation gives once the stub has gone.
+func SaysStubLost(output string) bool {
+	return strings.HasSuffix(strings.TrimSpace(output), `{"stubLost":true}`)
 }

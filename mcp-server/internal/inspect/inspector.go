@@ -108,6 +108,8 @@ type Debuggee struct {
 	Shared bool
 	// Owner begins the names of this sidecar's hidden breakpoints.
 	Owner string
+	// StubLost is called when the script finds that a remote stub has gone.
+	StubLost func()
 
 	scriptLoaded atomic.Bool
 	earlyReport  atomic.Pointer[earlyReport]
@@ -134,6 +136,7 @@ func (d *Debuggee) Inspector(ctx context.Context) Inspector {
 // Failures that backends and the engine share. Each names its cause and the next step.
 var (
 	ErrMovedOn     = errors.New("the program moved on during this call; call again to read the new stop")
+	ErrStubLost    = errors.New("the remote stub closed the connection or stopped answering, which ended the session; start the stub again, then call start_debugging")
 	ErrInspectOnly = errors.New(`this VS Code window only lets agents inspect (mcpDebugger.access is "inspect"), ` +
 		`so nothing may resume the program or run code; read stacks, variables, registers and memory by address, ` +
 		`or ask the person to set it to "full"`)

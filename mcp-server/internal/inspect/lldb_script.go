@@ -59,6 +59,10 @@ func (l lldb) runner(stop int, command Command) indebugger.Runner {
 		command := command
 		command.Text = l.script.Command(call)
 		output, err := l.Command(ctx, stop, command)
+		if indebugger.SaysStubLost(output) {
+			l.StubLost()
+			return "", ErrStubLost
+		}
 		if stop != AnyStop && !l.Session.IsAt(stop) { // no operation leaves a stop itself
 			return "", ErrMovedOn
 		}

@@ -72,6 +72,8 @@ func (e *Entry) prepare(ctx context.Context, request Request, forEditor bool) (p
 		if err := e.read(rest, &fields); err != nil {
 			return plan, err
 		}
+		expanded, _ := e.variables.expand(rest) // read has done so
+		fields.stub = adapter.StubIn(expanded.(object))
 		if err := fields.check(); err != nil {
 			return plan, err
 		}
@@ -142,7 +144,7 @@ func (e *Entry) forEditor(built product) (adapter.Launch, error) {
 	program, _ := e.variables.expand(e.Configuration["program"]) // only a hint for finding sources
 	name, _ := program.(string)
 	notes, err := e.checkEnvFile()
-	return adapter.Launch{Program: Abs(e.variables.folder, name), Dir: e.variables.folder, Notes: notes}, err
+	return adapter.Launch{Program: Abs(e.variables.folder, name), Dir: e.variables.folder, Notes: notes, Remote: e.stubForEditor()}, err
 }
 
 // checkEnvFile says what the editor's CodeLLDB will not, which reads the file itself.

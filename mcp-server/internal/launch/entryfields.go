@@ -68,11 +68,14 @@ type entryFields struct {
 
 	InitCommands, PreRunCommands, PostRunCommands []string
 
-	// With any of these, running Program here would debug something else than the entry does.
+	// With any of these, running Program here would debug something else than the entry does. Most name a stub.
 	TargetCreateCommands, ProcessCreateCommands               []string
 	LaunchCommands, AttachCommands, CustomLaunchSetupCommands []any
-	CoreDumpPath, MiDebuggerServerAddress                     string
+	CoreDumpPath, MiDebuggerServerAddress, DebugServerPath    string
 	PipeTransport                                             object
+
+	// stub is the address that any of its keys gives.
+	stub string
 }
 
 // followedKeys leaves out what a headless session ignores, whose variables need no value.
@@ -80,17 +83,20 @@ func followedKeys(configuration object) object {
 	followed := maps.Clone(configuration)
 	maps.DeleteFunc(followed, func(key string, _ any) bool {
 		_, found := reflect.TypeFor[entryFields]().FieldByNameFunc(func(name string) bool { return strings.EqualFold(name, key) })
-		return !found
+		return !found && !strings.HasPrefix(key, "gdb-remote-")
 	})
 	return followed
 }
 
 func (f entryFields) check() error {
 	switch {
+	case f.CoreDumpPath+f.DebugServerPath != "" || len(f.PipeTransport) > 0:
+		return needsEditor("it has coreDumpPath, debugServerPath or pipeTransport")
+	case f.stub != "" && len(f.CustomLaunchSetupCommands) == 0:
+		_, err := f.stubCommands()
+		return err
 	case f.TargetCreateCommands != nil || f.ProcessCreateCommands != nil || len(f.LaunchCommands)+len(f.AttachCommands)+len(f.CustomLaunchSetupCommands) > 0:
 		return needsEditor("it creates its own target or process")
-	case f.CoreDumpPath+f.MiDebuggerServerAddress != "" || len(f.PipeTransport) > 0:
-		return needsEditor("it has coreDumpPath, miDebuggerServerAddress or pipeTransport")
 	case f.Mode == "test" || f.Module != nil || f.BuildFlags != nil || f.Python != nil:
 		return needsEditor(`it has "mode": "test", module, buildFlags or python`)
 	}
@@ -103,12 +109,19 @@ func (f entryFields) launch(request Request, built product, folder string) (plan
 			request.SourceMap = append(request.SourceMap, pair)
 		}
 	}
-	if f.Request == "attach" {
+	var own stubCommands
+	switch {
+	case f.stub != "":
+		plan, own, err = f.connect(request, built, folder)
+	case f.Request == "attach":
 		plan, err = f.attach(request, folder)
-	} else {
+	default:
 		plan, err = f.run(request, built, folder)
 	}
-	plan.Commands = map[string][]string{"initCommands": f.InitCommands, "preRunCommands": f.PreRunCommands, "postRunCommands": f.PostRunCommands}
+	plan.Commands = map[string][]string{
+		"initCommands": f.InitCommands, "preRunCommands": slices.Concat(f.PreRunCommands, own.before),
+		adapter.AfterConnecting: own.after, "postRunCommands": f.PostRunCommands,
+	}
 	maps.DeleteFunc(plan.Commands, func(_ string, commands []string) bool { return len(commands) == 0 })
 	return plan, err
 }

@@ -6,8 +6,8 @@ import (
 	"net"
 	"os"
 	"path/filepath"
+	"regexp"
 	"strconv"
-	"strings"
 
 	"github.com/debugger-mcp/debugger-mcp/mcp-server/internal/adapter"
 )
@@ -41,6 +41,8 @@ func resolveRemote(request Request, workspace string) (plan adapter.Launch, err 
 	return plan, err
 }
 
+var hostName = regexp.MustCompile(`^[\w.:%-]*$`)
+
 // parseStub reads host:port or a socket's path. As in gdb and LLDB, the host may be left out.
 func parseStub(text, workspace string) (*adapter.Stub, error) {
 	path := Abs(workspace, text)
@@ -52,7 +54,7 @@ func parseStub(text, workspace string) (*adapter.Stub, error) {
 	if err != nil {
 		host, port = "", text
 	}
-	if number, err := strconv.ParseUint(port, 10, 16); err == nil && number > 0 && !strings.ContainsAny(host, "/\\ \t\r\n\x00") {
+	if number, err := strconv.ParseUint(port, 10, 16); err == nil && number > 0 && hostName.MatchString(host) {
 		if host == "" {
 			host = "localhost"
 		}

@@ -82,9 +82,13 @@ func startInEditor(ctx context.Context, window *editor.Window, info debugger.Inf
 		wanted = editor.Launch{Configuration: entry.Configuration, Substitute: true}
 		// Not for our own launch, which stops at a panic anyway: the formatters freeze the adapter on a huge collection.
 		launch.EnableRust(entry.Configuration, plan.Program)
-		if entry.Configuration["stopOnEntry"] = plan.StopAtMain; entry.Configuration["request"] == "attach" {
-			info.Origin = debugger.Attached
-		} else if info.Profile.Scripted {
+		entry.Configuration["stopOnEntry"] = plan.StopAtMain
+		switch remote := adapter.StubIn(entry.Configuration); {
+		case plan.Remote != nil && info.Profile.Scripted:
+			err = adapter.PrepareRemoteEntry(entry.Configuration, *plan.Remote)
+		case entry.Configuration["request"] == "attach" || remote != "":
+			info.Origin, info.Remote = debugger.Attached, remote
+		case info.Profile.Scripted:
 			err = adapter.PrepareEntry(entry.Configuration, plan.StopAtMain)
 		}
 	}

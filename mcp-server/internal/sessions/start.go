@@ -95,7 +95,7 @@ func (s *start) info(id string, stdin *launch.Stdin, stopAtMain bool) debugger.I
 	case plan.PID != 0:
 		info.Origin, info.Remedy = debugger.Attached, launch.AttachRemedy(plan.PID)
 	case plan.Remote != nil:
-		info.Origin, info.Remote, info.StopsAtMain = debugger.Attached, plan.Remote.String(), stopAtMain
+		info.Origin, info.Remote, info.OwnsLink, info.StopsAtMain = debugger.Attached, plan.Remote.String(), true, stopAtMain
 		info.Remedy = "Check that a gdb stub listens on " + info.Remote + " and has no other debugger; most serve one session, and must then be started again"
 	case plan.Core != "":
 		info.Origin, info.Isolated, info.Remedy = debugger.CoreFile, true, "Check that coreFile is a whole core dump of this executable, and not compressed"
@@ -209,7 +209,7 @@ func (m *Manager) launch(ctx context.Context, s *start, window *editor.Window, r
 	switch plan.Stdin = stdin.Path; {
 	case s.request.StopOnEntry != nil:
 		plan.StopAtMain = *s.request.StopOnEntry
-	case s.job.Entry != nil:
+	case s.job.Entry != nil && (plan.Remote == nil || s.job.Entry.StopsOnEntry()):
 		plan.StopAtMain = s.job.Entry.StopsOnEntry()
 	default:
 		plan.StopAtMain = len(wanted.Visible(scope)) == 0

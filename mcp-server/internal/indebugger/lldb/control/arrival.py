@@ -27,6 +27,11 @@ def is_before_main(process: lldb.SBProcess) -> bool:
     return commands.send_packet(process, "qAttached") == "0" and not any(sources.is_user_file(each.GetLineEntry().GetFileSpec()) for each in frame.GetThread())
 
 
+def is_deaf(process: lldb.SBProcess) -> bool:
+    """QEMU in user mode reads its connection only at a stop. In system mode it says that it has attached."""
+    return commands.send_packet(process, "qqemu.sstepbits").startswith("ENABLE") and commands.send_packet(process, "qAttached") == "0"
+
+
 def _main_of(target: lldb.SBTarget) -> lldb.SBSymbol:
     return target.FindModule(target.GetExecutable()).FindSymbol("main", lldb.eSymbolTypeCode)
 

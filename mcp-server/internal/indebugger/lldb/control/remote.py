@@ -6,27 +6,35 @@ from typing import TYPE_CHECKING
 
 import lldb
 
-from .. import state
+from .. import commands, state
 from ..failures import Refusal
-from ..workarounds import gdbserver
+from ..workarounds import gdbserver, split_functions
 
 if TYPE_CHECKING:
     from ..operations.contract import Stub
 
 
+def expect(debugger: lldb.SBDebugger) -> None:
+    # As the host's, LLDB would debug with the executable of whichever local process has the stub's pid.
+    commands.run(debugger, "platform select remote-linux")
+    split_functions.keep_stacks_whole(debugger)  # on that platform too
+    gdbserver.read_libraries_from_memory(debugger)
+
+
 def connect(target: lldb.SBTarget, stub: Stub) -> None:
     state.of_target(target).is_remote = True
-    debugger, error, url = target.GetDebugger(), lldb.SBError(), _open(target, stub)
-    gdbserver.read_libraries_from_memory(debugger)
+    debugger, result, url = target.GetDebugger(), lldb.SBCommandReturnObject(), _open(target, stub)
     was_async = debugger.GetAsync()
     debugger.SetAsync(False)
     try:
-        process = target.ConnectRemote(debugger.GetListener(), url, "gdb-remote", error)
+        # Unlike the API, the command waits until the program counts as stopped. The sidecar lets no odd character into a host.
+        debugger.GetCommandInterpreter().HandleCommand(f"process connect --plugin gdb-remote {url}", result)
     finally:
         debugger.SetAsync(was_async)
-    if error.Fail():
-        raise Refusal(f"what listens there did not answer as a gdb stub does, or serves another debugger ({error.GetCString()})")
-    if process.GetState() != lldb.eStateStopped:
+    if not result.Succeeded():
+        cause = (result.GetError() or "").removeprefix("error: ").strip()
+        raise Refusal(f"what listens there did not answer as a gdb stub does, or serves another debugger ({cause})")
+    if target.GetProcess().GetState() != lldb.eStateStopped:
         raise Refusal("the stub has no program; name one on its command line")
 
 
@@ -43,10 +51,3 @@ def _open(target: lldb.SBTarget, stub: Stub) -> str:
     except OSError as error:
         raise Refusal(f"cannot connect to the stub: {error.strerror or error}") from None
     return known.stub_link.url()
-
-
-def check_link(process: lldb.SBProcess) -> None:
-    """After a drop, LLDB would answer from its caches, and take the rest for unreadable memory."""
-    link = state.of_target(process.GetTarget()).stub_link
-    if link and not link.is_open:
-        raise Refusal("the connection to the remote stub was lost; start the stub again, then call start_debugging")

@@ -5,6 +5,8 @@ LLDB would try an absent host for minutes and name no cause, and it does not not
 from __future__ import annotations
 
 import contextlib
+import re
+import selectors
 import socket
 import threading
 import time
@@ -19,29 +21,45 @@ if TYPE_CHECKING:
 _CONNECT_SECONDS = 8.0
 # A stub that was started a moment ago may not listen yet.
 _RETRY_SECONDS, _RETRY_PAUSE = 2.0, 0.05
+# LLDB gives up on an answer after 5 s, and then asks the next question. These are for memory, registers and breakpoints.
+_ANSWER_SECONDS = 8.0
+_PROMPT_REQUEST = re.compile(rb"\$[mxgpzZH]")
+_ENDING = re.compile(rb"\$[WX][0-9a-f]{1,2}[;#]")
 
 
 class Link:
     """Making one raises OSError if the stub cannot be reached. `mend` sees all that the stub sends."""
 
     def __init__(self, stub: Stub, mend: Callable[[bytes], bytes]) -> None:
-        self._stub = _dial(stub)
+        self._stub, self._mend = _dial(stub), mend
         self._ours, self._lldbs = socket.socketpair()
-        self.is_open = True
-        for route in ((self._stub, self._ours, mend), (self._ours, self._stub, bytes)):
-            threading.Thread(target=self._carry, args=route, daemon=True).start()
+        # Set if it has ended with no word of the program's end.
+        self.is_lost = False
+        threading.Thread(target=self._carry, daemon=True).start()
 
     def url(self) -> str:
         return f"fd://{self._lldbs.fileno()}"
 
-    def _carry(self, source: socket.socket, sink: socket.socket, mend: Callable[[bytes], bytes]) -> None:
-        with contextlib.suppress(OSError):
-            while data := source.recv(1 << 16):
-                sink.sendall(mend(data))
+    def _carry(self) -> None:
+        patience, has_ended = None, False
+        with contextlib.suppress(OSError), selectors.DefaultSelector() as ends:
+            ends.register(self._stub, selectors.EVENT_READ)
+            ends.register(self._ours, selectors.EVENT_READ)
+            while ready := ends.select(None if patience is None else patience - time.monotonic()):
+                source = self._stub if ready[0][0].fileobj is self._stub else self._ours
+                if not (data := source.recv(1 << 16)):
+                    break
+                if source is self._stub:
+                    patience, has_ended = None, has_ended or bool(_ENDING.search(data))
+                    self._ours.sendall(self._mend(data))
+                else:
+                    if patience is None and _PROMPT_REQUEST.search(data):
+                        patience = time.monotonic() + _ANSWER_SECONDS
+                    self._stub.sendall(data)
+        self.is_lost = not has_ended
         self.close()
 
     def close(self) -> None:
-        self.is_open = False
         for end in (self._stub, self._ours):
             with contextlib.suppress(OSError):
                 end.shutdown(socket.SHUT_RDWR)

@@ -951,6 +951,8 @@ class Stub(TypedDict, total=False):
 
 class ArriveRequest(TypedDict, total=False):
     """ArriveRequest says where the first report is to be."""
+    # MayRun is unset in a session that the person started.
+    mayRun: bool
     # StopAtMain keeps a program that has begun where it is.
     stopAtMain: bool
 
@@ -960,6 +962,8 @@ class ArriveAnswer(TypedDict, total=False):
     # Held is set when the program is only where the stub held it, and RunsOn when that is not to be reported.
     held: bool
     runsOn: bool
+    # Deaf is set for a stub that takes no interrupt.
+    deaf: bool
     # Notes are for the first report.
     notes: list[str]
 
@@ -1018,6 +1022,8 @@ class Handlers(TypedDict):
     adoptWaiting: Callable[[lldb.SBDebugger, HeldProcess], None]
     # LetBegin ends that wait.
     letBegin: Callable[[lldb.SBDebugger, Nothing], None]
+    # ExpectStub runs before the target of a remote program exists.
+    expectStub: Callable[[lldb.SBDebugger, Nothing], None]
     # Connect joins a gdb stub, in place of a launch.
     connect: Callable[[lldb.SBDebugger, Stub], None]
     # StopAtMain sets the hidden breakpoint at main, in a launch that Prepare has no part in.

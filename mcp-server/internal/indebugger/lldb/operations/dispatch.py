@@ -26,6 +26,7 @@ HANDLERS: contract.Handlers = {
     "letBegin": launching.let_begin,
     "stopAtMain": launching.stop_at_main,
     "pace": launching.pace,
+    "expectStub": remote.expect_stub,
     "connect": remote.connect,
     "arrive": remote.arrive,
 
@@ -81,6 +82,12 @@ HANDLERS: contract.Handlers = {
 
 def answer(debugger: lldb.SBDebugger, text: str) -> str:
     """Return one line of JSON, or nothing if a launch operation succeeded."""
+    # Once a stub has gone, LLDB answers from its caches, and takes the rest for unreadable memory.
+    line = "" if remote.is_lost(debugger) else _handle(debugger, text)
+    return _encode({"stubLost": True}) if remote.is_lost(debugger) else line
+
+
+def _handle(debugger: lldb.SBDebugger, text: str) -> str:
     try:
         with failures.recording_isolated_bugs():
             request = json.loads(text)

@@ -13,6 +13,15 @@ if TYPE_CHECKING:
     from . import contract
 
 
+def expect_stub(debugger: lldb.SBDebugger, _request: contract.Nothing) -> None:
+    remote.expect(debugger)
+
+
+def is_lost(debugger: lldb.SBDebugger) -> bool:
+    link = state.of_target(debugger.GetSelectedTarget()).stub_link
+    return link is not None and link.is_lost and selection.process(debugger).GetState() == lldb.eStateStopped
+
+
 def connect(debugger: lldb.SBDebugger, request: contract.Stub) -> None:
     remote.connect(debugger.GetSelectedTarget(), request)
 
@@ -20,8 +29,8 @@ def connect(debugger: lldb.SBDebugger, request: contract.Stub) -> None:
 def arrive(debugger: lldb.SBDebugger, request: contract.ArriveRequest) -> contract.ArriveAnswer:
     process = selection.process(debugger)
     state.of_target(process.GetTarget()).is_remote = True
-    held, stops = arrival.is_held(process), request.get("stopAtMain", False)
-    if held and stops and arrival.is_before_main(process):
+    held, stops = arrival.is_held(process), request.get("stopAtMain", False) or not request.get("mayRun")
+    if held and request.get("stopAtMain") and request.get("mayRun") and arrival.is_before_main(process):
         landmarks.stop_at_main(process.GetTarget())
         stops = False
-    return {"held": held, "runsOn": held and not stops, "notes": arrival.notes(process)}
+    return {"held": held, "runsOn": held and not stops, "deaf": arrival.is_deaf(process), "notes": arrival.notes(process)}

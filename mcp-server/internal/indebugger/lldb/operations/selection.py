@@ -5,7 +5,6 @@ from typing import TYPE_CHECKING
 
 import lldb
 
-from ..control import remote
 from ..failures import Refusal
 
 if TYPE_CHECKING:
@@ -21,7 +20,6 @@ def stopped_process(debugger: lldb.SBDebugger) -> lldb.SBProcess:
     found = process(debugger)
     if not found.IsValid() or found.GetState() not in (lldb.eStateStopped, lldb.eStateCrashed):
         raise Refusal("the program is not stopped")
-    remote.check_link(found)
     return found
 
 
