@@ -31,7 +31,7 @@ type kind struct {
 	program  *regexp.Regexp
 	install  string
 	language language
-	// places lists where to look for it, for a program. With none, it is looked for as an LLDB adapter.
+	// places lists where to look for it, for a program, besides where the LLDB adapters usually are.
 	places func(program string) []string
 	// check returns the path to use for one that was found, or says why it will not do.
 	check func(path string) (string, error)
@@ -40,7 +40,7 @@ type kind struct {
 // kinds is in order of preference.
 var kinds = []kind{
 	{CodeLLDB, regexp.MustCompile(`^codelldb$`), "install the CodeLLDB extension (`code --install-extension vadimcn.vscode-lldb`)", native, nil, nil},
-	{LLDBDAP, regexp.MustCompile(`^lldb-(dap|vscode)$`), "install LLDB 20 or later (`apt install lldb-22`, `brew install llvm`)", native, nil, nil},
+	{LLDBDAP, regexp.MustCompile(`^lldb-(dap|vscode)$`), "install LLDB 20 or later (`apt install lldb-22`, `brew install llvm`)", native, macOSHomes, nil},
 	{GDB, regexp.MustCompile(`^gdb(-multiarch)?$`), "install gdb 14 or later", native, func(string) []string { return entriesOf(pathFolders(), "gdb") }, checkGDB},
 	{Delve, regexp.MustCompile(`^dlv$`), "install Delve (`go install github.com/go-delve/delve/cmd/dlv@latest`)", golang, goBinaries, nil},
 	{Debugpy, regexp.MustCompile(`^(debugpy(-adapter)?|python[\d.]*)$`), "install debugpy (`python3 -m pip install debugpy`)", python, debugpyHomes, locateDebugpy},

@@ -35,6 +35,7 @@ func machine(t *testing.T, programs ...string) (root string) {
 	}
 	t.Chdir(root)
 	t.Setenv("HOME", root+"/home")
+	t.Setenv("HOMEBREW_PREFIX", root+"/brew")
 	t.Setenv("TMPDIR", root+"/tmp")
 	t.Setenv("PATH", "relative:"+root+"/bin:"+root+"/bin2")
 	return root
@@ -62,6 +63,9 @@ func TestFindSearchOrder(t *testing.T) {
 		{"PATH's order among equals", "", "", []string{"bin/lldb-dap", "bin2/lldb-dap"}, LLDBDAP},
 		{"similar names are not adapters", "", "", []string{"bin2/lldb-dap", "bin/codelldb-launch", "bin/lldb-dap-test"}, LLDBDAP},
 		{"PATH comes before the temporary folder", "", "", []string{"bin/lldb-dap", unpacked}, LLDBDAP},
+		{"PATH comes before Homebrew", "", "", []string{"bin/lldb-dap", "brew/opt/llvm/bin/lldb-dap"}, LLDBDAP},
+		{"Homebrew's current formula first", "", "", []string{"brew/opt/llvm/bin/lldb-dap", "brew/opt/llvm@20/bin/lldb-dap", "bin/gdb"}, LLDBDAP},
+		{"then its newest", "", "", []string{"brew/opt/llvm@21/bin/lldb-dap", "brew/opt/llvm@18/bin/lldb-dap", "brew/opt/llvm/bin/clang"}, LLDBDAP},
 		{"a relative PATH entry is ignored", "", "", []string{unpacked, "relative/codelldb"}, CodeLLDB},
 	}
 	for _, test := range tests {
@@ -73,6 +77,26 @@ func TestFindSearchOrder(t *testing.T) {
 				t.Errorf("found %s at %s, want %s at %s", got.Name, got.Path, test.want.Name, want)
 			}
 		})
+	}
+}
+
+func TestFindAsksXcrun(t *testing.T) {
+	const inXcode = "Xcode 16.app/Contents/Developer/usr/bin/lldb-dap"
+	root := machine(t, inXcode, "bin/xcrun", "bin/xcode-select")
+	script := func(name, text string) { must(t, os.WriteFile("bin/"+name, []byte("#!/bin/sh\n"+text), 0o700)) }
+	script("xcrun", `echo >asked; [ "$*" = "--find lldb-dap" ] && echo "`+root+"/"+inXcode+`"`)
+
+	script("xcode-select", "exit 2")
+	if got, err := Find("", ""); err == nil || isFile("bin/asked") {
+		t.Errorf("with no developer tools, Find = %+v, %v, and must not run xcrun", got, err)
+	}
+	script("xcode-select", "echo /Library/Developer/CommandLineTools")
+	if got, err := Find("", ""); err != nil || got.Profile != LLDBDAP || got.Path != filepath.Join(root, inXcode) {
+		t.Errorf("Find = %+v, %v, want Xcode's lldb-dap", got, err)
+	}
+	script("xcrun", "echo 'xcrun: error: unable to find utility' >&2; exit 72") // before Xcode 16
+	if _, err := Find("", ""); err == nil || !strings.Contains(err.Error(), "brew install llvm") {
+		t.Errorf("Find fails with %v, want the way to install one", err)
 	}
 }
 
