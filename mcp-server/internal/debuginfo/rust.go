@@ -18,10 +18,7 @@ func HasRust(program string) bool {
 		compilers, _ := section.Data()
 		return bytes.Contains(compilers, []byte("rustc version"))
 	}
-	binary, err := macho.Open(program)
-	if err != nil {
-		return false
-	}
-	defer binary.Close()
-	return binary.Symtab != nil && slices.ContainsFunc(binary.Symtab.Syms, func(symbol macho.Symbol) bool { return symbol.Name == "_rust_eh_personality" })
+	binary, done := openMachO(program)
+	defer done()
+	return slices.ContainsFunc(symbolsOf(binary), func(symbol macho.Symbol) bool { return symbol.Name == "_rust_eh_personality" })
 }

@@ -13,7 +13,7 @@ import (
 // systemFolder is where debug packages put their files.
 const systemFolder = "/usr/lib/debug"
 
-// SeparateFile says where the debug information of an ELF binary went. All is zero for any other file.
+// SeparateFile says where the debug information of an ELF or Mach-O binary went. All is zero for any other file.
 type SeparateFile struct {
 	// IsNeeded is set when the binary itself has none, and IsStripped when it has no symbols either.
 	IsNeeded, IsStripped bool
@@ -25,11 +25,11 @@ type SeparateFile struct {
 	IsEmpty bool
 }
 
-// SeparateFileOf looks where debuggers do: by build id, and then by the name in .gnu_debuglink.
+// SeparateFileOf looks where debuggers do: by build id, and then by the name in .gnu_debuglink. On macOS it is in a dSYM bundle.
 func SeparateFileOf(path string) (separate SeparateFile) {
 	binary := openELF(path)
 	if binary == nil {
-		return separate
+		return bundleOf(path)
 	}
 	defer binary.Close()
 	separate.IsNeeded, separate.IsStripped = !hasDWARF(binary), binary.Section(".symtab") == nil

@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"debug/dwarf"
 	"debug/elf"
-	"debug/macho"
 	"debug/pe"
 	"maps"
 	"os"
@@ -19,15 +18,20 @@ var sources = lastRead[[]string]{read: readSources}
 func Sources(program string) []string { return sources.of(program) }
 
 func readSources(program string) []string {
-	data := debugInfo(program)
-	if data == nil {
-		return nil
-	}
 	paths := map[string]bool{}
+	if data := debugInfo(cmp.Or(SeparateFileOf(program).Found, program)); data != nil {
+		addSources(paths, data)
+	} else {
+		addMappedSources(paths, program)
+	}
+	return slices.Collect(maps.Keys(paths))
+}
+
+func addSources(paths map[string]bool, data *dwarf.Data) {
 	for units := data.Reader(); ; units.SkipChildren() {
 		unit, err := units.Next()
 		if unit == nil || err != nil {
-			return slices.Collect(maps.Keys(paths))
+			return
 		}
 		if lines, err := data.LineReader(unit); lines != nil && err == nil {
 			builtIn, _ := unit.Val(dwarf.AttrCompDir).(string)
@@ -60,17 +64,21 @@ func MovedSource(program, path string) string {
 	return namesakes[0]
 }
 
-// debugInfo returns nil for a program that has none, inside it or in a separate file.
-func debugInfo(program string) *dwarf.Data {
-	file, err := os.Open(cmp.Or(SeparateFileOf(program).Found, program))
+// debugInfo returns nil for a file that has none.
+func debugInfo(path string) *dwarf.Data {
+	binary, done := openMachO(path)
+	defer done()
+	if binary != nil {
+		data, _ := binary.DWARF()
+		return data
+	}
+	file, err := os.Open(path)
 	if err != nil {
 		return nil
 	}
 	defer file.Close()
 	var data *dwarf.Data
 	if binary, err := elf.NewFile(file); err == nil {
-		data, _ = binary.DWARF()
-	} else if binary, err := macho.NewFile(file); err == nil {
 		data, _ = binary.DWARF()
 	} else if binary, err := pe.NewFile(file); err == nil {
 		data, _ = binary.DWARF()

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"path/filepath"
 	"regexp"
+	"strings"
 
 	"github.com/debugger-mcp/debugger-mcp/mcp-server/internal/debuginfo"
 	"github.com/debugger-mcp/debugger-mcp/mcp-server/internal/indebugger"
@@ -16,6 +17,9 @@ const (
 
 // packaged matches the binaries that a Linux distribution installs.
 var packaged = regexp.MustCompile(`^/(usr/)?(s?bin|lib(32|64|exec)?)/`)
+
+// ofMacOS matches the binaries that are part of that system.
+var ofMacOS = regexp.MustCompile(`^/(System/|usr/lib/(dyld|.*\.dylib)$)`)
 
 // explainGap says why a frame has no variables, and what would give it some.
 func explainGap(gap indebugger.DebugGap) string {
@@ -40,12 +44,14 @@ func explainGap(gap indebugger.DebugGap) string {
 
 func explainSplitFile(gap indebugger.DebugGap) string {
 	problem := "is missing"
-	if isFile(gap.File) {
+	if archive, _, _ := strings.Cut(gap.File, ".a("); isFile(gap.File) || isFile(archive+".a") {
 		problem = "is from another build"
 	}
 	text := fmt.Sprintf("This code's variables are described in %s, which %s. Put back the one that was built with it", gap.File, problem)
 	if filepath.Ext(gap.File) == ".dwo" {
 		text += fmt.Sprintf(", or its package %s.dwp", gap.Binary)
+	} else {
+		text += fmt.Sprintf(", or its bundle %s.dSYM", gap.Binary)
 	}
 	return text + ", or build again; then call restart_debugging."
 }
@@ -55,6 +61,8 @@ func explainBinary(path string, withheld bool) string {
 	name, separate := filepath.Base(path), debuginfo.SeparateFileOf(path)
 	const otherAdapter = `this LLDB would lose callers with it; adapter="lldb-dap" reads it, from version 21`
 	switch {
+	case ofMacOS.MatchString(path):
+		return name + " is part of macOS, which comes without any."
 	case separate.Found != "" && withheld:
 		return fmt.Sprintf("The debug file of %s is installed, but not used, as %s.", name, otherAdapter)
 	case separate.Found != "" && separate.IsEmpty:

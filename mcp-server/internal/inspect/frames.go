@@ -7,7 +7,8 @@ import (
 
 // libraryPath matches the sources of system headers, C libraries, language runtimes and test frameworks.
 var libraryPath = regexp.MustCompile(`^/(usr/(include|lib|lib64|src/debug|local/include|local/lib)|rustc|rust/deps|Library/Developer)/` +
-	`|/(lib/rustlib|\.cargo/registry|include/c\+\+|lib/zig|Xcode\.app|libsanitizer|compiler-rt)/|/lib/std/.*\.zig$` +
+	`|^/(opt/homebrew|usr/local/(Cellar|opt)|opt/local/(include|libexec))/` +
+	`|/(lib/rustlib|\.cargo/registry|include/c\+\+|lib/zig|Xcode[^/]*\.app|MacOSX[\d.]*\.sdk|libsanitizer|compiler-rt)/|/lib/std/.*\.zig$` +
 	`|/google(test|mock)/(src|include)/(.*/)?g(test|mock)[\w-]*\.(cc|h)$|/catch2/(.*/)?catch_\w+\.[ch]pp$|/(catch\.hpp|catch_amalgamated\.[ch]pp|doctest\.h)$`)
 
 // isLibrarySource reports whether a frame with this source is not the user's own.

@@ -43,11 +43,14 @@ func TestIsLibrarySource(t *testing.T) {
 		"":                                      true,
 		"./nptl/pthread_kill.c":                 true,
 		"/usr/include/c++/12/bits/stl_vector.h": true,
-		"/rustc/59807616/library/core/src/option.rs": true,
-		"/opt/zig/lib/std/debug.zig":                 true,
-		"/home/dev/shop/src/main.c":                  false,
-		"/home/dev/shop/lib/cart.c":                  false,
-		"/usr/src/app/main.c":                        false,
+		"/rustc/59807616/library/core/src/option.rs":                         true,
+		"/opt/zig/lib/std/debug.zig":                                         true,
+		"/opt/homebrew/include/fmt/format.h":                                 true,
+		"/Applications/Xcode_16.2.app/Contents/Developer/usr/include/math.h": true,
+		"/Users/dev/Xcode/shop/main.c":                                       false,
+		"/home/dev/shop/src/main.c":                                          false,
+		"/home/dev/shop/lib/cart.c":                                          false,
+		"/usr/src/app/main.c":                                                false,
 	} {
 		if got := isLibrarySource(path); got != want {
 			t.Errorf("isLibrarySource(%q) = %v, want %v", path, got, want)

@@ -149,5 +149,8 @@ func compileZig(ctx context.Context, b sourceBuild) (product, error) {
 	}
 	// The symbol begins with the names of the test's file and containers.
 	built.main = string(binary[bytes.LastIndexByte(binary[:at], 0)+1:at]) + suffix
+	if runtime.GOOS == "darwin" {
+		built.main = strings.TrimPrefix(built.main, "_") // Mach-O puts one before every symbol
+	}
 	return built, nil
 }

@@ -12,11 +12,13 @@ from .paths import os_path
 # Keep in step with libraryPath in internal/inspect/frames.go.
 _LIBRARY_PATH = re.compile(
     r"^/(usr/(include|lib|lib64|src/debug|local/include|local/lib)|rustc|rust/deps|Library/Developer)/"
-    r"|/(lib/rustlib|\.cargo/registry|include/c\+\+|lib/zig|Xcode\.app|libsanitizer|compiler-rt)/|/lib/std/.*\.zig$"
+    r"|^/(opt/homebrew|usr/local/(Cellar|opt)|opt/local/(include|libexec))/"
+    r"|/(lib/rustlib|\.cargo/registry|include/c\+\+|lib/zig|Xcode[^/]*\.app|MacOSX[\d.]*\.sdk|libsanitizer|compiler-rt)/|/lib/std/.*\.zig$"
     r"|/google(test|mock)/(src|include)/(.*/)?g(test|mock)[\w-]*\.(cc|h)$"
     r"|/catch2/(.*/)?catch_\w+\.[ch]pp$|/(catch\.hpp|catch_amalgamated\.[ch]pp|doctest\.h)$")
-_RUNTIME = re.compile(r"(ld|lib(c|m|pthread|dl|rt|gcc_s|gomp|stdc\+\+|c\+\+(abi)?|[alt]san|ubsan))(\.so|-[\d.]+\.so|-linux|-musl)")
-_SYSTEM_FOLDER = re.compile(r"/(usr/(local/)?)?lib(32|64)?(/|$)")
+_RUNTIME = re.compile(r"(ld|lib(c|m|pthread|dl|rt|gcc_s|gomp|stdc\+\+|c\+\+(abi)?|[alt]san|ubsan))(\.so|-[\d.]+\.so|-linux|-musl)"
+                      r"|dyld$|lib(system_\w+|System|dyld|dispatch|objc|unwind|c\+\+(abi)?|clang_rt\.\w+)(\.\w+)*\.dylib$")
+_SYSTEM_FOLDER = re.compile(r"/(usr/(local/)?)?lib(32|64)?(/|$)|/(System|Library/Developer|opt/homebrew|opt/local|usr/local/(Cellar|opt))/")
 # What a runtime links into every program.
 _STARTUP_SOURCE = re.compile(r"(^|/)(sysdeps|csu|libgcc|libstdc\+\+-v3)/")
 

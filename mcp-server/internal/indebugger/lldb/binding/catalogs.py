@@ -34,7 +34,9 @@ class Catalog:
 
     @functools.cached_property
     def symbol_names(self) -> bytes:
-        """They are mangled, and each is between two zero bytes. Only ELF files have these tables."""
+        """They are mangled, and each is between two zero bytes. A PE file has no such table."""
+        if names := self.info.mach_o_symbols.names:
+            return (b"\0" + names).replace(b"\0_", b"\0")  # each has one more underscore there
         return b"\0" + self.info.read(".strtab", 0, _LARGEST_TABLE) + self.info.read(".dynstr", 0, _LARGEST_TABLE)
 
     @functools.cached_property

@@ -16,6 +16,7 @@ if TYPE_CHECKING:
 
 _SEARCHED_CALLERS = 32
 _LINKERS_OWN = ("_start", "_init", "_fini")
+_STUBS = r"\.plt|^__(auth_)?stub"
 
 
 def of_frame(program: Program, frame: lldb.SBFrame) -> DebugGap | None:
@@ -28,8 +29,8 @@ def of_frame(program: Program, frame: lldb.SBFrame) -> DebugGap | None:
     if function is not None and function.unit.root.children(codes.TAG_base_type):
         return None
     problem = frame.GetVariables(True, True, True, True).GetError().GetCString() or ""
-    if split := re.search(r'"(.*?\.(dwo|o)\)?)"', problem):
-        return {"kind": "splitFile", "binary": binary, "file": split[1]}
+    if missing := _missing_file(problem):
+        return {"kind": "splitFile", "binary": binary, "file": missing}
     if function is not None:
         # A unit with no variable and no type may be whole all the same.
         producer = function.unit.root.text(codes.AT_producer)
@@ -40,6 +41,12 @@ def of_frame(program: Program, frame: lldb.SBFrame) -> DebugGap | None:
     else:
         is_whole = frame.GetFunction().IsValid() and "line-tables-only" not in problem
     return None if is_whole else {"kind": "linesOnly", "binary": binary}
+
+
+def _missing_file(problem: str) -> str:
+    """Return the .dwo file, or on macOS the object file, that LLDB says it cannot use."""
+    found = re.search(r'"(.*?\.(dwo|o)\)?)"', problem)
+    return found[1] if found else ""
 
 
 def _blamed_caller(frame: lldb.SBFrame) -> lldb.SBFrame:
@@ -53,10 +60,12 @@ def _blamed_caller(frame: lldb.SBFrame) -> lldb.SBFrame:
 def _undescribed(frame: lldb.SBFrame) -> DebugGap:
     module = frame.GetModule()
     file = module.GetFileSpec()
-    if not file.GetDirectory() or frame.GetFunctionName() in _LINKERS_OWN or ".plt" in (frame.GetPCAddress().GetSection().GetName() or ""):
+    if not file.GetDirectory() or frame.GetFunctionName() in _LINKERS_OWN or re.search(_STUBS, frame.GetPCAddress().GetSection().GetName() or ""):
         return {"kind": "generated", "binary": ""}
     if frame.GetFunctionName() == "main" and any(found.GetFunction().IsValid() for found in module.FindFunctions("main")):
         return {"kind": "generated", "binary": ""}  # rustc's, which calls the user's
-    if module.FindSection(".debug_info").IsValid():
+    if missing := _missing_file(frame.GetVariables(True, True, True, True).GetError().GetCString() or ""):
+        return {"kind": "splitFile", "binary": file.fullpath or "", "file": missing}
+    if module.FindSection(".debug_info").IsValid() or (module.FindSection("__TEXT").IsValid() and module.GetNumCompileUnits()):
         return {"kind": "unit", "binary": file.fullpath or ""}
     return {"kind": "withheld" if sources.is_runtime(file) and split_functions.is_needed() else "binary", "binary": file.fullpath or ""}

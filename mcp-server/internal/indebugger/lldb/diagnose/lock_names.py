@@ -18,7 +18,7 @@ from ..values.values import Value
 from ..values.variables import global_value
 from ..values.views import Pointer, Record, Sequence, Wrapper
 
-_LOCK = r"(const |volatile )*(pthread_(mutex|rwlock)_t|mtx_t|std::(__\w+::)?\w*mutex|std::sync::[\w:]*(Mutex|RwLock)<.*|Thread\.Mutex)$"
+_LOCK = r"(const |volatile )*((_opaque_)?pthread_(mutex|rwlock)_t|mtx_t|std::(__\w+::)?\w*mutex|std::sync::[\w:]*(Mutex|RwLock)<.*|Thread\.Mutex)$"
 # A guard points at the lock too, but its name says nothing about which lock that is.
 _GUARD = r"std::(__\w+::)?(lock_guard|unique_lock|scoped_lock|shared_lock)<|std::sync::[\w:]*Guard<"
 _MOST_VALUES = 400

@@ -1,6 +1,6 @@
 """Finds the entry of something that LLDB has found. LLDB's ids are offsets in .debug_info, but it only prints them.
 
-Each gives None where the entries are elsewhere: in a .dwp file or type units, and on macOS and Windows.
+Each gives None where the entries are elsewhere: in a .dwp file or type units, and on Windows.
 """
 from __future__ import annotations
 

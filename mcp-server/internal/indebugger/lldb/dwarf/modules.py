@@ -1,4 +1,4 @@
-"""The debug information of a module, and of its .dwo files, from the sections that LLDB has opened."""
+"""The debug information of a module, and of its .dwo files or on macOS its object files, from the sections that LLDB has opened."""
 from __future__ import annotations
 
 import functools
@@ -8,29 +8,31 @@ import re
 
 import lldb
 
-from . import codes
+from ..paths import os_path
+from . import codes, mach_o
 from .reader import DebugInfo, Entry, Unit
 
 _FIRST_FILE, _IN_OTHER_FILE = 1 << 40, 1 << 22
 _FIXED_LOCATION = re.compile(rb"\x09\x03(.{5}\0\0\0)", re.DOTALL)  # its length, DW_OP_addr, and the address
 _SEARCH_CHUNK = 8 << 20
+_CHECKED_SYMBOLS = 4
 
 
 class ModuleInfo(DebugInfo):
     def __init__(self, module: lldb.SBModule) -> None:
         super().__init__(self._read)
         self.module = module
-        self._split: dict[int, _SplitInfo | None] = {}  # by the number of the skeleton unit
+        self._split: dict[int, ModuleInfo | None] = {}  # by the number of the skeleton unit or the object file
         self._sections: dict[str, lldb.SBData] = {}  # kept, as LLDB would decompress a section at each request
 
     def entry_with_id(self, number: int) -> Entry | None:
-        """LLDB's id is an offset. Above that, for a .dwo file, are the number of its skeleton unit and a flag."""
+        """LLDB's id is an offset. Above that, for another file, are that file's number and a flag."""
         file, offset = divmod(number, _FIRST_FILE)
         if not file:
             return self.entry(offset)
         index = file - _IN_OTHER_FILE
         if index not in self._split:
-            self._split[index] = self._split_info(index)
+            self._split[index] = self._split_info(index) or self._object_info(index)
         split = self._split[index]
         return split.entry(offset) if split else None
 
@@ -40,6 +42,17 @@ class ModuleInfo(DebugInfo):
             return None
         split = _SplitInfo(self.module, skeleton, (index + _IN_OTHER_FILE) * _FIRST_FILE)
         return split if any(unit.split_id == skeleton.split_id for unit in split.units()) else None
+
+    def _object_info(self, index: int) -> _ObjectInfo | None:
+        listed = self.mach_o_symbols.object_file(index)
+        if listed is None or not _is_as_linked(listed.path, self.module):
+            return None
+        info = _ObjectInfo(self.module, listed, (index + _IN_OTHER_FILE) * _FIRST_FILE)
+        return info if info.has_listed_symbols() else None
+
+    @functools.cached_property
+    def mach_o_symbols(self) -> mach_o.SymbolTable:
+        return mach_o.SymbolTable(self.module)
 
     @functools.cached_property
     def address_uses(self) -> dict[int, list[int]]:
@@ -54,7 +67,8 @@ class ModuleInfo(DebugInfo):
         return found
 
     def _section(self, name: str) -> lldb.SBSection:
-        return self.module.FindSection(name)
+        section = self.module.FindSection(name)
+        return section if section.IsValid() else self.module.FindSection(mach_o.section_name(name))
 
     def _read(self, name: str, offset: int, size: int) -> bytes:
         if name not in self._sections:
@@ -81,3 +95,54 @@ class _SplitInfo(ModuleInfo):
         root = self._skeleton.root  # addresses stay in the module, where the linker can change them
         base = root.section_offset(codes.AT_addr_base) or root.section_offset(codes.AT_GNU_addr_base) or 0
         return self._skeleton.info.read(name, base + offset, size)
+
+
+class _ObjectInfo(ModuleInfo):
+    """An object file in a debug map. Its addresses are its own, and only its symbols tell where they went."""
+
+    is_linked = False
+
+    def __init__(self, module: lldb.SBModule, listed: mach_o.ObjectFile, first_id: int) -> None:
+        super().__init__(module)
+        spec = lldb.SBModuleSpec()
+        spec.SetFileSpec(lldb.SBFileSpec(listed.path, False))
+        spec.SetTriple((module.GetTriple() or "").partition("-")[0])
+        if listed.member:
+            spec.SetObjectName(listed.member)
+        self._file, self._linked, self.first_id = lldb.SBModule(spec), listed.addresses, first_id
+
+    def has_listed_symbols(self) -> bool:
+        """An archive may have two members of one name."""
+        return all(self._file.FindSymbol(name).IsValid() for name in itertools.islice(self._linked, _CHECKED_SYMBOLS))
+
+    def _section(self, name: str) -> lldb.SBSection:
+        return self._file.FindSection(mach_o.section_name(name))
+
+    @functools.cached_property
+    def _symbols(self) -> dict[int, list[lldb.SBSymbol]]:
+        found: dict[int, list[lldb.SBSymbol]] = {}
+        for symbol in self._file:
+            found.setdefault(symbol.GetStartAddress().GetFileAddress(), []).append(symbol)
+        return found
+
+    def linked_address(self, address: int) -> int:
+        for symbol in self._symbols.get(address, ()):
+            name = symbol.GetMangledName() or symbol.GetName() or ""
+            if name in self._linked:
+                return self._linked[name]
+            # The map has no address for a global variable, nor for an inline function that was taken from another file.
+            shared = self.module.FindSymbol(name, symbol.GetType())
+            if symbol.IsExternal() and shared.IsValid():
+                return shared.GetStartAddress().GetFileAddress()
+        return 0
+
+
+def _is_as_linked(path: str, module: lldb.SBModule) -> bool:
+    """A later build may have replaced the object file, and its entries would then be others."""
+    binary = module.GetFileSpec().fullpath or ""
+    try:
+        if os.path.getmtime(os_path(path)) > os.path.getmtime(os_path(binary)):
+            return False
+    except OSError:
+        return False
+    return (module.GetUUIDString() or "") in str(lldb.SBModuleSpecList.GetModuleSpecifications(binary))

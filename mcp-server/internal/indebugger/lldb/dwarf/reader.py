@@ -22,15 +22,20 @@ class Unsupported(Exception):
 
 
 class DebugInfo:
-    """That of one executable, library or .dwo file."""
+    """That of one executable, library, .dwo file or object file."""
 
     first_id = 0  # what LLDB adds to an entry's offset, to make its id
+    is_linked = True
 
     def __init__(self, read: ReadSection) -> None:
         self.read = read
         self._starts = [0]  # of the units found so far, and of the next
         self._units: dict[int, Unit | None] = {}
         self._strings: dict[tuple[str, int], str] = {}
+
+    def linked_address(self, address: int) -> int:
+        """Return where the function or variable that the entries have at an address is in the module, or 0."""
+        return address
 
     def entry(self, offset: int) -> Entry | None:
         """Return the entry at an offset in .debug_info, or None if its unit cannot be read."""
@@ -252,11 +257,11 @@ class Entry:
         return stored if form and isinstance(stored, int) else None
 
     def address(self, name: int) -> int | None:
-        """Return an address in the file."""
+        """Return an address in the module."""
         form, stored = self._stored(name)
         if form in forms.ADDRESS_INDEXES and isinstance(stored, int):
-            return self.unit.indexed_address(stored)
-        return stored if form == forms.ADDRESS and isinstance(stored, int) else None
+            return self.unit.info.linked_address(self.unit.indexed_address(stored))
+        return self.unit.info.linked_address(stored) if form == forms.ADDRESS and isinstance(stored, int) else None
 
     def block(self, name: int) -> bytes | None:
         """Return an expression, or the bytes of a constant."""

@@ -25,7 +25,7 @@ _PLAIN_ABORT = ("", "abort() called", "__abort() called")
 
 
 class Darwin(System):
-    has_siginfo = False
+    has_siginfo = copies_variables = False
     assert_function = r"__assert_rtn"
     allocator_function = r"malloc_vreport"
 
@@ -52,8 +52,8 @@ class Darwin(System):
         return ""
 
     def uncaught_exception(self, message: str) -> Crash:
-        found = re.fullmatch(r"terminating (?:due to|with) \w+ exception of type (.+?): (.*)", message, re.DOTALL)
-        return {"type": found[1], "message": found[2]} if found else {}
+        found = re.fullmatch(r"terminating (?:due to|with) \w+ exception of type (.+?)(?:: (.*))?", message, re.DOTALL)
+        return {"type": found[1], "message": found[2] or ""} if found else {}
 
     def wait_of(self, processor: Processor, top: lldb.SBFrame, functions: str) -> Wait | None:
         return darwin_locks.wait_of(processor, top, functions)

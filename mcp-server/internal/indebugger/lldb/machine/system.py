@@ -27,6 +27,8 @@ class System:
 
     # Whether the debug server or a core file may have Linux's siginfo_t.
     has_siginfo = True
+    # Whether an executable may have its own copy of a library's variable, which both then use.
+    copies_variables = True
     # Patterns for the functions through which the C library aborts, one a line.
     assert_function = r"__assert_fail"
     allocator_function = r"(?m)^(\w*_)?(malloc(_printerr)?|c?free|realloc|calloc|memalign)$"

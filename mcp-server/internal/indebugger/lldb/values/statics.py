@@ -5,7 +5,7 @@ import lldb
 
 from ..dwarf import codes, forms, lookup, search
 from ..dwarf.reader import Entry
-from ..machine.registry import processor_of
+from ..machine.registry import processor_of, system_of
 from . import paths, symbols, variables, visibility
 from .datatypes import ARRAY, Type
 from .dwarf_types import dwarf_type, own_libraries
@@ -74,14 +74,20 @@ def _address(program: Program, frame: lldb.SBFrame, entry: Entry) -> int | None:
         return _thread_local_address(program, frame, entry, offset)
     if location[0] in _INDEXED and (index := forms.unsigned_leb(location, 1))[1] == len(location):
         location = bytes([_OP_ADDR]) + unit.indexed_address(index[0]).to_bytes(unit.address_size, "little")
-    if location[0] != _OP_ADDR or len(location) != 1 + unit.address_size or not any(location[1:]):
+    if location[0] != _OP_ADDR or len(location) != 1 + unit.address_size:
         return None
-    if entry.has(codes.AT_external) and module != program.target.GetModuleAtIndex(0):
+    # In an object file, a variable of -fcommon has no address.
+    if not unit.info.is_linked and entry.has(codes.AT_external) and (named := _symbol_address(program, entry, module)):
+        return named
+    in_file = unit.info.linked_address(int.from_bytes(location[1:], "little"))
+    if not in_file:
+        return None
+    if entry.has(codes.AT_external) and module != program.target.GetModuleAtIndex(0) and system_of(program.target).copies_variables:
         # The executable may have its own copy of a library's variable, which both then use.
         copy = _symbol_address(program, entry, program.target.GetModuleAtIndex(0))
         if copy is not None:
             return copy
-    address = module.ResolveFileAddress(int.from_bytes(location[1:], "little")).GetLoadAddress(program.target)
+    address = module.ResolveFileAddress(in_file).GetLoadAddress(program.target)
     return None if address == lldb.LLDB_INVALID_ADDRESS else address
 
 

@@ -10,6 +10,7 @@ from .memory import Program
 _LONGEST_NAME = 4096
 _MOST_BASES, _DEEPEST = 64, 32
 _IS_VIRTUAL = 1
+_NOT_UNIQUE = 1 << 63  # a flag in the pointer to the name, on Apple's arm64
 
 
 def of_table(program: Program, table: int) -> int | None:
@@ -21,7 +22,7 @@ def of_table(program: Program, table: int) -> int | None:
 
 def mangled_name(program: Program, type_info: int) -> str:
     name = b""
-    for piece in program.pages(program.word(type_info + program.word_size), _LONGEST_NAME):
+    for piece in program.pages(program.word(type_info + program.word_size) & ~_NOT_UNIQUE, _LONGEST_NAME):
         name += piece
         if 0 in piece:
             break

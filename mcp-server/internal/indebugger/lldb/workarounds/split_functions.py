@@ -68,7 +68,7 @@ def placing(target: lldb.SBTarget, name: str, module: lldb.SBModule | None = Non
 def _locate(wanted: lldb.SBModuleSpec, _binary: lldb.SBFileSpec, symbols: lldb.SBFileSpec) -> lldb.SBError:
     """Name a runtime as its own debug file, so that LLDB looks for no other."""
     file = wanted.GetFileSpec()
-    if is_runtime(file) and file.Exists():
+    if is_runtime(file) and file.Exists() and "apple" not in (wanted.GetTriple() or ""):
         symbols.SetDirectory(file.GetDirectory())
         symbols.SetFilename(file.GetFilename())
     return lldb.SBError()
