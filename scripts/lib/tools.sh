@@ -124,6 +124,14 @@ need_clang() {
   install_conda_package libcxx-devel "$LIBCXX_VERSION"
 }
 
+# These build programs for macOS, with Zig's copy of Apple's headers, and run them in an emulator.
+need_macos_emulator() {
+  need_zig
+  from_debian "clang-$LLDB_VERSION" "clang-$LLDB_VERSION"
+  files_from_debian "lld-$LLDB_VERSION:/usr/bin/ld64.lld-$LLDB_VERSION" "llvm-$LLDB_VERSION:/usr/bin/dsymutil-$LLDB_VERSION" \
+    python3-unicorn:/usr/lib/python3/dist-packages/unicorn
+}
+
 # e2e/realprograms debugs these, and builds all but Python from the sources that the packages hold.
 need_real_programs() {
   have cargo || missing cargo "rustup default stable    # rustup is at https://rustup.rs"
