@@ -64,6 +64,7 @@ type facts struct {
 }
 
 // mayBeArrival reports whether the stop may be the one in which a stub held its program for us.
+// CodeLLDB can tell of that one twice.
 func (f facts) mayBeArrival(r run) bool {
 	return f.remote && r.by != theAgent && !r.begun && causeOf(f.event.Reason) != CauseBreakpoint
 }
@@ -94,14 +95,15 @@ type verdict struct {
 
 // classify decides why the program stopped, and what to do about it. Nothing else does.
 func classify(r run, f facts) verdict {
-	if f.mayBeArrival(r) && (f.arrival == nil || f.arrival.Held) {
-		v := verdict{Outcome: outcome(CauseAttach, f.event.ThreadID), inDoubt: true}
-		if f.arrival != nil && f.arrival.RunsOn {
+	if f.arrival != nil && f.arrival.Held {
+		v := verdict{Outcome: outcome(CauseAttach, f.event.ThreadID)}
+		if f.arrival.RunsOn {
 			v.next = resume
 		}
 		return v
 	}
 	v := byAdapter(r, f)
+	v.inDoubt = v.inDoubt || f.mayBeArrival(r)
 	midStep := f.threads != nil && f.threads.MidStep
 	if f.threads != nil {
 		v = byThreads(r, f, v.Outcome)

@@ -14,8 +14,8 @@ var errDeafStub = errors.New("runs under QEMU's user-mode stub, which hears noth
 	"or change breakpoints now; wait for a breakpoint, or stop it by sending SIGINT to the qemu process")
 
 // arrive has the script look at a stub's program. It returns nil if that fails.
-func (s *Session) arrive(ctx context.Context, inspector inspect.Inspector, stop int) *indebugger.ArriveAnswer {
-	answer, err := indebugger.Arrive.Run(ctx, inspector.Script(stop), indebugger.ArriveRequest{MayRun: s.OwnsLink, StopAtMain: s.StopsAtMain})
+func (s *Session) arrive(ctx context.Context, inspector inspect.Inspector, stop int, mayRun bool) *indebugger.ArriveAnswer {
+	answer, err := indebugger.Arrive.Run(ctx, inspector.Script(stop), indebugger.ArriveRequest{MayRun: mayRun, StopAtMain: s.StopsAtMain})
 	if err != nil {
 		slog.Warn("the stub's program could not be looked at", "session", s.ID, "error", err)
 		return nil

@@ -142,7 +142,7 @@ func (s *Session) examine(ctx context.Context, stop *stopRecord) error {
 	s.mu.Unlock()
 	inspector, f, stepper := s.debuggee.Inspector(ctx), stop.facts, r.stepper
 	if f.mayBeArrival(r) {
-		f.arrival = s.arrive(ctx, inspector, stop.number)
+		f.arrival = s.arrive(ctx, inspector, stop.number, s.OwnsLink && r.by == theStart)
 	}
 	if f.threads, err = inspector.Causes(ctx, stop.number, stepper); err != nil && !errors.Is(err, inspect.ErrMovedOn) {
 		slog.Warn("the threads' reasons could not be read", "session", s.ID, "error", err)

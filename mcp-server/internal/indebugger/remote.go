@@ -25,7 +25,7 @@ func (s Stub) String() string {
 
 // ArriveRequest says where the first report is to be.
 type ArriveRequest struct {
-	// MayRun is unset in a session that the person started.
+	// MayRun is set at the first stop after a connection of ours.
 	MayRun bool `json:"mayRun,omitempty"`
 	// StopAtMain keeps a program that has begun where it is.
 	StopAtMain bool `json:"stopAtMain,omitempty"`

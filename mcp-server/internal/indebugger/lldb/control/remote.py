@@ -31,8 +31,7 @@ def connect(target: lldb.SBTarget, stub: Stub) -> None:
         debugger.GetCommandInterpreter().HandleCommand(f"process connect --plugin gdb-remote {url}", result)
     finally:
         debugger.SetAsync(was_async)
-    if not result.Succeeded():
-        cause = (result.GetError() or "").removeprefix("error: ").strip()
+    if cause := (result.GetError() or "").partition("error: ")[2].strip():
         raise Refusal(f"what listens there did not answer as a gdb stub does, or serves another debugger ({cause})")
     if target.GetProcess().GetState() != lldb.eStateStopped:
         raise Refusal("the stub has no program; name one on its command line")

@@ -951,7 +951,7 @@ class Stub(TypedDict, total=False):
 
 class ArriveRequest(TypedDict, total=False):
     """ArriveRequest says where the first report is to be."""
-    # MayRun is unset in a session that the person started.
+    # MayRun is set at the first stop after a connection of ours.
     mayRun: bool
     # StopAtMain keeps a program that has begun where it is.
     stopAtMain: bool

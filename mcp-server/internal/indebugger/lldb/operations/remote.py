@@ -29,8 +29,10 @@ def connect(debugger: lldb.SBDebugger, request: contract.Stub) -> None:
 def arrive(debugger: lldb.SBDebugger, request: contract.ArriveRequest) -> contract.ArriveAnswer:
     process = selection.process(debugger)
     state.of_target(process.GetTarget()).is_remote = True
-    held, stops = arrival.is_held(process), request.get("stopAtMain", False) or not request.get("mayRun")
-    if held and request.get("stopAtMain") and request.get("mayRun") and arrival.is_before_main(process):
+    may_run, stops = request.get("mayRun", False), request.get("stopAtMain", False)
+    if not (may_run or process.GetStopID() == 1) or not arrival.is_held(process):
+        return {"deaf": arrival.is_deaf(process)}
+    if may_run and stops and arrival.is_before_main(process):
         landmarks.stop_at_main(process.GetTarget())
         stops = False
-    return {"held": held, "runsOn": held and not stops, "deaf": arrival.is_deaf(process), "notes": arrival.notes(process)}
+    return {"held": True, "runsOn": may_run and not stops, "deaf": arrival.is_deaf(process), "notes": arrival.notes(process)}
