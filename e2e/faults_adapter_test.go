@@ -27,7 +27,7 @@ func TestFaultsOfTheAdaptersProcess(t *testing.T) {
 
 		s.unruly("work", "orphan", "work")
 		family = s.family()
-		s.signal(family[0], syscall.SIGSTOP)
+		s.signal(family[0], harness.SIGSTOP)
 		mustSay(t, s.Fails("evaluate_expression", args{"expression": "n", "timeoutSeconds": 0.1}), "timed out")
 		mustSay(t, s.OK("restart_debugging", nil), s.at("work"))
 		awaitGone(t, family)

@@ -41,7 +41,7 @@ func TestFaultsOfAHeadlessSidecar(t *testing.T) {
 				s.OK("continue_execution", args{"timeoutSeconds": 0})
 				waited, family := s.asleep()
 				if name == "SIGKILL" {
-					s.signal(family[0], syscall.SIGSTOP) // so that it cannot clean up by itself
+					s.signal(family[0], harness.SIGSTOP) // so that it cannot clean up by itself
 				}
 
 				sidecar, _ := readProcess(s.Process.Pid)

@@ -4,7 +4,6 @@ import (
 	"os"
 	"path/filepath"
 	"strconv"
-	"syscall"
 	"testing"
 
 	"github.com/debugger-mcp/debugger-mcp/e2e/harness"
@@ -32,7 +31,7 @@ func TestASpareThatFreezesWhenReadyIsReplaced(t *testing.T) {
 		s := r.begin(t)
 		s.runTo("cart.c", "due")
 		spare := s.spare(1)
-		s.signal(spare, syscall.SIGSTOP)
+		s.signal(spare, harness.SIGSTOP)
 		s.startsDespite(spare)
 	})
 }

@@ -73,7 +73,7 @@ func (s *script) asleep() (waited <-chan harness.Reply, family []process) {
 
 func (s *script) signal(p process, signal syscall.Signal) {
 	s.t.Helper()
-	s.must(syscall.Kill(p.pid, signal))
+	s.must(harness.Kill(p.pid, signal))
 }
 
 func mustFail(t testing.TB, reply harness.Reply, wants ...string) {

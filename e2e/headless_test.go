@@ -60,7 +60,7 @@ func TestTheAdapterDiesDuringACall(t *testing.T) {
 		s.spinning()
 		family := s.started()
 		waited := s.inBackground("wait_for_stop", args{"timeoutSeconds": 45})
-		s.must(syscall.Kill(named(t, family, "codelldb", "lldb-dap").pid, syscall.SIGKILL))
+		s.must(harness.Kill(named(t, family, "codelldb", "lldb-dap").pid, syscall.SIGKILL))
 		if reply := <-waited; !reply.IsError {
 			t.Errorf("the call should fail: %s", reply.Text)
 		} else {
@@ -158,7 +158,7 @@ func TestAStopAfterTheWaitIsReportedOnce(t *testing.T) {
 	onRoutes(t, headlessRoutes, func(t *testing.T, r route) {
 		s := r.begin(t, func(o *harness.AgentOptions) { o.Env = append(o.Env, "DEBUGGERMCP_LOG=debug") })
 		pipe := filepath.Join(s.folder, "pipe")
-		s.must(syscall.Mkfifo(pipe, 0o600))
+		s.must(harness.Mkfifo(pipe))
 		typing, err := os.OpenFile(pipe, os.O_RDWR, 0)
 		s.must(err)
 		defer typing.Close()

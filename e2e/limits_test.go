@@ -8,8 +8,6 @@ import (
 	"strings"
 	"testing"
 
-	"golang.org/x/sys/unix"
-
 	"github.com/debugger-mcp/debugger-mcp/e2e/harness"
 )
 
@@ -22,7 +20,7 @@ const (
 
 // capResources has the kernel kill a sidecar that works too long, and fails one that held too much.
 func (s *script) capResources() {
-	s.must(unix.Prlimit(s.Process.Pid, unix.RLIMIT_CPU, &unix.Rlimit{Cur: cpuSecondsCap, Max: cpuSecondsCap}, nil))
+	s.must(harness.LimitCPU(s.Process.Pid, cpuSecondsCap))
 	s.t.Cleanup(func() {
 		if peakMiB, _ := usageOf(s.t, s.Process.Pid); peakMiB > memoryCapMiB {
 			s.t.Errorf("the sidecar held %d MiB, and the cap is %d", peakMiB, memoryCapMiB)

@@ -1,5 +1,3 @@
-//go:build linux
-
 package e2e
 
 import (
@@ -75,7 +73,7 @@ func TestWithoutTerminalsAnAdapterThatDiesIsReported(t *testing.T) {
 	var pid int
 	_, err = fmt.Sscan(string(text), &pid)
 	noError(t, err)
-	noError(t, syscall.Kill(pid, syscall.SIGKILL))
+	noError(t, harness.Kill(pid, syscall.SIGKILL))
 	mustSay(t, s.Fails("wait_for_stop", nil), "the debug adapter exited", "killed")
 }
 

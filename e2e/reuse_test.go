@@ -71,7 +71,7 @@ func TestALaterLaunchTakesTheSpareAdapter(t *testing.T) {
 
 		// One that has died is passed over.
 		spare = s.spare(3)
-		s.must(syscall.Kill(spare.pid, syscall.SIGKILL))
+		s.must(harness.Kill(spare.pid, syscall.SIGKILL))
 		awaitReaped(t, spare.pid)
 		mustSay(t, s.runTo("spin.c", "call"), s.at("call"))
 
@@ -160,7 +160,7 @@ func TestARestartBeginsAfreshWhateverTheLastRunDid(t *testing.T) {
 		mustNotSay(t, capture(t, s.OK("list_breakpoints", nil), `(?m)^(.*first\.c:4.*)$`), "hit")
 
 		program := named(t, s.started(), "first")
-		s.must(syscall.Kill(program.pid, syscall.SIGKILL))
+		s.must(harness.Kill(program.pid, syscall.SIGKILL))
 		awaitReaped(t, program.pid)
 		mustSay(t, s.OK("restart_debugging", nil), "first.c:3")
 	})
@@ -169,7 +169,7 @@ func TestARestartBeginsAfreshWhateverTheLastRunDid(t *testing.T) {
 func awaitReaped(t *testing.T, pid int) {
 	t.Helper()
 	harness.MustAwait(t, "the process to be reaped", func() error {
-		if syscall.Kill(pid, 0) == nil {
+		if harness.Kill(pid, 0) == nil {
 			return errNotYet
 		}
 		return nil

@@ -4,7 +4,6 @@ import (
 	"os"
 	"path/filepath"
 	"strings"
-	"syscall"
 	"testing"
 
 	"github.com/debugger-mcp/debugger-mcp/e2e/harness"
@@ -22,7 +21,7 @@ func withCompilers(t *testing.T, options *harness.AgentOptions) {
 	if err != nil || homeErr != nil {
 		t.Fatal(err, homeErr)
 	}
-	options.Env = append(options.Env, "PATH="+os.Getenv("PATH")+":"+filepath.Dir(zig), "ZIG_GLOBAL_CACHE_DIR="+harness.ZigCache())
+	options.Env = append(options.Env, "PATH="+os.Getenv("PATH")+string(os.PathListSeparator)+filepath.Dir(zig), "ZIG_GLOBAL_CACHE_DIR="+harness.ZigCache())
 	if os.Getenv("RUSTUP_HOME") == "" {
 		options.Env = append(options.Env, "RUSTUP_HOME="+filepath.Join(home, ".rustup"))
 	}
@@ -148,7 +147,7 @@ func TestAStartThatOutlastsItsWaitCarriesOn(t *testing.T) {
 	s := onLLDBDAP.begin(t)
 	s.build("cart.c")
 	gate := filepath.Join(s.folder, "gate")
-	s.must(syscall.Mkfifo(gate, 0o600))
+	s.must(harness.Mkfifo(gate))
 	s.write(".vscode/tasks.json", `{"tasks": [{"label": "slow", "type": "shell", "command": "cat gate; true"}]}`)
 	s.write(".vscode/launch.json", `{"configurations": [{"name": "Slow", "program": "build/cart-c", "preLaunchTask": "slow"}]}`)
 	start := args{"configurationName": "Slow", "breakpoints": []string{s.at("due")}, "timeoutSeconds": 0}

@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"os"
 	"os/exec"
+	"runtime"
 	"slices"
 	"strings"
 	"testing"
@@ -53,6 +54,9 @@ func (o AgentOptions) Command(ctx context.Context) (*exec.Cmd, error) {
 	cmd := exec.CommandContext(ctx, binary, o.Flags...)
 	// By default the race detector delays every exit by a second.
 	cmd.Env = slices.Concat(inherited, []string{"HOME=" + o.Home, "GORACE=atexit_sleep_ms=0"}, o.Env)
+	if runtime.GOOS == "windows" {
+		cmd.Env = append(cmd.Env, "USERPROFILE="+o.Home)
+	}
 	cmd.Dir = o.Dir
 	if cmd.Dir == "" {
 		cmd.Dir = o.Home

@@ -35,7 +35,7 @@ var terminalLauncher = sync.OnceValues(func() (string, error) {
 
 // packedExtension holds the VSIX in memory, since another process may pack it again.
 var packedExtension = sync.OnceValues(func() ([]byte, error) {
-	held, err := lock("extension", 0)
+	held, err := lock("extension", true)
 	if err != nil {
 		return nil, err
 	}
@@ -47,7 +47,7 @@ var packedExtension = sync.OnceValues(func() ([]byte, error) {
 })
 
 var compileExtension = sync.OnceValue(func() error {
-	held, err := lock("extension", 0)
+	held, err := lock("extension", true)
 	if err != nil {
 		return err
 	}
@@ -63,7 +63,8 @@ func builtPath(parts ...string) string {
 }
 
 func goBuild(output string, args ...string) (string, error) {
-	held, err := lock("go-build", 0)
+	output = executable(output)
+	held, err := lock("go-build", true)
 	if err != nil {
 		return "", err
 	}

@@ -23,7 +23,7 @@ func Released() (Release, error) { return released() }
 var released = sync.OnceValues(func() (Release, error) {
 	dir := toolsPath("release-" + ReleaseCommit[:7])
 	release := Release{Source: filepath.Join(dir, "source"), Sidecar: filepath.Join(dir, "debugger-mcp"), vsix: filepath.Join(dir, "extension.vsix")}
-	held, err := lock("release", 0)
+	held, err := lock("release", true)
 	if err != nil {
 		return release, err
 	}

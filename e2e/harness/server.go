@@ -30,7 +30,7 @@ func startServer(ctx context.Context, env, command []string) (*server, error) {
 	s := &server{exited: make(chan struct{})}
 	s.cmd = exec.CommandContext(context.WithoutCancel(ctx), "sh", append([]string{"-c", supervisor, "sh"}, command...)...)
 	s.cmd.Env, s.cmd.Stdout, s.cmd.Stderr = env, &s.log, &s.log
-	s.cmd.SysProcAttr = &syscall.SysProcAttr{Setpgid: true}
+	s.cmd.SysProcAttr = ownGroup()
 	// Wait returns when the whole group has let go of the log, or after this long.
 	s.cmd.WaitDelay = 5 * time.Second
 	var err error
@@ -64,5 +64,5 @@ func startServer(ctx context.Context, env, command []string) (*server, error) {
 func (s *server) stop() {
 	_ = s.lifeline.Close()
 	<-s.exited
-	_ = syscall.Kill(-s.cmd.Process.Pid, syscall.SIGKILL) // fails if all have ended, as is usual
+	_ = Kill(-s.cmd.Process.Pid, syscall.SIGKILL) // fails if all have ended, as is usual
 }

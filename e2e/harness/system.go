@@ -8,9 +8,9 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"runtime"
 	"strings"
 	"sync"
-	"syscall"
 	"time"
 )
 
@@ -55,8 +55,8 @@ func run(dir string, env []string, name string, args ...string) (string, error) 
 }
 
 // lock takes a lock that other processes respect, until the file is closed.
-// flags is 0 to wait for it, or syscall.LOCK_NB.
-func lock(name string, flags int) (*os.File, error) {
+// Unless it is to wait, it fails with errLocked if another has it.
+func lock(name string, wait bool) (*os.File, error) {
 	if err := os.MkdirAll(toolsPath("locks"), 0o750); err != nil {
 		return nil, err
 	}
@@ -64,7 +64,7 @@ func lock(name string, flags int) (*os.File, error) {
 	if err != nil {
 		return nil, err
 	}
-	if err := syscall.Flock(int(file.Fd()), syscall.LOCK_EX|flags); err != nil {
+	if err := LockFile(file, wait); err != nil {
 		_ = file.Close()
 		return nil, fmt.Errorf("locking %s: %w", file.Name(), err)
 	}
@@ -84,6 +84,14 @@ func writeFile(path string, data []byte, mode os.FileMode) error {
 	return os.Rename(partial, path)
 }
 
+// executable adds to a program's name what this system needs to run it.
+func executable(name string) string {
+	if runtime.GOOS == "windows" {
+		return name + ".exe"
+	}
+	return name
+}
+
 func copyExecutable(from, to string) error {
 	data, err := os.ReadFile(from)
 	if err != nil {
@@ -92,7 +100,7 @@ func copyExecutable(from, to string) error {
 	return writeFile(to, data, 0o700)
 }
 
-func alive(pid int) bool { return syscall.Kill(pid, 0) == nil }
+func alive(pid int) bool { return Kill(pid, 0) == nil }
 
 // logBuffer collects a child's output while others read it.
 type logBuffer struct {

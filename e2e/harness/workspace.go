@@ -5,7 +5,6 @@ import (
 	"os"
 	"path/filepath"
 	"strconv"
-	"syscall"
 )
 
 // A Workspace is an empty folder that one user has to itself.
@@ -21,8 +20,8 @@ type Workspace struct {
 func NewWorkspace() (*Workspace, error) {
 	for slot := 1; ; slot++ {
 		name := "workspace-" + strconv.Itoa(slot)
-		held, err := lock(name, syscall.LOCK_NB)
-		if errors.Is(err, syscall.EWOULDBLOCK) {
+		held, err := lock(name, false)
+		if errors.Is(err, errLocked) {
 			continue
 		}
 		if err != nil {
