@@ -144,6 +144,9 @@ func TestThePersonSeesAndStopsAVia(t *testing.T) {
 	if output := s.OK("get_output", nil); strings.Count(output, "from the shell") != 1 {
 		t.Errorf("want the shell's line once:\n%s", output)
 	}
+	s.person.RunCommand("Debug: Restart")
+	s.person.AwaitText(harness.Notifications, "only the agent can restart it")
+	mustSay(t, s.OK("step_over", nil), "family.c:")
 	family := s.supervised()
 	s.person.Stop()
 	awaitGone(t, family)

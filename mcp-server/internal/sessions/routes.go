@@ -95,6 +95,11 @@ func startInEditor(ctx context.Context, window *editor.Window, info debugger.Inf
 	if err != nil {
 		return nil, err
 	}
+	if plan.Held != nil {
+		wanted.Configuration["noRestart"] = "The agent's command started this program, so only the agent can restart it."
+	} else if plan.Remote != nil && entry == nil {
+		wanted.Configuration["noRestart"] = "A remote stub started this program, so it cannot be restarted from here."
+	}
 	return window.Start(ctx, info, wanted, own)
 }
 

@@ -6,6 +6,7 @@ import type { DapArguments } from '../debug/dap';
 import { splitStartId } from '../debug/configuration';
 import { ConsoleThrottle } from '../debug/consoleThrottle';
 import type { SessionRegistry } from '../debug/registry';
+import { refuseRestart } from '../debug/restarts';
 import type { SessionHandle } from '../debug/session';
 import { brokenConnection } from '../errors';
 
@@ -22,7 +23,11 @@ export function trackSessions(sessions: SessionRegistry): vscode.Disposable {
         // The console of a session that the person started is never throttled.
         const throttle = tracked.handle.startId === undefined ? undefined : new ConsoleThrottle();
         return {
-          onWillReceiveMessage: (message: DebugProtocol.ProtocolMessage) => tracked.sentToAdapter(message),
+          onWillReceiveMessage: (message: DebugProtocol.ProtocolMessage) => {
+            const refusal = refuseRestart(message, session.configuration);
+            if (refusal) void vscode.window.showWarningMessage(refusal);
+            tracked.sentToAdapter(message);
+          },
           onDidSendMessage: (message: DebugProtocol.ProtocolMessage) => {
             tracked.receivedFromAdapter(message);
             throttle?.apply(message);
