@@ -85,6 +85,14 @@ var lldbFaults = map[string]func(*testing.T, route, *plainLLDB){
 		// A breakpoint past the prologue has an offset from the function's start.
 		mustSay(t, lldb.run("breakpoint set --name lib::v2::api"), "`lib::v2::api() at")
 	},
+	"gdbserver": func(t *testing.T, _ route, lldb *plainLLDB) {
+		lldb.build("cart.c")
+		stub := harness.MustStartGDBServer(t, lldb.program.Path)
+		output := lldb.run("gdb-remote "+stub.Address, "breakpoint set --name main", "continue", "image list", "continue")
+		stub.MustSee(t, "exited with status 3")
+		mustSay(t, output, "exited with status = 0")
+		mustNotSay(t, output, "libc.so")
+	},
 	"indirect_functions": func(t *testing.T, r route, lldb *plainLLDB) {
 		lldb.build("names/host.cpp")
 		if r != onCodeLLDB {
