@@ -8,6 +8,7 @@ import (
 
 	"github.com/debugger-mcp/debugger-mcp/mcp-server/internal/breakpoints"
 	"github.com/debugger-mcp/debugger-mcp/mcp-server/internal/indebugger"
+	"github.com/debugger-mcp/debugger-mcp/mcp-server/internal/inspect"
 )
 
 // Cause is why the program stopped.
@@ -126,7 +127,7 @@ func classify(r run, f facts) verdict {
 func byAdapter(r run, f facts) verdict {
 	e := f.event
 	told := Outcome{Cause: causeOf(e.Reason), Reason: e.Reason, Description: e.Description, ThreadID: e.ThreadID, Hit: e.Hit}
-	interrupted := strings.Contains(e.Description, "SIGSTOP") || (f.remote && strings.Contains(e.Description, "SIGINT"))
+	interrupted := inspect.IsInterrupt(e.Description) || (f.remote && strings.Contains(e.Description, "SIGINT"))
 	// LLDB's own breakpoints have negative numbers.
 	caughtInDebugger := told.Cause == CauseStep || strings.HasPrefix(e.Description, "breakpoint -")
 	switch {
@@ -266,7 +267,7 @@ func threadOutcome(r run, paused bool, thread indebugger.ThreadReason, f facts) 
 	case indebugger.ReasonWatchpoint:
 		cause, weight = CauseWatchpoint, sureCause
 	case indebugger.ReasonOther:
-		if cause, weight = CauseException, sureCause; strings.Contains(thread.Description, "SIGSTOP") {
+		if cause, weight = CauseException, sureCause; inspect.IsInterrupt(thread.Description) {
 			weight = possibleCause
 		}
 	default:

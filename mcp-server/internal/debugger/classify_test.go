@@ -55,6 +55,7 @@ func TestClassify(t *testing.T) {
 	paused := func(r run) run { r.pauseRequested = true; return r }
 	changed := func(r run) run { r.changed = []breakpoints.Target{listed[ruled-1].Target}; return r }
 
+	const windowsBreak = "Exception 0x80000003 encountered at address 0x7ffb1c2d0860"
 	for _, c := range []struct {
 		name  string
 		run   run
@@ -78,6 +79,10 @@ func TestClassify(t *testing.T) {
 		{"the agent's breakpoint before main", start, atMain(told("breakpoint", "", plain)), "breakpoint 7 hit [1] counts [1] in doubt"},
 		{"an until location that is not hidden", resumed, told("breakpoint", "", engines), "breakpoint 7 hit [4] at until counts [4] in doubt"},
 
+		{"a pause on Windows", paused(resumed), told("exception", windowsBreak), "pause 7"},
+		{"an attach on Windows", start, attached(told("exception", windowsBreak)), "attach 7"},
+		{"a program's DebugBreak", resumed, told("exception", windowsBreak), "exception 7"},
+		{"a pause that meets a crash on Windows", paused(resumed), told("exception", "Exception 0xc0000005 encountered at address 0x80000003"), "exception 7"},
 		{"a pause as a signal", paused(resumed), told("exception", "signal SIGSTOP"), "pause 7"},
 		{"a SIGSTOP from outside", resumed, told("exception", "signal SIGSTOP"), "exception 7"},
 		{"a pause that meets a step's end", paused(step), told("step", ""), "pause 7"},

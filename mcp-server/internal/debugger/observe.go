@@ -103,6 +103,8 @@ func (s *Session) observeExit(ctx context.Context, observation Observation) (Obs
 	}
 	if code, explain := observation.Status.ExitCode, s.Profile.ExitNote; code != nil && explain != nil && explain(*code) != "" {
 		observation.Notes = append(observation.Notes, explain(*code))
+	} else if code != nil && inspect.WindowsExitNote(*code) != "" {
+		observation.Notes = append(observation.Notes, inspect.WindowsExitNote(*code))
 	}
 	observation.Notes = append(observation.Notes, s.misreadExit(observation.Status)...)
 	observation.Unbound = slices.DeleteFunc(s.Breakpoints(), func(b breakpoints.Breakpoint) bool { return b.Owner == breakpoints.Person || b.Bound || !b.Answered })

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"fmt"
+	"runtime"
 	"slices"
 	"time"
 
@@ -14,6 +15,10 @@ import (
 func outputElsewhere(wire protocol.Session) string {
 	if streams, _ := wire.Configuration["stdio"].([]any); (wire.OutputInTerminal || wire.OutputCopied) && len(streams) > 1 && streams[1] != nil {
 		return fmt.Sprintf("Its launch configuration sends the program's standard output to %v.", streams[1])
+	}
+	if runtime.GOOS == "windows" && wire.Configuration["type"] == adapter.CodeLLDB.DebugType && wire.Configuration["request"] == "launch" {
+		// Outside a terminal, the program inherits the adapter's own output, which the editor does not pass on.
+		return `On Windows, the output of a program in the editor does not reach agents; to read it, call start_debugging with where="headless".`
 	}
 	if wire.OutputInTerminal {
 		return `The program's output goes to a VS Code terminal, which agents cannot read. ` +

@@ -9,6 +9,7 @@ import (
 var libraryPath = regexp.MustCompile(`^/(usr/(include|lib|lib64|src/debug|local/include|local/lib)|rustc|rust/deps|Library/Developer)/` +
 	`|^/(opt/homebrew|usr/local/(Cellar|opt)|opt/local/(include|libexec))/` +
 	`|/(lib/rustlib|\.cargo/registry|include/c\+\+|lib/zig|Xcode[^/]*\.app|MacOSX[\d.]*\.sdk|libsanitizer|compiler-rt)/|/lib/std/.*\.zig$` +
+	`|/(VC/Tools/MSVC|Windows Kits|vctools/crt|minkernel/crts|mingw-w64-(crt|headers)|(mingw|ucrt|clang)(32|64)/include|\w+-w64-mingw32/include)/` +
 	`|/google(test|mock)/(src|include)/(.*/)?g(test|mock)[\w-]*\.(cc|h)$|/catch2/(.*/)?catch_\w+\.[ch]pp$|/(catch\.hpp|catch_amalgamated\.[ch]pp|doctest\.h)$`)
 
 // isLibrarySource reports whether a frame with this source is not the user's own.

@@ -57,3 +57,19 @@ func TestIsLibrarySource(t *testing.T) {
 		}
 	}
 }
+
+func TestLibrarySourcesOnWindows(t *testing.T) {
+	for path, want := range map[string]bool{
+		"C:/Program Files/Microsoft Visual Studio/2022/Community/VC/Tools/MSVC/14.44.35207/include/vector": true,
+		"C:/Program Files (x86)/Windows Kits/10/Include/10.0.26100.0/ucrt/stdio.h":                         true,
+		"D:/a/_work/1/s/src/vctools/crt/vcstartup/src/startup/exe_common.inl":                              true,
+		"C:/M/B/src/mingw-w64/mingw-w64-crt/crt/crtexe.c":                                                  true,
+		"C:/msys64/ucrt64/include/stdio.h":                                                                 true,
+		"C:/msys64/home/dev/shop/include/cart.h":                                                           false,
+		"C:/Users/dev/source/repos/shop/main.cpp":                                                          false,
+	} {
+		if got := libraryPath.MatchString(path); got != want {
+			t.Errorf("%s is a library's: %v, want %v", path, got, want)
+		}
+	}
+}

@@ -71,7 +71,8 @@ export function rowsOf(window: WindowState): Row[] {
     const rows = calls.filter((row) => row.agent === name && !isRunning(row));
     if (rows.length > 0) rowOf(name).rows.push({ kind: 'history', id: `history ${name}`, rows });
   }
-  const isUnreadable = window.sessions.all.some((session) => session.isLive && session.handle.debugType === 'lldb' && session.snapshot.outputInTerminal);
+  // The row offers the Debug Console, which a program's output does not reach on Windows.
+  const isUnreadable = process.platform !== 'win32' && window.sessions.all.some((session) => session.isLive && session.handle.debugType === 'lldb' && session.snapshot.outputInTerminal);
   return [...(isUnreadable && names.length > 0 ? [{ kind: 'unreadableOutput' as const, id: 'unreadable output' }] : []), ...agents.values()];
 }
 

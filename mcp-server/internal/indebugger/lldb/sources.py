@@ -14,11 +14,14 @@ _LIBRARY_PATH = re.compile(
     r"^/(usr/(include|lib|lib64|src/debug|local/include|local/lib)|rustc|rust/deps|Library/Developer)/"
     r"|^/(opt/homebrew|usr/local/(Cellar|opt)|opt/local/(include|libexec))/"
     r"|/(lib/rustlib|\.cargo/registry|include/c\+\+|lib/zig|Xcode[^/]*\.app|MacOSX[\d.]*\.sdk|libsanitizer|compiler-rt)/|/lib/std/.*\.zig$"
+    r"|/(VC/Tools/MSVC|Windows Kits|vctools/crt|minkernel/crts|mingw-w64-(crt|headers)|(mingw|ucrt|clang)(32|64)/include|\w+-w64-mingw32/include)/"
     r"|/google(test|mock)/(src|include)/(.*/)?g(test|mock)[\w-]*\.(cc|h)$"
     r"|/catch2/(.*/)?catch_\w+\.[ch]pp$|/(catch\.hpp|catch_amalgamated\.[ch]pp|doctest\.h)$")
 _RUNTIME = re.compile(r"(ld|lib(c|m|pthread|dl|rt|gcc_s|gomp|stdc\+\+|c\+\+(abi)?|[alt]san|ubsan))(\.so|-[\d.]+\.so|-linux|-musl)"
                       r"|dyld$|lib(system_\w+|System|dyld|dispatch|objc|unwind|c\+\+(abi)?|clang_rt\.\w+)(\.\w+)*\.dylib$")
 _SYSTEM_FOLDER = re.compile(r"/(usr/(local/)?)?lib(32|64)?(/|$)|/(System|Library/Developer|opt/homebrew|opt/local|usr/local/(Cellar|opt))/")
+_WINDOWS_RUNTIME = re.compile(r"(?i)(ntdll|kernel(32|base)|ucrtbased?|msvc(rt|p\w+)|vcruntime\w+|lib(stdc\+\+|c\+\+|gcc_s|winpthread)[\w-]*)\.dll$")
+_WINDOWS_FOLDER = re.compile(r"(?i)[a-z]:[/\\]windows([/\\]|$)")
 # What a runtime links into every program.
 _STARTUP_SOURCE = re.compile(r"(^|/)(sysdeps|csu|libgcc|libstdc\+\+-v3)/")
 
@@ -49,18 +52,19 @@ def text_as_built(path: str, binary: str) -> str:
 
 def is_runtime(binary: lldb.SBFileSpec) -> bool:
     """Whether it is a shared library of the C or C++ runtime."""
-    return bool(_RUNTIME.match(binary.GetFilename() or ""))
+    return bool(_WINDOWS_RUNTIME.match(binary.GetFilename() or "") or _RUNTIME.match(binary.GetFilename() or ""))
 
 
 def is_user_binary(binary: lldb.SBFileSpec, target: lldb.SBTarget) -> bool:
     folder = binary.GetDirectory()  # the kernel's vdso has none
-    return binary == target.GetExecutable() or not (not folder or is_runtime(binary) or _SYSTEM_FOLDER.match(folder))
+    return binary == target.GetExecutable() or not (not folder or is_runtime(binary) or _SYSTEM_FOLDER.match(folder) or _WINDOWS_FOLDER.match(folder))
 
 
 def is_user_code(path: str, binary: lldb.SBFileSpec, target: lldb.SBTarget) -> bool:
     if not is_library_source(path):
         return True
     # For a relative path that leads nowhere, the binary decides.
+    path = path.replace(os.sep, "/")
     return not (os.path.isabs(path) or _LIBRARY_PATH.search(path) or _STARTUP_SOURCE.search(path)) and is_user_binary(binary, target)
 
 
