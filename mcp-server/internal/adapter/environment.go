@@ -128,13 +128,13 @@ func (p *Profile) RestoreEnvironment(launch Launch) Launch {
 	}
 	launch.Env = p.WithWithheld(launch.Env)
 	if p.Scripted { // LLDB's launch can only add variables
-		command := `script __import__("os").unsetenv("LC_CTYPE")`
+		script := []string{`script import os; os.unsetenv("LC_CTYPE")`}
 		for _, entry := range pythonSettings() {
-			command += `; __import__("os").unsetenv(` + indebugger.PythonString(variableName(entry)) + `)`
+			script = append(script, "os.unsetenv("+indebugger.PythonString(variableName(entry))+")")
 		}
 		commands := map[string][]string{}
 		maps.Copy(commands, launch.Commands)
-		commands["initCommands"] = slices.Concat([]string{command}, commands["initCommands"])
+		commands["initCommands"] = slices.Concat([]string{strings.Join(script, "; ")}, commands["initCommands"])
 		launch.Commands = commands
 	}
 	return launch
