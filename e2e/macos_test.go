@@ -131,6 +131,7 @@ func (m onMac) readsC() {
 func macDebugMap(m onMac) {
 	m.compile("macos.c")
 	m.run("nothing", args{"breakpoints": []string{m.at("call")}})
+	m.mustHave("strlen(how + 1)", "6")
 	m.readsC()
 	m.OK("clear_all_breakpoints", nil)
 
@@ -138,6 +139,7 @@ func macDebugMap(m onMac) {
 	mustSay(m.t, m.run("nothing", args{"breakpoints": []string{"largest"}, "breakOnThrow": true}), "#0 largest<int>", "a = 7, b = 2")
 	mustSay(m.t, m.OK("continue_execution", nil), "C++ exception Timeout thrown", "job = {id = 7, priority = 2}", "seconds = 19")
 	m.mustHave("Job::started", "12")
+	m.mustHave("errno", "35")
 	mustSay(m.t, m.OK("continue_execution", nil), "SIGABRT, uncaught C++ exception Timeout (thread")
 }
 

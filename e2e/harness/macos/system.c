@@ -97,6 +97,13 @@ ANNOTATIONS(0);
 
 int raise(int signal) { return pthread_kill(0, signal); }
 
+int *__error(void) {
+    static int number = 35;
+    return &number;
+}
+
+size_t _platform_strlen(const char *text) { return *text ? 1 + _platform_strlen(text + 1) : 0; }
+
 int strcmp(const char *a, const char *b) {
     while (*a && *a == *b) a++, b++;
     return *a - *b;

@@ -41,7 +41,10 @@ class Catalog:
 
     @functools.cached_property
     def _debug_names(self) -> bytes:
-        return b"" if sources.is_runtime(self.module.GetFileSpec()) else self.info.read(".debug_str", 0, _LARGEST_TABLE)
+        if sources.is_runtime(self.module.GetFileSpec()):
+            return b""
+        return self.info.read(".debug_str", 0, _LARGEST_TABLE) or b"".join(
+            each.read(".debug_str", 0, _LARGEST_TABLE) for each in self.info.object_files())
 
     @functools.cached_property
     def _has_rust(self) -> bool:

@@ -49,6 +49,9 @@ class SymbolTable:
         # LLDB counts only those with this description.
         return [start for start in (each.start() * _SYMBOL.size for each in found) if _SYMBOL.unpack_from(self._symbols, start)[2] == 1]
 
+    def count_object_files(self) -> int:
+        return len(self._object_starts)
+
     def object_file(self, index: int) -> ObjectFile | None:
         if not 0 <= index < len(self._object_starts):
             return None

@@ -30,11 +30,17 @@ class ModuleInfo(DebugInfo):
         file, offset = divmod(number, _FIRST_FILE)
         if not file:
             return self.entry(offset)
-        index = file - _IN_OTHER_FILE
+        other = self._other_file(file - _IN_OTHER_FILE)
+        return other.entry(offset) if other else None
+
+    def object_files(self) -> list[ModuleInfo]:
+        """Return those of a debug map that can be read."""
+        return list(filter(None, map(self._other_file, range(self.mach_o_symbols.count_object_files()))))
+
+    def _other_file(self, index: int) -> ModuleInfo | None:
         if index not in self._split:
             self._split[index] = self._split_info(index) or self._object_info(index)
-        split = self._split[index]
-        return split.entry(offset) if split else None
+        return self._split[index]
 
     def _split_info(self, index: int) -> _SplitInfo | None:
         skeleton = self.numbered_unit(index) if index >= 0 else None

@@ -10,6 +10,7 @@ import lldb
 
 from ..dwarf import codes, lookup, names
 from ..dwarf.reader import Entry
+from ..machine.registry import system_of
 from ..values import paths
 from ..values.datatypes import REFERENCE, Type
 from ..values.dwarf_types import DwarfType, dwarf_type
@@ -227,12 +228,13 @@ def conversions(owner: Type) -> list[Function]:
 
 def symbol(program: Program, name: str) -> lldb.SBSymbol | None:
     """Find an exported function, which needs no debug information."""
-    symbols = (context.GetSymbol() for context in (program.target.FindSymbols(name) if name else ()))
+    spellings = system_of(program.target).symbols_of(name) if name else ()
+    symbols = (context.GetSymbol() for spelling in spellings for context in program.target.FindSymbols(spelling))
     loaded = [each for each in symbols if each.GetType() in (lldb.eSymbolTypeCode, lldb.eSymbolTypeResolver)
               and each.GetStartAddress().GetLoadAddress(program.target) != lldb.LLDB_INVALID_ADDRESS]
     # LLDB does not count a weak one as external. The loader has private copies of some of libc's.
     return max(loaded, default=None, key=lambda each: (
-        not (each.GetStartAddress().GetModule().GetFileSpec().GetFilename() or "").startswith("ld-"), each.IsExternal()))
+        not (each.GetStartAddress().GetModule().GetFileSpec().GetFilename() or "").startswith(("ld-", "dyld")), each.IsExternal()))
 
 
 def symbol_address(program: Program, name: str) -> int | None:

@@ -34,6 +34,10 @@ class Darwin(System):
             return masks_in(_sysctl((*_PROCESS_BY_ID, process_id), _PROCESS_INFO.size), process_id)
         return None
 
+    def symbols_of(self, function: str) -> tuple[str, ...]:
+        """Those such as strlen are only other names for libplatform's."""
+        return ("__error",) if function == "__errno_location" else (function, f"_platform_{function}")
+
     def held_fault(self, thread: lldb.SBThread) -> HeldFault | None:
         if thread.GetStopReason() != lldb.eStopReasonException:
             return None

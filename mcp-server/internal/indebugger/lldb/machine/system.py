@@ -43,6 +43,10 @@ class System:
         """Return what a process on this machine does with each signal."""
         return None
 
+    def symbols_of(self, function: str) -> tuple[str, ...]:
+        """Return the symbols that may stand for a function of glibc's."""
+        return (function,)
+
     def held_fault(self, thread: lldb.SBThread) -> HeldFault | None:
         """Return the fault that stopped a thread whose reason is not a signal."""
         return None
