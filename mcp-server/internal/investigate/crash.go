@@ -71,6 +71,9 @@ func CrashCause(ctx context.Context, stop *debugger.Stop) string {
 
 func explainCrash(ctx context.Context, scene *debugger.Scene) {
 	stop := scene.Stop
+	if stop.Cause == debugger.CauseAttach { // a stub holds its program as if by SIGTRAP
+		return
+	}
 	if stop.Cause == debugger.CauseBreakpoint && stop.Landmark != indebugger.AtRace && stop.Landmark != indebugger.AtFailure && !scene.Stack.Frames[0].Library {
 		return
 	}
