@@ -2,6 +2,7 @@
 from __future__ import annotations
 
 import contextlib
+import functools
 import glob
 import os
 import re
@@ -16,9 +17,20 @@ class SignalMasks(NamedTuple):
 
 
 def signal_masks(process_id: int) -> SignalMasks:
+    status = _status(process_id)
+    if not _is_own_child(int(status.get("TracerPid", "0"))):  # the person may have connected to a stub, whose pid is a stranger's here
+        raise ProcessLookupError(f"LLDB's server does not trace process {process_id}")
+    return SignalMasks(int(status.get("SigCgt", "0"), 16), int(status.get("SigIgn", "0"), 16))
+
+
+def _status(process_id: int) -> dict[str, str]:
     with open(f"/proc/{process_id}/status", errors="replace") as status:
-        masks = dict(re.findall(r"^Sig(Cgt|Ign):\s*(\w+)", status.read(), re.MULTILINE))
-    return SignalMasks(int(masks.get("Cgt", "0"), 16), int(masks.get("Ign", "0"), 16))
+        return dict(re.findall(r"^(SigCgt|SigIgn|TracerPid|PPid):\s*(\w+)", status.read(), re.MULTILINE))
+
+
+@functools.cache
+def _is_own_child(process_id: int) -> bool:
+    return _status(process_id).get("PPid") == str(os.getpid())
 
 
 def exists(process_id: int) -> bool:
