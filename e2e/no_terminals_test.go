@@ -53,7 +53,8 @@ func TestWithoutTerminalsTheProgramInheritsCodeLLDBsStreams(t *testing.T) {
 	start["fileFullPath"], start["stdin"] = s.build("streams.c"), "a word"
 	mustNotSay(t, s.OK("start_debugging", start), "input is empty")
 	s.OK("add_logpoint", s.line("end", args{"logMessage": "total {total}"}))
-	mustSay(t, s.OK("continue_execution", nil), "Exited with code 0", "line 99999", "total 1088890")
+	mustSay(t, s.OK("continue_execution", nil), "Exited with code 0", "line 99999")
+	mustSay(t, s.OK("get_output", args{"filter": "total"}), "total 1088890")
 	mustSay(t, s.OK("get_output", args{"count": 6}), "read a word\n  an error\n  line 0")
 }
 
