@@ -1,10 +1,12 @@
 package e2e
 
 import (
+	"fmt"
 	"os"
 	"os/exec"
 	"path/filepath"
 	"regexp"
+	"slices"
 	"strings"
 	"sync"
 	"testing"
@@ -177,10 +179,18 @@ var capabilities = []struct {
 // TestAdapterCapabilities also holds the table in docs/adapters.md to what it found.
 func TestAdapterCapabilities(t *testing.T) {
 	var mu sync.Mutex
-	results := map[string][]string{}
+	wanted, results := map[string]column{}, map[string][]string{}
+	for _, c := range columns {
+		wanted[c.name] = c
+	}
+	for _, version := range olderVersions() {
+		older := columns[1]
+		older.route = onOlderLLDBDAP(version)
+		wanted[olderTitle(version)] = older
+	}
 	t.Run("on", func(t *testing.T) {
-		for _, c := range columns {
-			t.Run(c.name, func(t *testing.T) {
+		for title, c := range wanted {
+			t.Run(title, func(t *testing.T) {
 				t.Parallel()
 				p := &probe{script: c.begin(t, withGoCache(t)), column: c}
 				p.file = p.build(c.fixture)
@@ -193,27 +203,43 @@ func TestAdapterCapabilities(t *testing.T) {
 				}
 				mu.Lock()
 				defer mu.Unlock()
-				results[c.name] = cells
+				results[title] = cells
 			})
 		}
 	})
-	if len(results) == len(columns) { // not after a failure, or a -run that chose some
+	if len(results) == len(wanted) { // not after a failure, or a -run that chose some
 		matchCapabilityTable(t, results)
 	}
 }
 
-func matchCapabilityTable(t *testing.T, results map[string][]string) {
-	rows := make([]string, len(capabilities)+2)
-	rows[0], rows[1] = "| |", "|---|"
-	for i, capability := range capabilities {
-		rows[i+2] = "| " + capability.title + " |"
-	}
+func olderTitle(version int) string { return fmt.Sprintf("lldb-dap %d", version) }
+
+// capabilityTable keeps the stored cells of the versions that only the long mode runs.
+func capabilityTable(results map[string][]string, stored string) string {
+	var titles []string
 	for _, c := range columns {
-		rows[0], rows[1] = rows[0]+" "+c.name+" |", rows[1]+"---|"
-		for i, cell := range results[c.name] {
-			rows[i+2] += " " + cell + " |"
-		}
+		titles = append(titles, c.name)
 	}
+	for _, version := range slices.Backward(harness.OlderLLDBVersions) {
+		titles = append(titles, olderTitle(version))
+	}
+	rows := []string{"| | " + strings.Join(titles, " | ") + " |", "|---|" + strings.Repeat("---|", len(titles))}
+	for row, capability := range capabilities {
+		start := "| " + capability.title + " |"
+		_, rest, _ := strings.Cut(stored, start)
+		line, _, _ := strings.Cut(rest, "\n")
+		cells := append(strings.Fields(strings.ReplaceAll(line, "|", "")), slices.Repeat([]string{"?"}, len(titles))...)[:len(titles)]
+		for i, title := range titles {
+			if found, ran := results[title]; ran {
+				cells[i] = found[row]
+			}
+		}
+		rows = append(rows, start+" "+strings.Join(cells, " | ")+" |")
+	}
+	return strings.Join(rows, "\n") + "\n"
+}
+
+func matchCapabilityTable(t *testing.T, results map[string][]string) {
 	const begin, end = "<!-- capabilities -->\n", "<!-- /capabilities -->"
 	path := harness.RepoPath("docs", "adapters.md")
 	page, err := os.ReadFile(path)
@@ -221,14 +247,14 @@ func matchCapabilityTable(t *testing.T, results map[string][]string) {
 		t.Fatal(err)
 	}
 	before, rest, _ := strings.Cut(string(page), begin)
-	_, after, _ := strings.Cut(rest, end)
-	want := before + begin + strings.Join(rows, "\n") + "\n" + end + after
+	stored, after, _ := strings.Cut(rest, end)
+	want := before + begin + capabilityTable(results, stored) + end + after
 	if *update {
 		if err := os.WriteFile(path, []byte(want), 0o600); err != nil {
 			t.Fatal(err)
 		}
 	} else if diff := cmp.Diff(string(page), want); diff != "" {
-		t.Errorf("docs/adapters.md is out of date; write it with: go test ./e2e -run TestAdapterCapabilities -update\n%s", diff)
+		t.Errorf("docs/adapters.md is out of date; write it with: go test ./e2e -run TestAdapterCapabilities -long -update\n%s", diff)
 	}
 }
 

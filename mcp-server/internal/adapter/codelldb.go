@@ -30,7 +30,7 @@ var CodeLLDB = &Profile{
 	Expression:     func(text string) string { return "/nat (" + text + ")" },
 	Describe:       describeCodeLLDB,
 	MisplacesSplit: true,
-	LostCallers:    `LLDB before 21 loses them in some optimised code, where adapter="lldb-dap" does not.`,
+	LostCallers:    `LLDB before 21 loses them in some optimised code, where adapter="lldb-dap" does not, from that version on.`,
 	Refresh:        "_adapterSettings",
 	CommandRequest: func(text string) (string, string) { return text, "_command" },
 	Interactive:    lldbInteractive.MatchString,

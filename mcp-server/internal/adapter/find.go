@@ -40,7 +40,7 @@ type kind struct {
 // kinds is in order of preference.
 var kinds = []kind{
 	{CodeLLDB, regexp.MustCompile(`^codelldb$`), "install the CodeLLDB extension (`code --install-extension vadimcn.vscode-lldb`)", native, nil, nil},
-	{LLDBDAP, regexp.MustCompile(`^lldb-(dap|vscode)$`), "install LLDB 20 or later (`apt install lldb-22`, `brew install llvm`)", native, macOSHomes, nil},
+	{LLDBDAP, regexp.MustCompile(`^lldb-(dap|vscode)$`), "install LLDB 18 or later (`apt install lldb-22`, `brew install llvm`)", native, otherLLDBDAPs, checkLLDBDAP},
 	{GDB, regexp.MustCompile(`^gdb(-multiarch)?$`), "install gdb 14 or later", native, func(string) []string { return entriesOf(pathFolders(), "gdb") }, checkGDB},
 	{Delve, regexp.MustCompile(`^dlv$`), "install Delve (`go install github.com/go-delve/delve/cmd/dlv@latest`)", golang, goBinaries, nil},
 	{Debugpy, regexp.MustCompile(`^(debugpy(-adapter)?|python[\d.]*)$`), "install debugpy (`python3 -m pip install debugpy`)", python, debugpyHomes, locateDebugpy},
@@ -242,18 +242,7 @@ func absolute(dirs []string) []string {
 
 func pathFolders() []string { return absolute(filepath.SplitList(os.Getenv("PATH"))) }
 
-func onPath() []string {
-	paths := entriesOf(pathFolders(), "codelldb", "lldb-dap")
-	// The script is not tested with older ones, so a name with no version is the better bet.
-	isOld := func(path string) int {
-		if version := versionOf(path); len(version) > 0 && version[0] < 20 {
-			return 1
-		}
-		return 0
-	}
-	slices.SortStableFunc(paths, func(a, b string) int { return isOld(a) - isOld(b) })
-	return paths
-}
+func onPath() []string { return newestLLDBFirst(entriesOf(pathFolders(), "codelldb", "lldb-dap")) }
 
 // inTemporaryFolder looks where some users unpack the extension. Anyone can create that folder.
 func inTemporaryFolder() []string {

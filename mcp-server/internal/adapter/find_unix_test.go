@@ -60,6 +60,7 @@ func TestFindSearchOrder(t *testing.T) {
 		{"an extension without its adapter", "", "", []string{installed, "home/.vscode/extensions/vadimcn.vscode-lldb-2.0.0/README"}, CodeLLDB},
 		{"CodeLLDB first on PATH", "", "", []string{"bin2/codelldb", "bin/lldb-dap-22"}, CodeLLDB},
 		{"the newest versioned name", "", "", []string{"bin2/lldb-dap-22", "bin/lldb-dap-9", "bin/lldb-dap-20"}, LLDBDAP},
+		{"an unknown version before an old one", "", "", []string{"bin2/lldb-dap", "bin/lldb-dap-19"}, LLDBDAP},
 		{"PATH's order among equals", "", "", []string{"bin/lldb-dap", "bin2/lldb-dap"}, LLDBDAP},
 		{"similar names are not adapters", "", "", []string{"bin2/lldb-dap", "bin/codelldb-launch", "bin/lldb-dap-test"}, LLDBDAP},
 		{"PATH comes before the temporary folder", "", "", []string{"bin/lldb-dap", unpacked}, LLDBDAP},
@@ -108,13 +109,26 @@ func TestFindKnowsAnOverrideByItsTarget(t *testing.T) {
 	}
 }
 
+func TestFindPassesOverLLDBVSCode(t *testing.T) {
+	machine(t, "bin/lldb-vscode-14", "own/lldb-dap")
+	for _, override := range []string{"", "lldb-vscode-14"} {
+		if _, err := Find("", override); err == nil || !strings.Contains(err.Error(), "bin/lldb-vscode-14 is from before LLDB 18") {
+			t.Errorf("with the override %q, Find fails with %v", override, err)
+		}
+	}
+	must(t, os.Symlink("../own/lldb-dap", "bin/lldb-vscode-18"))
+	if got, err := Find("", ""); err != nil || filepath.Base(got.Path) != "lldb-vscode-18" {
+		t.Errorf("Find = %+v, %v, want the link to lldb-dap", got, err)
+	}
+}
+
 func TestFindErrors(t *testing.T) {
 	machine(t, "bin/codelldb")
 	must(t, os.Chmod("bin/codelldb", 0o600))
 	for _, test := range []struct{ name, override, want string }{
 		{"", "", "code --install-extension vadimcn.vscode-lldb"},
 		{"", "", "or set DEBUGGERMCP_ADAPTER"},
-		{"lldb-dap", "", "no debug adapter was found; install LLDB 20"},
+		{"lldb-dap", "", "no debug adapter was found; install LLDB 18"},
 		{"/bin/sh", "", "a path belongs in DEBUGGERMCP_ADAPTER"},
 		{"", "own/missing", "DEBUGGERMCP_ADAPTER is own/missing, which cannot be run"},
 		{"", "bin/codelldb", "permission denied"},

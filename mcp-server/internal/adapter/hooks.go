@@ -22,6 +22,11 @@ type Hooks struct {
 	// NoReturnValue is set when a step out does not tell what was returned.
 	NoReturnValue bool
 
+	// WithoutScript is the warning for a session in which the LLDB script cannot run.
+	WithoutScript string
+	// MissesLinkedSources is set if it may not match a source's real path with one through a symlink.
+	MissesLinkedSources bool
+
 	// SlowPause says why a pause may not take effect.
 	SlowPause string
 
@@ -52,6 +57,8 @@ type Hooks struct {
 	Crash func(ask Ask, stop dap.StoppedEventBody) (indebugger.Crash, error)
 	// Killer names the signal that ended the program, if one did.
 	Killer func(ask Ask, exitCode int) string
+	// ToldKiller finds that answer in the console output that comes before the exit. The signal is empty if there was none.
+	ToldKiller func(text string) (signal string, told bool)
 	// SignalsAsExitCodes is set when a fatal signal's number is reported as the exit code.
 	SignalsAsExitCodes bool
 	// LostProgram recognises the exit code that the debugger makes up for a program that it has lost.

@@ -1,6 +1,7 @@
 package adapter
 
 import (
+	"cmp"
 	"maps"
 	"regexp"
 	"slices"
@@ -43,9 +44,18 @@ func lldbDAPHooks() Hooks {
 		if stop.Reason == "data breakpoint" {
 			stop.HitBreakpointIds = nil // LLDB numbers its watchpoints apart from its breakpoints
 		}
+		stop.Reason = cmp.Or(stop.Reason, "unknown") // older ones give none if no thread has one, as at a stub's attach
 	})
 	// Before LLDB 21 it repeats the command.
 	hooks.TidyResult = func(command, output string) string { return strings.TrimPrefix(output, "(lldb) "+command+"\n") }
+	hooks.ToldKiller = func(text string) (string, bool) {
+		var answer indebugger.KillerAnswer
+		told := strings.HasPrefix(text, "Running exitCommands:") && strings.HasSuffix(text, "}\n") && indebugger.DecodeAnswer(text, &answer) == nil
+		return answer.Signal, told
+	}
+	hooks.MissesLinkedSources = true
+	hooks.WithoutScript = "Warning: this lldb-dap cannot run Python, so it does not stop at main or at a panic, has no conditions, watchpoints or crash " +
+		"causes, and before LLDB 22 ignores stdin. Install LLDB's Python support (`apt install python3-lldb-22`, in its version), or CodeLLDB."
 	return hooks
 }
 
@@ -58,11 +68,13 @@ func lldbDAPOutput(category, _ string) Speaker {
 }
 
 func configureLLDBDAP(launch Launch) (map[string]any, error) {
-	// Its own stdio key came with LLDB 22.
 	config, err := configureLLDB(launch, launch.streams())
 	if err != nil {
 		return nil, err
 	}
+	script, _ := indebugger.LLDBScript() // configureLLDB has it already
+	// lldb-dap 18 may end before it can be asked.
+	config["exitCommands"] = []string{script.Command(indebugger.Killer.With(indebugger.Nothing{}))}
 	// Before LLDB 20 it takes only a list.
 	env := []string{}
 	for _, name := range slices.Sorted(maps.Keys(launch.Env)) {
@@ -77,9 +89,17 @@ func configureLLDBDAP(launch Launch) (map[string]any, error) {
 		return config, nil
 	}
 	if launch.Held != nil {
-		script, _ := indebugger.LLDBScript() // configureLLDB has it already
 		config["launchCommands"] = []string{script.Command(indebugger.Adopt.With(launch.Held.inScript()))}
+		return config, nil
 	}
+	// The script redirects the streams, as this key came with LLDB 22. It serves one that has no Python.
+	stdio := make([]any, 3)
+	for i, path := range launch.streams() {
+		if path != "" {
+			stdio[i] = path
+		}
+	}
+	config["stdio"] = stdio
 	return config, nil
 }
 

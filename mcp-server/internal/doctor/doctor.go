@@ -49,6 +49,9 @@ func checkAdapters(list *checklist, override string) (found []adapter.Installed)
 			list.note("%s: not found; to have it, %s", finding.Name, finding.Remedy)
 		} else {
 			list.pass("%s: %s", finding.Name, finding.Path)
+			if limits := finding.Limits(); limits != "" {
+				list.note("%s", limits)
+			}
 		}
 		switch {
 		case !finding.LLDB:
@@ -88,13 +91,14 @@ func checkDebugging(ctx context.Context, list *checklist, adapters []adapter.Ins
 		}
 	}
 	for _, installed := range adapters {
-		if err := chosen.run(ctx, installed, dir); ctx.Err() != nil {
+		switch err := chosen.run(ctx, installed, dir); {
+		case ctx.Err() != nil:
 			return
-		} else if errors.Is(err, errNoOutput) {
+		case errors.Is(err, errNoOutput):
 			list.note("%s: %v", installed.Name, err)
-		} else if err != nil {
+		case err != nil:
 			list.fail(installed.Name+": "+err.Error(), remedyFor(installed, err))
-		} else {
+		default:
 			list.pass("%s: %s", installed.Name, chosen.proves)
 		}
 	}

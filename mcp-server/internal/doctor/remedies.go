@@ -17,7 +17,7 @@ var forbidden = regexp.MustCompile(`(?i)ptrace|personality|not permitted|not all
 func remedyFor(installed adapter.Installed, err error) string {
 	switch {
 	case errors.Is(err, inspect.ErrNoScript):
-		return "install LLDB 20 or later with its Python support (`apt install lldb-22 python3-lldb-22`, `brew install llvm`), or the CodeLLDB extension, which brings its own"
+		return "install LLDB 18 or later with its Python support (`apt install lldb-22 python3-lldb-22`, `brew install llvm`), or the CodeLLDB extension, which brings its own"
 	case forbidden.MatchString(err.Error()) && runtime.GOOS == "darwin":
 		return "allow debugging with `sudo DevToolsSecurity -enable`"
 	case forbidden.MatchString(err.Error()):

@@ -26,6 +26,8 @@ type entry struct {
 	spec    breakpoints.Spec
 	list    string
 	binding breakpoints.Binding
+	// linksSought is set once the file's other spellings have been looked for.
+	linksSought bool
 }
 
 func (e *entry) answered(answer dap.Breakpoint) {
@@ -123,17 +125,28 @@ func (b *backend) sendChanges(ctx context.Context, edit func()) error {
 	defer release()
 	b.mu.Lock()
 	edit()
-	live, entries, stale := b.takesBreakpoints && b.status.State != debugger.Exited, slices.Clone(b.entries), slices.Sorted(maps.Keys(b.stale))
+	live, stale := b.takesBreakpoints && b.status.State != debugger.Exited, slices.Sorted(maps.Keys(b.stale))
 	b.mu.Unlock()
 	if !live {
 		return nil
 	}
-	for _, list := range stale {
-		err := b.sendInTurns(ctx, list, slices.DeleteFunc(slices.Clone(entries), func(e *entry) bool { return e.list != list }))
+	return b.sendLists(ctx, stale)
+}
+
+// sendLists is called with b.sending held.
+func (b *backend) sendLists(ctx context.Context, lists []string) error {
+	for _, list := range lists {
+		b.mu.Lock()
+		members := slices.DeleteFunc(slices.Clone(b.entries), func(e *entry) bool { return e.list != list })
+		b.mu.Unlock()
+		err := b.sendInTurns(ctx, list, members)
 		if _, refused := inspect.Refusal(err); err == nil || refused {
 			b.mu.Lock()
 			delete(b.stale, list)
 			b.mu.Unlock()
+		}
+		if err == nil && list != functions && b.profile.MissesLinkedSources {
+			err = b.sendLinked(ctx, members)
 		}
 		if err != nil && b.life.Err() == nil {
 			return err

@@ -13,6 +13,8 @@ import (
 	"sync/atomic"
 	"time"
 
+	"github.com/google/go-dap"
+
 	"github.com/debugger-mcp/debugger-mcp/mcp-server/internal/adapter"
 )
 
@@ -26,6 +28,8 @@ type connection struct {
 	// greeting is the initialize request. greeted is closed once that has succeeded.
 	greeting call
 	greeted  chan struct{}
+	// capabilities is set before that.
+	capabilities dap.Capabilities
 	// initialized is closed at the event of that name.
 	initialized chan struct{}
 	// owner takes the other events. It is nil in a spare.
@@ -47,8 +51,9 @@ func connect(installed adapter.Installed, plan adapter.Launch, guard *watchdog) 
 	c.greeting = c.client.send("initialize", map[string]any{
 		"clientID": "debugger-mcp", "adapterID": installed.Name, "pathFormat": "path", "linesStartAt1": true, "columnsStartAt1": true,
 		"supportsVariableType": true, "supportsVariablePaging": true, "supportsMemoryReferences": true,
-	}, func(_ json.RawMessage, err error) {
+	}, func(body json.RawMessage, err error) {
 		if err == nil {
+			_ = json.Unmarshal(body, &c.capabilities) // the body is optional
 			close(c.greeted)
 		}
 	})

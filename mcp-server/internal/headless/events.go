@@ -85,16 +85,23 @@ func (b *backend) exited(body dap.ExitedEventBody) {
 		return
 	}
 	b.exiting = true
-	guard.Go(func() { // the reader must go on, to deliver the answer
-		defer b.finish()
-		ctx, cancel := context.WithTimeout(b.life, exitGrace)
-		defer cancel()
-		signal := b.session.Killer(ctx, body.ExitCode)
+	report := func(signal string) {
 		b.update(func(status *debugger.Status) {
 			if status.State, status.Signal = debugger.Exited, signal; signal == "" {
 				status.ExitCode = &body.ExitCode
 			}
 		})
+	}
+	if b.toldKiller != nil {
+		report(*b.toldKiller)
+		b.finish()
+		return
+	}
+	guard.Go(func() { // the reader must go on, to deliver the answer
+		defer b.finish()
+		ctx, cancel := context.WithTimeout(b.life, exitGrace)
+		defer cancel()
+		report(b.session.Killer(ctx, body.ExitCode))
 	})
 }
 
@@ -102,6 +109,12 @@ func (b *backend) output(body dap.OutputEventBody) {
 	speaker := b.profile.Output(body.Category, body.Output)
 	if b.profile.Tidy != nil {
 		body.Output = b.profile.Tidy(body.Output)
+	}
+	if speaker == adapter.Debugger && b.profile.ToldKiller != nil {
+		if signal, told := b.profile.ToldKiller(body.Output); told {
+			b.toldKiller = &signal
+			return
+		}
 	}
 	if speaker != adapter.Program {
 		b.session.Chatter(body.Output)

@@ -66,6 +66,7 @@ func (b *backend) configure() error {
 	b.mu.Lock()
 	b.takesBreakpoints = true
 	b.mu.Unlock()
+	b.session.CheckScript(b.life)
 	err := b.sendChanges(b.life, func() {})
 	if err == nil {
 		err = b.session.BindFunctions(b.life)

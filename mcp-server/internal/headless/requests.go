@@ -3,6 +3,7 @@ package headless
 import (
 	"context"
 	"encoding/json"
+	"errors"
 	"slices"
 
 	"github.com/google/go-dap"
@@ -44,6 +45,9 @@ func (b *backend) dispatch(stop int, command string, arguments any) (call, error
 }
 
 func (b *backend) Request(ctx context.Context, stop int, command string, arguments, body any) error {
+	if command == "readMemory" && !b.capabilities.SupportsReadMemoryRequest {
+		return errors.ErrUnsupported // lldb-dap before 20 would exit
+	}
 	sent, err := b.dispatch(stop, command, arguments)
 	if err != nil {
 		return err

@@ -33,6 +33,8 @@ type backend struct {
 	endFailure error
 	// exiting is the reader's own. It is set while an exit is looked into, which then ends life.
 	exiting bool
+	// toldKiller is the reader's too. It is nil until the adapter says which signal ended the program, or that none did.
+	toldKiller *string
 
 	// onHalt is called at each stop, and at the exit of a program that ran.
 	onHalt func()

@@ -80,6 +80,9 @@ func (s *spares) replenish(installed adapter.Installed) {
 	if installed.Invoke != nil {
 		return // its command line depends on the program
 	}
+	if installed.SpinsWhenIdle() {
+		return
+	}
 	s.working.Go(func() {
 		s.mu.Lock()
 		defer s.mu.Unlock()

@@ -8,6 +8,8 @@ var (
 	DescribeBreakpoints = Operation[DescribeBreakpointsRequest, DescribeBreakpointsAnswer]{"describeBreakpoints"}
 	// FindSplit picks the functions on which this LLDB would misplace a breakpoint, unless it skips no prologue.
 	FindSplit = Operation[FunctionNames, FunctionNames]{"findSplit"}
+	// FindLinked gives the paths through symlinks that a file was built under, if this LLDB would not match them itself.
+	FindLinked = Operation[Place, Spellings]{"findLinked"}
 	// SkipPrologues holds for the breakpoints that are made next.
 	SkipPrologues = Operation[SkipProloguesRequest, Nothing]{"skipPrologues"}
 	// Check parses expressions, and fails at the first that is wrong.
@@ -87,6 +89,11 @@ type DescribeBreakpointsAnswer struct {
 // FunctionNames are as breakpoints have them.
 type FunctionNames struct {
 	Names []string `json:"names"`
+}
+
+// Spellings are paths of one file.
+type Spellings struct {
+	Paths []string `json:"paths"`
 }
 
 // SkipProloguesRequest turns LLDB's setting on or off.
@@ -226,7 +233,7 @@ const (
 	AtTest Landmark = "test"
 	// AtFailure is a test's failed assertion.
 	AtFailure Landmark = "failure"
-	// AtRace is ThreadSanitizer's report of a data race.
+	// AtRace is ThreadSanitizer's report of a data race or, in LLDB 18, any sanitizer's report.
 	AtRace Landmark = "race"
 	// AtSameStop is where a second run is as the first one was.
 	AtSameStop Landmark = "same"

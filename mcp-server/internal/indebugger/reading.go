@@ -16,6 +16,8 @@ var (
 	FunctionAddress = Operation[FunctionAddressRequest, AddressAnswer]{"functionAddress"}
 	// Disassemble decodes the instructions around an address.
 	Disassemble = Operation[DisassembleRequest, DisassembleAnswer]{"disassemble"}
+	// ReadMemory is for an adapter that lacks DAP's request.
+	ReadMemory = Operation[ReadMemoryRequest, ReadMemoryAnswer]{"readMemory"}
 	// Frames describes some frames of a thread.
 	Frames = Operation[FramesRequest, FramesAnswer]{"frames"}
 	// Threads gives every thread's stack, and what it waits for.
@@ -204,6 +206,17 @@ type FunctionAddressRequest struct {
 // AddressAnswer holds an address in hexadecimal, if there is one.
 type AddressAnswer struct {
 	Address string `json:"address,omitempty"`
+}
+
+// ReadMemoryRequest asks for up to Count bytes.
+type ReadMemoryRequest struct {
+	Address string `json:"address"`
+	Count   int    `json:"count"`
+}
+
+// ReadMemoryAnswer holds the first of them in base64, or none if the first cannot be read.
+type ReadMemoryAnswer struct {
+	Data string `json:"data"`
 }
 
 // DisassembleRequest asks for Count instructions, of which up to Before precede the address.

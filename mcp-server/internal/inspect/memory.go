@@ -3,6 +3,7 @@ package inspect
 import (
 	"context"
 	"encoding/base64"
+	"errors"
 	"fmt"
 	"strconv"
 	"strings"
@@ -87,16 +88,14 @@ func (s *Stop) ReadMemory(ctx context.Context, address uint64, count int) (Memor
 	memory := Memory{Address: address}
 	// CodeLLDB stops at the end of a mapping even when the next one is readable.
 	for len(memory.Bytes) < count && !memory.Partial {
-		var body dap.ReadMemoryResponseBody
-		next := fmt.Sprintf("%#x", address+uint64(len(memory.Bytes)))
-		err := s.request(ctx, "readMemory", arguments{"memoryReference": next, "count": count - len(memory.Bytes)}, &body)
+		encoded, err := s.readSome(ctx, fmt.Sprintf("%#x", address+uint64(len(memory.Bytes))), count-len(memory.Bytes))
 		if message, refused := Refusal(err); refused && len(memory.Bytes) == 0 {
 			return Memory{}, fmt.Errorf("cannot read memory at %#x: the %s adapter says %q; check the address, or read the variable instead",
 				address, s.profile().Name, adapter.TrimError(message))
 		} else if err != nil && !refused {
 			return Memory{}, err
 		}
-		data, err := base64.StdEncoding.DecodeString(body.Data)
+		data, err := base64.StdEncoding.DecodeString(encoded)
 		if err != nil {
 			return Memory{}, fmt.Errorf("the adapter sent memory that is not base64: %w", err)
 		}
@@ -107,4 +106,15 @@ func (s *Stop) ReadMemory(ctx context.Context, address uint64, count int) (Memor
 			"check the pointer, or write &name for a variable's own address", address)
 	}
 	return memory, nil
+}
+
+// readSome returns the start of a range, in base64.
+func (s *Stop) readSome(ctx context.Context, address string, count int) (string, error) {
+	var body dap.ReadMemoryResponseBody
+	err := s.request(ctx, "readMemory", arguments{"memoryReference": address, "count": count}, &body)
+	if errors.Is(err, errors.ErrUnsupported) {
+		answer, err := indebugger.ReadMemory.Run(ctx, s.Script(), indebugger.ReadMemoryRequest{Address: address, Count: count})
+		return answer.Data, err
+	}
+	return body.Data, err
 }

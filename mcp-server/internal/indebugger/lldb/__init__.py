@@ -21,7 +21,7 @@ try:
     from . import commands
     from .control.callbacks import hit, on_hit, on_watch
     from .operations import dispatch
-    from .workarounds import cpp_list_formatter, keyboard_interrupts, rust_enum_formatter, stray_messages
+    from .workarounds import cpp_list_formatter, keyboard_interrupts, rust_enum_formatter, spinning_readers, stray_messages
 finally:
     sys.dont_write_bytecode, sys.pycache_prefix, sys.path = _settings
 
@@ -41,6 +41,7 @@ def register(debugger: lldb.SBDebugger) -> None:
     cpp_list_formatter.repair()
     keyboard_interrupts.install_handler()
     stray_messages.discard(debugger)
+    spinning_readers.end()
 
 
 def run(debugger: lldb.SBDebugger, text: str, result: lldb.SBCommandReturnObject, _session: object) -> None:

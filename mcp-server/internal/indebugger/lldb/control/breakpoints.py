@@ -13,6 +13,7 @@ import lldb
 
 from .. import commands, state
 from ..binding import resolvers
+from ..workarounds import linked_sources
 from . import verdicts
 
 if TYPE_CHECKING:
@@ -74,12 +75,13 @@ def create(target: lldb.SBTarget, place: Place) -> lldb.SBBreakpoint:
     """Set a breakpoint on a function, or under the first spelling of a file that binds."""
     if place.get("function"):
         return resolvers.Resolution(target, place["function"]).breakpoint
-    for path in place["paths"][:-1]:
+    *given, real = place["paths"]
+    for path in [*given, *linked_sources.spellings(target, real, place["line"])]:
         breakpoint = target.BreakpointCreateByLocation(path, place["line"])
         if breakpoint.GetNumLocations():
             return breakpoint
         target.BreakpointDelete(breakpoint.GetID())
-    return target.BreakpointCreateByLocation(place["paths"][-1], place["line"])
+    return target.BreakpointCreateByLocation(real, place["line"])
 
 
 def create_scripted(target: lldb.SBTarget, resolver: type) -> lldb.SBBreakpoint:

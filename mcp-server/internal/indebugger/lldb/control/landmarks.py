@@ -9,7 +9,7 @@ import lldb
 from .. import failures, sources
 from ..diagnose import assertions
 from ..stepping import runs
-from ..workarounds import split_functions
+from ..workarounds import hidden_segments, sanitizer_reports, split_functions
 from . import breakpoints
 from .breakpoints import LAUNCH_OWNER
 
@@ -25,6 +25,10 @@ def reset(target: lldb.SBTarget, break_on_throw: bool) -> None:
         breakpoints.hide(breakpoints.create_scripted(target, RustPanics), LAUNCH_OWNER, "panic", runs.stops_at_panic)
         if break_on_throw:
             breakpoints.hide(target.BreakpointCreateByName("__cxa_throw"), LAUNCH_OWNER, "throw")
+        if sanitizer_reports.is_needed():
+            breakpoints.hide(breakpoints.create_scripted(target, SanitizerReports), LAUNCH_OWNER, "race", sanitizer_reports.should_stop)
+        if hidden_segments.is_needed():
+            breakpoints.hide(breakpoints.create_scripted(target, HiddenSegments), LAUNCH_OWNER, None)
 
 
 class ModuleSearch:
@@ -52,6 +56,19 @@ class RustPanics(ModuleSearch):
         if module.FindSymbol("rust_eh_personality").IsValid():
             for found in module.FindFunctions("rust_panic", lldb.eFunctionNameTypeAuto):
                 yield (found.GetFunction() if found.GetFunction().IsValid() else found.GetSymbol()).GetStartAddress()
+
+
+class SanitizerReports(ModuleSearch):
+    def places(self, target: lldb.SBTarget, module: lldb.SBModule) -> Iterator[lldb.SBAddress]:
+        return sanitizer_reports.places(module)
+
+
+class HiddenSegments(ModuleSearch):
+    """It has no places. A search is the one thing that LLDB calls as each module loads."""
+
+    def places(self, target: lldb.SBTarget, module: lldb.SBModule) -> Iterator[lldb.SBAddress]:
+        hidden_segments.uncover(target, module)
+        return iter(())
 
 
 class TestFailures(ModuleSearch):

@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING
 
 import lldb
 
+from ..expressions import calling
 from ..machine import raw
 
 if TYPE_CHECKING:
@@ -19,6 +20,9 @@ _REPORTERS = {
     "ThreadSanitizer": r"__tsan_on_report|__tsan::OutputReport",
     "UndefinedBehaviorSanitizer": r"__ubsan_on_report|__ubsan_handle_",
 }
+# Of its six results, the second is the message.
+_ASK_FOR_MESSAGE = ("long r[6] = {}; ((void (*)(long *, long *, long *, long *, long *, long *))__ubsan_get_current_report_data)"
+                    "(r, r + 1, r + 2, r + 3, r + 4, r + 5); r[1]")
 _HANDLES_FAULTS = ("__asan_init", "__tsan_init", "__msan_init")
 
 
@@ -34,11 +38,22 @@ def finding(thread: lldb.SBThread, functions: str) -> Crash:
     if name == "AddressSanitizer":
         facts["report"] = _address_report(thread) or ""
     elif name == "UndefinedBehaviorSanitizer":
-        # It stops before it prints, but LLDB has asked it for the message.
-        stream = lldb.SBStream()
-        if thread.GetStopReasonExtendedInfoAsJSON(stream):
-            facts["message"] = json.loads(stream.GetData() or "{}").get("summary") or ""
+        facts["message"] = _undefined_behaviour(thread)
     return facts
+
+
+def _undefined_behaviour(thread: lldb.SBThread) -> str:
+    """It stops before it prints. Where the stop is LLDB's own, LLDB has asked it for the message."""
+    stream = lldb.SBStream()
+    if thread.GetStopReasonExtendedInfoAsJSON(stream):
+        return json.loads(stream.GetData() or "{}").get("summary") or ""
+    options = lldb.SBExpressionOptions()
+    options.SetLanguage(lldb.eLanguageTypeC_plus_plus)
+    options.SetTryAllThreads(False)
+    options.SetIgnoreBreakpoints(True)
+    options.SetSuppressPersistentResult(True)
+    message = calling.evaluate(thread.GetFrameAtIndex(0), _ASK_FOR_MESSAGE, options).GetValueAsUnsigned(0)
+    return raw.c_string(thread.GetProcess(), message) or ""
 
 
 def _address_report(thread: lldb.SBThread) -> str | None:

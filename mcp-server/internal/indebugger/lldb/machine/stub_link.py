@@ -14,6 +14,7 @@ from collections.abc import Callable
 from typing import TYPE_CHECKING
 
 from ..paths import os_path
+from ..workarounds import breakpoint_addresses
 
 if TYPE_CHECKING:
     from ..operations.contract import Stub
@@ -55,7 +56,7 @@ class Link:
                 else:
                     if patience is None and _PROMPT_REQUEST.search(data):
                         patience = time.monotonic() + _ANSWER_SECONDS
-                    self._stub.sendall(data)
+                    self._stub.sendall(breakpoint_addresses.offer_swbreak(data))
         self.is_lost = not has_ended
         self.close()
 

@@ -60,6 +60,11 @@ class FunctionNames(TypedDict):
     names: list[str]
 
 
+class Spellings(TypedDict):
+    """Spellings are paths of one file."""
+    paths: list[str]
+
+
 class SkipProloguesRequest(TypedDict):
     """SkipProloguesRequest turns LLDB's setting on or off."""
     skip: bool
@@ -604,6 +609,17 @@ class AddressAnswer(TypedDict, total=False):
     address: str
 
 
+class ReadMemoryRequest(TypedDict):
+    """ReadMemoryRequest asks for up to Count bytes."""
+    address: str
+    count: int
+
+
+class ReadMemoryAnswer(TypedDict):
+    """ReadMemoryAnswer holds the first of them in base64, or none if the first cannot be read."""
+    data: str
+
+
 class DisassembleRequest(TypedDict):
     """DisassembleRequest asks for Count instructions, of which up to Before precede the address."""
     address: str
@@ -976,6 +992,8 @@ class Handlers(TypedDict):
     describeBreakpoints: Callable[[lldb.SBDebugger, DescribeBreakpointsRequest], DescribeBreakpointsAnswer]
     # FindSplit picks the functions on which this LLDB would misplace a breakpoint, unless it skips no prologue.
     findSplit: Callable[[lldb.SBDebugger, FunctionNames], FunctionNames]
+    # FindLinked gives the paths through symlinks that a file was built under, if this LLDB would not match them itself.
+    findLinked: Callable[[lldb.SBDebugger, Place], Spellings]
     # SkipPrologues holds for the breakpoints that are made next.
     skipPrologues: Callable[[lldb.SBDebugger, SkipProloguesRequest], Nothing]
     # Check parses expressions, and fails at the first that is wrong.
@@ -1052,6 +1070,8 @@ class Handlers(TypedDict):
     functionAddress: Callable[[lldb.SBDebugger, FunctionAddressRequest], AddressAnswer]
     # Disassemble decodes the instructions around an address.
     disassemble: Callable[[lldb.SBDebugger, DisassembleRequest], DisassembleAnswer]
+    # ReadMemory is for an adapter that lacks DAP's request.
+    readMemory: Callable[[lldb.SBDebugger, ReadMemoryRequest], ReadMemoryAnswer]
     # Frames describes some frames of a thread.
     frames: Callable[[lldb.SBDebugger, FramesRequest], FramesAnswer]
     # Threads gives every thread's stack, and what it waits for.

@@ -13,7 +13,7 @@ from ..control import breakpoints, pausing, rules, watchpoints
 from ..control.value_watches import ValueWatch
 from ..expressions import expressions
 from ..values.memory import program_of
-from ..workarounds import split_functions
+from ..workarounds import linked_sources, split_functions
 from . import selection
 
 if TYPE_CHECKING:
@@ -57,6 +57,10 @@ def _details(target: lldb.SBTarget, named: contract.NamedBreakpoint) -> contract
 
 def find_split(debugger: lldb.SBDebugger, request: contract.FunctionNames) -> contract.FunctionNames:
     return {"names": [name for name in request["names"] if split_functions.is_split(debugger.GetSelectedTarget(), name)]}
+
+
+def find_linked(debugger: lldb.SBDebugger, request: contract.Place) -> contract.Spellings:
+    return {"paths": linked_sources.spellings(debugger.GetSelectedTarget(), request["paths"][-1], request["line"])}
 
 
 def skip_prologues(debugger: lldb.SBDebugger, request: contract.SkipProloguesRequest) -> contract.Nothing:

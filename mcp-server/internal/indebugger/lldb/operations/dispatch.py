@@ -33,6 +33,7 @@ HANDLERS: contract.Handlers = {
     "attachRules": controlling.attach_rules,
     "describeBreakpoints": controlling.describe_breakpoints,
     "findSplit": controlling.find_split,
+    "findLinked": controlling.find_linked,
     "skipPrologues": controlling.skip_prologues,
     "check": controlling.check,
     "forgetHits": controlling.forget_hits,
@@ -66,6 +67,7 @@ HANDLERS: contract.Handlers = {
     "address": inspection.address,
     "functionAddress": instructions.function_address,
     "disassemble": instructions.disassemble,
+    "readMemory": instructions.read_memory,
     "frames": frames.frames,
     "threads": threads.threads,
 

@@ -1,17 +1,25 @@
-"""Machine code, with the function and the source line of each instruction."""
+"""Memory as it is, and as machine code with the function and the source line of each instruction."""
 from __future__ import annotations
 
+import binascii
 from typing import TYPE_CHECKING
 
 import lldb
 
 from ..binding import catalogs, search
 from ..builds import edits
-from ..machine import disassembly
-from ..values.memory import program_of
+from ..machine import disassembly, raw
+from ..values.memory import PAGE, program_of
+from . import selection
 
 if TYPE_CHECKING:
     from . import contract
+
+
+def read_memory(debugger: lldb.SBDebugger, request: contract.ReadMemoryRequest) -> contract.ReadMemoryAnswer:
+    address = int(request["address"], 16)
+    data = raw.read(selection.stopped_process(debugger), address, min(request["count"], PAGE - address % PAGE))
+    return {"data": binascii.b2a_base64(data, newline=False).decode()}
 
 
 def disassemble(debugger: lldb.SBDebugger, request: contract.DisassembleRequest) -> contract.DisassembleAnswer:

@@ -10,6 +10,7 @@ import lldb
 
 from .. import state
 from ..errors import ExpressionError, Unreadable
+from ..workarounds import hidden_segments
 
 ByteOrder = Literal["little", "big"]
 _Cache = TypeVar("_Cache")
@@ -35,6 +36,9 @@ class Program:
         self._lines: dict[int, bytes] | None = None
         self._unloads, self._unload = lldb.SBListener("unloads"), lldb.SBEvent()
         self.target.GetBroadcaster().AddListener(self._unloads, lldb.SBTarget.eBroadcastBitModulesUnloaded)
+        if hidden_segments.is_needed():  # in a core file, whose modules nothing saw load
+            for module in self.target.modules:
+                hidden_segments.uncover(self.target, module)
 
     def cache(self, kind: type[_Cache]) -> _Cache:
         """Return this program's one instance of a class, made on first use. Each module declares those that it needs."""

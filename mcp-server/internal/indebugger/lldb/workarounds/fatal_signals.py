@@ -14,5 +14,7 @@ from .. import commands
 
 
 def was_killed(process: lldb.SBProcess) -> bool:
+    if process.GetExitStatus() <= 0:
+        return False
     history = commands.run(process.GetTarget().GetDebugger(), "process plugin packet history")
     return f"{process.GetExitStatus():02x}" in re.findall(r"read packet: \$X([0-9a-f]{2})(?:;process:\w+)?#", history)

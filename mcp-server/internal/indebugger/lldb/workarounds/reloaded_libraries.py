@@ -11,7 +11,7 @@ import lldb
 
 from .. import failures, state
 from ..control import breakpoints
-from . import versions
+from . import hidden_segments, versions
 
 _OWNER = "libraries"
 
@@ -35,6 +35,8 @@ class Loads:
             failures.record_bug(error)
 
     def _renew(self, module: lldb.SBModule) -> None:
+        if hidden_segments.is_uncovered(self._target, module):  # this is no real load, which would have hidden it again
+            return
         loaded, path = state.of_process(self._target.GetProcess()).loaded_libraries, module.GetFileSpec().fullpath or ""
         has_any_gone = path in loaded or not loaded <= {each.GetFileSpec().fullpath for each in self._target.modules}
         loaded.add(path)

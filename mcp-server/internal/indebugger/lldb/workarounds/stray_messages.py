@@ -2,7 +2,7 @@
 
 lldb-dap sends all that LLDB prints, such as a copy of each `script` command's output, as the program's standard output.
 
-For lldb-dap 18 and 19. Test: TestOlderLLDBDAP/keeps_its_messages_apart.
+For lldb-dap 18 and 19. Test: TestOlderLLDBDAPKeepsItsMessagesApart.
 """
 from __future__ import annotations
 

@@ -24,7 +24,7 @@ def postpone_stop(thread: lldb.SBThread) -> bool:
         return False  # it would never be back
     recorded = top.GetValueForVariablePath("rep->mops.begin_[0]->stack->frames")
     while recorded.GetValueAsUnsigned(0):
-        returns_to = recorded.GetValueForExpressionPath("->info.address").GetValueAsUnsigned(0)
+        returns_to = recorded.GetChildMemberWithName("info").GetChildMemberWithName("address").GetValueAsUnsigned(0)
         if sources.is_user_file(target.ResolveLoadAddress(returns_to).GetLineEntry().GetFileSpec()):
             if returns_to not in raw.words(thread.GetProcess(), top.GetSP(), _STACK_WORDS):
                 return False
