@@ -5,6 +5,7 @@
 CODE_SERVER_VERSION=4.114.0
 ZIG_VERSION=0.15.2
 GOLANGCI_LINT_VERSION=2.12.2
+ACTIONLINT_VERSION=1.7.12
 RUFF_VERSION=0.16.9
 # The last mypy that checks for the oldest Python that a debugger may bring.
 MYPY_VERSION=1.19.1
@@ -201,6 +202,15 @@ need_ruff() {
   else
     from_conda_forge RUFF ruff "$RUFF_VERSION"
   fi
+}
+
+need_actionlint() { chosen ACTIONLINT || from_conda_forge ACTIONLINT actionlint "$ACTIONLINT_VERSION"; }
+
+# The long mode builds a program for Windows, which writes its own dump under Wine.
+need_wine() {
+  need_clang
+  from_debian "lld-link-$LLDB_VERSION" "lld-$LLDB_VERSION"
+  chosen WINE || have wine || install_debian_packages wine wine64
 }
 
 need_mypy() { chosen MYPY || from_conda_forge MYPY mypy "$MYPY_VERSION"; }

@@ -124,6 +124,7 @@ func (b *backend) output(body dap.OutputEventBody) {
 		b.screen.Flush() // a logpoint's line follows what the program wrote before it
 		b.session.Print([]byte(body.Output))
 	case speaker == adapter.Logpoint:
+		b.screen.Flush()
 		b.session.Log([]byte(body.Output))
 	case speaker == adapter.Compiler:
 		b.mu.Lock()

@@ -8,6 +8,7 @@ import lldb
 
 from .. import failures, sources
 from ..diagnose import assertions
+from ..machine.registry import system_of
 from ..stepping import runs
 from ..workarounds import hidden_segments, sanitizer_reports, split_functions
 from . import breakpoints
@@ -25,6 +26,8 @@ def reset(target: lldb.SBTarget, break_on_throw: bool) -> None:
         breakpoints.hide(breakpoints.create_scripted(target, RustPanics), LAUNCH_OWNER, "panic", runs.stops_at_panic)
         if break_on_throw:
             breakpoints.hide(target.BreakpointCreateByName("__cxa_throw"), LAUNCH_OWNER, "throw")
+            if system_of(target).has_pdb_files:  # Microsoft's runtime
+                breakpoints.hide(target.BreakpointCreateByName("_CxxThrowException"), LAUNCH_OWNER, "throw")
         if sanitizer_reports.is_needed():
             breakpoints.hide(breakpoints.create_scripted(target, SanitizerReports), LAUNCH_OWNER, "race", sanitizer_reports.should_stop)
         if hidden_segments.is_needed():
@@ -53,7 +56,9 @@ class ModuleSearch:
 
 class RustPanics(ModuleSearch):
     def places(self, target: lldb.SBTarget, module: lldb.SBModule) -> Iterator[lldb.SBAddress]:
-        if module.FindSymbol("rust_eh_personality").IsValid():
+        # Rust's msvc targets have no personality routine of their own.
+        is_msvc = system_of(target).has_pdb_files and module.GetFileSpec() == target.GetExecutable()
+        if is_msvc or module.FindSymbol("rust_eh_personality").IsValid():
             for found in module.FindFunctions("rust_panic", lldb.eFunctionNameTypeAuto):
                 yield (found.GetFunction() if found.GetFunction().IsValid() else found.GetSymbol()).GetStartAddress()
 
