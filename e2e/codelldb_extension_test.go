@@ -74,6 +74,7 @@ func TestCodeLLDBsCargoEntries(t *testing.T) {
 }
 
 func TestCodeLLDBsDisassemblySetting(t *testing.T) {
+	onlyInLongMode(t)
 	s := inEditor.begin(t)
 	always := harness.Settings{"lldb.showDisassembly": "always"}
 	s.person.SetSettings(always)
@@ -104,6 +105,7 @@ func TestCodeLLDBsDisassemblySetting(t *testing.T) {
 }
 
 func TestCodeLLDBsConsoleModes(t *testing.T) {
+	onlyInLongMode(t)
 	for _, mode := range []string{"evaluate", "split"} {
 		t.Run(mode, func(t *testing.T) {
 			s := inEditor.begin(t)

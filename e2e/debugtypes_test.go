@@ -8,6 +8,7 @@ import (
 
 // VS Code gives a breakpoint to a session of any type, and only CodeLLDB understands the form that calls our script.
 func TestAConditionFollowsTheSessionsDebugType(t *testing.T) {
+	onlyInLongMode(t)
 	// CodeLLDB's own evaluator rejects ->, so neither form of this condition works in the other's session.
 	const condition, atPass = "p->sum == 21", "i = 7\n"
 	adapter, err := harness.LLDBDAP.Path()

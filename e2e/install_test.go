@@ -25,6 +25,7 @@ func TestInstallFromTheReleaseArchive(t *testing.T) {
 }
 
 func TestInstallFromAGitURL(t *testing.T) {
+	onlyInLongMode(t)
 	// A repository of its own, so that uncommitted work is tested too.
 	origin, clone := t.TempDir(), t.TempDir()
 	home, env := newUser(t)
@@ -60,6 +61,7 @@ func TestInstallScriptAddsTheExtension(t *testing.T) {
 }
 
 func TestInstallByModulePath(t *testing.T) {
+	onlyInLongMode(t)
 	const tag = "v0.99.1" // not the release's number, to show that the tag is what counts
 	proxy, files := t.TempDir(), checkoutFiles(t)
 	versions := filepath.Join(proxy, modulePath, "@v")

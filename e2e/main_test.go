@@ -12,6 +12,13 @@ import (
 
 var long = flag.Bool("long", false, "also run the slow tests, and each test on every route, build and version")
 
+func onlyInLongMode(t *testing.T) {
+	t.Helper()
+	if !*long {
+		t.Skip("it is slow, so it runs only with -long")
+	}
+}
+
 var shared harness.SharedEditor
 
 func TestMain(m *testing.M) {

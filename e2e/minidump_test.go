@@ -8,9 +8,7 @@ import (
 
 // LLDB reads a PDB file, and words an exception, in the same way on Linux as on Windows.
 func TestTheDumpOfAWindowsProgram(t *testing.T) {
-	if !*long {
-		t.Skip("it needs Wine, so only -long runs it")
-	}
+	onlyInLongMode(t)
 	program, dump := harness.MustDumpOnWindows(t, harness.MustWorkspace(t))
 	onRoutes(t, headlessRoutes, func(t *testing.T, r route) {
 		s := r.begin(t)

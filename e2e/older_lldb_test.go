@@ -121,6 +121,7 @@ var olderLLDBFaults = map[string]struct {
 }
 
 func TestOlderLLDBFaults(t *testing.T) {
+	onlyInLongMode(t)
 	for name, fault := range olderLLDBFaults {
 		t.Run(name, func(t *testing.T) {
 			onOlderVersions(t, func(t *testing.T, version int) {

@@ -107,6 +107,7 @@ func remoteFaults(s *script) {
 }
 
 func TestAStubThatFallsSilent(t *testing.T) {
+	onlyInLongMode(t)
 	onRoutes(t, headlessRoutes, func(t *testing.T, r route) {
 		s := r.begin(t)
 		program := s.build("spin.c")

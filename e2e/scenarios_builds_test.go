@@ -165,6 +165,7 @@ func templateNames(s *script) {
 
 // The compiler's flags say what is right. These notes come from the script alone, so the editor adds nothing.
 func TestNotesAboutTheCompilersFlags(t *testing.T) {
+	onlyInLongMode(t)
 	const optimized, linesOnly = "is optimised", "leaves out variables"
 	for _, c := range []struct {
 		name     string

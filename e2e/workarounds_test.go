@@ -179,6 +179,7 @@ func onlyCodeLLDBLoses(t *testing.T, r route, stack, frame string) {
 
 // A failure here is good news: LLDB may have lost a fault, and its workaround can go with the last version that had it.
 func TestWorkaroundsAreStillNeeded(t *testing.T) {
+	onlyInLongMode(t)
 	for name, show := range lldbFaults {
 		t.Run(name, func(t *testing.T) {
 			onRoutes(t, headlessRoutes, func(t *testing.T, r route) { show(t, r, plainLLDBOf(t, r)) })
