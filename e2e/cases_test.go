@@ -123,9 +123,7 @@ func (s *script) runCaseCommand(command string) {
 	cmd := exec.CommandContext(s.t.Context(), "sh", "-c", command)
 	cmd.Dir, cmd.Env = s.folder, append(os.Environ(), "SRC="+s.program.Source)
 	for variable, tool := range map[string]harness.Tool{"GCC": harness.GCC, "GXX": harness.GXX, "CLANGXX": harness.ClangXX} {
-		path, err := tool.Path()
-		s.must(err)
-		cmd.Env = append(cmd.Env, variable+"="+path)
+		cmd.Env = append(cmd.Env, variable+"="+s.compiler(tool))
 	}
 	if output, err := cmd.CombinedOutput(); err != nil {
 		s.t.Fatalf("%s: %v\n%s", command, err, output)

@@ -86,7 +86,8 @@ func TestNamesMeanTheSameInEachBuild(t *testing.T) {
 func (m meaning) check(s *script) {
 	s.t.Helper()
 	program := s.program.Path
-	printed, _ := exec.CommandContext(s.t.Context(), program).CombinedOutput() // main's result is of no interest
+	command := s.alone(program)
+	printed, _ := exec.CommandContext(s.t.Context(), command[0], command[1:]...).CombinedOutput() // main's result is of no interest
 	stops := strings.Split(string(printed), "stop\n")
 	if len(stops) < 2 {
 		s.t.Fatalf("%s printed %q", m.fixture, printed)

@@ -5,6 +5,7 @@ import "regexp"
 func init() {
 	addScenarios(map[string]func(*script){
 		"crash-faults":     crashFaults,
+		"crash-divisions":  crashDivisions,
 		"crash-aborts":     crashAborts,
 		"crash-signals":    crashSignals,
 		"crash-exceptions": crashExceptions,
@@ -34,15 +35,20 @@ func crashFaults(s *script) {
 	mustSay(s.t, s.sayCrash("start_debugging", freeRun(program, "null")), "0x8: child->parent is NULL (thread", "spare = NULL")
 	mustSay(s.t, s.OK("debugger_getState", nil), "SIGSEGV", "inherited")
 	mustSay(s.t, s.say("continue_execution", nil), "Killed by SIGSEGV")
+	mustSay(s.t, s.OK("start_debugging", freeRun(program, "recurse")), "SIGSEGV, stack overflow", "Locals of #1: n = ", "these 2 frames repeat")
+}
+
+// On arm64 no division traps.
+func crashDivisions(s *script) {
+	program := s.build("faults.c")
 	mustSay(s.t, s.sayCrash("start_debugging", freeRun(program, "divide")), "SIGFPE, division by zero", "people = 0")
 	mustNotSay(s.t, s.sayCrash("start_debugging", freeRun(program, "quotient")), "division by zero")
-	mustSay(s.t, s.OK("start_debugging", freeRun(program, "recurse")), "SIGSEGV, stack overflow", "Locals of #1: n = ", "these 2 frames repeat")
 }
 
 func crashAborts(s *script) {
 	program := s.build("faults.c")
 	mustSay(s.t, s.sayCrash("start_debugging", freeRun(program, "assert")), "assertion failed: amount <= from->balance", "amount = 31")
-	mustSay(s.t, s.OK("get_output", nil), "Assertion")
+	s.mustHavePrinted(s.OK("get_output", nil), "Assertion")
 	mustSay(s.t, s.sayCrash("start_debugging", freeRun(program, "free")), "heap corruption", "double free")
 }
 

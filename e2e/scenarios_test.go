@@ -54,10 +54,21 @@ var scenarios = map[string]func(*script){
 // addScenarios lets a file on one subject add its own to the table.
 func addScenarios(more map[string]func(*script)) { maps.Copy(scenarios, more) }
 
+// The editor adds nothing to these that a scenario beside them does not cover, so they run there only in the long mode.
+var usuallyHeadless = []string{
+	"values-c", "values-cpp", "values-zig", "chains-cpp", "chains-rust", "chains-zig", "million-cpp", "million-rust", "layouts-rust", "layouts-zig",
+	"calls-zig", "formats", "template-names", "container-filters", "kept-values", "crash-aborts", "crash-divisions", "crash-faults",
+	"source-gone", "debug-files", "googletest", "hang-contention", "hang-rust", "tour-zig", "no-debug-info", "remote-faults",
+}
+
 func TestScenarios(t *testing.T) {
 	for name, play := range scenarios {
+		routes := allRoutes
+		if !*long && slices.Contains(usuallyHeadless, name) {
+			routes = headlessRoutes
+		}
 		t.Run(name, func(t *testing.T) {
-			onRoutes(t, allRoutes, func(t *testing.T, r route) {
+			onRoutes(t, routes, func(t *testing.T, r route) {
 				s := r.begin(t)
 				play(s)
 				s.matchGolden(name)
@@ -152,7 +163,7 @@ func unbound(s *script) {
 // gcc compiles in a folder, under the spelling given, as a shell that has changed into it would.
 func (s *script) gcc(dir string, arguments ...string) {
 	s.t.Helper()
-	cmd := exec.CommandContext(s.t.Context(), "gcc", append([]string{"-g"}, arguments...)...)
+	cmd := exec.CommandContext(s.t.Context(), s.compiler(harness.GCC), append([]string{"-g"}, arguments...)...)
 	cmd.Dir, cmd.Env = dir, append(os.Environ(), "PWD="+dir)
 	if output, err := cmd.CombinedOutput(); err != nil {
 		s.t.Fatalf("gcc: %v\n%s", err, output)
@@ -369,7 +380,9 @@ func tour(fixture string) func(*script) {
 		s.say("add_breakpoint", s.line("stop", args{"condition": "scale == 3 && result > 7/2"}))
 		mustSay(s.t, s.say("continue_execution", nil), "result = 30")
 		mustSay(s.t, s.say("step_out", nil), "Returned: 30")
-		mustSay(s.t, s.say("continue_execution", nil), "Exited with code 0", "30")
+		ending := s.say("continue_execution", nil)
+		mustSay(s.t, ending, "Exited with code 0")
+		s.mustHavePrinted(ending, "30")
 	}
 }
 
@@ -387,6 +400,9 @@ func checkTable(s *script, fixture string) int {
 	table, err := os.ReadFile(filepath.Join("testdata", "values", fixture+".tsv"))
 	s.must(err)
 	rows := strings.Split(strings.TrimSpace(string(table)), "\n")
+	if s.route.isARM64() {
+		rows = rowsForARM64(rows)
+	}
 	for _, batch := range inBatches(rows) {
 		var texts []string
 		for _, row := range batch {

@@ -26,6 +26,9 @@ type route struct {
 	adapter *harness.Tool
 }
 
+// isARM64 reports whether its programs are built for that processor, and run under QEMU.
+func (r route) isARM64() bool { return strings.HasPrefix(r.name, "arm64-") }
+
 var (
 	onCodeLLDB = route{"codelldb", &harness.CodeLLDB}
 	onLLDBDAP  = route{"lldb-dap", &harness.LLDBDAP}
@@ -40,6 +43,8 @@ type script struct {
 	folder string
 	// person is nil on a headless route.
 	person *harness.Person
+	// emulator is nil unless the route is arm64's.
+	emulator *harness.Emulator
 	// program is the one that was built last.
 	program    *harness.Program
 	transcript strings.Builder
@@ -65,6 +70,9 @@ func (r route) begin(t *testing.T, customize ...func(*harness.AgentOptions)) *sc
 		change(&options)
 	}
 	s.TestAgent = harness.MustStartAgent(t, options)
+	if r.isARM64() {
+		s.emulator = s.UseQEMU(s.folder)
+	}
 	return s
 }
 
@@ -88,9 +96,24 @@ var (
 // build compiles a fixture, and returns its path in the workspace.
 func (s *script) build(fixture string, flags ...string) string {
 	s.t.Helper()
-	s.program = harness.MustCompile(s.t, s.folder, fixture, flags...)
+	compile := harness.MustCompile
+	if s.route.isARM64() {
+		compile = harness.MustCompileForARM64
+	}
+	s.program = compile(s.t, s.folder, fixture, flags...)
 	relative, _ := filepath.Rel(s.folder, s.program.Path)
 	return relative
+}
+
+// compiler returns the path of GCC or G++, for the route's processor.
+func (s *script) compiler(tool harness.Tool) string {
+	s.t.Helper()
+	if s.route.isARM64() {
+		tool, _, _ = harness.ForARM64(tool)
+	}
+	path, err := tool.Path()
+	s.must(err)
+	return path
 }
 
 // at returns the location of a marker, as an agent writes it.
@@ -171,6 +194,9 @@ func (s *script) matchGolden(name string) {
 	want, err := os.ReadFile(path)
 	if err != nil {
 		s.t.Fatalf("%v; write it with: go test ./e2e -run 'TestScenarios/.*/codelldb' -update", err)
+	}
+	if s.route.isARM64() {
+		want, got = []byte(forARM64(string(want))), forARM64(got)
 	}
 	if diff := cmp.Diff(strings.Split(string(want), "\n"), strings.Split(got, "\n")); diff != "" {
 		s.t.Errorf("the transcript differs from %s (-want +got):\n%s", path, diff)

@@ -55,6 +55,8 @@ func MustAwait(t testing.TB, what string, condition func() error) {
 type TestAgent struct {
 	*Agent
 	t testing.TB
+	// emulator is nil unless its programs run under QEMU.
+	emulator *Emulator
 }
 
 // MustStartAgent starts an agent that ends with the test. With no Home in the
@@ -74,12 +76,15 @@ func MustStartAgent(t testing.TB, options AgentOptions) *TestAgent {
 			t.Logf("the sidecar's log:\n%s", agent.Stderr())
 		}
 	})
-	return &TestAgent{agent, t}
+	return &TestAgent{Agent: agent, t: t}
 }
 
 // Call calls a tool, which may answer with an error.
 func (a *TestAgent) Call(tool string, args Args) Reply {
 	a.t.Helper()
+	if a.emulator != nil {
+		tool, args = a.emulator.rewrite(tool, args)
+	}
 	reply, err := a.Agent.Call(context.Background(), tool, args)
 	check(a.t, err)
 	return reply

@@ -47,11 +47,16 @@ func (s *Stub) MustSee(t testing.TB, pattern string) (groups []string) {
 
 func mustStartStub(t testing.TB, tool Tool, arguments ...string) *Stub {
 	t.Helper()
+	return mustStartStubIn(t, "", tool, arguments...)
+}
+
+func mustStartStubIn(t testing.TB, dir string, tool Tool, arguments ...string) *Stub {
+	t.Helper()
 	path, err := tool.Path()
 	check(t, err)
 	life, end := context.WithCancel(context.Background())
 	stub, cmd := &Stub{Ended: make(chan struct{})}, exec.CommandContext(life, path, arguments...)
-	cmd.Stdout, cmd.Stderr, cmd.WaitDelay = stub, stub, 1
+	cmd.Dir, cmd.Stdout, cmd.Stderr, cmd.WaitDelay = dir, stub, stub, 1
 	check(t, cmd.Start())
 	stub.Process = cmd.Process
 	go func() {
@@ -76,11 +81,16 @@ func MustStartGDBServer(t testing.TB, arguments ...string) *Stub {
 // MustStartQEMU takes its options, a program and that program's arguments. It listens on a Unix socket.
 func MustStartQEMU(t testing.TB, qemu Tool, arguments ...string) *Stub {
 	t.Helper()
+	return mustStartQEMUIn(t, "", qemu, arguments...)
+}
+
+func mustStartQEMUIn(t testing.TB, dir string, qemu Tool, arguments ...string) *Stub {
+	t.Helper()
 	folder, err := os.MkdirTemp("", "stub") //nolint:usetesting // the test's own folder is too long for a socket
 	check(t, err)
 	t.Cleanup(func() { _ = os.RemoveAll(folder) })
 	socket := filepath.Join(folder, "gdb stub é`1`")
-	stub := mustStartStub(t, qemu, append([]string{"-g", socket}, arguments...)...)
+	stub := mustStartStubIn(t, dir, qemu, append([]string{"-g", socket}, arguments...)...)
 	stub.Address = socket
 	MustAwait(t, "the stub's socket", func() error {
 		_, err := os.Stat(socket)

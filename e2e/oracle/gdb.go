@@ -52,13 +52,18 @@ func (s *session) consultGDB(ctx context.Context) error {
 
 // askGDB returns the text of each expression, or "" for one that gdb refuses. Padding in the environment moves the stack.
 func (s *session) askGDB(ctx context.Context, at place, expressions []string, padding string) ([]string, error) {
-	gdb, err := harness.GDB.Path()
+	tool, prepare, start := harness.GDB, []string{"set environment PADDING=x" + padding}, "run"
+	if s.isARM64 {
+		stub := s.emulate(append([]string{"-E", "PADDING=x" + padding, s.executable()}, s.arguments()...)...)
+		tool, prepare, start = harness.ARM64GDB, []string{"set sysroot " + harness.ARM64Sysroot, "target remote " + stub}, "continue"
+	}
+	gdb, err := tool.Path()
 	if err != nil {
 		return nil, err
 	}
 	const separator = "@value:"
 	args := []string{"-nx", "-batch", "-iex", "set debuginfod enabled off", "-iex", "set auto-load off"}
-	commands := []string{"set environment PADDING=x" + padding, "break " + s.location(at.site).String(), fmt.Sprint("ignore 1 ", at.visit-1), "run", fmt.Sprint("frame ", at.frame)}
+	commands := slices.Concat(prepare, []string{"break " + s.location(at.site).String(), fmt.Sprint("ignore 1 ", at.visit-1), start, fmt.Sprint("frame ", at.frame)})
 	for _, expression := range expressions {
 		commands = append(commands, `echo \n`+separator, "output "+expression)
 	}
@@ -76,13 +81,19 @@ func (s *session) askGDB(ctx context.Context, at place, expressions []string, pa
 	return values, nil
 }
 
-var gdbSlice = regexp.MustCompile(`^\{ptr = .*, len = (\d+)\}$`)
+var (
+	gdbSlice    = regexp.MustCompile(`^\{ptr = .*, len = (\d+)\}$`)
+	gdbFunction = regexp.MustCompile(`^\(.*\(\*\).*\) 0x\w+ <(\w+)>$`)
+)
 
 // sharesError reports whether gdb's text of the wrong part begins with our value, and not with the true one.
 // For a Zig slice it compares the lengths.
 func sharesError(a *answer, text string) bool {
 	if slice := gdbSlice.FindStringSubmatch(text); slice != nil && slice[1] != fmt.Sprint(a.part.want.length()) {
 		return strings.HasPrefix(a.shown, "len "+slice[1]+" ") || slice[1] == "0" && (a.shown == "[]" || a.shown == `""`)
+	}
+	if function := gdbFunction.FindStringSubmatch(text); function != nil {
+		return function[1] == a.shown
 	}
 	ours, theirs, want := scalars(a.shown), scalars(text), firstLeaf(a.part.want)
 	return len(ours) > 0 && len(theirs) > 0 && !want.isSpelled(theirs[0]) && want.same(ours[0], theirs[0])

@@ -24,6 +24,8 @@ type toolchain struct {
 	flags    []string
 	// moreFlags are those that depend on where something is installed.
 	moreFlags func() ([]string, error)
+	// isARM64 is set if it builds for that processor, and its programs run under QEMU.
+	isARM64 bool
 }
 
 type language struct {
@@ -56,6 +58,12 @@ var toolchains = []toolchain{
 	{name: "cpp-libcxx22", language: cppLanguage, compiler: harness.NewClangXX, moreFlags: harness.NewLibcxxFlags},
 	{name: "rust", language: rustLanguage, compiler: harness.Rustc},
 	{name: "zig", language: zigLanguage, compiler: harness.Zig},
+	{name: "arm64-c-gcc", language: cLanguage, compiler: harness.GCC, isARM64: true},
+	{name: "arm64-c-clang22", language: cLanguage, compiler: harness.NewClang, isARM64: true},
+	{name: "arm64-cpp-gcc", language: cppLanguage, compiler: harness.GXX, isARM64: true},
+	{name: "arm64-cpp-clang22", language: cppLanguage, compiler: harness.NewClangXX, isARM64: true},
+	{name: "arm64-rust", language: rustLanguage, compiler: harness.Rustc, isARM64: true},
+	{name: "arm64-zig", language: zigLanguage, compiler: harness.Zig, isARM64: true},
 }
 
 type adapter struct {
@@ -118,7 +126,14 @@ func (c configuration) build(ctx context.Context, seed uint64) (b *build, err er
 }
 
 func (c configuration) compile(ctx context.Context, seed uint64, p program) (*build, error) {
-	compiler, err := c.compiler.Path()
+	tool, target := c.compiler, []string(nil)
+	if c.isARM64 {
+		var err error
+		if tool, target, err = harness.ForARM64(tool); err != nil {
+			return nil, err
+		}
+	}
+	compiler, err := tool.Path()
 	if err != nil {
 		return nil, err
 	}
@@ -127,7 +142,7 @@ func (c configuration) compile(ctx context.Context, seed uint64, p program) (*bu
 		level = c.language.optimised
 	}
 	b := &build{configuration: c, seed: seed, program: p}
-	b.command = slices.Concat([]string{compiler}, c.language.flags, []string{level, c.language.file}, c.flags)
+	b.command = slices.Concat([]string{compiler}, c.language.flags, []string{level, c.language.file}, c.flags, target)
 	if c.moreFlags != nil {
 		more, err := c.moreFlags()
 		if err != nil {

@@ -86,7 +86,10 @@ func newSession(t *testing.T, b *build, a adapter) *session {
 		t.Fatal(err)
 	}
 	agent := harness.MustStartAgent(t, harness.AgentOptions{Dir: b.dir, Env: []string{"DEBUGGERMCP_ADAPTER=" + path}})
-	return &session{build: b, agent: agent.Agent, truth: filepath.Join(t.TempDir(), "truth"), dataSeed: 2*b.seed + uint64(slices.Index(adapters, a))}
+	return &session{
+		build: b, agent: agent.Agent, truth: filepath.Join(t.TempDir(), "truth"), dataSeed: 2*b.seed + uint64(slices.Index(adapters, a)),
+		emulate: func(command ...string) string { return harness.MustStartARM64(t, b.dir, command...).Address },
+	}
 }
 
 func mustRun(t *testing.T, s *session) {

@@ -38,6 +38,8 @@ type session struct {
 	dataSeed uint64
 	// prepare is called at the first stop.
 	prepare func() error
+	// emulate starts an arm64 program under QEMU, and returns its stub's address.
+	emulate func(command ...string) string
 
 	random  *rand.Rand
 	read    int            // bytes of the file
@@ -72,7 +74,13 @@ func (s *session) run(ctx context.Context) error {
 	for site := range s.sites {
 		breakpoints = append(breakpoints, s.location(site).String())
 	}
-	report, err := s.call(ctx, "start_debugging", harness.Args{"fileFullPath": s.executable(), "args": s.arguments(), "breakpoints": breakpoints})
+	start := harness.Args{"fileFullPath": s.executable(), "breakpoints": breakpoints}
+	if s.isARM64 {
+		start["remote"] = s.emulate(append([]string{s.executable()}, s.arguments()...)...)
+	} else {
+		start["args"] = s.arguments()
+	}
+	report, err := s.call(ctx, "start_debugging", start)
 	if err == nil && s.prepare != nil {
 		err = s.prepare()
 	}

@@ -9,6 +9,10 @@
 
 #define OPAQUE __attribute__((noinline))
 
+#ifdef __aarch64__ /* where long double is that very format */
+#define __float128 long double
+#endif
+
 FILE *truth;
 uint64_t random_state;
 volatile int stays;
@@ -81,7 +85,7 @@ OPAQUE void put_bool(bool b) { put("word:%s", b ? "true" : "false"); }
 OPAQUE void put_byte(int c) { put("byte:%d", c); }
 OPAQUE void put_float(float x) { put_bytes("float", &x, 4); }
 OPAQUE void put_double(double x) { put_bytes("float", &x, 8); }
-OPAQUE void put_extended(long double x) { put_bytes("float", &x, 10); }
+OPAQUE void put_extended(long double x) { put_bytes("float", &x, __LDBL_MANT_DIG__ == 64 ? 10 : 16); }
 OPAQUE void put_quadruple(__float128 x) { put_bytes("float", &x, 16); }
 
 int twice(int n) { return 2 * n; }

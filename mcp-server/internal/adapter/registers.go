@@ -10,10 +10,10 @@ import (
 )
 
 // partsOf maps a register that identifies an architecture to the names that are
-// only parts of its wider registers.
+// only parts of its wider registers, or vectors that a stub lists among the general ones.
 var partsOf = map[string]*regexp.Regexp{
-	"rax": regexp.MustCompile(`^(e[a-z]{2}|[a-d][xhl]|[sd]il?|[sb]pl?|r\d+[dwlb])$`),
-	"x0":  regexp.MustCompile(`^w\d+$`),
+	"rax": regexp.MustCompile(`^(e[a-z]{2}|[a-d][xhl]|[sd]il?|[sb]pl?|r\d+[dwlb]|st\d|[xy]?mm\d+h?)$`),
+	"x0":  regexp.MustCompile(`^([wvzpsd]\d+|vg|ffr)$`),
 }
 
 var generalRegister = regexp.MustCompile(`^(r[a-d]x|r[sd]i|r[bsi]p|[rx]\d+|[re]flags|[cdefgs]s|[fg]s_base|e[a-d]x|e[sd]i|e[bsi]p|sp|pc|lr|cpsr)$`)

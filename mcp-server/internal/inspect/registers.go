@@ -31,7 +31,7 @@ func (s *Stop) Registers(ctx context.Context, frame Frame) ([]Register, error) {
 		return nil, fmt.Errorf("a %s session has no registers to read; use debugger_listStackFrames and debugger_listVariables", s.profile().Name)
 	}
 	variables, err := s.variables(ctx, scopes[at].VariablesReference)
-	if err == nil && len(variables) > 0 && strings.HasPrefix(variables[0].Name, "General") {
+	if err == nil && len(variables) > 0 && strings.HasPrefix(strings.ToLower(variables[0].Name), "general") {
 		variables, err = s.variables(ctx, variables[0].VariablesReference)
 	}
 	if general := s.profile().Registers; general != nil {

@@ -15,10 +15,13 @@ const maxMessage = 400
 // maxNullNames is how many null pointers a header names.
 const maxNullNames = 3
 
-// faultCodes words Linux's si_code for each fault.
+// faultCodes words Linux's si_code for each fault. The script has -1 for one that it worked out, where a stub gave none.
 var faultCodes = map[string]map[int]string{
-	"SIGSEGV": {1: "nothing is mapped at %s", 2: "no permission for this access to %s", 0x80: "invalid pointer or instruction; the processor gives no address"},
-	"SIGBUS":  {1: "misaligned access to %s", 2: "no memory or file backs %s", 0x80: "invalid pointer; the processor gives no address"},
+	"SIGSEGV": {
+		-1: "there is no readable memory at %s", 1: "nothing is mapped at %s", 2: "no permission for this access to %s",
+		0x80: "invalid pointer or instruction; the processor gives no address",
+	},
+	"SIGBUS": {1: "misaligned access to %s", 2: "no memory or file backs %s", 0x80: "invalid pointer; the processor gives no address"},
 	"SIGFPE": {
 		1: "division by zero", 2: "integer overflow", 3: "floating-point division by zero", 4: "floating-point overflow",
 		5: "floating-point underflow", 6: "inexact floating-point result", 7: "invalid floating-point operation",

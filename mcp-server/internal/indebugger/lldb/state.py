@@ -22,6 +22,7 @@ if TYPE_CHECKING:
     from .control.verdicts import Verdicts
     from .control.watchpoints import Watch
     from .diagnose.second_run import SecondRun
+    from .machine.link_map import Library
     from .machine.procfs import SignalMasks
     from .machine.stub_link import Link
     from .operations.contract import Crash, Kept
@@ -118,8 +119,15 @@ class ProcessState:
         self.usual_signal_masks: SignalMasks | None = None  # for where the system does not give the true ones
         self.interruptions = Interruptions()
         self.loaded_libraries: set[str] = set()
+        # Of a stub's program: those that were compared with a file, how many modules there were then, and those to tell of.
+        self.checked_libraries: set[Library] = set()
+        self.checked_modules = 0
+        self.lacking_libraries: list[str] = []
         self.had_startup = False
         self.has_call_memory = False
+        # Of that memory, what a stub refuses to write, and where it has the instruction that changes that.
+        self.unwritable_pools: list[int] = []
+        self.system_call_site = 0
         self.census: Census | None = None
         self.step: Step | None = None
         # The thread that a step last followed to its end.

@@ -4,10 +4,10 @@ from __future__ import annotations
 import lldb
 
 from .. import commands, sources
-from ..machine import signals
+from ..machine import raw, signals
+from . import libraries
 
 _HOLDING_SIGNALS = ("SIGTRAP", "SIGSTOP", "SIGINT")
-_COMPARED_BYTES = 256
 
 
 def is_held(process: lldb.SBProcess) -> bool:
@@ -18,11 +18,11 @@ def is_held(process: lldb.SBProcess) -> bool:
 
 def is_before_main(process: lldb.SBProcess) -> bool:
     target, frame = process.GetTarget(), process.GetThreadAtIndex(0).GetFrameAtIndex(0)
-    if not _main_of(target).IsValid():
+    if not _has_main(target):
         return False
     if frame.GetModule().IsValid():
         entry = frame.GetModule().GetObjectFileEntryPointAddress().GetLoadAddress(target)
-        return frame.GetPC() in (entry, entry & ~1)  # the low bit marks Thumb code
+        return raw.register(frame, "pc") in (entry, entry & ~1)  # the low bit marks Thumb code
     # It may be in a loader that LLDB has no file for.
     return commands.send_packet(process, "qAttached") == "0" and not any(sources.is_user_file(each.GetLineEntry().GetFileSpec()) for each in frame.GetThread())
 
@@ -32,23 +32,15 @@ def is_deaf(process: lldb.SBProcess) -> bool:
     return commands.send_packet(process, "qqemu.sstepbits").startswith("ENABLE") and commands.send_packet(process, "qAttached") == "0"
 
 
-def _main_of(target: lldb.SBTarget) -> lldb.SBSymbol:
-    return target.FindModule(target.GetExecutable()).FindSymbol("main", lldb.eSymbolTypeCode)
+def _has_main(target: lldb.SBTarget) -> bool:
+    """Without the C library, Zig has no symbol of that name."""
+    executable = target.FindModule(target.GetExecutable())
+    return executable.FindSymbol("main", lldb.eSymbolTypeCode).IsValid() or executable.FindFunctions("main", lldb.eFunctionNameTypeAuto).GetSize() > 0
 
 
 def notes(process: lldb.SBProcess) -> list[str]:
     target = process.GetTarget()
-    executable = target.FindModule(target.GetExecutable())
-    # The build id covers every byte. Without one, a sample of the code must do.
-    sections = [section for section in map(executable.FindSection, (".note.gnu.build-id", ".text")) if section.IsValid()]
-    if sections and _differs(process, sections[0]):
+    if libraries.differs(process, target.FindModule(target.GetExecutable())):
         return [f"Warning: the stub's program is not {target.GetExecutable().GetFilename()} as it is here: its memory differs from the file. "
                 "Lines and values may be wrong, and breakpoints can damage it. Give fileFullPath the build that the stub runs."]
     return []
-
-
-def _differs(process: lldb.SBProcess, section: lldb.SBSection) -> bool:
-    size, error = min(section.GetByteSize(), _COMPARED_BYTES), lldb.SBError()
-    in_file = section.GetSectionData(0, size).ReadRawData(error, 0, size)
-    address = section.GetLoadAddress(process.GetTarget())
-    return address == lldb.LLDB_INVALID_ADDRESS or process.ReadMemory(address, size, error) != in_file

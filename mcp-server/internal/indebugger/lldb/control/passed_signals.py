@@ -12,6 +12,7 @@ import lldb
 
 from .. import state
 from ..machine import signals
+from ..machine.registry import processor_of
 from ..workarounds import removed_breakpoints
 
 # These mean a bug or a debugger, so they stop the program even if it has a handler.
@@ -45,10 +46,14 @@ def deliver(thread: lldb.SBThread) -> None:
     """At a signal. LLDB takes SIGINT for its own Ctrl-C, and SIGTRAP for a breakpoint."""
     process, number = thread.GetProcess(), signals.number_of(thread)
     name = signals.name_of(process, number)
-    if name == "SIGINT":
+    if name == "SIGINT" and signals.is_local(process):  # a stub reports an interrupt as one
         process.GetUnixSignals().SetShouldSuppress(number, False)
     elif name == "SIGTRAP":  # with no handler, it is a request to stop here, as a failed test makes
-        process.GetUnixSignals().SetShouldSuppress(number, signals.disposition(process, number) != "handled" or removed_breakpoints.caused_signal(thread))
+        processor, top = processor_of(process.GetTarget()), thread.GetFrameAtIndex(0)
+        is_handled = signals.disposition(process, number) == "handled" and not removed_breakpoints.caused_signal(thread)
+        process.GetUnixSignals().SetShouldSuppress(number, not (is_handled or processor.is_at_trap(top)))
+        if not is_handled:
+            processor.pass_debug_trap(top)
 
 
 def _ordinary(process: lldb.SBProcess, numbers: list[int]) -> list[int]:

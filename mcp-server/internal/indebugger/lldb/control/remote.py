@@ -9,6 +9,7 @@ import lldb
 from .. import commands, state
 from ..failures import Refusal
 from ..workarounds import gdbserver, split_functions
+from . import libraries
 
 if TYPE_CHECKING:
     from ..operations.contract import Stub
@@ -23,6 +24,8 @@ def expect(debugger: lldb.SBDebugger) -> None:
 
 def connect(target: lldb.SBTarget, stub: Stub) -> None:
     state.of_target(target).is_remote = True
+    libraries.use_sysroot(target)
+    libraries.use_source_map(target)
     debugger, result, url = target.GetDebugger(), lldb.SBCommandReturnObject(), _open(target, stub)
     was_async = debugger.GetAsync()
     debugger.SetAsync(False)

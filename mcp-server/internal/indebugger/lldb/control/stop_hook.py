@@ -8,7 +8,7 @@ import lldb
 from .. import commands, state
 from ..machine import signals
 from ..workarounds import repeated_hits, thread_sanitizer
-from . import breakpoints, causes, passed_signals, verdicts
+from . import breakpoints, causes, libraries, passed_signals, verdicts
 from .guarding import guarded
 
 if TYPE_CHECKING:
@@ -48,6 +48,8 @@ class StopHook:
 def _should_stop(process: lldb.SBProcess) -> bool:
     run, stop = state.of_process(process), state.of_stop(process)
     stopped = [thread for thread in process if thread.GetStopReason() not in (lldb.eStopReasonNone, lldb.eStopReasonInvalid)]
+    if stopped:
+        libraries.check(stopped[0])
     if len(stopped) == 1 and stopped[0].GetStopReason() == lldb.eStopReasonInstrumentation:
         return not (run.target.is_our_launch and thread_sanitizer.postpone_stop(stopped[0]))
     for thread in stopped:

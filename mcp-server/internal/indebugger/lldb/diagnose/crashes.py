@@ -13,7 +13,7 @@ from ..machine.registry import processor_of, system_of
 from ..machine.system import HeldFault
 from ..values.registry import language_of
 from ..values.type_names import short_c_name
-from . import assertions, cpp_exceptions, faults, panics, sanitizers
+from . import assertions, cpp_exceptions, faults, origins, panics, sanitizers
 
 if TYPE_CHECKING:
     from ..operations.contract import Crash
@@ -74,7 +74,7 @@ def _signal(thread: lldb.SBThread, number: int, library: list[lldb.SBFrame], use
     if name == "SIGSTOP":  # a pause, or an attach
         return {}
     facts: Crash = {"kind": "signal", "signal": name, "number": number}
-    disposition, origin = signals.disposition(process, number), signals.origin(thread, number)
+    disposition, origin = signals.disposition(process, number), signals.origin(thread, number) or origins.of(thread, name)
     if isinstance(origin, linux.Fault):
         facts["code"], facts["address"] = origin.code, hex(origin.address)
     elif isinstance(origin, linux.Sender):
@@ -82,6 +82,8 @@ def _signal(thread: lldb.SBThread, number: int, library: list[lldb.SBFrame], use
     if name == "SIGABRT":
         facts.update(_abort(thread, library, may_call))
     elif name == "SIGTRAP":
+        if processor_of(process.GetTarget()).is_at_trap(thread.GetFrameAtIndex(0)):
+            facts["kind"] = "trap"
         facts.update(assertions.at_trap(process, "\n".join(map(_name, library)), user))
     elif name in ("SIGSEGV", "SIGBUS", "SIGFPE", "SIGILL"):
         if disposition == "handled" and _runtime_handles_faults(process.GetTarget(), user):
@@ -118,7 +120,7 @@ def _fault(thread: lldb.SBThread, signal: str, fault: linux.Fault, user: lldb.SB
     if signal == "SIGFPE":
         processor = processor_of(thread.GetProcess().GetTarget())
         return {"kind": "quotient"} if fault.code == linux.FPE_INTDIV and processor.divisor_is_nonzero(top) else {}
-    if signal == "SIGILL" or fault.code == linux.SI_KERNEL:
+    if signal == "SIGILL" or fault.code == linux.SI_KERNEL or (signal, fault.code) == ("SIGBUS", linux.BUS_ADRALN):
         return {}
     if faults.overflows_stack(thread, fault.address):
         return {"kind": "stackOverflow"}

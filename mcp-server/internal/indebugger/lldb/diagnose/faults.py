@@ -6,10 +6,10 @@ import re
 import lldb
 
 from ..builds import edits
+from ..machine.registry import processor_of
 from ..paths import os_path
 from ..values.memory import program_of
 
-_BELOW_STACK_POINTER = 256  # how far below it a push, a call or a leaf function's locals reach
 _LARGEST_FRAME = 1 << 32
 
 _PATH = r"(?<![\w.])(?<!->)[A-Za-z_]\w*(?:(?:->|\.)[A-Za-z_]\w*|\[\w+\])*"
@@ -20,7 +20,8 @@ _NOT_CODE = r'"(?:\\.|[^"\\])*"|//.*|/\*.*?\*/'
 def overflows_stack(thread: lldb.SBThread, address: int) -> bool:
     """The address is in the newest frame. A caller must exist, or the stack pointer is merely corrupt."""
     top = thread.GetFrameAtIndex(0)
-    return top.GetSP() - _BELOW_STACK_POINTER <= address < top.GetCFA() < top.GetSP() + _LARGEST_FRAME and thread.GetFrameAtIndex(1).IsValid()
+    lowest = top.GetSP() - processor_of(thread.GetProcess().GetTarget()).longest_push
+    return lowest <= address < top.GetCFA() < top.GetSP() + _LARGEST_FRAME and thread.GetFrameAtIndex(1).IsValid()
 
 
 def null_pointers(frame: lldb.SBFrame, address: int, in_callee: bool) -> list[str]:

@@ -5,8 +5,10 @@ import re
 
 import lldb
 
+from ..dwarf import lookup
 from ..machine import raw
 from ..machine.registry import processor_of
+from ..values.memory import program_of
 
 
 def rust_message(frame: lldb.SBFrame) -> str | None:
@@ -15,15 +17,23 @@ def rust_message(frame: lldb.SBFrame) -> str | None:
     target = process.GetTarget()
     data, vtable = (processor_of(target).argument(frame, index) for index in (0, 1))
     payload = raw.words(process, data, 3)
-    methods = " ".join(raw.symbol_at(target, method) for method in raw.words(process, vtable, 6)[3:])
+    addresses = raw.words(process, vtable, 6)[3:]
+    methods = " ".join(raw.symbol_at(target, method) for method in addresses)
     if len(payload) < 3:
         return None
     if "FormatStringPayload" in methods:
         capacity, address, length = payload
         return raw.text(process, address, length) if length <= capacity < 1 << 32 else None
-    if re.search(r"StaticStrPayload|Payload<&str>.*::(get|take_box)", methods) and payload[1] < 1 << 32:
-        return raw.text(process, payload[0], payload[1])
-    return None
+    is_text = re.search(r"StaticStrPayload|Payload<&str>.*::(get|take_box)", methods) or any(
+        _described_name(process, method) == "take_box<&str>" for method in addresses)
+    return raw.text(process, payload[0], payload[1]) if is_text and payload[1] < 1 << 32 else None
+
+
+def _described_name(process: lldb.SBProcess, address: int) -> str:
+    """Before Rust 1.95, the standard library's symbols have no type arguments."""
+    function = process.GetTarget().ResolveLoadAddress(address).GetFunction()
+    entry = lookup.of_function(program_of(process), function) if function.IsValid() else None
+    return entry.name if entry else ""
 
 
 def zig_message(frame: lldb.SBFrame) -> str | None:

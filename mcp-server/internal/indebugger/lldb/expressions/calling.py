@@ -4,10 +4,11 @@ from __future__ import annotations
 import lldb
 
 from ..control import passed_signals
-from ..workarounds import interrupted_allocations
+from ..workarounds import interrupted_allocations, remote_calls
 
 
 def evaluate(frame: lldb.SBFrame, text: str, options: lldb.SBExpressionOptions) -> lldb.SBValue:
     interrupted_allocations.reserve(frame.GetThread())
+    remote_calls.make_writable(frame.GetThread())
     with passed_signals.unseen(frame.GetThread().GetProcess()):
         return frame.EvaluateExpression(text, options)

@@ -72,7 +72,10 @@ def run(runner: Runner, address: int, passing: Passing, arguments: list[Value], 
         text.is_variadic = declared is not None and index >= declared
         text.add(argument, placement, passing.spreads)
     pieces = () if in_memory else passing.result
-    runner.run(text.call_into(address, place) if in_memory and convention.has_result_register else text.call(address, pieces, place))
+    if in_memory and convention.has_result_register:
+        runner.run(text.call_into(address, place), is_cpp=True)
+    else:
+        runner.run(text.call(address, pieces, place))
     if in_memory:
         return Value(runner.program, passing.result_type, place)
     data, position = bytearray(passing.result_type.size), place

@@ -9,7 +9,7 @@ from ..errors import ExpressionError
 from ..values import floats, paths
 from ..values.datatypes import FLOAT, NUMBERS, OTHER, POINTER, REFERENCE, Type, pointer_to
 from ..values.language import BUILT_IN
-from ..values.primitives import BOOLEAN, CHARACTER, DOUBLE, NULL, WIDE_CHARACTER, integer_type, untyped
+from ..values.primitives import BOOLEAN, DOUBLE, NULL, WIDE_CHARACTER, integer_type, plain_character, untyped
 from ..values.scopes import Scope
 from ..values.values import Value, from_lldb, from_number
 from ..workarounds import false_frames
@@ -134,7 +134,7 @@ class Evaluator:
 
     def _character(self, code: int) -> Value:
         is_byte = code < 0x80 or 0xDC80 <= code <= 0xDCFF
-        return self._number(CHARACTER, code & 0xFF) if is_byte else self._number(WIDE_CHARACTER, code)
+        return self._number(plain_character(self._program), code & 0xFF) if is_byte else self._number(WIDE_CHARACTER, code)
 
     # Names, and the parts of values.
 

@@ -10,7 +10,7 @@ from ..values import paths
 from ..values.datatypes import POINTER, REFERENCE, STRUCT, Type, array_of, pointer_to
 from ..values.dwarf_types import dwarf_type
 from ..values.lldb_types import lldb_type
-from ..values.primitives import in_language, long_double, primitive_named
+from ..values.primitives import in_language, long_double, plain_character, primitive_named
 from ..values.scopes import Scope
 from ..values.values import Value, from_lldb
 from . import constness, functions
@@ -83,7 +83,7 @@ def type_named(scope: Scope, name: str) -> Type | None:
         return None
     if name in ("long double", "f80", "f128", "__float128", "f16"):
         return in_language(long_double(program, name), language)
-    primitive = primitive_named(name, program.word_size)
+    primitive = plain_character(program) if name == "char" else primitive_named(name, program.word_size)
     return language.builtin_type(name) or (in_language(primitive, language) if primitive else scope.find_type(name))
 
 

@@ -18,7 +18,7 @@ from .operands import is_literal
 _NO_RESULT = 0x1001  # the "error" of a call that returns void
 
 
-def run(scope: Scope, text: str, timeout: float) -> Value:
+def run(scope: Scope, text: str, timeout: float, is_cpp: bool = False) -> Value:
     options = lldb.SBExpressionOptions()
     options.SetTimeoutInMicroSeconds(min(max(int(timeout * 1e6), 1000), 0xFFFFFFFF))
     options.SetUnwindOnError(True)
@@ -27,7 +27,7 @@ def run(scope: Scope, text: str, timeout: float) -> Value:
     options.SetAutoApplyFixIts(False)
     options.SetSuppressPersistentResult(True)
     options.SetFetchDynamicValue(lldb.eNoDynamicValues)
-    if not scope.language.lldb_can_compile:
+    if is_cpp or not scope.language.lldb_can_compile:
         options.SetLanguage(lldb.eLanguageTypeC_plus_plus)
     elif scope.language.has_classes and re.search(r" (!=|<=?|>=?|<=>) ", text):  # which C++20 may rewrite
         options.SetLanguage(getattr(lldb, "eLanguageTypeC_plus_plus_20", lldb.eLanguageTypeC_plus_plus))

@@ -6,7 +6,7 @@ from ..values.datatypes import ARRAY, FUNCTION, INTEGERS, NUMBERS, OTHER, POINTE
 from ..values.decoding import content_of, view_of
 from ..values.escaping import decode
 from ..values.memory import Program
-from ..values.primitives import BOOLEAN, CHARACTER, NOTHING
+from ..values.primitives import BOOLEAN, NOTHING, plain_character
 from ..values.type_names import short_name
 from ..values.values import Value, from_number
 from ..values.views import Pointer, Record, Text, Word, Wrapper
@@ -20,7 +20,7 @@ def boolean(value: Value, truth: bool) -> Value:
 
 
 def literal(program: Program, data: bytes) -> Value:
-    datatype = array_of(CHARACTER, len(data))
+    datatype = array_of(plain_character(program), len(data))
     datatype.decoder, datatype.written = Text, "string literal"
     return Value(program, datatype, None, data)
 

@@ -10,7 +10,7 @@ from ..errors import ExpressionError
 from ..values.datatypes import Type
 from ..values.scopes import Scope
 from ..values.values import Value
-from ..workarounds import interrupted_allocations
+from ..workarounds import interrupted_allocations, remote_calls
 from . import native
 
 
@@ -49,10 +49,10 @@ class Runner:
             raise WouldRun(result)
         self.wrote = self.program.was_changed = True
 
-    def run(self, text: str) -> Value:
+    def run(self, text: str, is_cpp: bool = False) -> Value:
         """Have LLDB compile and run an expression that may have effects."""
         self.will_write()
-        return self.compile(text)
+        return native.run(self.scope, text, self._timeout, is_cpp)
 
     def compile(self, text: str) -> Value:
         return native.run(self.scope, text, self._timeout)
@@ -60,6 +60,7 @@ class Runner:
     def store(self, data: bytes) -> int:
         """Put bytes in the program's memory, outside its heap and its stacks. They stay until `release`."""
         interrupted_allocations.reserve(self.scope.frame.GetThread())
+        remote_calls.reserve(self.program.process)
         error = lldb.SBError()
         address = self.program.process.AllocateMemory(len(data) or 1, lldb.ePermissionsReadable | lldb.ePermissionsWritable, error)
         if error.Fail():

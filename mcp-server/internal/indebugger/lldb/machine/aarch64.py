@@ -16,7 +16,7 @@ from .processor import Access, Processor, Read, SystemCalls
 _ARGUMENTS = tuple(f"x{number}" for number in range(8))
 _STACK_POINTER = 31  # in DWARF
 
-_SVC = b"\x01\x00\x00\xd4"
+_SVC, _NOP = b"\x01\x00\x00\xd4", b"\x1f\x20\x03\xd5"
 _RESTART_SYSCALL, _TGKILL = 128, 131
 _DEBUG_TRAP = "#0xf000"  # that of __builtin_debugtrap, after which a program may go on
 _TRAP_BRKPT = 1
@@ -55,6 +55,17 @@ class _Common(Processor):
         code = aarch64_code.decoded(target, target.ReadInstructions(start, _LONGEST_PROLOGUE))
         return SIZE * len(list(itertools.takewhile(_is_of_prologue, code)))
 
+    def passed_pointer(self, frame: lldb.SBFrame, register: str, read: Read) -> int | None:
+        target = frame.GetThread().GetProcess().GetTarget()
+        done = (frame.GetPC() - frame.GetFunction().GetStartAddress().GetLoadAddress(target)) // SIZE
+        code = aarch64_code.decoded(target, frame.GetSymbol().GetInstructions(target))
+        for each in itertools.takewhile(lambda each: not each.is_branch and register not in each.written, code[:done]):
+            if each.mnemonic == "str" and each.operands[0] == register and re.match(r"\[(sp|x29)\b", each.operands[1]):
+                slot = Rehearsal(lambda name: raw.register_bytes(frame, name), read).access(each)
+                return slot and int.from_bytes(read(slot.address, 8), "little")
+        may_have_run = code if any(each.is_branch for each in code[:done]) else code[:done]
+        return None if any(each.is_call or register in each.written for each in may_have_run) else raw.register(frame, register)
+
     def writes_slot(self, target: lldb.SBTarget, start: int, code: bytes, register: str, offset: int) -> bool:
         slot = f"[{register}, #{offset:#x}]" if offset else f"[{register}]"
         return any(each.mnemonic in ("str", "stur") and each.operands[0].startswith("x") and each.operands[1:] == [slot]
@@ -73,6 +84,13 @@ class _Common(Processor):
         trap = _next(frame)
         return trap.mnemonic == "brk" and trap.operands != [_DEBUG_TRAP]
 
+    def pass_debug_trap(self, frame: lldb.SBFrame) -> None:
+        if _next(frame) == Instruction("brk", [_DEBUG_TRAP]):
+            frame.SetPC(frame.GetPC() + SIZE)
+
+    def is_at_illegal_instruction(self, frame: lldb.SBFrame) -> bool:
+        return _next(frame).mnemonic == "udf"
+
     def coming_access(self, frame: lldb.SBFrame) -> Access | None:
         return Rehearsal(lambda name: raw.register_bytes(frame, name), lambda _, size: [None] * size).access(_next(frame))
 
@@ -84,13 +102,18 @@ class AppleSilicon(_Common):
 
 
 class AArch64(_Common):
-    system_calls = SystemCalls(_SVC, {"close": 57, "rt_sigaction": 134, "openat": 56, "dup3": 24},
+    system_calls = SystemCalls(_SVC + _NOP, {"close": 57, "mprotect": 226, "rt_sigaction": 134, "openat": 56, "dup3": 24},
                                inputs=("x8", *_ARGUMENTS[:4]), changed=(), result=0)
     futex_call, queue_signal_call = 98, 240
     signal_return = b"\x68\x11\x80\xd2" + _SVC
     long_double = floats.QUADRUPLE
-    has_signed_char = False
+    has_signed_char = has_thread_local_locations = False
     convention = AAPCS64()
+
+    def describe_addresses(self, process: lldb.SBProcess) -> None:
+        """A kernel's addresses have their upper bits set, which LLDB allows for. Before version 19 it cannot be told."""
+        if hasattr(process, "SetAddressableBits") and linux.is_system_of(process.GetTarget()):
+            process.SetAddressableBits(lldb.eAddressMaskTypeCode, _ADDRESS_BITS)
 
     def system_call_arguments(self, frame: lldb.SBFrame, read: Read, number: int) -> list[int] | None:
         """Linux puts an interrupted thread back before its call. QEMU leaves it after, with its first argument until there is a result."""

@@ -10,6 +10,7 @@ from .rehearsing import Bytes, bytes_of, number_in
 
 _WIDEST = 16
 _COPY = re.compile(r"(ld|st)(?:u?r([bh]?)|p)")
+_ATOMIC = re.compile(r"(?:lda?xr|stl?xr|ldar|stlr|(?:cas|swp|(?:ld|st)(?:add|clr|eor|set|[su]max|[su]min))a?l?)([bh]?)")
 _ARITHMETIC: dict[str, Callable[[int, int], int]] = {
     "add": int.__add__, "sub": int.__sub__, "subs": int.__sub__, "and": int.__and__, "orr": int.__or__,
     "lsr": lambda number, bits: number >> bits % 64,
@@ -62,7 +63,10 @@ class Rehearsal:
         if start is None or offset is None:
             return None
         is_read = re.fullmatch(r"ld(?!add|clr|eor|set|[su]m(ax|in))\w+", mnemonic)
-        return Access((start + offset) % (1 << 64), _size(mnemonic, operands[:index]), not is_read)
+        size, atomic = _size(mnemonic, operands[:index]), _ATOMIC.fullmatch(mnemonic)
+        if atomic and (moved := register(operands[index - 1])):
+            size = _EXTENDED_BYTES.get(atomic[1]) or moved.size
+        return Access((start + offset) % (1 << 64), size, not is_read, (atomic and size) or 1)
 
     def _transfer(self, instruction: Instruction, index: int) -> bool:
         access, copy, operands = self.access(instruction), _COPY.fullmatch(instruction.mnemonic), instruction.operands

@@ -10,7 +10,8 @@ NULL_PAGES = 0x10000  # nothing is mapped below this
 LARGEST_THREAD_DESCRIPTOR = 0x1000
 
 # Values of si_code.
-SI_KERNEL, FPE_INTDIV = 0x80, 1
+SI_KERNEL, FPE_INTDIV, ILL_ILLOPC, BUS_ADRALN, SEGV_ACCERR = 0x80, 1, 1, 1, 2
+UNREADABLE = -1  # ours, for a SIGSEGV at memory that is either not mapped or protected
 _SI_USER, _SI_QUEUE, _SI_TKILL = 0, -1, -6
 _SENT_BY_A_PROCESS = (_SI_USER, _SI_QUEUE, _SI_TKILL)
 

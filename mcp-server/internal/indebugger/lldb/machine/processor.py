@@ -17,7 +17,7 @@ Read = Callable[[int, int], bytes]
 class SystemCalls(NamedTuple):
     """How a program calls Linux."""
 
-    instruction: bytes
+    code: bytes  # the instruction, then one that does nothing, as QEMU's step runs both
     numbers: dict[str, int]
     inputs: tuple[str, ...]  # the registers of the call's number, then of its arguments
     changed: tuple[str, ...]  # any others that it changes
@@ -30,6 +30,7 @@ class Access(NamedTuple):
     address: int
     size: int | None
     is_write: bool
+    alignment: int = 1  # that the instruction insists on
 
 
 class Processor:
@@ -51,7 +52,8 @@ class Processor:
 
     # The format of a `long double` that is wider than a double.
     long_double: floats.Format | None = None
-    has_signed_char = True  # and wchar_t
+    has_signed_char = True
+    has_thread_local_locations = True  # in the debug information
 
     convention: Convention | None = None
     kept_by_calls: tuple[str, ...] = ()  # the registers that a function restores for its caller
@@ -63,6 +65,9 @@ class Processor:
     def untagged(self, address: int) -> int:
         """Return a pointer to data without the bits that the processor ignores."""
         return address
+
+    def describe_addresses(self, process: lldb.SBProcess) -> None:
+        """Tell LLDB what a stub may not: which bits of a return address are a signature."""
 
     def dwarf_register(self, number: int) -> str | None:
         """Return the name of the integer register that has this number in DWARF."""
@@ -79,6 +84,10 @@ class Processor:
     def prologue_size(self, target: lldb.SBTarget, start: lldb.SBAddress) -> int:
         """Return how much of an unoptimised function sets up its frame and stores its arguments, for when the line table does not say."""
         return 0
+
+    def passed_pointer(self, frame: lldb.SBFrame, register: str, read: Read) -> int | None:
+        """Return the pointer that an unoptimised function was given in a register, which it may since have used for something else."""
+        return None
 
     def writes_slot(self, target: lldb.SBTarget, start: int, code: bytes, register: str, offset: int) -> bool:
         """Tell whether some code surely stores a word at an offset from a register."""
@@ -106,6 +115,13 @@ class Processor:
 
     def is_at_trap(self, frame: lldb.SBFrame) -> bool:
         """At a SIGTRAP: whether it came from an instruction that stands for a failure, and that the thread cannot get past."""
+        return False
+
+    def pass_debug_trap(self, frame: lldb.SBFrame) -> None:
+        """At a SIGTRAP: move a top frame past an instruction that only asks for a debugger, if it has stopped before that."""
+
+    def is_at_illegal_instruction(self, frame: lldb.SBFrame) -> bool:
+        """Tell whether a top frame's next instruction is one that no version of the processor runs."""
         return False
 
     def coming_access(self, frame: lldb.SBFrame) -> Access | None:

@@ -11,16 +11,21 @@ from .registry import processor_of
 _LAST_ERRNO = 4095
 
 
-def call(frame: lldb.SBFrame, name: str, *arguments: int | bytes) -> int:
-    """Bytes are passed by their address. The program must have one thread, and is left as it was. A failure raises OSError."""
+def call(frame: lldb.SBFrame, name: str, *arguments: int | bytes, site: int = 0) -> int:
+    """Bytes are passed by their address. No other thread may run this code, and the program is left as it was. A failure raises OSError.
+
+    `site` is memory that is kept for the instruction, where code cannot be written over.
+    """
     thread = frame.GetThread()
     process = thread.GetProcess()
     processor = processor_of(process.GetTarget())
     abi = processor.system_calls
     if abi is None:
         raise OSError("system calls cannot be made on this processor")
-    code = frame.GetPC() + processor.longest_instruction  # clear of the breakpoint
-    memory, free, values = {code: abi.instruction}, frame.GetSP() - processor.red_zone, [abi.numbers[name]]
+    code = site or frame.GetPC() + processor.longest_instruction  # clear of the breakpoint
+    if site and raw.read(process, site, len(abi.code)) != abi.code:
+        _write(process, {site: abi.code}, {}, {})
+    memory, free, values = {} if site else {code: abi.code}, frame.GetSP() - processor.red_zone, [abi.numbers[name]]
     for argument in arguments:
         if isinstance(argument, bytes):
             free -= len(argument)

@@ -17,7 +17,7 @@ _ARGUMENTS = ("rdi", "rsi", "rdx", "rcx", "r8", "r9")
 _DWARF_REGISTERS = "rax rdx rcx rbx rsi rdi rbp rsp r8 r9 r10 r11 r12 r13 r14 r15".split()
 _SYSTEM_CALL_ARGUMENTS = ("rdi", "rsi", "rdx", "r10")
 
-_SYSCALL = b"\x0f\x05"
+_SYSCALL, _NOP = b"\x0f\x05", b"\x90"
 _INT3, _LONG_INT3 = b"\xcc", b"\xcd\x03"
 _CALL, _CALL_SIZE = 0xE8, 5
 _PROLOGUE = r"endbr64 |pushq %\w+|(sub|add)q \$\S+, %rsp|mov\w* %\w+, (%\w+|-0x\w+\(%rbp\))"
@@ -33,7 +33,7 @@ _THREAD_STATUS = struct.Struct("<32xi244xQ")
 
 
 class X86_64(Processor):
-    system_calls = SystemCalls(_SYSCALL, {"close": 3, "rt_sigaction": 13, "openat": 257, "dup3": 292},
+    system_calls = SystemCalls(_SYSCALL + _NOP, {"close": 3, "mprotect": 10, "rt_sigaction": 13, "openat": 257, "dup3": 292},
                                inputs=("rax", *_SYSTEM_CALL_ARGUMENTS), changed=("rcx", "r11"), result=0)
     futex_call, queue_signal_call = 202, 297
     signal_return = b"\x48\xc7\xc0\x0f\x00\x00\x00" + _SYSCALL

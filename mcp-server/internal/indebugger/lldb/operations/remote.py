@@ -6,7 +6,8 @@ from typing import TYPE_CHECKING
 import lldb
 
 from .. import state
-from ..control import arrival, landmarks, remote
+from ..control import arrival, landmarks, libraries, remote
+from ..machine.registry import processor_of
 from . import selection
 
 if TYPE_CHECKING:
@@ -29,6 +30,9 @@ def connect(debugger: lldb.SBDebugger, request: contract.Stub) -> None:
 def arrive(debugger: lldb.SBDebugger, request: contract.ArriveRequest) -> contract.ArriveAnswer:
     process = selection.process(debugger)
     state.of_target(process.GetTarget()).is_remote = True
+    libraries.use_sysroot(process.GetTarget())  # a launch.json entry may have connected
+    processor_of(process.GetTarget()).describe_addresses(process)
+    libraries.check(process.GetSelectedThread())
     may_run, stops = request.get("mayRun", False), request.get("stopAtMain", False)
     if not (may_run or process.GetStopID() == 1) or not arrival.is_held(process):
         return {"deaf": arrival.is_deaf(process)}

@@ -7,7 +7,7 @@ import lldb
 
 from .. import sources, state
 from ..builds import edits
-from ..control import verdicts
+from ..control import libraries, verdicts
 from ..diagnose import crashes
 from ..machine import signals
 from ..values import lldb_formatters
@@ -36,6 +36,8 @@ def stop(debugger: lldb.SBDebugger, request: contract.StopRequest) -> contract.S
         answer["access"] = decided.access
     if run.problem:
         answer["problems"], run.problem = [run.problem], ""
+    if note := libraries.note(thread):
+        answer.setdefault("problems", []).append(note)
     if request.get("expressions"):
         answer["watches"] = inspection.evaluate(debugger, request)["values"]
     return answer

@@ -44,9 +44,15 @@ def landing(frame: lldb.SBFrame, hook: Hook) -> Landing | None:
     thread = frame.GetThread()
     if hook is Hook.JUMP:
         saved = processor_of(thread.GetProcess().GetTarget()).jump_destination(frame)
-        return Landing(*saved) if saved else None
+        return Landing(*saved) if saved and not _ends_thread(thread.GetProcess().GetTarget(), saved[0]) else None
     catcher = stacks.caller(frame) if hook is Hook.CATCH else panic_catcher(thread) if is_panic(frame) else None
     return resuming(catcher) if catcher else None
+
+
+def _ends_thread(target: lldb.SBTarget, destination: int) -> bool:
+    """Whether a longjmp is the one that pthread_exit makes, back into the C library's start of the thread."""
+    address = target.ResolveLoadAddress(destination)
+    return sources.is_runtime(address.GetModule().GetFileSpec()) or address.GetSymbol().GetName() in ("start_thread", "__libc_start_call_main")
 
 
 def ends_only_thread(frame: lldb.SBFrame) -> bool:

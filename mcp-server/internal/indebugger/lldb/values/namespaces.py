@@ -10,6 +10,7 @@ from ..builds import pdb_files
 from ..dwarf import codes, lookup, names, search
 from ..dwarf.reader import Entry
 from ..errors import ExpressionError
+from ..machine.registry import processor_of
 from ..sources import RUST_HASH, is_user_file
 from . import paths, statics, symbols, variables, visibility
 from .datatypes import ENUM, Type
@@ -101,7 +102,7 @@ class Namespaces:
         if entry.tag == codes.TAG_member and not entry.is_declaration:
             raise ExpressionError(f"{path} is a member of {entry.parent and entry.parent.name}, and there is no object of it here")
         if entry.tag in (codes.TAG_variable, codes.TAG_formal_parameter) and entry.parent and entry.parent.tag in _FUNCTION_TAGS \
-                and not statics.has_storage(entry):
+                and not statics.has_storage(entry) and not statics.is_thread_local(self._program, entry):
             raise ExpressionError(f"{path} is not captured here: evaluate it in the frame that declares it")
         return entry
 
@@ -133,7 +134,7 @@ class Namespaces:
         if len({(file, value.address, value.data) for _, _, file, _, value in best}) > 1 and not best[0][0][-1] and self._language.includes_headers:
             raise _ambiguous(path, [f"a static in {file}" for _, _, file, *_ in best])
         if not best:
-            return None
+            return self._unlisted_thread_local(path)
         _, qualified, _, variable, value = best[0]
         if variable.GetValueType() != lldb.eValueTypeVariableThreadLocal and "TLS" not in value.problem:
             return value
@@ -142,6 +143,18 @@ class Namespaces:
                 return entry
         address = symbols.thread_local_address(frame, qualified)
         return value.at(address, value.type) if address else value
+
+    def _unlisted_thread_local(self, path: str) -> Entry | None:
+        """LLDB lists no variable that has no location."""
+        if processor_of(self._program.target).has_thread_local_locations:
+            return None
+        written = paths.comparable(self._language.absolute_path(self.function, path))
+        found = [entry for entry in statics.thread_local_definitions(self._program, self._module, paths.split(path)[-1])
+                 if any(f"::{paths.comparable(name)}".endswith(f"::{written}")
+                        for name in (names.qualified(entry), self._language.as_path(entry.text(codes.AT_linkage_name))))]
+        if len(found) > 1:
+            raise _ambiguous(path, [names.qualified(entry) for entry in found])
+        return found[0] if found else None
 
     def _enumerator(self, path: str) -> Value | None:
         *outer, name = paths.split(path)

@@ -11,7 +11,7 @@ from .language import Language
 from .memory import Program
 
 BOOLEAN = Type(BOOL, "bool", 1)
-CHARACTER = Type(CHAR, "char", 1, True)
+CHARACTER, _UNSIGNED_CHARACTER = Type(CHAR, "char", 1, True), Type(CHAR, "char", 1)
 WIDE_CHARACTER = Type(CHAR, "char32_t", 4)
 SINGLE, DOUBLE = Type(FLOAT, "float", 4), Type(FLOAT, "double", 8)
 NOTHING = Type(VOID, "void", 0)
@@ -26,6 +26,11 @@ _NAMED = {"bool": BOOLEAN, "_Bool": BOOLEAN, "char": CHARACTER, "float": SINGLE,
 
 def integer_type(size: int, signed: bool) -> Type:
     return _INTEGERS[size, signed]
+
+
+def plain_character(program: Program) -> Type:
+    """Return C's `char`, whose sign depends on the processor."""
+    return CHARACTER if processor_of(program.target).has_signed_char else _UNSIGNED_CHARACTER
 
 
 def long_double(program: Program, name: str = "long double") -> Type:

@@ -15,6 +15,8 @@ from .values import Value
 
 _SAVED_POINTER = re.compile(r"-> DW_OP_breg(\d+) \w+([-+]\d+), DW_OP_deref$")
 _NOT_STORED = "not stored yet: step to the function's first line"
+_LOST_POINTER = "cannot tell, as the compiler has not recorded where it is: read it in the caller's frame"
+_BREG0, _BREGS = 0x70, 32
 
 
 class _Ends(dict[int, int]):
@@ -56,6 +58,26 @@ def as_passed(argument: Value, frame: lldb.SBFrame, language: Language) -> Value
     else:
         passed.data = bytes(byte or 0 for byte in content)
     return passed
+
+
+def behind_register(argument: Value, frame: lldb.SBFrame, location: bytes, language: Language) -> Value | None:
+    """Check an argument that was passed by address, and whose pointer is said to be in one register for the whole function.
+
+    Unoptimised GCC says so of the register that it will move the pointer to, and of the one that it came in if it stores it.
+    """
+    program, processor = argument.program, processor_of(argument.program.target)
+    name = processor.dwarf_register(location[0] - _BREG0) if location[1:] == b"\0" and location[0] - _BREG0 in range(_BREGS) else None
+    if name is None or name in ("sp", "rsp") or frame.IsInlined() or _is_optimized(program, frame.GetFunction()):
+        return None
+    if name not in processor.kept_by_calls:
+        pointer, problem = processor.passed_pointer(frame, name, program.read), _LOST_POINTER
+    elif frame.GetPC() < _end(program, frame, language):
+        pointer, problem = None, _NOT_STORED
+    else:
+        return None
+    found = Value(program, argument.type, pointer)
+    found.problem = "" if pointer else problem
+    return found
 
 
 def through_saved_pointer(argument: Value, frame: lldb.SBFrame, entry: Entry, language: Language) -> Value:

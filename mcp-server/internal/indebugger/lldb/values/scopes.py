@@ -14,7 +14,7 @@ from ..dwarf.reader import Entry
 from ..errors import ExpressionError
 from ..sources import is_user_file
 from ..workarounds import false_frames
-from . import preprocessor, symbols, variables
+from . import preprocessor, statics, symbols, thread_locals, variables
 from .datatypes import Type
 from .declarations import is_in_scope, is_pending
 from .dwarf_types import dwarf_type
@@ -121,6 +121,8 @@ class Scope:
         return self._place.locals
 
     def _value_of(self, local: Local, siblings: lldb.SBValueList) -> Value:
+        if local.entry and thread_locals.offset_of(self.program, local.entry) is not None:
+            return statics.value_of(self.program, self.frame, local.entry, self.language)
         if local.position is None:
             value = Value(self.program, dwarf_type(self.program, local.entry and local.entry.type, self.language))
             value.problem = OPTIMIZED_OUT if value.type.size else ""

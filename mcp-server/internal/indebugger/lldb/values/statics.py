@@ -6,7 +6,7 @@ import lldb
 from ..dwarf import codes, forms, lookup, search
 from ..dwarf.reader import Entry
 from ..machine.registry import processor_of, system_of
-from . import paths, symbols, variables, visibility
+from . import paths, symbols, thread_locals, variables, visibility
 from .datatypes import ARRAY, Type
 from .dwarf_types import dwarf_type, own_libraries
 from .language import Language
@@ -31,12 +31,16 @@ def value_of(program: Program, frame: lldb.SBFrame, entry: Entry, language: Lang
     if value is None:
         value = Value(program, datatype)
         value.problem = f"{entry.name} is declared, but not compiled into the program" if definition.is_declaration else OPTIMIZED_OUT
+        if is_thread_local(program, entry):
+            value.problem = "cannot tell where this thread's copy is"
     return value
 
 
 def is_thread_local(program: Program, entry: Entry) -> bool:
     location = _definition(program, entry).block(codes.AT_location)
-    return bool(location and location[0] in (*_OPS_CONSTANT, *_INDEXED) and location[-1] in _OPS_TLS)
+    if not location:
+        return thread_locals.offset_of(program, _definition(program, entry)) is not None
+    return location[0] in (*_OPS_CONSTANT, *_INDEXED) and location[-1] in _OPS_TLS
 
 
 def has_storage(entry: Entry) -> bool:
@@ -69,8 +73,10 @@ def _constant(program: Program, entry: Entry, datatype: Type) -> Value | None:
 def _address(program: Program, frame: lldb.SBFrame, entry: Entry) -> int | None:
     location, unit, module = entry.block(codes.AT_location) or b"\0", entry.unit, lookup.module_of(entry)
     if is_thread_local(program, entry):
-        offset = unit.indexed_address(forms.unsigned_leb(location, 1)[0]) if location[0] in _INDEXED \
-            else int.from_bytes(location[1:-1], "little")
+        offset = thread_locals.offset_of(program, entry)
+        if offset is None:
+            offset = unit.indexed_address(forms.unsigned_leb(location, 1)[0]) if location[0] in _INDEXED \
+                else int.from_bytes(location[1:-1], "little")
         return _thread_local_address(program, frame, entry, offset)
     if location[0] in _INDEXED and (index := forms.unsigned_leb(location, 1))[1] == len(location):
         location = bytes([_OP_ADDR]) + unit.indexed_address(index[0]).to_bytes(unit.address_size, "little")

@@ -75,6 +75,8 @@ def local_value(program: Program, frame: lldb.SBFrame, block: lldb.SBBlock, vari
             datatype = _with_lengths(datatype, _Frame(program, frame))
         value = from_lldb(program, variable, language, datatype)
         location = entry.block(codes.AT_location)
+        if location and entry.tag == codes.TAG_formal_parameter and (checked := prologues.behind_register(value, frame, location, language)):
+            return checked
         if location and value.address is None:
             value = _placed(value, location, _Frame(program, frame))
         if location and value.address is not None and entry.tag == codes.TAG_formal_parameter:

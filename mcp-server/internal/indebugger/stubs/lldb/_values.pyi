@@ -18,6 +18,8 @@ ePermissionsExecutable: int
 ePermissionsReadable: int
 ePermissionsWritable: int
 eSymbolTypeCode: int
+eSymbolTypeInvalid: int
+eAddressMaskTypeCode: int
 eSymbolTypeData: int
 eSymbolTypeResolver: int
 eTypeClassArray: int
@@ -276,6 +278,7 @@ class SBFunction:
     def GetIsOptimized(self) -> bool: ...
 
 class SBSymbol:
+    def GetValue(self) -> int: ...
     def GetMangledName(self) -> str | None: ...
     def GetPrologueByteSize(self) -> int: ...
     def IsExternal(self) -> bool: ...

@@ -9,12 +9,12 @@ from ...errors import Corrupt, ExpressionError, UnknownLayout
 from .. import basic_views, vtables
 from ..datatypes import CHAR, Type, array_of, pointer_to
 from ..memory import Program
-from ..primitives import CHARACTER, WIDE_CHARACTER, integer_type
+from ..primitives import CHARACTER, WIDE_CHARACTER, integer_type, plain_character
 from ..values import OPTIMIZED_OUT, Value
 from ..views import Decoder, Record, Text, View, checked_length
 from . import library
 
-_UNITS = {"char": CHARACTER, "char8_t": Type(CHAR, "char8_t", 1), "char16_t": Type(CHAR, "char16_t", 2),
+_UNITS = {"char8_t": Type(CHAR, "char8_t", 1), "char16_t": Type(CHAR, "char16_t", 2),
           "char32_t": WIDE_CHARACTER, "wchar_t": Type(CHAR, "wchar_t", 4, True)}
 _LOCAL_BYTES = 16  # of libstdc++'s string
 # The words before a stream's buffer: a virtual table for each side, and the count of the last input.
@@ -34,7 +34,7 @@ def _unit(name: library.Name, program: Program) -> Type | None:
     triple = program.target.GetTriple() or ""
     if not name.arguments or not is_usual or program.byte_order != "little" or "windows" in triple:
         return None
-    return _UNITS.get(name.arguments[0])
+    return plain_character(program) if name.arguments[0] == "char" else _UNITS.get(name.arguments[0])
 
 
 def _is_alternate(name: library.Name, program: Program) -> bool:
