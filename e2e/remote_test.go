@@ -41,7 +41,7 @@ func remote(s *script) {
 	mustSay(s.t, s.refused("find_writes", args{"expression": "i"}), "stub")
 	mustSay(s.t, s.refused("restart_debugging", nil), "stub")
 	s.refused("send_input", args{"text": "x"})
-	mustSay(s.t, s.say("continue_execution", nil), "Exited with code 3")
+	mustSay(s.t, s.OK("continue_execution", nil), "Exited with code 3") // the editor adds that it may be a signal
 	stub.MustSee(s.t, "exited with status 3")
 
 	s.build("count.c")

@@ -25,6 +25,7 @@ _RETRY_SECONDS, _RETRY_PAUSE = 2.0, 0.05
 # LLDB gives up on an answer after 5 s, and then asks the next question. These are for memory, registers and breakpoints.
 _ANSWER_SECONDS = 8.0
 _PROMPT_REQUEST = re.compile(rb"\$[mxgpzZH]")
+_NO_SIGNAL = getattr(socket, "MSG_NOSIGNAL", 0)
 _ENDING = re.compile(rb"\$[WX][0-9a-f]{1,2}[;#]")
 
 
@@ -52,18 +53,19 @@ class Link:
                     break
                 if source is self._stub:
                     patience, has_ended = None, has_ended or bool(_ENDING.search(data))
-                    self._ours.sendall(self._mend(data))
+                    self._ours.sendall(self._mend(data), _NO_SIGNAL)
                 else:
                     if patience is None and _PROMPT_REQUEST.search(data):
                         patience = time.monotonic() + _ANSWER_SECONDS
-                    self._stub.sendall(breakpoint_addresses.offer_swbreak(data))
+                    self._stub.sendall(breakpoint_addresses.offer_swbreak(data), _NO_SIGNAL)
         self.is_lost = not has_ended
         self.close()
 
     def close(self) -> None:
-        for end in (self._stub, self._ours):
+        """LLDB may still write, as a SIGPIPE would kill lldb-dap."""
+        for end, how in ((self._stub, socket.SHUT_RDWR), (self._ours, socket.SHUT_WR)):
             with contextlib.suppress(OSError):
-                end.shutdown(socket.SHUT_RDWR)
+                end.shutdown(how)
 
 
 def _dial(stub: Stub) -> socket.socket:
