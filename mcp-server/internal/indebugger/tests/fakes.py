@@ -11,6 +11,23 @@ class Target:
     def GetTriple(self):
         return self.triple
 
+    def GetDebugger(self):
+        return Debugger(self)
+
+    def GetProcess(self):
+        return Process(self)
+
+
+class Debugger:
+    def __init__(self, target=None):
+        self.target = target or Target()
+
+    def GetID(self):
+        return 1
+
+    def GetSelectedTarget(self):
+        return self.target
+
 
 class Process:
     def __init__(self, target=None):

@@ -21,6 +21,7 @@ class Image:
         process = mock.Mock(ReadMemory=self._read, WriteMemory=self._write, GetAddressByteSize=lambda: 8)
         process.GetTarget().ResolveLoadAddress().GetSection().IsValid.return_value = False
         with mock.patch.object(memory, "lldb"):
+            process.GetTarget().GetTriple.return_value = "x86_64-unknown-linux-gnu"
             self.program = memory.Program(process)
 
     def _read(self, address: int, size: int, _error: object) -> bytes | None:

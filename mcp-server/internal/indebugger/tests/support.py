@@ -49,6 +49,8 @@ class _StandInModule(ModuleType):
 for _name in ("lldb", "lldb.formatters.cpp", "gdb", "gdb.dap.server", "gdb.FrameDecorator"):
     sys.modules[_name] = _StandInModule(_name)
 
+sys.modules["lldb"].SBDebugger.GetVersionString = lambda: "lldb version 22.1.8"
+
 # Bare packages, so that one module can be imported without the __init__ that imports all the others.
 for _name, _folder in (("script", "lldb"), ("gdb_script", "gdb")):
     sys.modules[_name] = ModuleType(_name)

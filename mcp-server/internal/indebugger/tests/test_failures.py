@@ -24,7 +24,7 @@ def spoil_one_value():
 
 def ask(handler):
     with mock.patch.dict(dispatch.HANDLERS, moment=handler):
-        text = dispatch.answer(None, '{"op":"moment"}')
+        text = dispatch.answer(fakes.Debugger(), '{"op":"moment"}')
     return json.loads(text) if text else None
 
 
@@ -44,7 +44,7 @@ class Failures(unittest.TestCase):
     def test_a_missing_folder_is_a_refusal(self):
         with tempfile.TemporaryDirectory() as folder:
             missing = os.path.join(folder, "missing")
-            answer = json.loads(dispatch.answer(None, json.dumps({"op": "configure", "dir": missing})))
+            answer = json.loads(dispatch.answer(fakes.Debugger(), json.dumps({"op": "configure", "dir": missing})))
         self.assertEqual(answer, {"failure": f"cannot enter the folder {missing}: No such file or directory"})
 
     def test_any_other_exception_is_a_bug(self):
@@ -62,7 +62,7 @@ class Failures(unittest.TestCase):
     def test_a_request_that_is_not_in_the_contract_is_a_bug(self):
         for text in ("", "{}", '{"op":"unknown"}', '{"op":"check"}'):
             with self.subTest(text):
-                self.assertEqual(set(json.loads(dispatch.answer(None, text))), {"bug", "tracebacks"})
+                self.assertEqual(set(json.loads(dispatch.answer(fakes.Debugger(), text))), {"bug", "tracebacks"})
 
     def test_the_traceback_of_one_value_comes_with_the_answer(self):
         def handler(*_arguments):

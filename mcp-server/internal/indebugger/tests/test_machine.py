@@ -104,7 +104,9 @@ class Linux(unittest.TestCase):
     def test_the_signal_masks_of_a_real_process(self):
         for number, action in ((signal.SIGUSR1, lambda *_: None), (signal.SIGUSR2, signal.SIG_IGN)):
             self.addCleanup(signal.signal, number, signal.signal(number, action))
-        masks = procfs.signal_masks(os.getpid())
+        self.assertRaises(OSError, procfs.signal_masks, os.getpid())  # no server of ours traces it
+        with mock.patch.object(procfs, "_is_own_child"):
+            masks = procfs.signal_masks(os.getpid())
         found = [(mask >> (number - 1)) & 1 for mask in masks for number in (signal.SIGUSR1, signal.SIGUSR2)]
         self.assertEqual(found, [1, 0, 0, 1])
 
