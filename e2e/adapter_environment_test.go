@@ -76,6 +76,7 @@ func TestTheUsersPythonReachesTheProgramAndNotTheDebugger(t *testing.T) {
 }
 
 func TestTheEditorsPythonPathReachesTheProgram(t *testing.T) {
+	onlyInLongMode(t)
 	s := inEditor.begin(t)
 	s.OK("start_debugging", args{"fileFullPath": s.build("environment.c"), "breakpoints": []string{s.at("end")}})
 	if got := s.printedEnvironment(); !slices.Contains(got, "PYTHONPATH="+harness.EditorPythonPath) {

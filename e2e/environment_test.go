@@ -37,6 +37,7 @@ func folderNamed(t *testing.T, name string) string {
 var localeVariable = regexp.MustCompile(`locale: (.*)`)
 
 func TestAccentsWithoutAUTF8Locale(t *testing.T) {
+	onlyInLongMode(t)
 	for name, locale := range map[string][]string{"none": nil, "LANG": {"LANG=C"}, "LC_ALL": {"LC_ALL=C"}} {
 		t.Run(name, func(t *testing.T) {
 			onRoutes(t, []route{onCodeLLDB, onLLDBDAP, onGDB}, func(t *testing.T, r route) {

@@ -37,7 +37,7 @@ func TestWithoutTerminalsTheProgramInheritsCodeLLDBsStreams(t *testing.T) {
 	t.Parallel()
 	adapter := inheritingAdapter(t, onCodeLLDB)
 	s := onCodeLLDB.begin(t, withoutTerminals(t, adapter))
-	start := args{"fileFullPath": s.build("streams.c", "-O1"), "breakpoints": []string{s.at("printed")}}
+	start := args{"fileFullPath": s.build("chatter.c", "-O1"), "breakpoints": []string{s.at("printed")}}
 	mustSay(t, s.OK("start_debugging", start), "Stopped: breakpoint", "no terminal: its input is empty", "fflush")
 	// None of these may add words of the debugger's own to the output.
 	s.Fails("debugger_executeLldbCommand", args{"command": "frame variable --bogus"})
@@ -50,7 +50,7 @@ func TestWithoutTerminalsTheProgramInheritsCodeLLDBsStreams(t *testing.T) {
 
 	// This one takes the spare.
 	s.OK("stop_debugging", nil)
-	start["fileFullPath"], start["stdin"] = s.build("streams.c"), "a word"
+	start["fileFullPath"], start["stdin"] = s.build("chatter.c"), "a word"
 	mustNotSay(t, s.OK("start_debugging", start), "input is empty")
 	s.OK("add_logpoint", s.line("end", args{"logMessage": "total {total}"}))
 	mustSay(t, s.OK("continue_execution", nil), "Exited with code 0", "line 99999")
@@ -83,7 +83,7 @@ func TestWithoutTerminalsLLDBDAPSaysThatOutputIsLost(t *testing.T) {
 	adapter, err := harness.LLDBDAP.Path()
 	noError(t, err)
 	s := onLLDBDAP.begin(t, withoutTerminals(t, adapter))
-	mustSay(t, s.runTo("streams.c", "printed"), `line = "nothing"`, "lldb-dap discards its output")
+	mustSay(t, s.runTo("chatter.c", "printed"), `line = "nothing"`, "lldb-dap discards its output")
 	exit := s.OK("continue_execution", nil)
 	mustSay(t, exit, "Exited with code 0", "cannot pass on the program's output")
 	mustNotSay(t, exit, "printed nothing", "line 9")

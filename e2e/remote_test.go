@@ -3,6 +3,7 @@ package e2e
 import (
 	"fmt"
 	"io"
+	"maps"
 	"net"
 	"strings"
 	"syscall"
@@ -25,9 +26,7 @@ func (s *script) served(arguments ...string) *harness.Stub {
 func (s *script) connect(stub *harness.Stub, more args) string {
 	s.t.Helper()
 	all := args{"fileFullPath": s.program.Path, "remote": stub.Address}
-	for name, value := range more {
-		all[name] = value
-	}
+	maps.Copy(all, more)
 	return s.record("start_debugging remote", more, s.OK("start_debugging", all))
 }
 
@@ -116,7 +115,7 @@ func TestAStubThatFallsSilent(t *testing.T) {
 
 		stub := s.served()
 		s.connect(stub, nil)
-		s.must(stub.Process.Signal(syscall.SIGSTOP))
+		s.must(stub.Process.Signal(harness.SIGSTOP))
 		mustSay(t, s.Fails("evaluate_expression", args{"expression": "keep_going"}), "stopped answering")
 	})
 }

@@ -209,6 +209,7 @@ func TestNotesAboutTheCompilersFlags(t *testing.T) {
 }
 
 func TestNotesAboutRustAndZigBuilds(t *testing.T) {
+	onlyInLongMode(t)
 	onRoutes(t, headlessRoutes, func(t *testing.T, r route) {
 		s := r.begin(t)
 		mustNotSay(t, s.startAt(s.build("generics.rs"), s.at("memory")), "optimised")

@@ -62,7 +62,7 @@ func TestThisSystem(t *testing.T) {
 
 // outputCrashAndPause covers what each system does in its own way.
 func outputCrashAndPause(s *script) {
-	stop := s.OK("start_debugging", args{"fileFullPath": s.build("streams.c"), "stdin": "a word", "breakpoints": []string{s.at("printed")}})
+	stop := s.OK("start_debugging", args{"fileFullPath": s.build("chatter.c"), "stdin": "a word", "breakpoints": []string{s.at("printed")}})
 	mustSay(s.t, stop, "read a word", "an error")
 	mustSay(s.t, s.OK("continue_execution", nil), "Exited with code 0", "line 99999")
 

@@ -1,15 +1,9 @@
-// Uses its three streams, and prints what looks like DAP.
 #include <stdio.h>
 
-int main(void) {
-    char line[100] = "nothing";
-    fgets(line, sizeof line, stdin);
-    printf("Content-Length: 2\r\n\r\n{}\xff\nread %s\n", line);
+int main(int argc, char **argv) {
+    printf("%d argument%s\n", argc - 1, argc == 2 ? "" : "s");
     fflush(stdout);
-    fputs("an error\n", stderr);
-    int total = 0; // @mark:printed
-    for (int i = 0; i < 100000; i++) {
-        total += printf("line %d\n", i);
-    }
-    return total == 0; // @mark:end
+    fputs("error\n", stderr);
+    int c = getchar(); // @mark:copy
+    for (; c != EOF; c = getchar()) putchar(c);
 }
