@@ -42,12 +42,25 @@ func (s *session) consultGDB(ctx context.Context) error {
 		for i, a := range answers {
 			part, whole := values[2*i], values[2*i+1]
 			if a.byGDB = part; sharesError(a, part) ||
-				s.isOptimised && (part == "" && sharesErrorWithin(a, whole) || followsStack(a, part, moved[2*i])) {
+				s.isOptimised && (part == "" && (sharesErrorWithin(a, whole) || followsStackWithin(a, whole, moved[2*i+1])) || followsStack(a, part, moved[2*i])) {
 				a.verdict = misdescribed
 			}
 		}
+		excuseDerived(answers)
 	}
 	return nil
+}
+
+// excuseDerived is for an expression that gdb refuses, as it lacks one of the variables, and shares our error in another.
+func excuseDerived(answers []*answer) {
+	for _, a := range answers {
+		names := variableName.FindAllString(a.expression, -1)
+		if a.byGDB == "" && len(names) > 1 && slices.ContainsFunc(answers, func(other *answer) bool {
+			return other.verdict == misdescribed && other.expression != "" && slices.Contains(names, other.expression)
+		}) {
+			a.verdict = misdescribed
+		}
+	}
 }
 
 // askGDB returns the text of each expression, or "" for one that gdb refuses. Padding in the environment moves the stack.
@@ -107,6 +120,12 @@ func followsStack(a *answer, text, moved string) bool {
 		first[0] != second[0] && !want.isSpelled(first[0]) && !want.isSpelled(second[0])
 }
 
+// followsStackWithin is followsStack for a float that gdb cannot name, such as half of a complex number.
+func followsStackWithin(a *answer, text, moved string) bool {
+	want, first, second := a.part.want, scalars(text), scalars(moved)
+	return want.kind == "float" && !slices.Equal(first, second) && !slices.ContainsFunc(slices.Concat(first, second), want.isSpelled)
+}
+
 // sharesErrorWithin is for a part that gdb cannot name, such as a tuple's element.
 // Its text of the whole variable must have every scalar that we showed, and lack the true one.
 func sharesErrorWithin(a *answer, text string) bool {
@@ -130,6 +149,7 @@ func sharesErrorWithin(a *answer, text string) bool {
 var (
 	// decoration is what either debugger adds to values: names of members and types, lengths, notes and second spellings.
 	decoration = regexp.MustCompile(`[\w:]+ = |\w+: |[\w:]+ \{|len \d+\+? |\[ref \d+\]|\(0x\w+\)|\([^()]*\*\) |<[^{}]*?>+`)
+	imaginary  = regexp.MustCompile(`^-?\d[\d.e+-]*i$`)
 	token      = regexp.MustCompile(`(?:0x\w+ )?("[^"\\]*)(?:[^"\\]|\\.)*"|'((?:[^'\\]|\\.)+)'|(-?\w[\w.:+-]*)(?: '(?:[^'\\]|\\.)+')?`)
 )
 
@@ -142,6 +162,8 @@ func scalars(text string) []string {
 			found = append(found, fmt.Sprint(characterCode(t[2])))
 		case scalar == "NULL" || scalar == "nullptr" || scalar == "null":
 			found = append(found, "0x0")
+		case imaginary.MatchString(scalar):
+			found = append(found, strings.TrimSuffix(scalar, "i"))
 		default:
 			found = append(found, scalar)
 		}

@@ -134,6 +134,9 @@ var (
 func (m *matcher) byKind(q question) bool {
 	switch want := q.want; want.kind {
 	case "word":
+		if want.text == "null" {
+			m.skipOptionalsType()
+		}
 		return m.agrees(m.take(want.text))
 	case "name": // an enumerator, which may lack its outer qualifiers
 		found := m.find(wordPattern)
@@ -163,8 +166,10 @@ func (m *matcher) byKind(q question) bool {
 	case "pointer", "string":
 		return m.pointer(q)
 	case "holder": // reads as its content, after that one's type if it is an optional too
-		if optionalPattern.MatchString(m.rest) {
-			m.rest = strings.TrimPrefix(m.rest[closing(m.rest):], " ")
+		m.skipOptionalsType()
+		if m.take("no error") { // Zig describes an error union whose payload has no bits as the error alone
+			m.doubt = cmp.Or(m.doubt, "no error, and no payload")
+			return true
 		}
 		return m.value(q.child(0))
 	case "counted":
@@ -173,6 +178,12 @@ func (m *matcher) byKind(q question) bool {
 		return m.dynamic(q)
 	default:
 		return false
+	}
+}
+
+func (m *matcher) skipOptionalsType() {
+	if optionalPattern.MatchString(m.rest) {
+		m.rest = strings.TrimPrefix(m.rest[closing(m.rest):], " ")
 	}
 }
 

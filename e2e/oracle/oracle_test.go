@@ -43,7 +43,7 @@ func TestGeneratedPrograms(t *testing.T) {
 		if total.rows["all"].checked() == 0 {
 			t.Error("no value was checked")
 		}
-		if plain := total.rows[allPlain]; plain.answered() < leastAnswered {
+		if plain := total.rows[allPlain]; *only == "" && plain.answered() < leastAnswered {
 			t.Errorf("%.2f%% were answered at -O0, want %v%%; -oracle.doubts lists the rest", plain.answered(), leastAnswered)
 		}
 	})

@@ -10,6 +10,7 @@ from .forms import signed_leb, unsigned_leb
 _USUAL_HEADER = bytes((1, 0x1B, 0x03, 0x3B))  # its version, then a table of 32-bit offsets
 _ADVANCE, _OFFSET, _RESTORE = 1, 2, 3  # in the two highest bits
 _NOP, _ADVANCE1, _ADVANCE4, _REMEMBER, _RECALL, _DEF_CFA, _DEF_REGISTER, _DEF_OFFSET, _ARGS_SIZE = 0, 2, 4, 10, 11, 12, 13, 14, 0x2E
+_OFFSET_EXTENDED, _RESTORE_EXTENDED, _SIGNS_RETURN_ADDRESS = 5, 6, 0x2D  # as on arm64
 
 
 class Rule(NamedTuple):
@@ -40,10 +41,10 @@ class CallFrames:
         to_common, _, size = struct.unpack_from("<IiI", record)
         common = self._record(place + 4 - to_common)
         augmentation, _, rest = common[5:].partition(b"\0")
-        if distance >= size or not augmentation.startswith(b"z") or rest[0] != 1:
+        if distance >= size or not augmentation.startswith(b"z"):
             return None
         step, position = signed_leb(rest, 1)
-        return _run(_after_block(rest, position + 1) + _after_block(record, 12), step, distance)
+        return _run(_after_block(rest, position + 1) + _after_block(record, 12), step, distance // rest[0])  # it counts in instructions
 
 
 def _after_block(data: bytes, position: int) -> bytes:
@@ -77,6 +78,9 @@ def _run(code: bytes, step: int, distance: int) -> Rule | None:
                 number, position = unsigned_leb(code, position)
             if operation in (_DEF_CFA, _DEF_OFFSET):
                 rule = rule._replace(offset=number)
-        elif operation != _NOP:
+        elif operation in (_OFFSET_EXTENDED, _RESTORE_EXTENDED):  # of vector registers, which nothing here follows
+            for _ in range(2 if operation == _OFFSET_EXTENDED else 1):
+                position = unsigned_leb(code, position)[1]
+        elif operation not in (_NOP, _SIGNS_RETURN_ADDRESS):
             return None
     return rule

@@ -108,6 +108,7 @@ class AArch64(_Common):
     signal_return = b"\x68\x11\x80\xd2" + _SVC
     long_double = floats.QUADRUPLE
     has_signed_char = has_thread_local_locations = False
+    has_low_frame_pointer = True
     convention = AAPCS64()
 
     def describe_addresses(self, process: lldb.SBProcess) -> None:

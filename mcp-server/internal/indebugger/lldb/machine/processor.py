@@ -53,6 +53,7 @@ class Processor:
     # The format of a `long double` that is wider than a double.
     long_double: floats.Format | None = None
     has_signed_char = True
+    has_low_frame_pointer = False  # it may point below the other saved registers
     has_thread_local_locations = True  # in the debug information
 
     convention: Convention | None = None

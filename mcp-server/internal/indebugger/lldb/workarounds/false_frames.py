@@ -1,9 +1,11 @@
 """Finds the frames whose registers LLDB has recovered wrongly, and whose variables would be others' bytes.
 
 LLDB takes a function with a hot and a cold part to cover all that lies between them, and unwinds it by the cold
-part's rules. So we unwind again by the right ones, and compare.
+part's rules. On arm64 it takes the frame pointer to be at the top of the saved registers, as it is on macOS, and so gives
+the caller a false stack pointer. So we unwind again by the right rules, and compare.
 
-For LLDB before 21. Tests: TestWorkaroundsAreStillNeeded/split_functions, and the oracle's cpp-gcc-O2 on CodeLLDB.
+For LLDB before 21. Tests: TestWorkaroundsAreStillNeeded/split_functions, the oracle's cpp-gcc-O2 on CodeLLDB, and its
+arm64-rust-O2 with seed 21.
 """
 from __future__ import annotations
 
@@ -58,11 +60,21 @@ def is_false(program: Program, frame: lldb.SBFrame) -> bool:
     if not split_functions.is_needed() or frame.GetFrameID() > _DEEPEST:
         return False
     frames = [frame.GetThread().GetFrameAtIndex(index) for index in range(frame.GetFrameID() + 1)]
-    if not any(each.GetFunction().IsValid() and each.GetFunction().GetBlock().GetNumRanges() > 1 for each in frames):
-        return False
+    real = [each for each in frames[:-1] if not each.IsInlined() and not each.IsArtificial()] + [frame]
     with contextlib.suppress(Unreadable):
-        return _differs(program, [each for each in frames[:-1] if not each.IsInlined() and not each.IsArtificial()] + [frame])
+        if processor_of(program.target).has_low_frame_pointer:
+            return len(real) > 1 and _has_false_stack_pointer(program, *real[:2], frame)
+        return any(each.GetFunction().IsValid() and each.GetFunction().GetBlock().GetNumRanges() > 1 for each in frames) and _differs(program, real)
     return False
+
+
+def _has_false_stack_pointer(program: Program, top: lldb.SBFrame, caller: lldb.SBFrame, frame: lldb.SBFrame) -> bool:
+    """Only the top frame is misread. Those beyond its caller are right again, if that is found by its own frame pointer."""
+    name_of, own, callers = processor_of(program.target).dwarf_register, _rule(program, top.GetPC()), _rule(program, caller.GetPC() - 1)
+    base = own and raw.register(top, name_of(own.register) or "")
+    if not own or not base or caller.GetSP() == base + own.offset:
+        return False
+    return frame.GetSP() == caller.GetSP() or not callers or name_of(callers.register) == "sp"
 
 
 def _differs(program: Program, frames: list[lldb.SBFrame]) -> bool:
