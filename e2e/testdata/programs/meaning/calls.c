@@ -58,7 +58,7 @@ int main(void) {
     struct point point = {1, 2}, same = point;
     enum color color = RED;
     long double huge = 1e400L, tenth = 0.1L;
-    __float128 quad = 2.5;
+    _Float128 quad = 2.5;
     double (*function)(double) = half;
     ROW(len(payload)); ROW(paint(1)); ROW(count(opaque)); ROW(strlen(payload)); ROW(new + class + list->item_count); ROW(half(3));
     ROW(third(3)); ROW(low_byte(flags + 256)); ROW(paint(1.9)); ROW(flipped(point).x); ROW(many(1, 2, 3, 4, 5, 6, 7, 8, 9));

@@ -1,11 +1,14 @@
 """LLDB's own evaluator, for what needs a compiler or the program's code."""
 from __future__ import annotations
 
+import contextlib
 import re
 import time
+from collections.abc import Iterator
 
 import lldb
 
+from .. import commands
 from ..errors import ExpressionError
 from ..values.datatypes import BOOL, FUNCTION, INTEGERS, NUMBERS, POINTER, STRUCT
 from ..values.primitives import NOTHING, NULL, integer_type
@@ -16,6 +19,17 @@ from .constness import is_const
 from .operands import is_literal
 
 _NO_RESULT = 0x1001  # the "error" of a call that returns void
+_INJECTS_LOCALS = "target.experimental.inject-local-vars"
+
+
+@contextlib.contextmanager
+def _without_locals(debugger: lldb.SBDebugger) -> Iterator[None]:
+    """LLDB declares each local whose name is in the text, and in another language one may be named `new` or `long`."""
+    commands.set_variable(debugger, _INJECTS_LOCALS, "false")
+    try:
+        yield
+    finally:
+        commands.set_variable(debugger, _INJECTS_LOCALS, "true")
 
 
 def run(scope: Scope, text: str, timeout: float, is_cpp: bool = False) -> Value:
@@ -27,12 +41,14 @@ def run(scope: Scope, text: str, timeout: float, is_cpp: bool = False) -> Value:
     options.SetAutoApplyFixIts(False)
     options.SetSuppressPersistentResult(True)
     options.SetFetchDynamicValue(lldb.eNoDynamicValues)
-    if is_cpp or not scope.language.lldb_can_compile:
+    is_foreign = is_cpp or not scope.language.lldb_can_compile
+    if is_foreign:
         options.SetLanguage(lldb.eLanguageTypeC_plus_plus)
     elif scope.language.has_classes and re.search(r" (!=|<=?|>=?|<=>) ", text):  # which C++20 may rewrite
         options.SetLanguage(getattr(lldb, "eLanguageTypeC_plus_plus_20", lldb.eLanguageTypeC_plus_plus))
     started = time.monotonic()
-    result = calling.evaluate(scope.frame, text, options)
+    with _without_locals(scope.program.target.GetDebugger()) if is_foreign else contextlib.nullcontext():
+        result = calling.evaluate(scope.frame, text, options)
     result.SetPreferSyntheticValue(False)
     error = result.GetError()
     if error.Success():
