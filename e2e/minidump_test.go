@@ -18,10 +18,11 @@ func TestTheDumpOfAWindowsProgram(t *testing.T) {
 		mustNotSay(t, stop, "optimised", "continuing")
 		mustSay(t, s.OK("get_variables_values", args{"scope": "all"}), "app::counter: int = 9")
 		for _, same := range []string{
-			"sizeof(long) == long_size", "sizeof(1L) == literal_size", "sizeof(Shared) == shared_size", "(unsigned long)-1 == all_ones", "app::counter == 9",
+			"sizeof(long) == long_size", "sizeof(1L) == literal_size", "(unsigned long)-1 == all_ones", "app::counter == 9",
 		} {
 			mustSay(t, s.OK("evaluate_expression", args{"expression": same}), "= true")
 		}
+		mustSay(t, s.Fails("evaluate_expression", args{"expression": "sizeof(Shared)"}), "lacks the size")
 		mustSay(t, s.Fails("evaluate_expression", args{"expression": "shared.id"}), "virtual base is not known")
 		mustSay(t, s.Fails("evaluate_expression", args{"expression": "sizeof(long double)"}), "depends on the compiler")
 	})

@@ -85,13 +85,20 @@ func (s *session) askGDB(ctx context.Context, at place, expressions []string, pa
 	}
 	output, err := exec.CommandContext(ctx, gdb, slices.Concat(args, []string{"--args", s.executable()}, s.arguments())...).Output()
 	values := strings.Split(string(output), separator)[1:]
-	if len(values) != len(expressions) {
+	if len(values) == 0 {
 		return nil, fmt.Errorf("gdb did not answer (%w):\n%s", err, output)
 	}
 	for i := range values {
 		values[i] = strings.TrimSpace(values[i])
 	}
-	return values, nil
+	if strings.Contains(values[len(values)-1], "A problem internal to GDB") { // gdb 13 has one with some variables in pieces
+		values[len(values)-1] = ""
+	}
+	if len(values) == len(expressions) {
+		return values, nil
+	}
+	rest, err := s.askGDB(ctx, at, expressions[len(values):], padding)
+	return append(values, rest...), err
 }
 
 var (
@@ -103,6 +110,9 @@ var (
 // For a Zig slice it compares the lengths.
 func sharesError(a *answer, text string) bool {
 	if slice := gdbSlice.FindStringSubmatch(text); slice != nil && slice[1] != fmt.Sprint(a.part.want.length()) {
+		if literal := stringLiteral.FindStringSubmatch(a.shown); literal != nil && literal[0] == a.shown {
+			return fmt.Sprint(len(unescape(literal[1]))) == slice[1]
+		}
 		return strings.HasPrefix(a.shown, "len "+slice[1]+" ") || slice[1] == "0" && (a.shown == "[]" || a.shown == `""`)
 	}
 	if function := gdbFunction.FindStringSubmatch(text); function != nil {
@@ -112,11 +122,11 @@ func sharesError(a *answer, text string) bool {
 	return len(ours) > 0 && len(theirs) > 0 && !want.isSpelled(theirs[0]) && want.same(ours[0], theirs[0])
 }
 
-// followsStack reports whether gdb's value of a number is wrong, and changes when the stack moves.
+// followsStack reports whether gdb's value of a number or a pointer is wrong, and changes when the stack moves.
 // Its location then yields bits of an address, which no two debuggers' runs have in common.
 func followsStack(a *answer, text, moved string) bool {
 	want, first, second := a.part.want, scalars(text), scalars(moved)
-	return slices.Contains([]string{"int", "byte", "float"}, want.kind) && len(first) == 1 && len(second) == 1 &&
+	return slices.Contains([]string{"int", "byte", "float", "pointer"}, want.kind) && len(first) == 1 && len(second) == 1 &&
 		first[0] != second[0] && !want.isSpelled(first[0]) && !want.isSpelled(second[0])
 }
 

@@ -422,6 +422,10 @@ func (m *matcher) pointer(q question) bool {
 	if want.kind == "string" && textStart.MatchString(m.rest) {
 		return m.bytesAsText(want)
 	}
+	if len(want.parts) > 0 && want.parts[0].kind == "char" && textStart.MatchString(m.rest) { // nothing tells one character from a string
+		m.doubt, m.rest = cmp.Or(m.doubt, "a pointer to one character"), m.rest[extent(m.rest):]
+		return true
+	}
 	if found := m.find(addressPattern); !m.agrees(found != nil && found[0] == want.text) {
 		return false
 	}

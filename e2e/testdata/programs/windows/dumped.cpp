@@ -25,7 +25,7 @@ namespace app { int counter = 9; }
 
 long second(Node *node) {
     // The compiler's own answers.
-    int long_size = sizeof(long), literal_size = sizeof(1L), shared_size = sizeof(Shared);
+    int long_size = sizeof(long), literal_size = sizeof(1L);
     unsigned long all_ones = (unsigned long)-1;
     const wchar_t *wide = L"wé";
     Shared shared;

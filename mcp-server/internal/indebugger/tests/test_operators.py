@@ -3,9 +3,11 @@ import random
 import struct
 import subprocess
 import tempfile
+import types
 import unittest
 from pathlib import Path
 
+import fakes
 import support
 from memory_image import BASE, LANGUAGES, Image, struct_of
 
@@ -139,12 +141,20 @@ class Memory(Case):
 
 
 class Primitives(unittest.TestCase):
+    @staticmethod
+    def program(word_size, triple="x86_64-unknown-linux-gnu"):
+        return types.SimpleNamespace(word_size=word_size, target=fakes.Target(triple))
+
+    def test_a_long_has_four_bytes_on_windows(self):
+        windows = self.program(8, "x86_64-pc-windows-msvc")
+        self.assertEqual([primitives.primitive_named(name, windows).size for name in ("long", "long long", "size_t")], [4, 8, 8])
+
     def test_sizes_follow_the_data_model(self):
         for name, ilp32, lp64, signed in [("long", 4, 8, True), ("unsigned long long", 8, 8, False), ("usize", 4, 8, False),
                                           ("std::ptrdiff_t", 4, 8, True), ("u128", 16, 16, False), ("short int", 2, 2, True)]:
-            narrow, wide = primitives.primitive_named(name, 4), primitives.primitive_named(name, 8)
+            narrow, wide = primitives.primitive_named(name, self.program(4)), primitives.primitive_named(name, self.program(8))
             self.assertEqual((narrow.size, wide.size, wide.signed), (ilp32, lp64, signed), name)
 
     def test_other_names_are_not_primitives(self):
         for name in ("", "u7", "int32", "i32_t", "long double", "integer"):
-            self.assertIsNone(primitives.primitive_named(name, 8), name)
+            self.assertIsNone(primitives.primitive_named(name, self.program(8)), name)

@@ -102,7 +102,7 @@ def _describe(frame: lldb.SBFrame, thrown: int | None, type_info: int | None, ma
 
 def _plain_text(program: Program, name: str, address: int) -> str:
     """Read a number or a string, which need no debug information."""
-    datatype = primitive_named(name, program.word_size)
+    datatype = primitive_named(name, program)
     if datatype is None:
         datatype = Type(STRUCT, name, 0, language=CPP)
         datatype.is_complete = False

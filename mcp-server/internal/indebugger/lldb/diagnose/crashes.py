@@ -13,7 +13,7 @@ from ..machine.registry import processor_of, system_of
 from ..machine.system import HeldFault
 from ..values.registry import language_of
 from ..values.type_names import short_c_name
-from . import assertions, cpp_exceptions, faults, origins, panics, sanitizers
+from . import assertions, cpp_exceptions, faults, origins, panics, sanitizers, windows_exceptions
 
 if TYPE_CHECKING:
     from ..operations.contract import Crash
@@ -59,6 +59,8 @@ def _facts(thread: lldb.SBThread, may_call: bool) -> Crash:
         return assertions.at_breakpoint(top)
     if thread.GetStopReason() not in (lldb.eStopReasonBreakpoint, lldb.eStopReasonException):
         return {}
+    if raised := windows_exceptions.facts(thread, library, user):
+        return raised
     if re.search(r"\b__cxa_throw$", _name(top)):
         return {"kind": "throw", **cpp_exceptions.being_thrown(top, may_call)}
     if re.search(r"\b__cxa_rethrow$", _name(top)):

@@ -41,8 +41,10 @@ def dereference(value: Value, source: str) -> Value:
         return most_derived(value.pointee())
     view = view_of(value)
     if isinstance(view, Wrapper):
-        is_guard = value.type.language.pointers_read_as_content and view.content.type.kind == POINTER
-        return dereference(view.content, source) if is_guard else view.content
+        if not value.type.language.pointers_read_as_content:
+            return view.content
+        holds_more = view.content.type.kind == POINTER or view.content.type.name.startswith("core::cell::UnsafeCell<")
+        return dereference(view.content, source) if holds_more else view.content
     if isinstance(view, Pointer) and view.pointee is not None:
         return view.pointee
     if isinstance(view, Word) and view.is_null:

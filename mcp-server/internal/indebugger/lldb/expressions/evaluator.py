@@ -9,7 +9,7 @@ from ..errors import ExpressionError
 from ..values import floats, paths
 from ..values.datatypes import FLOAT, NUMBERS, OTHER, POINTER, REFERENCE, Type, pointer_to
 from ..values.language import BUILT_IN
-from ..values.primitives import BOOLEAN, DOUBLE, NULL, WIDE_CHARACTER, integer_type, plain_character, untyped
+from ..values.primitives import BOOLEAN, DOUBLE, NULL, WIDE_CHARACTER, integer_type, long_size, plain_character, untyped
 from ..values.scopes import Scope
 from ..values.values import Value, from_lldb, from_number
 from ..workarounds import false_frames
@@ -116,7 +116,7 @@ class Evaluator:
             return self._number(named, number)
         if not suffix and not self._language.converts_implicitly and number < 1 << 127:
             return self._number(untyped(self._language, is_float=False), number)
-        for size in (8, 16) if "l" in suffix else (4, 8, 16):
+        for size in ((4, long_size(self._program), 8)[min(suffix.count("l"), 2)], 8, 16):
             for signed in (False,) if "u" in suffix else (True,) if node.is_decimal and size < 8 else (True, False):
                 if number < 1 << size * 8 - signed:
                     return self._number(integer_type(size, signed), number)

@@ -5,7 +5,7 @@ import lldb
 
 from ..errors import ExpressionError
 from ..values.datatypes import NUMBERS, Type, pointer_to
-from ..values.primitives import DOUBLE, NOTHING, SINGLE, integer_type, long_double, plain_character
+from ..values.primitives import DOUBLE, NOTHING, SINGLE, integer_type, long_double, long_size, plain_character
 from ..values.values import Value
 from . import arguments, calls, functions
 from .runner import Runner
@@ -46,7 +46,7 @@ def call(runner: Runner, name: str, given: list[Value], cast: Type | None) -> Va
     if symbol is None or convention is None:
         return None
     word, pointer, letters = program.word_size, pointer_to(NOTHING, program), _prototype(name)
-    types = {"i": integer_type(4, True), "l": integer_type(word, True), "z": integer_type(word, False), "d": DOUBLE, "f": SINGLE,
+    types = {"i": integer_type(4, True), "l": integer_type(long_size(program), True), "z": integer_type(word, False), "d": DOUBLE, "f": SINGLE,
              "e": long_double(program), "p": pointer, "t": pointer_to(plain_character(program), program), "v": NOTHING,
              "n": pointer_to(integer_type(4, True), program)}
     result, parameters = types[letters[0]] if letters else cast, [types[letter] for letter in letters[1:].rstrip(".")]

@@ -5,6 +5,7 @@ import re
 
 from ..dwarf import codes, lookup
 from ..errors import ExpressionError
+from ..machine.registry import system_of
 from ..sources import is_user_file
 from ..values import paths
 from ..values.datatypes import POINTER, REFERENCE, STRUCT, Type, array_of, pointer_to
@@ -81,9 +82,11 @@ def type_named(scope: Scope, name: str) -> Type | None:
         return pointer_to(datatype, program) if datatype and array[2] else datatype
     if not re.fullmatch(r"[\w:<>,*&.' -]+", name):
         return None
+    if name == "long double" and not system_of(program.target).has_one_long_double:
+        raise ExpressionError("the size of a long double depends on the compiler here; use double")
     if name in ("long double", "f80", "f128", "__float128", "f16"):
         return in_language(long_double(program, name), language)
-    primitive = plain_character(program) if name == "char" else primitive_named(name, program.word_size)
+    primitive = plain_character(program) if name == "char" else primitive_named(name, program)
     return language.builtin_type(name) or (in_language(primitive, language) if primitive else scope.find_type(name))
 
 

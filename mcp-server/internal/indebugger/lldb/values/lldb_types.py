@@ -69,6 +69,8 @@ class _LldbType(Type):
             self.is_complete, self.is_union = canonical.IsTypeComplete(), canonical.GetTypeClass() == lldb.eTypeClassUnion
             if not self.is_complete:
                 language.describe(self, program)
+            # LLDB lays such a class out itself, and not as Microsoft does.
+            self.has_known_size = not (system_of(program.target).has_pdb_files and (canonical.GetNumberOfVirtualBaseClasses() or not self.size))
         self.is_scoped = kind == ENUM and canonical.IsScopedEnumerationType()
         self.is_open = kind == ARRAY and not self.size and language.has_flexible_arrays
         # LLDB takes a PDB file's 16-byte long double for a double or a quadruple, and MinGW's is neither.

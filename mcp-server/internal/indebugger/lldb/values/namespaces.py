@@ -54,7 +54,7 @@ class Namespaces:
         """Compare two names of a template's instance. The first may have typedefs, and names that are not qualified."""
         def resolved(word: re.Match[str]) -> str:
             datatype = self.find_type(word[0]) if written[word.end() + len(plain):][:1] != "<" else None
-            return word[0] if datatype is None or primitive_named(word[0], self._program.word_size) and "_t" not in word[0] else datatype.name
+            return word[0] if datatype is None or primitive_named(word[0], self._program) and "_t" not in word[0] else datatype.name
 
         plain = paths.without_arguments(written)
         listed = paths.split(written[len(plain):].strip()[1:-1], ",")

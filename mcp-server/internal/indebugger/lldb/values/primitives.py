@@ -4,7 +4,7 @@ from __future__ import annotations
 import functools
 import re
 
-from ..machine.registry import processor_of
+from ..machine.registry import processor_of, system_of
 from . import floats
 from .datatypes import BOOL, CHAR, FLOAT, INT, OTHER, VOID, Type
 from .language import Language
@@ -63,16 +63,20 @@ def is_untyped(datatype: Type) -> bool:
     return datatype.name in ("{float}", "{integer}")
 
 
-def primitive_named(name: str, word_size: int) -> Type | None:
+def long_size(program: Program) -> int:
+    return system_of(program.target).long_size or program.word_size
+
+
+def primitive_named(name: str, program: Program) -> Type | None:
     if name in _NAMED:
         return _NAMED[name]
     if match := re.fullmatch(r"(?:([iu])|(?:std::)?(u?)int)(8|16|32|64|128)(?(1)|_t)", name):
         return _INTEGERS[int(match[3]) // 8, "u" not in (match[1], match[2])]
     name = name.removeprefix("std::")
     if name in ("usize", "size_t", "uintptr_t", "isize", "ssize_t", "intptr_t", "ptrdiff_t"):
-        return _INTEGERS[word_size, name[0] != "u" and name != "size_t"]
+        return _INTEGERS[program.word_size, name[0] != "u" and name != "size_t"]
     words = name.split()
     if not words or not set(words) <= {"signed", "unsigned", "char", "short", "int", "long"}:
         return None
-    size = 1 if "char" in words else 2 if "short" in words else (4, word_size, 8)[min(words.count("long"), 2)]
+    size = 1 if "char" in words else 2 if "short" in words else (4, long_size(program), 8)[min(words.count("long"), 2)]
     return _INTEGERS[size, "unsigned" not in words]

@@ -112,7 +112,7 @@ def _any(value: Value) -> View:
 def _type_named(spelled: str, near: Value) -> Type:
     if vtables.is_private(spelled):  # another file may have a namesake
         raise UnknownLayout(spelled)
-    return primitive_named(spelled, near.program.word_size) or near.type.sibling(re.sub(">(?=>)", "> ", spelled))  # as DWARF spells it
+    return primitive_named(spelled, near.program) or near.type.sibling(re.sub(">(?=>)", "> ", spelled))  # as DWARF spells it
 
 
 def _bind(value: Value) -> View:
