@@ -120,6 +120,15 @@ func TestAStubThatFallsSilent(t *testing.T) {
 	})
 }
 
+func TestBreakpointsOutlastAStubsChildren(t *testing.T) {
+	t.Parallel()
+	onRoutes(t, headlessRoutes, func(t *testing.T, r route) {
+		s := r.begin(t)
+		s.build("spawner.c")
+		mustSay(t, s.connect(s.served(), args{"breakpoints": []string{s.at("after")}}), "Stopped: breakpoint", "status = 768")
+	})
+}
+
 func TestQEMUTakesNoInterrupt(t *testing.T) {
 	onRoutes(t, headlessRoutes, func(t *testing.T, r route) {
 		s := r.begin(t)

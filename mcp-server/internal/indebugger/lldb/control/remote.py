@@ -49,7 +49,7 @@ def _open(target: lldb.SBTarget, stub: Stub) -> str:
     if known.stub_link:  # the person chose Restart
         known.stub_link.close()
     try:
-        known.stub_link = Link(stub, gdbserver.pad_ending)
+        known.stub_link = Link(stub, gdbserver.mend)
     except OSError as error:
         raise Refusal(f"cannot connect to the stub: {error.strerror or error}") from None
     return known.stub_link.url()
