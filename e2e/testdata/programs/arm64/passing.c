@@ -50,9 +50,11 @@ int main(void) {
 //> continue_execution
 //> step_out
 //+ Returned: 0\.3{30}
+//= third(1.5)  ->  0.5
 //> disassemble {"count": 2}
 //+ bl 0x\w+ ; third
 //> continue_execution
+//+ x = 0\.3{30}
 //= shifted(q, 1).d  ->  10.0
 //= doubled(t).b[1]  ->  12.0
 //= counted(m).count  ->  9

@@ -10,5 +10,5 @@ from ..workarounds import interrupted_allocations, remote_calls
 def evaluate(frame: lldb.SBFrame, text: str, options: lldb.SBExpressionOptions) -> lldb.SBValue:
     interrupted_allocations.reserve(frame.GetThread())
     remote_calls.make_writable(frame.GetThread())
-    with passed_signals.unseen(frame.GetThread().GetProcess()):
+    with passed_signals.unseen(frame.GetThread().GetProcess()), remote_calls.keeping_registers(frame.GetThread()):
         return frame.EvaluateExpression(text, options)

@@ -36,6 +36,8 @@ class _Common(Processor):
     longest_instruction = trap_size = SIZE
     longest_push = 512
     kept_by_calls = KEPT_BY_CALLS
+    extra_registers = ((*(f"z{n}" for n in range(32)), *(f"p{n}" for n in range(16)), "ffr", "fpsr", "fpcr"),  # with SVE
+                       (*(f"v{n}" for n in range(32)), "fpsr", "fpcr"))
 
     def untagged(self, address: int) -> int:
         return address % (1 << _TAG_SHIFT)

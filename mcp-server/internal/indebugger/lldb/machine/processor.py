@@ -58,6 +58,8 @@ class Processor:
 
     convention: Convention | None = None
     kept_by_calls: tuple[str, ...] = ()  # the registers that a function restores for its caller
+    # Those that a call may change, and that a stub's packet for all registers may lack. The first list that it has counts.
+    extra_registers: tuple[tuple[str, ...], ...] = ()
 
     def is_call(self, mnemonic: str) -> bool:
         """Tell a call from a jump, by the names that the common processors have for one."""

@@ -1,4 +1,4 @@
-"""Reads of raw memory, registers and symbols that give None where the program has nothing."""
+"""Raw memory, registers and symbols. A read gives None where the program has nothing."""
 from __future__ import annotations
 
 import struct
@@ -55,6 +55,13 @@ def register_bytes(frame: lldb.SBFrame, name: str) -> bytes:
     found.SetPreferSyntheticValue(False)
     data = found.GetData()
     return (data.GetByteSize() and data.ReadRawData(lldb.SBError(), 0, data.GetByteSize())) or b""
+
+
+def set_register_bytes(frame: lldb.SBFrame, name: str, content: bytes) -> bool:
+    process, found, data = frame.GetThread().GetProcess(), frame.FindRegister(name), lldb.SBData()
+    found.SetPreferSyntheticValue(False)  # or only a vector's formatter gets them
+    data.SetData(lldb.SBError(), content, process.GetByteOrder(), process.GetAddressByteSize())
+    return found.SetData(data, lldb.SBError())
 
 
 def symbol_at(target: lldb.SBTarget, address: int | None) -> str:
