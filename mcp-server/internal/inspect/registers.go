@@ -3,6 +3,7 @@ package inspect
 import (
 	"context"
 	"fmt"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -47,5 +48,20 @@ func (s *Stop) Registers(ctx context.Context, frame Frame) ([]Register, error) {
 		}
 		registers = append(registers, register)
 	}
+	forgetArguments(registers)
 	return registers, err
+}
+
+var arm64Argument = regexp.MustCompile(`^x[0-8]$`)
+
+// forgetArguments drops the false values that LLDB 20 gives a caller on arm64. A frame that has those has the temporary x9 too.
+func forgetArguments(registers []Register) {
+	if !slices.Contains(registers, Register{Name: "x9"}) {
+		return
+	}
+	for i, register := range registers {
+		if arm64Argument.MatchString(register.Name) {
+			registers[i].Value = ""
+		}
+	}
 }

@@ -42,6 +42,10 @@ int main(void) {
 //> debugger_readRegisters
 //+ \nx1 = 0x4\n.*\nx30 = .*\nsp = .*\npc = 0x
 //- \n[wzvp]0 =
+//> debugger_readRegisters {"frame": 1}
+//+ \nx19 = .*Not saved in this frame .*: x0 x1 x2
+//> evaluate_expression {"expressions": ["$x0", "$x19"], "frame": 1}
+//+ \$x0 was not saved in this frame\n\$x19 = 0x
 //> step_out
 //+ Returned: \{a = 1, b = 2, c = 7\}
 //> continue_execution

@@ -6,6 +6,7 @@ import re
 
 from .. import state
 from ..errors import ExpressionError
+from ..machine.registry import processor_of
 from ..values import floats, paths
 from ..values.datatypes import FLOAT, NUMBERS, OTHER, POINTER, REFERENCE, Type, pointer_to
 from ..values.language import BUILT_IN
@@ -197,7 +198,7 @@ class Evaluator:
         if not register.IsValid():
             raise ExpressionError(f"no register named {name}, and nothing has been kept under that name")
         value = from_lldb(self._program, register, BUILT_IN)
-        if value.problem:
+        if value.problem or processor_of(self._program.target).is_falsely_saved(self._scope.frame, name[1:]):
             raise ExpressionError(f"{name} was not saved in this frame")
         if value.type.size <= 8 and value.type.kind != FLOAT:
             value.type = value.type.renamed(value.type.name)

@@ -39,6 +39,10 @@ class _Common(Processor):
     extra_registers = ((*(f"z{n}" for n in range(32)), *(f"p{n}" for n in range(16)), "ffr", "fpsr", "fpcr"),  # with SVE
                        (*(f"v{n}" for n in range(32)), "fpsr", "fpcr"))
 
+    def is_falsely_saved(self, frame: lldb.SBFrame, name: str) -> bool:
+        """LLDB 20 gives a caller some registers of arguments. A frame that has those has the temporary x9 too."""
+        return bool(re.fullmatch(r"[xw][0-8]", name)) and raw.register(frame, "x9") is None
+
     def untagged(self, address: int) -> int:
         return address % (1 << _TAG_SHIFT)
 

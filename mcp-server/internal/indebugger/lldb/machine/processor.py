@@ -65,6 +65,10 @@ class Processor:
         """Tell a call from a jump, by the names that the common processors have for one."""
         return bool(re.match(r"call|bl$|bl[rx]|jal", mnemonic))
 
+    def is_falsely_saved(self, frame: lldb.SBFrame, name: str) -> bool:
+        """Tell whether a frame has lost a register, whatever value LLDB gives for it."""
+        return False
+
     def untagged(self, address: int) -> int:
         """Return a pointer to data without the bits that the processor ignores."""
         return address
