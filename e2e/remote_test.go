@@ -5,6 +5,8 @@ import (
 	"io"
 	"maps"
 	"net"
+	"os/exec"
+	"path/filepath"
 	"strings"
 	"syscall"
 	"testing"
@@ -126,6 +128,25 @@ func TestBreakpointsOutlastAStubsChildren(t *testing.T) {
 		s := r.begin(t)
 		s.build("spawner.c")
 		mustSay(t, s.connect(s.served(), args{"breakpoints": []string{s.at("after")}}), "Stopped: breakpoint", "status = 768")
+	})
+}
+
+func TestAnUnknownProcessorsResultIsSaidToBeUnknown(t *testing.T) {
+	t.Parallel()
+	onRoutes(t, []route{onLLDBDAP}, func(t *testing.T, r route) {
+		s := r.begin(t)
+		source, err := filepath.Abs("testdata/programs/bare.c")
+		s.must(err)
+		program := filepath.Join(s.folder, "bare")
+		flags := strings.Fields("--target=riscv64-linux-gnu -g -nostdlib -static -fuse-ld=lld -mno-relax -o")
+		if output, err := exec.CommandContext(t.Context(), s.compiler(harness.NewClang), append(flags, program, source)...).CombinedOutput(); err != nil {
+			t.Fatalf("%v: %s", err, output)
+		}
+		stub := harness.MustStartQEMU(t, harness.RISCVQEMU, program)
+		mustSay(t, s.OK("start_debugging", args{"fileFullPath": program, "remote": stub.Address, "breakpoints": []string{"next", "rest"}}), "x = 1")
+		mustSay(t, s.OK("step_out", nil), "Returned: ", "cannot tell")
+		mustSay(t, s.OK("continue_execution", nil), "#0 rest")
+		mustNotSay(t, s.OK("step_out", nil), "Returned")
 	})
 }
 

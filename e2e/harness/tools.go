@@ -61,6 +61,7 @@ var (
 
 	GDBServer   = Tool{"gdbserver", "GDBSERVER", "", runSetUp}
 	HostQEMU    = Tool{"qemu-x86_64", "HOST_QEMU", "", runSetUp}
+	RISCVQEMU   = Tool{"qemu-riscv64", "RISCV_QEMU", "", runSetUp}
 	DebugPython = Tool{"python3-dbg", "DEBUG_PYTHON", "", runSetUp}
 )
 

@@ -42,12 +42,19 @@ def returned(program: Program, frame: lldb.SBFrame, language: Language) -> Value
     if function and entry and convention:
         return _result(program, frame, function, entry, convention)
     if not by_lldb.IsValid():
-        return None
+        has_result = function and not convention and function.GetType().GetFunctionReturnType().GetByteSize()
+        return _unknown(program, _UNKNOWN_PLACE) if has_result else None
     value = from_lldb(program, by_lldb, language, is_result=True)
     is_trusted = not convention and language.returns_aggregates_as_c and system_of(program.target).lldb_finds_aggregates
     if value.type.kind in (STRUCT, ARRAY, COMPLEX) and not is_trusted:
         value.problem = _UNKNOWN_PLACE
     return value
+
+
+def _unknown(program: Program, problem: str) -> Value:
+    unknown = Value(program, Type(OTHER, "?", 0))
+    unknown.problem = problem
+    return unknown
 
 
 def _left_function(program: Program, frame: lldb.SBFrame) -> lldb.SBFunction | None:
@@ -65,9 +72,7 @@ def _result(program: Program, frame: lldb.SBFrame, function: lldb.SBFunction, en
     try:
         datatype, placements = language.result_of(program, function, entry, frame, convention)
     except ExpressionError:
-        unknown = Value(program, Type(OTHER, "?", 0))
-        unknown.problem = _UNKNOWN_TYPE
-        return unknown
+        return _unknown(program, _UNKNOWN_TYPE)
     if datatype.kind == VOID:
         return None
     value = Value(program, datatype)
