@@ -122,6 +122,15 @@ func TestAStubThatFallsSilent(t *testing.T) {
 	})
 }
 
+func TestAnExecUnderAStubIsNamed(t *testing.T) {
+	t.Parallel()
+	onRoutes(t, headlessRoutes, func(t *testing.T, r route) {
+		s := r.begin(t)
+		s.build("spawner.c")
+		mustSay(t, s.connect(s.served("exec"), args{"stopOnEntry": false}), "has called exec")
+	})
+}
+
 func TestBreakpointsOutlastAStubsChildren(t *testing.T) {
 	t.Parallel()
 	onRoutes(t, headlessRoutes, func(t *testing.T, r route) {

@@ -25,6 +25,8 @@ func (w Writer) Observation(o debugger.Observation) string {
 		return w.exit(o)
 	case o.Status.State == debugger.Starting:
 		lines = []string{"Still starting. Call wait_for_stop to follow it, or stop_debugging to cancel."}
+	case o.Scene == nil && o.Session.CannotInterrupt():
+		lines = []string{"Still running. Call wait_for_stop to wait longer. QEMU's stub takes no pause, but a SIGINT to QEMU stops the program."}
 	case o.Scene == nil && o.Session.Input != nil:
 		lines = []string{"Still running. Call wait_for_stop to wait longer, pause to see where it is, or send_input if it waits for input."}
 	case o.Scene == nil:

@@ -3,7 +3,7 @@ from __future__ import annotations
 
 import lldb
 
-from .. import commands, sources
+from .. import commands, sources, state
 from ..machine import raw, signals
 from . import libraries
 
@@ -25,6 +25,16 @@ def is_before_main(process: lldb.SBProcess) -> bool:
         return raw.register(frame, "pc") in (entry, entry & ~1)  # the low bit marks Thumb code
     # It may be in a loader that LLDB has no file for.
     return commands.send_packet(process, "qAttached") == "0" and not any(sources.is_user_file(each.GetLineEntry().GetFileSpec()) for each in frame.GetThread())
+
+
+def has_begun_again(thread: lldb.SBThread) -> bool:
+    """At a SIGTRAP, which is how gdbserver reports an exec."""
+    process, frame = thread.GetProcess(), thread.GetFrameAtIndex(0)
+    target = process.GetTarget()
+    if not state.of_target(target).is_remote:
+        return False
+    entry = frame.GetModule().GetObjectFileEntryPointAddress().GetLoadAddress(target)
+    return frame.GetPC() == entry or libraries.differs(process, target.FindModule(target.GetExecutable()))
 
 
 def is_deaf(process: lldb.SBProcess) -> bool:

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 import lldb
 
 from .. import sources, stacks, state
-from ..control import verdicts
+from ..control import arrival, verdicts
 from ..machine import linux, signals
 from ..machine.registry import processor_of, system_of
 from ..machine.system import HeldFault
@@ -75,6 +75,9 @@ def _signal(thread: lldb.SBThread, number: int, library: list[lldb.SBFrame], use
     name = signals.name_of(process, number)
     if name == "SIGSTOP":  # a pause, or an attach
         return {}
+    if name == "SIGTRAP" and arrival.has_begun_again(thread):
+        return {"kind": "named", "type": "the program has called exec, which LLDB cannot follow through this stub, so its breakpoints are "
+                                         "gone and its frames may be false; start the stub on the new program instead"}
     facts: Crash = {"kind": "signal", "signal": name, "number": number}
     disposition, origin = signals.disposition(process, number), signals.origin(thread, number) or origins.of(thread, name)
     if isinstance(origin, linux.Fault):

@@ -8,7 +8,7 @@ from .. import state
 from ..errors import ExpressionError
 from ..machine.registry import processor_of
 from ..values import floats, paths
-from ..values.datatypes import FLOAT, NUMBERS, OTHER, POINTER, REFERENCE, Type, pointer_to
+from ..values.datatypes import FLOAT, FUNCTION, NUMBERS, OTHER, POINTER, REFERENCE, Type, pointer_to
 from ..values.language import BUILT_IN
 from ..values.primitives import BOOLEAN, DOUBLE, NULL, WIDE_CHARACTER, integer_type, long_size, plain_character, untyped
 from ..values.scopes import Scope
@@ -380,6 +380,8 @@ class Evaluator:
                     if pointer.type.kind == POINTER:
                         return pointer.type.target
                 value = self.value(node)
+                if value.type.kind == FUNCTION and isinstance(node, syntax.Name) and (named := self._type(node.path)):
+                    return named  # from a PDB file, a class's constructor has its name
                 own = ((is_declared and value.declared) or value).type
                 if own.kind == OTHER and own.is_range:
                     raise ExpressionError(f"{node.source} is not an object of the program, so it has no size or layout; .size() counts its elements")
