@@ -18,12 +18,13 @@ sys.path = [folder for folder in sys.path if os.path.isabs(folder)]
 try:
     import inspect
 
-    from . import commands
+    from . import bytecode_cache, commands
     from .control.callbacks import hit, on_hit, on_watch
     from .operations import dispatch
     from .workarounds import cpp_list_formatter, keyboard_interrupts, rust_enum_formatter, spinning_readers, stray_messages
 finally:
     sys.dont_write_bytecode, sys.pycache_prefix, sys.path = _settings
+sys.meta_path.insert(0, bytecode_cache.Finder())
 
 # The sidecar's commands, stored conditions and LLDB call these by name.
 __all__ = ["hit", "on_hit", "on_watch", "register", "run"]
