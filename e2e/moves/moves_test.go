@@ -13,7 +13,7 @@ import (
 )
 
 var (
-	seeds       = flag.Uint64("moves.seeds", 6, "programs for each adapter")
+	seeds       = flag.Uint64("moves.seeds", 4, "programs for each adapter, with gates and without")
 	editorSeeds = flag.Uint64("moves.editor", 2, "programs for the editor")
 	firstSeed   = flag.Uint64("moves.first", 1, "the first seed")
 	without     = flag.String("moves.without", "", "features to leave out of the programs: any of threads,timers,escapes")
@@ -25,7 +25,10 @@ var (
 func TestMoves(t *testing.T) {
 	runtime := mustBuildRuntime(t)
 	folder := t.TempDir()
-	pools := []*pool{newPool(t, "codelldb", harness.CodeLLDB, folder), newPool(t, "lldb-dap", harness.LLDBDAP, folder)}
+	var pools []*pool
+	for _, gates := range []string{"off", "always"} {
+		pools = append(pools, newPool(t, "codelldb-"+gates, harness.CodeLLDB, folder, gates), newPool(t, "lldb-dap-"+gates, harness.LLDBDAP, folder, gates))
+	}
 	for seed := *firstSeed; seed < *firstSeed+*seeds; seed++ {
 		t.Run(fmt.Sprint(seed), func(t *testing.T) {
 			t.Parallel()
@@ -44,7 +47,8 @@ func TestMovesInTheEditor(t *testing.T) {
 	for seed := *firstSeed; seed < *firstSeed+*editorSeeds; seed++ {
 		t.Run(fmt.Sprint(seed), func(t *testing.T) {
 			person := editor.Use(t)
-			g := newGame(t, mustBuild(t, person.Folder, runtime, seed, *without), person.Agent().Agent)
+			agent := harness.MustStartAgent(t, harness.AgentOptions{Home: person.Editor.Home, Dir: person.Folder, Env: []string{"DEBUGGERMCP_GATES=always"}})
+			g := newGame(t, mustBuild(t, person.Folder, runtime, seed, *without), agent.Agent)
 			g.tamper = func(tool string, args harness.Args) {
 				if tool == "start_debugging" {
 					args["where"] = "editor"

@@ -16,11 +16,11 @@ type pool struct {
 	idle    []*harness.Agent
 }
 
-func newPool(t *testing.T, name string, adapter harness.Tool, folder string) *pool {
+func newPool(t *testing.T, name string, adapter harness.Tool, folder, gates string) *pool {
 	t.Helper()
 	path, err := adapter.Path()
 	must(t, err)
-	p := &pool{name: name, options: harness.AgentOptions{Home: t.TempDir(), Dir: folder, Env: []string{"DEBUGGERMCP_ADAPTER=" + path}}}
+	p := &pool{name: name, options: harness.AgentOptions{Home: t.TempDir(), Dir: folder, Env: []string{"DEBUGGERMCP_ADAPTER=" + path, "DEBUGGERMCP_GATES=" + gates}}}
 	t.Cleanup(func() {
 		for _, agent := range p.idle {
 			if err := agent.Close(); err != nil {

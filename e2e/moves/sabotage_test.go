@@ -10,7 +10,7 @@ import (
 // Each sabotage makes the real debugger do a little more or less than the game asked for.
 func TestAWrongMoveIsCaught(t *testing.T) {
 	runtime, folder := mustBuildRuntime(t), t.TempDir()
-	p := newPool(t, "codelldb", harness.CodeLLDB, folder)
+	p := newPool(t, "codelldb", harness.CodeLLDB, folder, "")
 	for _, sabotage := range []struct {
 		fault, tool, argument string
 		value                 any

@@ -8,6 +8,7 @@ import (
 	"path/filepath"
 	"regexp"
 	"slices"
+	"strings"
 	"testing"
 
 	"github.com/debugger-mcp/debugger-mcp/e2e/harness"
@@ -62,6 +63,9 @@ func TestGeneratedPrograms(t *testing.T) {
 						mustRun(t, s)
 						total.add(c, a.name, s.answers)
 						report(t, s, a)
+						if t.Logf("a gate has %d of the answers", s.gated); len(s.gateFaults) > 0 || (s.gated == 0 && !s.isARM64) {
+							t.Errorf("gates differ from the evaluator in:\n%s", strings.Join(s.gateFaults, "\n"))
+						}
 					})
 				}
 			})

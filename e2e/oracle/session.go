@@ -41,6 +41,10 @@ type session struct {
 	// emulate starts an arm64 program under QEMU, and returns its stub's address.
 	emulate func(command ...string) string
 
+	// gated counts the answers that a gate has too, and gateFaults has those in which it differs.
+	gated      int
+	gateFaults []string
+
 	random  *rand.Rand
 	read    int            // bytes of the file
 	printed map[int]string // the last text of each probe
@@ -269,5 +273,8 @@ func (s *session) evaluate(ctx context.Context, at place, batch []question) erro
 		}
 		s.record("evaluated", at, q, strings.TrimPrefix(strings.TrimPrefix(rest, ": "), " = "))
 	}
-	return nil
+	if at.frame > 0 || s.isARM64 || s.prepare != nil {
+		return nil
+	}
+	return s.compareWithGates(ctx, s.answers[len(s.answers)-len(batch):])
 }

@@ -14,9 +14,10 @@ static const char script[] =
     "CBOR.decode(CBOR.encode(order));\n"
     "JSON.stringify(order, null, 1);\n";
 
-int main(void) {
+// An argument is a script to run instead.
+int main(int argc, char **argv) {
     duk_context *context = duk_create_heap_default();
-    int failed = duk_peval_string(context, script);
+    int failed = duk_peval_string(context, argc > 1 ? argv[1] : script);
     puts(duk_safe_to_string(context, -1));
     duk_gc(context, 0);
     duk_destroy_heap(context);

@@ -16,6 +16,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/debugger-mcp/debugger-mcp/mcp-server/internal/indebugger"
 	"github.com/debugger-mcp/debugger-mcp/mcp-server/internal/sessions"
 	"github.com/debugger-mcp/debugger-mcp/mcp-server/internal/tools"
 )
@@ -44,7 +45,7 @@ func rootCommand() *cobra.Command {
 			setUpLogging(os.Getenv("DEBUGGERMCP_LOG"))
 			config.URL, config.Adapter = os.Getenv("DEBUGGERMCP_URL"), os.Getenv("DEBUGGERMCP_ADAPTER")
 			config.Workspace, err = filepath.Abs(cmp.Or(config.Workspace, os.Getenv("CLAUDE_PROJECT_DIR"), "."))
-			return err
+			return cmp.Or(err, indebugger.CheckGates())
 		},
 		RunE: func(cmd *cobra.Command, _ []string) error {
 			// A call passes from goroutine to goroutine, and waking a thread for each costs more than their work.

@@ -49,7 +49,7 @@ func configureLLDB(launch Launch, stdio []string) (map[string]any, error) {
 	run := indebugger.PrepareRequest{
 		Stdio: stdio, Main: launch.Main, Log: launch.Output, StopAtMain: launch.StopAtMain, BreakOnThrow: launch.BreakOnThrow, Kept: launch.Kept,
 		MainPattern: launch.MainPattern, BreakOnFailure: launch.BreakOnFailure,
-		Forks: launch.Forks, FollowChild: launch.FollowChild,
+		Forks: launch.Forks, FollowChild: launch.FollowChild, Gates: indebugger.Gates(),
 	}
 	startup := []string{script.Command(indebugger.Startup.With(indebugger.StartupRequest{Appending: launch.Appending}))}
 	if launch.Held != nil { // it has its streams and signals from its parent

@@ -197,7 +197,7 @@ func byThreads(r run, f facts, told Outcome) (v verdict) {
 		if thread.Kind == indebugger.ReasonDeleted && r.changed == nil && isTold && (r.stepper == 0 || r.stepper == thread.ID) {
 			own.Hit, weight = told.Hit, possibleCause // it may have gone since the stop
 		}
-		if isTold {
+		if isTold && !thread.Placed {
 			own.Cause, own.Reason, own.Description = told.Cause, told.Reason, told.Description
 			if thread.Kind == indebugger.ReasonWatchpoint {
 				own.Hit = told.Hit

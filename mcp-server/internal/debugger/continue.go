@@ -30,13 +30,15 @@ type Arm func(stop *Stop, script indebugger.Runner, owner string) error
 
 // ContinueWith is Continue with hidden breakpoints. However the call ends, they are gone.
 func (s *Session) ContinueWith(ctx context.Context, arm Arm, wait time.Duration) (Observation, error) {
-	return s.ContinueTracing(ctx, breakpoints.Spec{}, arm, wait)
+	return s.ContinueTracing(ctx, breakpoints.Spec{}, arm, wait, false)
 }
 
 // ContinueTracing is ContinueWith for breakpoints that the person is shown as the given trace.
-func (s *Session) ContinueTracing(ctx context.Context, trace breakpoints.Spec, arm Arm, wait time.Duration) (Observation, error) {
+// With pauses, a wait that runs out pauses the program before they go, so that it cannot pass what they wait for.
+func (s *Session) ContinueTracing(ctx context.Context, trace breakpoints.Spec, arm Arm, wait time.Duration, pauses bool) (Observation, error) {
 	trace.Lifetime, trace.Hidden = breakpoints.UntilNextStop, true
 	outran := false
+	var slow *indebugger.SlowPlace
 	observation, err := s.move(ctx, wait, false, func(m *mover) error {
 		spec := s.want(trace, m.at)
 		defer s.drop(ctx, spec)
@@ -44,11 +46,36 @@ func (s *Session) ContinueTracing(ctx context.Context, trace breakpoints.Spec, a
 			return err
 		}
 		err := m.runOn()
-		outran = s.Status().State == Running
+		if outran = s.Status().State == Running; outran && err == nil {
+			if slow = s.slowPlace(ctx); pauses && !s.CannotInterrupt() {
+				outran = m.pause()
+			}
+		}
 		return err
 	})
-	observation.Outran = outran
+	if observation.Outran = outran; outran {
+		observation.Slow = slow
+	}
 	return observation, err
+}
+
+// latePauseLimit is how long a pause may take once the call's wait is over.
+const latePauseLimit = 2 * time.Second
+
+// pause ends the mover's own run. It reports false if something else did first.
+func (m *mover) pause() bool {
+	waiting, cancel := context.WithTimeout(m.ctx, latePauseLimit)
+	defer cancel()
+	for status := m.Status(); status.State == Running && waiting.Err() == nil; status = m.AwaitCause(waiting) {
+		m.mu.Lock()
+		m.run.pauseRequested = true
+		m.mu.Unlock()
+		if _, err := m.interrupt(m.ctx, waiting, status); err != nil {
+			break // the report says that it still runs
+		}
+	}
+	status := m.AwaitCause(m.ctx)
+	return status.State == Running || (status.State == Stopped && status.Outcome.Cause == CausePause)
 }
 
 // runUntil runs on with a breakpoint that goes at the next stop, whatever causes that.

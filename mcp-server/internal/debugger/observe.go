@@ -9,6 +9,7 @@ import (
 	"strings"
 
 	"github.com/debugger-mcp/debugger-mcp/mcp-server/internal/breakpoints"
+	"github.com/debugger-mcp/debugger-mcp/mcp-server/internal/indebugger"
 	"github.com/debugger-mcp/debugger-mcp/mcp-server/internal/inspect"
 )
 
@@ -49,6 +50,8 @@ type Observation struct {
 	Unmoved bool
 	// Outran is set when the program was still running as ContinueWith's breakpoints went, whatever it has done since.
 	Outran bool
+	// Slow is set when a wait ran out while the program kept stopping at one place.
+	Slow *indebugger.SlowPlace
 	// Scene is set at a stop that is reported now.
 	*Scene
 	Output Output
@@ -68,6 +71,9 @@ func (s *Session) observe(ctx context.Context, since *inspect.Scene, outputLines
 		case status.State == Exited:
 			return s.observeExit(ctx, observation)
 		case status.State == Stopped:
+			if status.Outcome.Cause == CausePause {
+				s.debuggee.Inspector(ctx).AfterPause(ctx, status.Stop)
+			}
 			scene, err := s.readScene(ctx, status, since)
 			if err != nil && !s.IsAt(status.Stop) {
 				continue // someone else moved it; describe where it is now
@@ -80,6 +86,8 @@ func (s *Session) observe(ctx context.Context, since *inspect.Scene, outputLines
 			observation.Scene, observation.Notes = scene, scene.Problems
 		case s.mayBeFrozen():
 			return Observation{}, errMayBeFrozen
+		case status.State == Running:
+			observation.Slow = s.slowPlace(ctx)
 		}
 		observation.Notes = slices.Concat(observation.Notes, s.takeNews(), s.childNotes(observation.Status.State))
 		observation.Output = s.lastOutput(outputLines, true)
@@ -88,6 +96,17 @@ func (s *Session) observe(ctx context.Context, since *inspect.Scene, outputLines
 		}
 		return observation, nil
 	}
+}
+
+// slowPlace asks only where something could be passed, so that other waits cost the debugger nothing.
+func (s *Session) slowPlace(ctx context.Context) *indebugger.SlowPlace {
+	s.mu.Lock()
+	hasHidden := len(s.hidden) > 0
+	s.mu.Unlock()
+	if !hasHidden && !slices.ContainsFunc(s.Breakpoints(), func(b breakpoints.Breakpoint) bool { return !b.Rule().AlwaysStops() }) {
+		return nil
+	}
+	return s.debuggee.Inspector(ctx).SlowPlace(ctx)
 }
 
 func (s *Session) observeExit(ctx context.Context, observation Observation) (Observation, error) {

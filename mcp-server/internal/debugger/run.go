@@ -202,7 +202,7 @@ func (s *Session) begin(ctx context.Context, from int, r *run, command string, t
 // prepare tells the script of a resume, and returns the request that will make it.
 func (s *Session) prepare(ctx context.Context, from int, r *run, command string, thread int) (string, error) {
 	s.mu.Lock()
-	request := indebugger.BeginRunRequest{Thread: thread, Step: r.step, Target: r.target, GoesOn: r.begun}
+	request := indebugger.BeginRunRequest{Thread: thread, Step: r.step, Target: r.target, GoesOn: r.begun, Gates: indebugger.Gates()}
 	s.mu.Unlock()
 	ctx, cancel := context.WithTimeoutCause(ctx, ackLimit, errNoAck)
 	defer cancel()

@@ -123,7 +123,20 @@ type ForgetHitsRequest struct {
 
 // FrequentHitsAnswer is the answer of FrequentHits.
 type FrequentHitsAnswer struct {
-	Frequent bool `json:"frequent"`
+	Frequent bool       `json:"frequent"`
+	Slowest  *SlowPlace `json:"slowest,omitempty"`
+}
+
+// SlowPlace is one at which the program keeps stopping, as no gate decides its hits.
+type SlowPlace struct {
+	Function string `json:"function"`
+	Path     string `json:"path"`
+	Line     int    `json:"line"`
+	// Hits are those since the program was resumed, and Seconds the time since the first.
+	Hits    int     `json:"hits"`
+	Seconds float64 `json:"seconds"`
+	// Why completes "because", and says what would be faster.
+	Why string `json:"why"`
 }
 
 // Place is a function, or a line of a file under each of its spellings.

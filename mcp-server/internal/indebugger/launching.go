@@ -72,6 +72,8 @@ type PrepareRequest struct {
 	MainPattern string `json:"mainPattern,omitempty"`
 	// BreakOnFailure stops at each failed assertion of GoogleTest or Catch2.
 	BreakOnFailure bool `json:"breakOnFailure,omitempty"`
+	// Gates is the value of Gates.
+	Gates string `json:"gates,omitempty"`
 	// Kept holds each $name of the session's earlier runs.
 	Kept map[string]Kept `json:"kept,omitempty"`
 }

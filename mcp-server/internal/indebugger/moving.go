@@ -6,6 +6,8 @@ var (
 	BeginRun = Operation[BeginRunRequest, BeginRunAnswer]{"beginRun"}
 	// Causes says what each thread has to do with the stop.
 	Causes = Operation[CausesRequest, CausesAnswer]{"causes"}
+	// ClearGates gives the program its own code again after a pause, at which LLDB calls nothing of ours.
+	ClearGates = Operation[Nothing, Nothing]{"clearGates"}
 	// AbandonStep drops an interrupted step, whose end would stop some later move.
 	AbandonStep = Operation[Nothing, Nothing]{"abandonStep"}
 )
@@ -28,6 +30,8 @@ type BeginRunRequest struct {
 	Target string `json:"target,omitempty"`
 	// GoesOn is set when a stop is passed over, so that any step goes on.
 	GoesOn bool `json:"goesOn,omitempty"`
+	// Gates is for a session that Prepare had no part in.
+	Gates string `json:"gates,omitempty"`
 }
 
 // BeginRunAnswer says which request the adapter needs.
@@ -92,6 +96,8 @@ type ThreadReason struct {
 	Verdicts []Verdict `json:"verdicts,omitempty"`
 	// Held is set when it seems not to have moved since the last stop.
 	Held bool `json:"held,omitempty"`
+	// Placed is set when it was taken out of a gate, so that what the adapter says of it is untrue.
+	Placed bool `json:"placed,omitempty"`
 }
 
 // Verdict is what a rule said at a hit.

@@ -51,6 +51,8 @@ type TraceRow struct {
 	Place  int      `json:"place,omitempty"`
 	Thread int      `json:"thread,omitempty"`
 	Values []string `json:"values,omitempty"`
+	// Columns is set in place of Values for several hits in a row: each has one value of every hit.
+	Columns [][]string `json:"columns,omitempty"`
 	// End is set on the row that stopped the program, and Unknown where stopWhen had no value.
 	End     string `json:"end,omitempty"`
 	Unknown string `json:"unknown,omitempty"`

@@ -59,6 +59,8 @@ func (p plainDAP) BeginRun(_ context.Context, _ int, request indebugger.BeginRun
 func (plainDAP) Causes(context.Context, int, int) (*indebugger.CausesAnswer, error) { return nil, nil }
 func (plainDAP) AbandonStep(context.Context, int) error                             { return nil }
 func (plainDAP) CallOffPause(context.Context) error                                 { return nil }
+func (plainDAP) SlowPlace(context.Context) *indebugger.SlowPlace                    { return nil }
+func (plainDAP) AfterPause(context.Context, int)                                    {}
 func (plainDAP) CheckChange(context.Context, func(time.Duration) bool) error        { return nil }
 func (plainDAP) CheckCondition(context.Context, string) error                       { return nil }
 func (plainDAP) ForgetHits(context.Context, breakpoints.Spec)                       {}

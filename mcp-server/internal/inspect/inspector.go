@@ -30,11 +30,15 @@ type Inspector interface {
 	Pause(ctx context.Context, thread int, taken bool) error
 	// CallOffPause ends a series of Pause calls.
 	CallOffPause(ctx context.Context) error
+	// AfterPause comes before a pause's stop is read.
+	AfterPause(ctx context.Context, stop int)
 	// Killer names the signal that an exit code stands for, if it does.
 	Killer(ctx context.Context, exitCode int) string
 
 	// CheckChange refuses a change of breakpoints that could freeze the debugger on the run that goes on now.
 	CheckChange(ctx context.Context, runEndsWithin func(time.Duration) bool) error
+	// SlowPlace names the place at which the running program keeps stopping for hits that pass, if there is one.
+	SlowPlace(ctx context.Context) *indebugger.SlowPlace
 	// CheckCondition has the debugger's own parser look at a condition.
 	CheckCondition(ctx context.Context, condition string) error
 	// ForgetHits lets a new breakpoint count from 0, whatever was at its target before.

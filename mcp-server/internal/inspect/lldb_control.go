@@ -50,6 +50,10 @@ func (l lldb) CallOffPause(ctx context.Context) error {
 	return err
 }
 
+func (l lldb) AfterPause(ctx context.Context, stop int) {
+	_, _ = indebugger.ClearGates.Run(ctx, l.Script(stop), indebugger.Nothing{}) // reading the stop reports a frozen debugger
+}
+
 // lastSignal is the highest number that a signal has.
 const lastSignal = 64
 
@@ -78,6 +82,16 @@ func (l lldb) CheckChange(ctx context.Context, runEndsWithin func(time.Duration)
 			"change meanwhile; call pause on it, repeat this call, then call continue_execution", l.Profile.Name)
 	}
 	return nil
+}
+
+// slowPlaceLimit keeps a debugger that is busy, or frozen, from holding up the reply.
+const slowPlaceLimit = time.Second
+
+func (l lldb) SlowPlace(ctx context.Context) *indebugger.SlowPlace {
+	ctx, cancel := context.WithTimeout(ctx, slowPlaceLimit)
+	defer cancel()
+	hits, _ := indebugger.FrequentHits.Run(ctx, l.Script(AnyStop), indebugger.Nothing{}) // the reply stands without it
+	return hits.Slowest
 }
 
 func (l lldb) CheckCondition(ctx context.Context, condition string) error {

@@ -26,6 +26,8 @@ type Check struct {
 	// End is where the second run was left. GaveUp is set if that was before its time ran out.
 	End    debugger.Status
 	GaveUp bool
+	// Slow is the place that held it up, if its time ran out.
+	Slow *indebugger.SlowPlace
 	// Omitted counts the variables that were not compared.
 	Omitted int
 	// Changed is set when an expression assigned something in the first run, or called a function.

@@ -165,7 +165,7 @@ func (r *SecondRun) resume(ctx context.Context, recording Recording, deadline ti
 		return recording.Arm(stop, script, owner)
 	}, time.Until(deadline))
 	stopWatching()
-	r.check.GaveUp = <-gaveUp
+	r.check.GaveUp, r.check.Slow = <-gaveUp, end.Slow
 	if end.Outran {
 		_, _ = r.Session.Pause(ctx, time.Second) // it may hang where the first one does
 	}

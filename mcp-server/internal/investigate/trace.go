@@ -87,7 +87,7 @@ func RunTrace(ctx context.Context, session *debugger.Session, request TraceReque
 			return err
 		}
 		return trace.explainUnbound(ctx, session)
-	}, wait)
+	}, wait, request.StopWhen != "")
 	if err != nil {
 		return Trace{}, err
 	}
@@ -154,6 +154,7 @@ func (t *Trace) collect(rows rowFile) {
 		if row.Values != nil {
 			t.Rows = append(t.Rows, row)
 		}
+		t.Rows = appendBatch(t.Rows, row)
 		if row.End != "" && t.After.Scene != nil {
 			t.After.Explanation = row.End
 		}
@@ -162,4 +163,21 @@ func (t *Trace) collect(rows rowFile) {
 	if everKnown {
 		t.Unknown = ""
 	}
+}
+
+// appendBatch adds the hits that a gate has recorded in columns.
+func appendBatch(rows []indebugger.TraceRow, batch indebugger.TraceRow) []indebugger.TraceRow {
+	if len(batch.Columns) == 0 {
+		return rows
+	}
+	width := len(batch.Columns)
+	values := make([]string, width*len(batch.Columns[0]))
+	for hit := range batch.Columns[0] {
+		row := values[hit*width:][:width:width]
+		for i, column := range batch.Columns {
+			row[i] = column[hit]
+		}
+		rows = append(rows, indebugger.TraceRow{Place: batch.Place, Thread: batch.Thread, Values: row})
+	}
+	return rows
 }

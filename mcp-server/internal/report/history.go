@@ -81,7 +81,9 @@ func (w Writer) Trace(trace investigate.Trace, record Recorder) string {
 	if trace.Unknown != "" {
 		lines = append(lines, "At every hit, "+oneLine(trace.Unknown))
 	}
-	if trace.After.Outran {
+	if trace.After.Outran && trace.After.Scene != nil && trace.After.Status.Outcome.Cause == debugger.CausePause {
+		lines = append(lines, "The wait ran out before stopWhen was true, so the program is paused. Trace again to go on.")
+	} else if trace.After.Outran {
 		lines = append(lines, "The wait ran out, so the trace has ended and later hits are not recorded.")
 	}
 	return strings.Join(append(lines, w.Observation(trace.After)), "\n")

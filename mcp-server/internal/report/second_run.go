@@ -2,6 +2,7 @@ package report
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 	"unicode/utf8"
 
@@ -30,8 +31,8 @@ func (w Writer) secondRunFault(check investigate.Check) []string {
 	case check.End.Lost != "":
 		return []string{oneLine("Unfinished: the second run was lost before it reached this stop (" + check.End.Lost + ").")}
 	default:
-		return append([]string{"Unfinished: the second run had not reached this stop when time ran out, so this run's history is not known. " +
-			"Each write, and each pass through this line, takes a few milliseconds."}, check.Notes...)
+		return slices.Concat([]string{"Unfinished: the second run had not reached this stop when time ran out, so this run's history is not known."},
+			w.slowPlace(check.Slow), check.Notes)
 	}
 	lines = append(append(lines, w.stateDifference(check)...), check.Notes...)
 	if check.Changed {

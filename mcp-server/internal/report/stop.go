@@ -39,7 +39,19 @@ func (w Writer) Observation(o debugger.Observation) string {
 			o.Output = *o.OwnOutput
 		}
 	}
-	return strings.Join(slices.Concat(lines, waitingThreads(o.Scene), eachOneLine(o.Notes...), excerpt(o.Output)), "\n")
+	return strings.Join(slices.Concat(lines, w.slowPlace(o.Slow), waitingThreads(o.Scene), eachOneLine(o.Notes...), excerpt(o.Output)), "\n")
+}
+
+func (w Writer) slowPlace(slow *indebugger.SlowPlace) []string {
+	if slow == nil {
+		return nil
+	}
+	place := slow.Function
+	if slow.Path != "" {
+		place = fmt.Sprintf("%s:%d", w.Path(slow.Path), slow.Line)
+	}
+	return []string{oneLine(fmt.Sprintf("Slow: %s has stopped the program for %d passes so far, %.0f a second, because %.400s.",
+		place, slow.Hits, float64(slow.Hits)/max(slow.Seconds, 0.001), slow.Why))}
 }
 
 func waitingThreads(scene *debugger.Scene) []string {

@@ -17,11 +17,13 @@ if TYPE_CHECKING:
     from .control.breakpoints import Action, Hidden
     from .control.continued_lines import Visit
     from .control.forks import Listener
+    from .control.gating import Heat
     from .control.held_threads import Census
     from .control.rules import Rule
     from .control.verdicts import Verdicts
     from .control.watchpoints import Watch
     from .diagnose.second_run import SecondRun
+    from .gates.keeper import Keeper
     from .machine.link_map import Library
     from .machine.procfs import SignalMasks
     from .machine.stub_link import Link
@@ -45,10 +47,11 @@ class TargetState:
     """What holds for every run of one program. Sidecars that share a session tell theirs apart by owner."""
 
     def __init__(self, target: lldb.SBTarget) -> None:
-        self.target = target
+        self.target, self.debugger_id = target, target.GetDebugger().GetID()
         # The terminal that logpoints write to. Without one, they write to the adapter's console.
         self.log_path = ""
-        self.has_stop_hook = self.is_our_launch = False
+        self.has_stop_hook = self.is_our_launch = self.is_adopted = False
+        self.gates = ""  # as DEBUGGERMCP_GATES has it
         # Set for a gdb stub's program. The link is there if we made the connection.
         self.is_remote = False
         self.stub_link: Link | None = None
@@ -80,6 +83,8 @@ class StopState:
         # The threads that stopped for a signal that passes or for a repeated hit, and those that have not moved.
         self.incidental: set[int] = set()
         self.held: set[int] | None = None
+        # The threads whose signal a gate caused.
+        self.stray: set[int] = set()
         # The thread whose step ended here.
         self.stepped = 0
 
@@ -111,7 +116,7 @@ class ProcessState:
         # What last went wrong at a hit, until a stop report takes it.
         self.problem = ""
         # These times are time.monotonic's: of the last hits that did not stop, and of a requested pause's expiry.
-        self.passed_hit_times: collections.deque[float] = collections.deque()
+        self.passed_hit_times: list[float] = []
         self.pause_deadline = 0.0
         self.passed_signal_counts: collections.Counter[int] = collections.Counter()
         # Those that LLDB would pass, and stops at for now.
@@ -128,6 +133,12 @@ class ProcessState:
         # Of that memory, what a stub refuses to write, and where it has the instruction that changes that.
         self.unwritable_pools: list[int] = []
         self.system_call_site = 0
+        # By the address, and for all watchpoints under -1.
+        self.heat: dict[int, Heat] = {}
+        self.may_have_gates: bool | None = None
+        self.keeper: Keeper | None = None
+        # The signals that the program was kept from at the last stop, though it would get them.
+        self.withheld_signals: set[int] = set()
         self.census: Census | None = None
         self.step: Step | None = None
         # The thread that a step last followed to its end.

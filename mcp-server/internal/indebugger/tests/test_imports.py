@@ -16,7 +16,8 @@ class Imports(unittest.TestCase):
         folder = tempfile.TemporaryDirectory()
         self.addCleanup(folder.cleanup)
         shutil.copytree(support.INDEBUGGER / "lldb", Path(folder.name, "installed"))
-        for patch in (mock.patch.dict(sys.modules), mock.patch.object(sys, "path", [folder.name, *sys.path])):
+        for patch in (mock.patch.dict(sys.modules), mock.patch.object(sys, "path", [folder.name, *sys.path]),
+                      mock.patch.object(sys, "meta_path", list(sys.meta_path))):
             patch.start()
             self.addCleanup(patch.stop)
         return importlib.import_module("installed")
@@ -36,6 +37,12 @@ class Imports(unittest.TestCase):
     def test_a_launch_does_not_import_the_contract(self):
         self.assertTrue(callable(self.import_copy().register))
         self.assertNotIn("installed.operations.contract", list(sys.modules))
+
+    def test_a_module_that_loads_later_has_its_bytecode_cached(self):
+        folder = Path(self.import_copy().__file__).parent
+        self.assertNotIn("installed.gates.keeper", list(sys.modules))
+        importlib.import_module("installed.gates.keeper")
+        self.assertEqual(len(list(folder.glob("bytecode/**/keeper.*.pyc"))), 1)
 
     def test_the_gdb_bridge_imports(self):
         self.assertTrue(callable(support.load_gdb_bridge().install))

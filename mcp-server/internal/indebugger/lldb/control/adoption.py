@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING
 
 import lldb
 
+from .. import state
 from ..failures import Refusal
 from . import breakpoints
 
@@ -53,6 +54,7 @@ def _attach(target: lldb.SBTarget, held: HeldProcess) -> lldb.SBProcess:
     process = target.Attach(lldb.SBAttachInfo(held["pid"]), error)
     if error.Fail():
         raise Refusal(f"cannot attach to process {held['pid']}: {error.GetCString()}")
+    state.of_target(target).is_adopted = True
     return process
 
 

@@ -3,8 +3,9 @@ from __future__ import annotations
 
 import lldb
 
-from ..workarounds import dropped_steps, repeated_hits, stale_frames
-from . import breakpoints, pausing, rules, stop_hook, verdicts, watchpoints
+from .. import state
+from ..workarounds import dropped_steps, nested_callbacks, repeated_hits, stale_frames
+from . import breakpoints, gating, passed_signals, pausing, rules, stop_hook, verdicts, watchpoints
 from .guarding import guarded
 
 
@@ -19,19 +20,42 @@ def hit(at: str = "", when: str = "", count: str = "", log: str = "") -> bool:
     return guarded(frame.GetThread(), lambda: _decide(frame, decide))
 
 
-def on_hit(frame: lldb.SBFrame, location: lldb.SBBreakpointLocation, _session: object) -> bool:
+def on_hit(frame: lldb.SBFrame, location: lldb.SBBreakpointLocation, session: dict[str, object]) -> bool:
     """The callback of hidden breakpoints, and of lldb-dap's."""
-    return guarded(frame.GetThread(), lambda: _decide(frame, lambda current: breakpoints.should_stop(current, location.GetBreakpoint().GetID())))
+    number, known = location.GetBreakpoint().GetID(), len(session)
+    stop = guarded(frame.GetThread(), lambda: _decide(frame, lambda current: breakpoints.should_stop(current, number)))
+    if len(session) != known:
+        nested_callbacks.share_names(session)
+    return stop
 
 
 def _decide(frame: lldb.SBFrame, action: breakpoints.Action) -> bool:
     frame = stale_frames.current(frame)
     thread = frame.GetThread()
+    process = thread.GetProcess()
+    passed_signals.stop_withholding(process)
+    gating.before_hit(thread)
     repeated_hits.note_hit(thread)
-    stop = pausing.after_hit(frame, action(frame) or dropped_steps.ends_here(thread))
-    stop_hook.watch_signals(thread.GetProcess())
+    stop = action(frame) or dropped_steps.ends_here(thread)
+    if not verdicts.current(thread).is_at_door:
+        stop = pausing.after_hit(frame, stop)
+    if not gating.after_hit(frame, action, stop):
+        stop_hook.watch_signals(process)
+    elif state.of_process(process).watched_signals and not breakpoints.addresses(process.GetTarget()) & {
+            each.GetFrameAtIndex(0).GetPC() for each in process}:
+        passed_signals.stop_watching(process)
     return stop
 
 
 def on_watch(frame: lldb.SBFrame, watchpoint: lldb.SBWatchpoint, _session: object) -> bool:
-    return guarded(frame.GetThread(), lambda: pausing.after_hit(frame, watchpoints.should_stop(frame, watchpoint.GetID())))
+    thread = frame.GetThread()
+
+    def decide() -> bool:
+        is_own = gating.before_access(thread)
+        top = thread.GetFrameAtIndex(0)
+        verdicts.current(thread).watchpoints[watchpoint.GetID()] = False
+        stop = is_own and pausing.after_hit(top, watchpoints.should_stop(top, watchpoint.GetID()))
+        gating.after_access(top, stop)
+        return stop
+
+    return guarded(thread, decide)

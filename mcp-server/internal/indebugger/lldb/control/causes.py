@@ -27,13 +27,24 @@ def reasons(process: lldb.SBProcess) -> list[ThreadReason]:
     stop = state.of_stop(process)
     if stop.held is None:
         stop.held = held_threads.find(process)
-    found = [_reason_of(thread) for thread in process if thread.GetStopReason() not in _NO_REASON]
+    placed = {thread.GetThreadID(): at for thread in process if state.of_process(process).keeper and (at := verdicts.standing(thread).placed_at) is not None}
+    found = [_reason_of(thread) for thread in process if thread.GetStopReason() not in _NO_REASON and (
+        thread.GetThreadID() not in placed or (signals.number_of(thread) and thread.GetThreadID() not in stop.incidental))]
     for reason in found:
         if reason["id"] in stop.held:
             reason["held"] = True
         if reason["id"] in stop.incidental and reason["kind"] != "stepped":
             reason["kind"], reason["hit"] = "none", []
-    return found
+    return found + [_out_of_gate(process.GetThreadByID(number), at) for number, at in placed.items() if all(each["id"] != number for each in found)]
+
+
+def _out_of_gate(thread: lldb.SBThread, address: int) -> ThreadReason:
+    """LLDB's reason is of what the thread met in the gate, if it has one."""
+    reason: ThreadReason = {"id": thread.GetThreadID(), "description": "", "kind": "none", "placed": True}
+    if address:
+        points = thread.GetProcess().GetTarget().breakpoint_iter()
+        _add_breakpoints(thread, reason, [each for each in points if each.IsEnabled() and each.FindLocationByAddress(address).IsEnabled()])
+    return reason
 
 
 def _reason_of(thread: lldb.SBThread) -> ThreadReason:
@@ -41,7 +52,7 @@ def _reason_of(thread: lldb.SBThread) -> ThreadReason:
     description = thread.GetStopDescription(_LONGEST_DESCRIPTION) or ""
     reason: ThreadReason = {"id": thread.GetThreadID(), "description": description, "kind": "other"}
     if stop_reason == lldb.eStopReasonBreakpoint:
-        _add_breakpoints(thread, reason)
+        _add_breakpoints(thread, reason, held_threads.breakpoints_at(thread))
     elif stop_reason == lldb.eStopReasonPlanComplete:
         reason["kind"] = "stepped"
     elif stop_reason == lldb.eStopReasonWatchpoint:
@@ -56,9 +67,8 @@ def _reason_of(thread: lldb.SBThread) -> ThreadReason:
     return reason
 
 
-def _add_breakpoints(thread: lldb.SBThread, reason: ThreadReason) -> None:
+def _add_breakpoints(thread: lldb.SBThread, reason: ThreadReason, points: list[lldb.SBBreakpoint]) -> None:
     target, decided, description = thread.GetProcess().GetTarget(), verdicts.standing(thread), reason["description"]
-    points = held_threads.breakpoints_at(thread)
     if decided.reached or decided.stopped_for_bug or description.startswith("one-shot"):
         reason["kind"] = "reached"
     elif decided.ended_step or (decided.any_passed() and plans.has_ended(thread)):

@@ -33,6 +33,18 @@ def note_hit(thread: lldb.SBThread) -> bool:
     return all(are_repeats)
 
 
+def has_parts(frame: lldb.SBFrame, point: lldb.SBBreakpoint) -> bool:
+    """Tell whether a hit here can lead to another of the breakpoint in the same pass, or follow one."""
+    def visit(address: lldb.SBAddress) -> Visit:
+        block = address.GetBlock()
+        scope = lines.copies_around(block.GetContainingInlinedBlock() or address.GetFunction().GetBlock())
+        return Visit(address.GetLoadAddress(point.GetTarget()), lines.line_of(address.GetLineEntry()), scope)
+
+    here = Visit(frame.GetPC(), lines.line_of(frame.GetLineEntry()), lines.copies_around(frame.GetFrameBlock()))
+    others = [visit(each.GetAddress()) for each in point if each.GetAddress().GetFunction() == frame.GetFunction() and each.GetLoadAddress() != here.address]
+    return any(_continues(frame, here, other) or _continues(frame, other, here) for other in others)
+
+
 def _continues(frame: lldb.SBFrame, last: Visit, now: Visit) -> bool:
     """In a loop that is all on one line, each turn is a pass."""
     if last.address == now.address or (last.line, last.scope) != (now.line, now.scope):

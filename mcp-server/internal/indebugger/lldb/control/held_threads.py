@@ -27,6 +27,11 @@ def breakpoints_at(thread: lldb.SBThread) -> list[lldb.SBBreakpoint]:
     return [location.GetBreakpoint() for location in _locations_at(thread) if location.IsEnabled() or not location.GetBreakpoint().IsEnabled()]
 
 
+def count_at(thread: lldb.SBThread) -> int:
+    """Count the breakpoints that it has met, LLDB's own too."""
+    return thread.GetStopReasonDataCount() // 2 if thread.GetStopReason() == lldb.eStopReasonBreakpoint else 0
+
+
 def _locations_at(thread: lldb.SBThread) -> list[lldb.SBBreakpointLocation]:
     target, data = thread.GetProcess().GetTarget(), [thread.GetStopReasonDataAtIndex(i) for i in range(thread.GetStopReasonDataCount())]
     found = (target.FindBreakpointByID(number).FindLocationByID(location) for number, location in zip(data[::2], data[1::2])

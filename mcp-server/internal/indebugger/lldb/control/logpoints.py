@@ -8,6 +8,7 @@ import sys
 
 import lldb
 
+from .. import state
 from ..paths import os_path
 from . import descriptions
 
@@ -20,17 +21,24 @@ def fill_in(frame: lldb.SBFrame, message: str) -> str:
     return _PLACEHOLDER.sub(lambda match: descriptions.expression_text(frame, match[1]), message)
 
 
-def write(terminal_path: str, line: str) -> None:
+def split(message: str) -> tuple[list[str], list[str]]:
+    """Return its own text, and the expressions between the pieces of that."""
+    parts = _PLACEHOLDER.split(message)
+    return parts[::2], parts[1::2]
+
+
+def write(target: state.TargetState, lines: list[str]) -> None:
     """Lines go to the program's own terminal, which keeps the two in order, or else to the adapter's console."""
-    if terminal_path:
+    text = "\n".join(lines)
+    if target.log_path:
         # The terminal goes with the sidecar, and a session in the editor may outlive both.
         with contextlib.suppress(OSError):
-            descriptor = os.open(os_path(terminal_path), os.O_WRONLY | os.O_NOCTTY | os.O_APPEND)
+            descriptor = os.open(os_path(target.log_path), os.O_WRONLY | os.O_NOCTTY | os.O_APPEND)
             with open(descriptor, "w", encoding="utf-8", errors="replace") as terminal:
-                terminal.write("".join(f"{_MARK}{part}\n" for part in line.split("\n")))
+                terminal.write(_MARK + text.replace("\n", "\n" + _MARK) + "\n")
             return
     if "codelldb" in sys.modules:  # a mere import could find a file of the project's
-        import codelldb
-        codelldb.debugger_message(line, category="logpoint")
+        from codelldb import interface  # its debugger_message works only within a command
+        interface.fire_event(target.debugger_id, {"type": "DebuggerMessage", "category": "logpoint", "output": text})
     else:
-        print(line)
+        print(text)

@@ -56,6 +56,21 @@ def deliver(thread: lldb.SBThread) -> None:
             processor.pass_debug_trap(top)
 
 
+def withhold(thread: lldb.SBThread) -> None:
+    """Keep the program from the signal that a thread has stopped for."""
+    process, number = thread.GetProcess(), signals.number_of(thread)
+    if not process.GetUnixSignals().GetShouldSuppress(number):
+        process.GetUnixSignals().SetShouldSuppress(number, True)
+        state.of_process(process).withheld_signals.add(number)
+
+
+def stop_withholding(process: lldb.SBProcess) -> None:
+    """At any later stop."""
+    run = state.of_process(process)
+    while run.withheld_signals and not state.of_stop(process).stray:
+        process.GetUnixSignals().SetShouldSuppress(run.withheld_signals.pop(), False)
+
+
 def _ordinary(process: lldb.SBProcess, numbers: list[int]) -> list[int]:
     return [number for number in numbers if signals.name_of(process, number) not in _ALWAYS_STOPPING]
 

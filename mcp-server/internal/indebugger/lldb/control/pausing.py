@@ -34,14 +34,16 @@ def hits_are_frequent(process: lldb.SBProcess) -> bool:
     return len(times) >= _FREQUENT_HITS and time.monotonic() - times[0] < _FREQUENT_SECONDS
 
 
+def note_passes(run: state.ProcessState, count: int) -> None:
+    if count > 0:
+        run.passed_hit_times = [*run.passed_hit_times, *[time.monotonic()] * min(count, _FREQUENT_HITS)][-_FREQUENT_HITS:]
+
+
 def after_hit(frame: lldb.SBFrame, stop: bool) -> bool:
     """Return whether a hit stops the program: as its callback said, or because a pause is requested."""
     thread = frame.GetThread()
     run, now = state.of_process(thread.GetProcess()), time.monotonic()
-    if not stop:
-        run.passed_hit_times.append(now)
-        if len(run.passed_hit_times) > _FREQUENT_HITS:
-            run.passed_hit_times.popleft()
+    note_passes(run, not stop)
     if now >= run.pause_deadline:
         return stop
     run.pause_deadline = 0.0

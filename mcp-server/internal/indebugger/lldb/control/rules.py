@@ -3,6 +3,7 @@ from __future__ import annotations
 
 import operator
 import re
+import sys
 from collections.abc import Callable
 from typing import TYPE_CHECKING, NamedTuple
 
@@ -43,7 +44,45 @@ def should_stop(frame: lldb.SBFrame, rule: Rule) -> bool:
     decided = verdicts.current(thread)
     if rule not in decided.rules:
         decided.rules[rule] = not decided.is_repeat and _decide(state.of_process(thread.GetProcess()), frame, rule)
+    decided.offer = None if decided.is_repeat else rule
     return decided.rules[rule]
+
+
+class Hits(NamedTuple):
+    """Those of a rule that come before the next that its count selects."""
+
+    run: state.ProcessState
+    rule: Rule
+
+    def _next_due(self) -> int | None:
+        count, first = _COUNT.fullmatch(self.rule.hit_condition), self.run.hit_counts.get(self.rule, 0) + 1
+        if count is None:
+            return first
+        number = int(count[2])
+        return min((hits for hits in (first, number, number + 1, first + -first % (number or 1)) if hits >= first and _is_due(count, hits)), default=None)
+
+    def are_all_due(self) -> bool:
+        count = _COUNT.fullmatch(self.rule.hit_condition)
+        return not self.rule.hit_condition or (count is not None and count[1] in (">", ">=") and self.allowance() == 0)
+
+    def allowance(self) -> int:
+        due = self._next_due()
+        return sys.maxsize if due is None else due - 1 - self.run.hit_counts.get(self.rule, 0)
+
+    def add(self, hits: int) -> None:
+        self.run.hit_counts[self.rule] = self.run.hit_counts.get(self.rule, 0) + hits
+
+
+class Lines(NamedTuple):
+    """Those of a logpoint that logs every hit."""
+
+    hits: Hits
+
+    def allowance(self) -> int:
+        return sys.maxsize
+
+    def add(self, hits: int) -> None:
+        self.hits.add(hits)
 
 
 def logged_at(process: lldb.SBProcess, place: str) -> int:
@@ -76,7 +115,7 @@ def _decide(run: state.ProcessState, frame: lldb.SBFrame, rule: Rule) -> bool:
         if not _is_due(count, hits):
             return False
     if rule.message:
-        logpoints.write(run.target.log_path, logpoints.fill_in(frame, rule.message))
+        logpoints.write(run.target, [logpoints.fill_in(frame, rule.message)])
     return not rule.message
 
 

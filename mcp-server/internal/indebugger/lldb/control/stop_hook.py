@@ -8,7 +8,7 @@ import lldb
 from .. import commands, state
 from ..machine import signals
 from ..workarounds import repeated_hits, thread_sanitizer
-from . import breakpoints, causes, libraries, passed_signals, verdicts
+from . import breakpoints, causes, gating, libraries, passed_signals, verdicts
 from .guarding import guarded
 
 if TYPE_CHECKING:
@@ -39,24 +39,35 @@ class StopHook:
         if stop.is_kept is None:
             stop.is_kept = guarded(context.GetThread(), lambda: _should_stop(process))
             if stop.is_kept:
+                guarded(context.GetThread(), lambda: _clear_gates(process))
                 passed_signals.stop_watching(process)  # or they would interrupt the person's calls
                 if step := state.of_process(process).step:
                     step.is_running = False
         return stop.is_kept
 
 
+def _clear_gates(process: lldb.SBProcess) -> bool:
+    gating.clear(process)
+    return True
+
+
 def _should_stop(process: lldb.SBProcess) -> bool:
     run, stop = state.of_process(process), state.of_stop(process)
+    passed_signals.stop_withholding(process)
+    gating.rescue(process)
     stopped = [thread for thread in process if thread.GetStopReason() not in (lldb.eStopReasonNone, lldb.eStopReasonInvalid)]
     if stopped:
         libraries.check(stopped[0])
     if len(stopped) == 1 and stopped[0].GetStopReason() == lldb.eStopReasonInstrumentation:
         return not (run.target.is_our_launch and thread_sanitizer.postpone_stop(stopped[0]))
     for thread in stopped:
+        if thread.GetThreadID() in stop.stray:
+            continue
         if number := signals.number_of(thread):
             if run.target.is_our_launch:
                 passed_signals.deliver(thread)
-            repeated_hits.note_signal(thread)
+            if not gating.holds(thread):
+                repeated_hits.note_signal(thread)
             if passed_signals.passes(process, number):
                 stop.incidental.add(thread.GetThreadID())
                 passed_signals.count(process, number)
@@ -68,7 +79,7 @@ def _should_stop(process: lldb.SBProcess) -> bool:
         return True
     if (step := run.step) and step.is_running and (stepper := process.GetThreadByID(step.thread_id)).IsValid():
         step.take_over()
-        if step.has_ended(stepper):
+        if not gating.holds(stepper) and step.has_ended(stepper):
             return True
     sites = breakpoints.addresses(process.GetTarget())
     if any(_has_yet_to_leave(thread) for thread in process if thread.GetFrameAtIndex(0).GetPC() in sites):

@@ -2,37 +2,59 @@
 from __future__ import annotations
 
 import functools
-from typing import TYPE_CHECKING
+import itertools
+from typing import TYPE_CHECKING, NamedTuple
 
 import lldb
 
 from ..errors import ExpressionError
 from ..expressions import expressions
-from . import breakpoints, descriptions, rows
+from . import breakpoints, descriptions, rows, verdicts
 
 if TYPE_CHECKING:
     from ..operations.contract import TraceAnswer, TraceRequest, TraceRow
 
 
+class TracedPlace(NamedTuple):
+    trace: Trace
+    number: int  # in the request
+
+
 class Trace:
     def __init__(self, request: TraceRequest) -> None:
-        self._request, self._hits = request, 0
+        self.request, self._hits = request, 0
 
     def start(self, target: lldb.SBTarget) -> TraceAnswer:
-        owner = self._request["owner"]
+        owner = self.request["owner"]
         bound: TraceAnswer = {"lines": [], "paths": []}
         with breakpoints.unannounced(target):
-            for index, place in enumerate(self._request["places"]):
+            for index, place in enumerate(self.request["places"]):
                 breakpoint = breakpoints.hide(breakpoints.create(target, place), owner, "trace", functools.partial(self._on_hit, index))
                 first = breakpoint.GetLocationAtIndex(0)
                 line = first.GetAddress().GetLineEntry()
                 bound["lines"].append(line.GetLine() if first.IsValid() else -1)
                 bound["paths"].append(line.GetFileSpec().fullpath or "")
-            breakpoints.suspend(target, self._request["suspend"], owner)
+            breakpoints.suspend(target, self.request["suspend"], owner)
         return bound
 
+    def allowance(self) -> int:
+        """The last hit ends it, and so must stop the program."""
+        return self.request["maxHits"] - self._hits - 1
+
+    def add(self, hits: int) -> None:
+        self._hits += hits
+
+    def record(self, index: int, threads: list[int], columns: list[list[str]]) -> None:
+        """Take hits that a gate has recorded."""
+        start = 0
+        for thread, run in itertools.groupby(threads):
+            end = start + len(list(run))
+            batch: TraceRow = {"place": index, "thread": thread, "columns": [column[start:end] for column in columns]}
+            rows.append(self.request["file"], batch)
+            start = end
+
     def _on_hit(self, index: int, frame: lldb.SBFrame) -> bool:
-        request = self._request
+        request, verdicts.current(frame.GetThread()).offer = self.request, TracedPlace(self, index)
         try:
             if not all(expressions.is_true(frame, text) for text in (request["places"][index]["when"], request["condition"]) if text):
                 return False

@@ -1,6 +1,7 @@
 """What our callbacks said of each thread's last hit. LLDB keeps no record of that."""
 from __future__ import annotations
 
+from collections.abc import Hashable
 from typing import TYPE_CHECKING, TypeVar
 
 import lldb
@@ -9,6 +10,7 @@ from .. import state
 
 if TYPE_CHECKING:
     from ..operations.contract import Access, Landmark
+    from .breakpoints import Action
     from .rules import Rule
 
 _Key = TypeVar("_Key")
@@ -33,6 +35,12 @@ class Verdicts:
         self.is_repeat = False
         self.stopped_for_pause = False
         self.stopped_for_bug = False
+        # What the breakpoint that is being decided is for, if a gate could stand in for it; then those of all that have passed.
+        self.offer: Hashable | None = None
+        self.offers: list[tuple[Hashable, Action]] = []
+        self.may_be_gated = self.is_at_door = False
+        # Set for a thread that was taken out of a gate: the address of the breakpoints that stop it, or 0.
+        self.placed_at: int | None = None
 
     def any_passed(self) -> bool:
         return not all([*self.rules.values(), *self.hidden.values(), *self.watchpoints.values()])

@@ -3,12 +3,13 @@ from __future__ import annotations
 
 import contextlib
 import re
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, NamedTuple
 
 import lldb
 
 from ..control import descriptions
 from ..errors import ExpressionError
+from ..values.datatypes import NUMBERS
 from ..values.memory import program_of
 from ..values.values import Value
 from . import parts, snapshots
@@ -24,6 +25,17 @@ _LOWEST_MOVABLE = 1 << 32
 _FLAG_LIMIT = 16
 
 
+class Number(NamedTuple):
+    """One that differs, with its variable in the second run, and its text and bytes in the first."""
+
+    frame: str
+    name: str
+    root: Value
+    path: str
+    text: str
+    data: bytes
+
+
 class Differences:
     """A doubt is a difference that runs which did the same can have: a moved address, left-overs, or the count of passes."""
 
@@ -34,6 +46,7 @@ class Differences:
         self._frames = snapshots.user_frames(thread)
         self._locals: dict[str, dict[str, Value]] = {}
         self.found: dict[int, list[Difference]] = {}  # by the index of the variable
+        self.numbers: list[Number] = []
         self.count = self.doubts = 0
         self.has_moved = False
         self.unset: list[str] = []
@@ -75,7 +88,16 @@ class Differences:
                     difference["function"] = variable.frame.partition(" ")[2]
                     self.found.setdefault(index, []).append(difference)
                     self.count += 1
+                    self._note_number(variable, value, difference["name"], part, text, bytes.fromhex(digits))
         return index in self.found
+
+    def _note_number(self, variable: snapshots.Variable, root: Value, path: str, part: parts.Part, text: str, data: bytes) -> None:
+        if part.kind == parts.ARRAY:
+            size = part.value.type.target.size
+            data = data[int(path[path.rindex("[") + 1:-1]) * size:][:size]
+        elif part.kind != parts.WORD or not (part.value.type.kind in NUMBERS or path.startswith("len(")):
+            return
+        self.numbers.append(Number(variable.frame, variable.name, root, path, text, data))
 
     def _compare(self, name: str, path: str, part: parts.Part, text: str, data: bytes) -> Difference | None:
         address, size, member = part.value.address, self._program.word_size, _MEMBER.search(path)

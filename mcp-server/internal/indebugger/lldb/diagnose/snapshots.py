@@ -2,6 +2,7 @@
 from __future__ import annotations
 
 import collections
+import itertools
 import json
 from collections.abc import Iterable
 from typing import TYPE_CHECKING, NamedTuple
@@ -9,6 +10,8 @@ from typing import TYPE_CHECKING, NamedTuple
 import lldb
 
 from .. import stacks
+from ..control import gating
+from ..machine import raw
 from ..paths import os_path
 from ..sources import is_user_frame
 from ..values.memory import program_of
@@ -36,7 +39,8 @@ class Snapshot(NamedTuple):
     build: str
     pcs: list[int]
     places: list[CodePlace]
-    top: int  # the innermost frame's address
+    cfas: list[int]
+    returns: list[tuple[int, int]]  # the first return addresses, each after its offset from the innermost frame's address
     variables: list[Variable]
     unset: list[leftovers.Unset]
     was_changed: bool
@@ -88,7 +92,15 @@ def identity(target: lldb.SBTarget) -> tuple[int, str]:
 
 def _hits_at(target: lldb.SBTarget, pc: int) -> int:
     """A breakpoint may have been set late, so there may have been more passes than hits."""
-    return max((location.GetHitCount() for each in target.breakpoint_iter() for location in each if location.GetLoadAddress() == pc), default=0)
+    seen = max((location.GetHitCount() for each in target.breakpoint_iter() for location in each if location.GetLoadAddress() == pc), default=0)
+    return seen + gating.passes_at(target.GetProcess(), pc)
+
+
+def _returns(frames: list[lldb.SBFrame]) -> list[tuple[int, int]]:
+    """They end at a frame that does not keep its own just below its address."""
+    process, real = frames[0].GetThread().GetProcess(), [frame for frame in frames if not frame.IsArtificial()]
+    pairs = ((frame.GetCFA() - process.GetAddressByteSize(), caller.GetPC()) for frame, caller in zip(real, real[1:]))
+    return [(place - frames[0].GetCFA(), pc) for place, pc in itertools.takewhile(lambda pair: raw.word(process, pair[0]) == pair[1], pairs)]
 
 
 def _variables(named: list[tuple[str, str, Value]]) -> list[Variable]:
@@ -110,8 +122,9 @@ def save(thread: lldb.SBThread, path: str) -> int:
         variables = _variables(local) + _variables(shared[:_MOST_GLOBALS])
     unset = [each for key, frame in users.items() for each in leftovers.unset_locals(frame, int(key.partition(" ")[0]))]
     base, build = identity(process.GetTarget())
-    snapshot = Snapshot(base, build, [frame.GetPC() for frame in frames], [place_of(frame) for frame in frames], frames[0].GetCFA(),
-                        variables, [each for each in unset if each.frame < len(frames)], program_of(process).was_changed,
+    snapshot = Snapshot(base, build, [frame.GetPC() for frame in frames], [place_of(frame) for frame in frames],
+                        [frame.GetCFA() for frame in frames], _returns(frames), variables,
+                        [each for each in unset if each.frame < len(frames)], program_of(process).was_changed,
                         _hits_at(process.GetTarget(), frames[0].GetPC()))
     with open(os_path(path), "w", encoding="ascii") as file:
         json.dump(snapshot, file)

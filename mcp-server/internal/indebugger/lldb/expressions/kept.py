@@ -5,6 +5,7 @@ import math
 from typing import TYPE_CHECKING
 
 from .. import state
+from ..control import gating
 from ..errors import ExpressionError
 from ..values.datatypes import ARRAY, FLOAT, NUMBERS, OTHER, POINTER, REFERENCE, Type
 from ..values.decoding import view_of
@@ -24,6 +25,7 @@ _DEEPEST = 48
 def keep(name: str, value: Value) -> Value:
     with value.program.unchanging():
         copy = _Copier().copy(value.pointee() if value.type.kind == REFERENCE else value, 0)
+    gating.lift(value.program.process)
     state.of_target(value.program.target).kept[name] = copy
     return copy
 

@@ -88,6 +88,10 @@ class Processor:
         """Return the bytes that a top frame will write before it reaches an address, with None for each that is not known."""
         return None
 
+    def coming_source(self, frame: lldb.SBFrame, end: int, read: Read, place: range) -> int | None:
+        """Return the register, by its number in DWARF, whose low bytes a top frame will copy to a place before it reaches an address."""
+        return None
+
     def prologue_size(self, target: lldb.SBTarget, start: lldb.SBAddress) -> int:
         """Return how much of an unoptimised function sets up its frame and stores its arguments, for when the line table does not say."""
         return 0

@@ -25,12 +25,27 @@ def signal_masks(process_id: int) -> SignalMasks:
 
 def _status(process_id: int) -> dict[str, str]:
     with open(f"/proc/{process_id}/status", errors="replace") as status:
-        return dict(re.findall(r"^(SigCgt|SigIgn|TracerPid|PPid):\s*(\w+)", status.read(), re.MULTILINE))
+        return dict(re.findall(r"^(SigCgt|SigIgn|TracerPid|PPid|Seccomp|Seccomp_filters):\s*(\w+)", status.read(), re.MULTILINE))
 
 
 @functools.cache
 def _is_own_child(process_id: int) -> bool:
     return _status(process_id).get("PPid") == str(os.getpid())
+
+
+def is_launched(process_id: int) -> bool:
+    """Whether LLDB's own server started it."""
+    try:
+        status = _status(process_id)
+        return status["PPid"] == status["TracerPid"] and _is_own_child(int(status["PPid"]))
+    except OSError:
+        return False
+
+
+def has_own_filter(process_id: int) -> bool:
+    """Whether it has asked Linux to refuse some system calls, besides those that a container refuses us too."""
+    theirs, ours = _status(process_id), _status(os.getpid())
+    return any(theirs.get(name) != ours.get(name) for name in ("Seccomp", "Seccomp_filters"))
 
 
 def exists(process_id: int) -> bool:

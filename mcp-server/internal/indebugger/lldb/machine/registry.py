@@ -1,9 +1,14 @@
 """The processors and systems that the script knows."""
 from __future__ import annotations
 
+from typing import TYPE_CHECKING
+
 import lldb
 
 from . import aarch64, darwin, linux_system, processor, system, windows, x86_64
+
+if TYPE_CHECKING:
+    from .gate_maker import GateMaker
 
 # By how a target's triple begins.
 _PROCESSORS: dict[str, processor.Processor] = {
@@ -29,6 +34,14 @@ def processor_of(target: lldb.SBTarget) -> processor.Processor:
     if triple.startswith(("arm64-apple", "arm64e-apple", "aarch64-apple")):
         return _APPLE_SILICON
     return next((known for prefix, known in _PROCESSORS.items() if triple.startswith(prefix)), _UNKNOWN)
+
+
+def gate_maker_of(target: lldb.SBTarget) -> GateMaker | None:
+    if not isinstance(processor_of(target), x86_64.X86_64) or not isinstance(system_of(target), linux_system.Linux):
+        return None
+    from .x86_64_gates import X86_64Gates  # a launch does not need it
+
+    return X86_64Gates()
 
 
 def system_of(target: lldb.SBTarget) -> system.System:

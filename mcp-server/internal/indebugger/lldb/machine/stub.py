@@ -43,6 +43,22 @@ class HeldSignals:
             linux.queue_signal(call, process.GetProcessID(), self._thread.GetThreadID(), self._held.pop(0))
 
 
+def step(thread: lldb.SBThread) -> None:
+    """Run one instruction, whatever signals wait. LLDB knows nothing of it."""
+    process = thread.GetProcess()
+    if not signals.is_local(process):
+        send(thread, f"vCont;s:{thread.GetThreadID():x}")
+        return
+    table, held = process.GetUnixSignals(), HeldSignals(thread)
+    trap = table.GetSignalNumberFromName("SIGTRAP")
+    send(thread, "QPassSignals:")  # or the step would enter a handler
+    stopped_for = _step_until(thread, {trap}, held)
+    held.send_again()
+    table.SetShouldStop(trap, table.GetShouldStop(trap))  # so LLDB sends its list of passed signals again
+    if not stopped_for:
+        raise OSError("the program's signals come faster than the debugger can step")
+
+
 def step_past_breakpoint(thread: lldb.SBThread, signal: int) -> bool:
     """Run the instruction under the breakpoint of a thread that is about to get a signal, and say whether that was possible.
 

@@ -37,7 +37,7 @@ def call(frame: lldb.SBFrame, name: str, *arguments: int | bytes, site: int = 0)
     try:
         _write(process, memory, registers, {**dict(zip(abi.inputs, values)), "pc": code})
         # LLDB cannot step within a callback, and an expression would start its compiler. So its server is asked directly.
-        stub.send(thread, f"vCont;s:{thread.GetThreadID():x}")
+        stub.step(thread)
         answer = stub.send(thread, f"p{abi.result:x};thread:{thread.GetThreadID():x};")
     finally:
         _write(process, old_memory, registers, old_values)

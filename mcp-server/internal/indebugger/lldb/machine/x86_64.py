@@ -14,7 +14,8 @@ from .x86_64_results import SystemV
 from .x86_64_stores import Rehearsal
 
 _ARGUMENTS = ("rdi", "rsi", "rdx", "rcx", "r8", "r9")
-_DWARF_REGISTERS = "rax rdx rcx rbx rsi rdi rbp rsp r8 r9 r10 r11 r12 r13 r14 r15".split()
+DWARF_REGISTERS = "rax rdx rcx rbx rsi rdi rbp rsp r8 r9 r10 r11 r12 r13 r14 r15".split()
+FIRST_VECTOR = 17  # in DWARF
 _SYSTEM_CALL_ARGUMENTS = ("rdi", "rsi", "rdx", "r10")
 
 _SYSCALL, _NOP = b"\x0f\x05", b"\x90"
@@ -33,8 +34,9 @@ _THREAD_STATUS = struct.Struct("<32xi244xQ")
 
 
 class X86_64(Processor):
-    system_calls = SystemCalls(_SYSCALL + _NOP, {"close": 3, "mprotect": 10, "rt_sigaction": 13, "openat": 257, "dup3": 292},
-                               inputs=("rax", *_SYSTEM_CALL_ARGUMENTS), changed=("rcx", "r11"), result=0)
+    system_calls = SystemCalls(_SYSCALL + _NOP, {"close": 3, "mmap": 9, "mprotect": 10, "rt_sigaction": 13, "openat": 257, "dup3": 292,
+                                                 "memfd_create": 319},
+                               inputs=("rax", *_SYSTEM_CALL_ARGUMENTS, "r8", "r9"), changed=("rcx", "r11"), result=0)
     futex_call, queue_signal_call = 202, 297
     signal_return = b"\x48\xc7\xc0\x0f\x00\x00\x00" + _SYSCALL
     long_double = floats.EXTENDED
@@ -42,16 +44,20 @@ class X86_64(Processor):
     kept_by_calls = ("rbx", "rbp", "r12", "r13", "r14", "r15")
 
     def dwarf_register(self, number: int) -> str | None:
-        return _DWARF_REGISTERS[number] if number < len(_DWARF_REGISTERS) else None
+        return DWARF_REGISTERS[number] if number < len(DWARF_REGISTERS) else None
 
     def argument(self, frame: lldb.SBFrame, index: int) -> int | None:
         return raw.register(frame, _ARGUMENTS[index])
 
     def coming_stores(self, frame: lldb.SBFrame, end: int, read: Read) -> dict[int, int | None] | None:
-        target = frame.GetThread().GetProcess().GetTarget()
-        code = target.GetInstructionsWithFlavor(frame.GetPCAddress(), "att", read(frame.GetPC(), end - frame.GetPC()))
-        rehearsal = Rehearsal(lambda name: raw.register_bytes(frame, name), read)
-        return rehearsal.run((each.GetMnemonic(target) or "", each.GetOperands(target) or "") for each in code)
+        return _rehearse(frame, end, read, {})
+
+    def coming_source(self, frame: lldb.SBFrame, end: int, read: Read, place: range) -> int | None:
+        """Each register that could hold an argument is given bytes of its own."""
+        numbers = {**{name: DWARF_REGISTERS.index(name) for name in _ARGUMENTS}, **{f"xmm{index}": FIRST_VECTOR + index for index in range(8)}}
+        marks = {name: bytes(range(8 * number, 8 * number + 8)).ljust(16 if number >= FIRST_VECTOR else 8, b"\0") for name, number in numbers.items()}
+        stores = _rehearse(frame, end, read, marks) or {}
+        return next((numbers[name] for name, mark in marks.items() if [stores.get(at) for at in place] == list(mark[:len(place)])), None)
 
     def prologue_size(self, target: lldb.SBTarget, start: lldb.SBAddress) -> int:
         code = target.ReadInstructions(start, _LONGEST_PROLOGUE, "att")
@@ -136,6 +142,13 @@ class X86_64(Processor):
     def first_thread_local_block(self, frame: lldb.SBFrame, size: int, alignment: int) -> int | None:
         descriptor = self._live_or_dumped_descriptor(frame)
         return descriptor + -size // alignment * alignment if descriptor else None
+
+
+def _rehearse(frame: lldb.SBFrame, end: int, read: Read, registers: dict[str, bytes]) -> dict[int, int | None] | None:
+    target = frame.GetThread().GetProcess().GetTarget()
+    code = target.GetInstructionsWithFlavor(frame.GetPCAddress(), "att", read(frame.GetPC(), end - frame.GetPC()))
+    rehearsal = Rehearsal(lambda name: registers.get(name) or raw.register_bytes(frame, name), read)
+    return rehearsal.run((each.GetMnemonic(target) or "", each.GetOperands(target) or "") for each in code)
 
 
 def _operand_value(frame: lldb.SBFrame, instruction: lldb.SBInstruction, size: int) -> int | None:

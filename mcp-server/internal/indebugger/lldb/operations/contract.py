@@ -93,9 +93,25 @@ class ForgetHitsRequest(TypedDict):
     at: str
 
 
-class FrequentHitsAnswer(TypedDict):
-    """FrequentHitsAnswer is the answer of FrequentHits."""
+class _FrequentHitsAnswerRequired(TypedDict):
     frequent: bool
+
+
+class FrequentHitsAnswer(_FrequentHitsAnswerRequired, total=False):
+    """FrequentHitsAnswer is the answer of FrequentHits."""
+    slowest: SlowPlace
+
+
+class SlowPlace(TypedDict):
+    """SlowPlace is one at which the program keeps stopping, as no gate decides its hits."""
+    function: str
+    path: str
+    line: int
+    # Hits are those since the program was resumed, and Seconds the time since the first.
+    hits: int
+    seconds: float
+    # Why completes "because", and says what would be faster.
+    why: str
 
 
 class _PlaceRequired(TypedDict):
@@ -294,6 +310,8 @@ class PrepareRequest(TypedDict, total=False):
     mainPattern: str
     # BreakOnFailure stops at each failed assertion of GoogleTest or Catch2.
     breakOnFailure: bool
+    # Gates is the value of Gates.
+    gates: str
     # Kept holds each $name of the session's earlier runs.
     kept: dict[str, Kept]
 
@@ -324,6 +342,8 @@ class BeginRunRequest(_BeginRunRequestRequired, total=False):
     target: str
     # GoesOn is set when a stop is passed over, so that any step goes on.
     goesOn: bool
+    # Gates is for a session that Prepare had no part in.
+    gates: str
 
 
 class BeginRunAnswer(TypedDict):
@@ -379,6 +399,8 @@ class ThreadReason(_ThreadReasonRequired, total=False):
     verdicts: list[Verdict]
     # Held is set when it seems not to have moved since the last stop.
     held: bool
+    # Placed is set when it was taken out of a gate, so that what the adapter says of it is untrue.
+    placed: bool
 
 
 class _VerdictRequired(TypedDict):
@@ -807,6 +829,8 @@ class TraceRow(TypedDict, total=False):
     place: int
     thread: int
     values: list[str]
+    # Columns is set in place of Values for several hits in a row: each has one value of every hit.
+    columns: list[list[str]]
     # End is set on the row that stopped the program, and Unknown where stopWhen had no value.
     end: str
     unknown: str
@@ -1054,6 +1078,8 @@ class Handlers(TypedDict):
     beginRun: Callable[[lldb.SBDebugger, BeginRunRequest], BeginRunAnswer]
     # Causes says what each thread has to do with the stop.
     causes: Callable[[lldb.SBDebugger, CausesRequest], CausesAnswer]
+    # ClearGates gives the program its own code again after a pause, at which LLDB calls nothing of ours.
+    clearGates: Callable[[lldb.SBDebugger, Nothing], Nothing]
     # AbandonStep drops an interrupted step, whose end would stop some later move.
     abandonStep: Callable[[lldb.SBDebugger, Nothing], Nothing]
     # Stop gives all that a stop report shows of one frame.

@@ -9,7 +9,7 @@ import lldb
 from .. import state
 from ..binding import resolvers
 from ..builds import edits
-from ..control import breakpoints, pausing, rules, watchpoints
+from ..control import breakpoints, gating, pausing, rules, watchpoints
 from ..control.value_watches import ValueWatch
 from ..expressions import expressions
 from ..values.memory import program_of
@@ -80,7 +80,10 @@ def forget_hits(debugger: lldb.SBDebugger, request: contract.ForgetHitsRequest) 
 
 
 def frequent_hits(debugger: lldb.SBDebugger, _request: contract.Nothing) -> contract.FrequentHitsAnswer:
-    return {"frequent": pausing.hits_are_frequent(selection.process(debugger))}
+    answer: contract.FrequentHitsAnswer = {"frequent": pausing.hits_are_frequent(selection.process(debugger))}
+    if answer["frequent"] and (slowest := gating.slowest(selection.process(debugger))):
+        answer["slowest"] = slowest
+    return answer
 
 
 def run_to(debugger: lldb.SBDebugger, request: contract.RunToRequest) -> contract.RunToAnswer:

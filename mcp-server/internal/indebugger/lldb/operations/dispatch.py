@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, Optional, cast
 import lldb
 
 from .. import failures
+from ..control import gating
 from ..errors import ExpressionError, InternalError
 from . import controlling, frames, functions, inspection, instructions, launching, moving, recording, remote, stops, threads
 
@@ -53,6 +54,7 @@ HANDLERS: contract.Handlers = {
 
     "beginRun": moving.begin_run,
     "causes": moving.stop_causes,
+    "clearGates": moving.clear_gates,
     "abandonStep": moving.abandon_step,
 
     "stop": stops.stop,
@@ -93,6 +95,7 @@ def _handle(debugger: lldb.SBDebugger, text: str) -> str:
     try:
         with failures.recording_isolated_bugs():
             request = json.loads(text)
+            gating.before_operation(debugger.GetSelectedTarget().GetProcess(), may_change=request["op"] != "frequentHits")
             # The sidecar encodes a request from the same Go type that its handler's type is generated from.
             result = cast("Mapping[str, _Handler]", HANDLERS)[request["op"]](debugger, request)
         return "" if result is None else _encode(result)

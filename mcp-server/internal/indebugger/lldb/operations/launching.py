@@ -57,7 +57,7 @@ def prepare(debugger: lldb.SBDebugger, request: contract.PrepareRequest) -> None
     state.of_target(target).kept_earlier = request.get("kept", {})
     if request.get("stdio"):
         _redirect(target, request["stdio"])
-    state.of_target(target).is_our_launch = True
+    state.of_target(target).is_our_launch, state.of_target(target).gates = True, request.get("gates", "")
     stop_hook.install(target)
     reloaded_libraries.watch(target)
     landmarks.reset(target, request.get("breakOnThrow", False))

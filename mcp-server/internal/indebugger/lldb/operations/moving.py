@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 import lldb
 
 from .. import state
-from ..control import breakpoints, causes, held_threads, stop_hook, verdicts
+from ..control import breakpoints, causes, gating, held_threads, stop_hook, verdicts
 from ..machine import signals
 from ..stepping import runs
 from ..workarounds import reloaded_libraries, repeated_hits
@@ -20,6 +20,8 @@ if TYPE_CHECKING:
 def begin_run(debugger: lldb.SBDebugger, request: contract.BeginRunRequest) -> contract.BeginRunAnswer:
     process = selection.process(debugger)
     run, thread = state.of_process(process), process.GetThreadByID(request["thread"])
+    run.target.gates = request.get("gates", "")
+    gating.clear(process)
     if request.get("goesOn"):
         step = run.step
     elif "step" in request and thread.IsValid():
@@ -36,6 +38,7 @@ def begin_run(debugger: lldb.SBDebugger, request: contract.BeginRunRequest) -> c
     if run.interruptions.passes:
         repeated_hits.forget_all_but(process, breakpoints.addresses(process.GetTarget()))
     reloaded_libraries.watch(process.GetTarget())
+    gating.before_resume(process)
     held_threads.remember(process)
     run.interruptions.signalled = {each.GetThreadID() for each in process if signals.number_of(each)}
     stop_hook.watch_signals(process)
@@ -44,6 +47,7 @@ def begin_run(debugger: lldb.SBDebugger, request: contract.BeginRunRequest) -> c
 
 def stop_causes(debugger: lldb.SBDebugger, request: contract.CausesRequest) -> contract.CausesAnswer:
     process = selection.process(debugger)
+    gating.clear(process)
     stepper, reasons, step = process.GetThreadByID(request["stepper"]), causes.reasons(process), state.of_process(process).step
     answer: contract.CausesAnswer = {
         "threads": reasons,
@@ -68,6 +72,11 @@ def stop_causes(debugger: lldb.SBDebugger, request: contract.CausesRequest) -> c
 
 def _is_only_a_step(reasons: list[contract.ThreadReason]) -> bool:
     return [reason["kind"] for reason in reasons if reason["kind"] != "none"] == ["stepped"]
+
+
+def clear_gates(debugger: lldb.SBDebugger, _request: contract.Nothing) -> contract.Nothing:
+    gating.clear(selection.stopped_process(debugger))
+    return {}
 
 
 def abandon_step(debugger: lldb.SBDebugger, _request: contract.Nothing) -> contract.Nothing:

@@ -5,7 +5,7 @@ from collections.abc import Iterable
 
 import lldb
 
-from ..control import breakpoints
+from ..control import breakpoints, gating
 
 _OWNER = "step"
 
@@ -26,6 +26,7 @@ class Places:
     def keep_only(self, addresses: set[int]) -> None:
         if addresses == self._enabled:
             return
+        gating.lift(self._target.GetProcess())
         with breakpoints.unannounced(self._target):
             for address in addresses ^ self._enabled:
                 location = self.breakpoint.FindLocationByAddress(address)

@@ -28,7 +28,7 @@ def _is_optimized(program: Program, function: lldb.SBFunction) -> bool:
     return described is not None and optimization.is_optimized(described)
 
 
-def _end(program: Program, frame: lldb.SBFrame, language: Language) -> int:
+def end_of(program: Program, frame: lldb.SBFrame, language: Language) -> int:
     ends, pc = program.cache(_Ends), frame.GetPC()
     if pc not in ends:
         function = frame.GetFunction()
@@ -44,7 +44,7 @@ def _end(program: Program, frame: lldb.SBFrame, language: Language) -> int:
 
 def as_passed(argument: Value, frame: lldb.SBFrame, language: Language) -> Value:
     """Take an argument that has one place in memory for the whole function."""
-    program, end = argument.program, _end(argument.program, frame, language)
+    program, end = argument.program, end_of(argument.program, frame, language)
     if argument.address is None or frame.GetPC() >= end or frame.IsInlined():
         return argument
     stores = processor_of(program.target).coming_stores(frame, end, program.read) if frame.GetFrameID() == 0 else None
@@ -71,7 +71,7 @@ def behind_register(argument: Value, frame: lldb.SBFrame, location: bytes, langu
         return None
     if name not in processor.kept_by_calls:
         pointer, problem = processor.passed_pointer(frame, name, program.read), _LOST_POINTER
-    elif frame.GetPC() < _end(program, frame, language):
+    elif frame.GetPC() < end_of(program, frame, language):
         pointer, problem = None, _NOT_STORED
     else:
         return None
@@ -92,7 +92,7 @@ def through_saved_pointer(argument: Value, frame: lldb.SBFrame, entry: Entry, la
     name = slot and processor_of(program.target).dwarf_register(int(slot[1]))
     base = name and raw.register(frame, name)
     if slot and name and base and frame.GetPC() >= start + function.GetPrologueByteSize():
-        done = program.read(start, min(frame.GetPC(), _end(program, frame, language)) - start)
+        done = program.read(start, min(frame.GetPC(), end_of(program, frame, language)) - start)
         if processor_of(program.target).writes_slot(program.target, start, done, name, int(slot[2])):
             return argument.at(program.word(base + int(slot[2])), argument.type)
     return argument

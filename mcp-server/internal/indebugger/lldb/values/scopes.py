@@ -161,6 +161,10 @@ class Scope:
             raise ExpressionError(f"the declaration of {name} has not run yet")
         return self._value_of(local, self._variables_of(local.block))
 
+    def entry_of(self, name: str) -> Entry | None:
+        """Return what describes a visible local."""
+        return self._locals()[name].entry
+
     def declaration_line(self, name: str) -> int:
         """Return the line that declares a visible local, or 0 for an argument."""
         local = self._locals()[name]

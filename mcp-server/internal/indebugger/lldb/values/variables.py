@@ -124,11 +124,15 @@ def _placed(value: Value, location: bytes, frame: _Frame) -> Value:
 def _location(value: Value, frame: lldb.SBFrame, variable: lldb.SBValue, entry: Entry | None) -> str:
     """Return the expression that places a variable here, as LLDB prints it."""
     program, is_caller = value.program, frame.GetPC() != frame.GetThread().GetFrameAtIndex(0).GetPC()
-    locations, address = program.cache(_Locations), frame.GetPC() - is_caller
+    return location_text(program, frame.GetPC() - is_caller, entry or variable.GetName() or "")
+
+
+def location_text(program: Program, address: int, variable: Entry | str) -> str:
+    locations = program.cache(_Locations)
     if address not in locations:
         locations[address] = lookup.variables_at(program, address)
     return next((location for number, name, location in locations[address]
-                 if (number == entry.lldb_id if entry else name == variable.GetName())), "").rpartition("-> ")[2]
+                 if (name == variable if isinstance(variable, str) else number == variable.lldb_id)), "").rpartition("-> ")[2]
 
 
 def needs_unwinding(value: Value, frame: lldb.SBFrame, variable: lldb.SBValue, entry: Entry | None) -> bool:
@@ -149,7 +153,7 @@ def _mark_missing_parts(value: Value, location: str) -> None:
 
 def _with_lengths(datatype: Type, frame: _Frame) -> Type:
     """Give each variable-length array in a type the length that it has in this frame."""
-    if not isinstance(datatype, DwarfType) or not _varies(datatype.entry):
+    if not isinstance(datatype, DwarfType) or not varies(datatype.entry):
         return datatype
     program = frame.program
     inner = _with_lengths(dwarf_type(program, datatype.entry.type, datatype.language), frame)
@@ -175,7 +179,7 @@ def _without_lengths(datatype: Type) -> Type:
     return _of_unknown_length(_without_lengths(datatype.target)) if datatype.kind == ARRAY else datatype
 
 
-def _varies(entry: Entry | None) -> bool:
+def varies(entry: Entry | None) -> bool:
     while entry is not None and entry.tag in (codes.TAG_pointer_type, codes.TAG_array_type):
         if entry.tag == codes.TAG_array_type and None in names.bounds(entry):
             return True

@@ -47,7 +47,7 @@ def unwind(program: Program, frame: lldb.SBFrame) -> Unwound | None:
     """Go by the frame's registers, which are sure only for the top one."""
     name_of, is_top = processor_of(program.target).dwarf_register, frame.GetSP() == frame.GetThread().GetFrameAtIndex(0).GetSP()
     with contextlib.suppress(Unreadable):
-        rule = _rule(program, (raw.register(frame, "pc") or 0) - (not is_top))
+        rule = rule_at(program, (raw.register(frame, "pc") or 0) - (not is_top))
         base = rule and (name := name_of(rule.register)) and raw.register(frame, name)
         if rule and base:
             for register, offset in rule.saved.items():
@@ -70,7 +70,7 @@ def is_false(program: Program, frame: lldb.SBFrame) -> bool:
 
 def _has_false_stack_pointer(program: Program, top: lldb.SBFrame, caller: lldb.SBFrame, frame: lldb.SBFrame) -> bool:
     """Only the top frame is misread. Those beyond its caller are right again, if that is found by its own frame pointer."""
-    name_of, own, callers = processor_of(program.target).dwarf_register, _rule(program, top.GetPC()), _rule(program, caller.GetPC() - 1)
+    name_of, own, callers = processor_of(program.target).dwarf_register, rule_at(program, top.GetPC()), rule_at(program, caller.GetPC() - 1)
     base = own and raw.register(top, name_of(own.register) or "")
     if not own or not base or caller.GetSP() == base + own.offset:
         return False
@@ -84,7 +84,7 @@ def _differs(program: Program, frames: list[lldb.SBFrame]) -> bool:
     for index, frame in enumerate(frames):
         if any(raw.register(frame, name) not in (content, None) for name, content in saved.items()):
             return True
-        rule = _rule(program, frame.GetPC() - (index > 0))
+        rule = rule_at(program, frame.GetPC() - (index > 0))
         base = rule and (name := name_of(rule.register)) and raw.register(frame, name)
         if not rule or not base:
             return False
@@ -95,7 +95,7 @@ def _differs(program: Program, frames: list[lldb.SBFrame]) -> bool:
     return False
 
 
-def _rule(program: Program, address: int) -> Rule | None:
+def rule_at(program: Program, address: int) -> Rule | None:
     rules, tables = program.cache(_Rules), program.cache(_Tables)
     if address not in rules:
         header = program.target.ResolveLoadAddress(address).GetModule().FindSection(".eh_frame_hdr").GetLoadAddress(program.target)

@@ -8,6 +8,7 @@ Seen in LLDB 20 and 22. Test: TestWorkaroundsAreStillNeeded/repeated_hits.
 from __future__ import annotations
 
 import collections
+from collections.abc import Callable
 from typing import NamedTuple
 
 import lldb
@@ -34,6 +35,13 @@ def _pass_of(thread: lldb.SBThread) -> Pass:
     frame = thread.GetFrameAtIndex(0)
     names = map(processor_of(thread.GetProcess().GetTarget()).dwarf_register, range(_DWARF_REGISTERS))
     return Pass(thread.GetThreadID(), frame.GetPC(), (frame.GetSP(), *(raw.register(frame, name) for name in names if name)))
+
+
+def expect(thread: lldb.SBThread, register: Callable[[str], int]) -> None:
+    """Take the registers with which a handler will return to a breakpoint, in a pass that has been counted."""
+    process = thread.GetProcess()
+    names = filter(None, map(processor_of(process.GetTarget()).dwarf_register, range(_DWARF_REGISTERS)))
+    state.of_process(process).interruptions.passes.add(Pass(thread.GetThreadID(), register("pc"), (register("sp"), *map(register, names))))
 
 
 def note_signal(thread: lldb.SBThread) -> None:
