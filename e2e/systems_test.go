@@ -15,7 +15,7 @@ var needsLinux = map[string]string{
 	"hang-deadlocks": "/proc", "hang-contention": "/proc", "hang-rust": "/proc",
 	"crash": "Linux's signals", "crash-faults": "Linux's signals", "crash-signals": "Linux's signals", "crash-aborts": "glibc's messages",
 	"crash-sanitizers": "GCC's sanitizers", "googletest": "Debian's GoogleTest", "debug-files": "objcopy and dwp",
-	"disassemble": "x86-64", "no-source": "x86-64",
+	"disassemble": "x86-64", "no-source": "x86-64", "gates": "Linux on x86-64",
 	"paths": "debug information inside the executable", "literal-text": "debug information inside the executable",
 	"source-gone": "debug information inside the executable", "source-edited": "ELF libraries", "late-library": "ELF libraries",
 	"values-c": "glibc, and an 80-bit long double", "values-cpp": "libstdc++",
