@@ -63,9 +63,7 @@ func TestGeneratedPrograms(t *testing.T) {
 						mustRun(t, s)
 						total.add(c, a.name, s.answers)
 						report(t, s, a)
-						if t.Logf("a gate has %d of the answers", s.gated); len(s.gateFaults) > 0 || (s.gated == 0 && !s.isARM64) {
-							t.Errorf("gates differ from the evaluator in:\n%s", strings.Join(s.gateFaults, "\n"))
-						}
+						reportGates(t, s)
 					})
 				}
 			})
@@ -103,6 +101,17 @@ func mustRun(t *testing.T, s *session) {
 	}
 	if err := s.consultGDB(t.Context()); err != nil {
 		t.Error(err)
+	}
+}
+
+func reportGates(t *testing.T, s *session) {
+	t.Helper()
+	t.Logf("a gate has %d of the answers", s.gated)
+	if len(s.gateFaults) > 0 {
+		t.Errorf("gates differ from the evaluator in:\n%s", strings.Join(s.gateFaults, "\n"))
+	}
+	if s.gated == 0 && !s.isARM64 {
+		t.Error("no gate's answer was checked")
 	}
 }
 

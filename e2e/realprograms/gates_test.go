@@ -46,9 +46,9 @@ func TestAGateOnEveryLineChangesNothing(t *testing.T) {
 			}
 			agent.OK("start_debugging", harness.Args{"configurationName": "it"})
 			t.Log(script("begin"))
-			reply := agent.OK("continue_execution", harness.Args{"until": "exit"})
+			reply := agent.OK("continue_execution", harness.Args{"until": "exit", "timeoutSeconds": 45})
 			for strings.Contains(reply, "Still running") {
-				reply = agent.OK("wait_for_stop", nil)
+				reply = agent.OK("wait_for_stop", harness.Args{"timeoutSeconds": 45})
 			}
 			if !strings.Contains(reply, "reached the until location") {
 				t.Fatal(reply)

@@ -1,14 +1,22 @@
 """Runs inside LLDB. Puts a condition that never holds on every line of the user's code, and counts those that took a gate."""
+import collections
 import importlib
 import sys
+import threading
 
 import lldb
 
 _PACKAGE = next(name for name in sys.modules if name.startswith("debugger_mcp_") and "." not in name)
-breakpoints, rules, places, sources, state = (
-    importlib.import_module(f"{_PACKAGE}.{name}") for name in ("control.breakpoints", "control.rules", "stepping.places", "sources", "state"))
+breakpoints, rules, places, sources, state, watching = (
+    importlib.import_module(f"{_PACKAGE}.{name}")
+    for name in ("control.breakpoints", "control.rules", "stepping.places", "sources", "state", "gates.watching"))
 _RULE = rules.Rule("every line", "$rsp == 0", "", "")
 _BREAKPOINTS = 200  # each is slow to make, and so is one with many places
+
+
+def _is_program(path):
+    """The programs' sources are installed where a library's would be."""
+    return not sources.is_library_source(path) or any(name in path for name in ("duktape", "googletest", "nlohmann", "regex-syntax"))
 
 
 def _first_addresses(target):
@@ -19,7 +27,7 @@ def _first_addresses(target):
             address = row.GetStartAddress()
             start = address.GetSymbol().GetStartAddress()
             if row.GetLine() and row.GetEndAddress().IsValid() and address.GetFunction().IsValid() and start != address \
-                    and not sources.is_library_source((row.GetFileSpec().fullpath or "").replace("/usr/share/", "/").replace("/usr/src/", "/")):
+                    and _is_program(row.GetFileSpec().fullpath or ""):
                 first.setdefault((start.GetFileAddress(), row.GetFileSpec().GetFilename(), row.GetLine()), address)
     return list({address.GetFileAddress(): address for address in first.values()}.values())
 
@@ -31,6 +39,8 @@ def _is_refused(run, address):
 def begin():
     target = lldb.debugger.GetSelectedTarget()
     addresses, run = _first_addresses(target), state.of_process(target.GetProcess())
+    # A changed breakpoint lifts every gate, and each line that takes none is disabled below.
+    watching.Watcher._listen = lambda _: threading.Event().wait()
 
     def add(part):
         def on_hit(frame):
@@ -53,3 +63,6 @@ def count():
     run = state.of_process(lldb.debugger.GetSelectedTarget().GetProcess())
     gated = [address for address in run.heat if run.keeper.gate_at(address) and not run.keeper.midway_entries[address]]
     print(len(gated), "of", len(run.heat), "lines that ran took a gate, which let", sum(map(run.keeper.passes, gated[::20])) * 20, "passes by, roughly")
+    refused = (address for address in run.heat if _is_refused(run, address))
+    for reason, lines in collections.Counter(run.heat[address].obstacle or "entered midway" for address in refused).most_common():
+        print(f"{lines}: {reason}")
