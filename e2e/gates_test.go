@@ -39,6 +39,13 @@ func gates(s *script) {
 	mustSay(s.t, s.say("continue_execution", nil), "6000002: 1.0", "8000002: 0.5", "Exited with code 0")
 }
 
+func TestAStaticProgramGetsGates(t *testing.T) {
+	t.Parallel()
+	s := onLLDBDAP.begin(t)
+	s.OK("start_debugging", args{"fileFullPath": s.build("gates/hot.c", "-static"), "args": []string{"9000000"}})
+	mustSay(t, s.OK("continue_execution", args{"until": s.at("add") + " if item->id == 8000000"}), "id = 8000000")
+}
+
 var slowNote = regexp.MustCompile(`Slow: \S*hot\.c:\d+ has stopped the program for \d+ passes so far, \d+ a second, because `)
 
 // awaitSlow returns the first reply of a wait that names a slow place.

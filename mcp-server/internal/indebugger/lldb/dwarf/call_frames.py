@@ -20,13 +20,11 @@ class Rule(NamedTuple):
 
 
 class CallFrames:
-    """Those of one module, from the address of its .eh_frame_hdr."""
+    """Those of one module, from the address of its .eh_frame_hdr, or the address and size of its .eh_frame."""
 
-    def __init__(self, read: Callable[[int, int], bytes], header: int) -> None:
+    def __init__(self, read: Callable[[int, int], bytes], header: int, size: int = 0) -> None:
         self._read, self._header = read, header
-        start = read(header, 12)
-        count = int.from_bytes(start[8:], "little") if start.startswith(_USUAL_HEADER) else 0
-        table = memoryview(read(header + 12, 8 * count)).cast("i")
+        table = memoryview(_table_of(read(header, size)) if size else _table_in_header(read, header)).cast("i")
         self._functions, self._records = table[::2], table[1::2]
 
     def _record(self, address: int) -> bytes:
@@ -45,6 +43,22 @@ class CallFrames:
             return None
         step, position = signed_leb(rest, 1)
         return _run(_after_block(rest, position + 1) + _after_block(record, 12), step, distance // rest[0])  # it counts in instructions
+
+
+def _table_in_header(read: Callable[[int, int], bytes], header: int) -> bytes:
+    start = read(header, 12)
+    return read(header + 12, 8 * int.from_bytes(start[8:], "little")) if start.startswith(_USUAL_HEADER) else b""
+
+
+def _table_of(records: bytes) -> bytes:
+    """Make what a header would hold: the offset of each function, and of its record."""
+    pairs, place = [], 0
+    while place + 12 <= len(records):
+        length, to_common, to_function = struct.unpack_from("<IIi", records, place)
+        if length and to_common:
+            pairs.append((place + 8 + to_function, place))
+        place += 4 + length
+    return b"".join(struct.pack("ii", *pair) for pair in sorted(pairs))
 
 
 def _after_block(data: bytes, position: int) -> bytes:

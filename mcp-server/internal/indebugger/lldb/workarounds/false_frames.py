@@ -26,7 +26,7 @@ _DEEPEST = 200
 
 
 class _Tables(dict[int, CallFrames]):
-    """By the address of .eh_frame_hdr."""
+    """By the address of their section."""
 
 
 class _Rules(dict[int, Optional[Rule]]):
@@ -98,8 +98,10 @@ def _differs(program: Program, frames: list[lldb.SBFrame]) -> bool:
 def rule_at(program: Program, address: int) -> Rule | None:
     rules, tables = program.cache(_Rules), program.cache(_Tables)
     if address not in rules:
-        header = program.target.ResolveLoadAddress(address).GetModule().FindSection(".eh_frame_hdr").GetLoadAddress(program.target)
-        if header not in tables:
-            tables[header] = CallFrames(program.read, header)
-        rules[address] = tables[header].rule_at(address)
+        module = program.target.ResolveLoadAddress(address).GetModule()
+        header, records = module.FindSection(".eh_frame_hdr"), module.FindSection(".eh_frame")  # GCC links a static program with no header
+        start = (header if header.IsValid() else records).GetLoadAddress(program.target)
+        if start not in tables:
+            tables[start] = CallFrames(program.read, start, 0 if header.IsValid() else records.GetByteSize())
+        rules[address] = tables[start].rule_at(address)
     return rules[address]
