@@ -114,6 +114,12 @@ var hazards = map[string]func(*script){
 		s.OK("add_breakpoint", s.line("midway", args{"hitCondition": "1999"}))
 		mustSay(s.t, s.OK("continue_execution", nil), "n = 1998")
 	},
+	"lldb-deletes-every-breakpoint": func(s *script) {
+		s.startHazard("", 100_000)
+		mustSay(s.t, s.OK("continue_execution", args{"until": s.at("visit") + " if n == 500"}), "n = 500")
+		s.OK("debugger_executeLldbCommand", args{"command": "breakpoint delete --force"})
+		mustSay(s.t, s.OK("continue_execution", args{"until": s.at("visit") + " if n == 90000"}), "n = 90000")
+	},
 	"a-step-over-a-hot-call": func(s *script) {
 		s.startHazard("", 5_000_000)
 		s.OK("continue_execution", args{"until": s.at("visit")})

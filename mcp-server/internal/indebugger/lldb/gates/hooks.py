@@ -56,9 +56,10 @@ class Hooks:
 
     def enable(self, place: int | type, action: breakpoints.Action) -> bool:
         """The place is an address, or a search. Return whether it is anywhere."""
-        if place not in self._enabled:
+        is_made = place in self._made and self._made[place].IsValid()  # `breakpoint delete` takes hidden ones too
+        if place not in self._enabled or not is_made:
             with breakpoints.unannounced(self._target):
-                if place not in self._made:
+                if not is_made:
                     made = self._target.BreakpointCreateByAddress(place) if isinstance(place, int) else breakpoints.create_scripted(self._target, place)
                     self._made[place] = breakpoints.hide(made, OWNER, None, action)
                 self._made[place].SetEnabled(True)
