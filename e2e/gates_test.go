@@ -46,6 +46,14 @@ func TestAStaticProgramGetsGates(t *testing.T) {
 	mustSay(t, s.OK("continue_execution", args{"until": s.at("add") + " if item->id == 8000000"}), "id = 8000000")
 }
 
+// The first gates know nothing yet, as each is armed at a pass from the other caller. Later, one number cannot be read.
+func TestASecondRunsGateLearnsAmongOtherCallers(t *testing.T) {
+	t.Parallel()
+	s := onCodeLLDB.begin(t)
+	s.OK("start_debugging", args{"fileFullPath": s.build("gates/callers.c"), "breakpoints": []string{s.at("visit") + " if n == 2000000"}})
+	mustSay(t, s.OK("find_writes", args{"expression": "limit"}), "after 1 write", s.at("limit"))
+}
+
 var slowNote = regexp.MustCompile(`Slow: \S*hot\.c:\d+ has stopped the program for \d+ passes so far, \d+ a second, because `)
 
 // awaitSlow returns the first reply of a wait that names a slow place.

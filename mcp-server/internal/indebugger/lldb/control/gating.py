@@ -94,7 +94,7 @@ def _pass(run: state.ProcessState, frame: lldb.SBFrame, decided: verdicts.Verdic
     heat = run.heat.get(frame.GetPC()) or run.heat.setdefault(frame.GetPC(), Heat())
     heat.note_hit(frame)
     heat.offers, heat.actions = [offer for offer, _ in decided.offers], [action for _, action in decided.offers]
-    if heat.unfit == heat.offers or not (heat.is_hot or run.target.gates == "always"):
+    if heat.unfit == heat.offers or not (heat.is_hot or run.target.gates == "always" or _has_taught(run, heat)):
         return False
     process = frame.GetThread().GetProcess()
     if obstacle := _why_no_gates(run, process):
@@ -115,6 +115,11 @@ def _pass(run: state.ProcessState, frame: lldb.SBFrame, decided: verdicts.Verdic
         return False
     heat.unfit = None
     return is_armed
+
+
+def _has_taught(run: state.ProcessState, heat: Heat) -> bool:
+    """A second run's gate learns only from a pass with the right callers, so its early traps say nothing of the next gate."""
+    return bool(run.second_run and run.second_run in heat.offers and run.second_run.last_numbers and heat.hits >= _WARM_UP)
 
 
 def _why_no_gates(run: state.ProcessState, process: lldb.SBProcess) -> str:

@@ -42,9 +42,12 @@ def filter_of(compiler: Compiler) -> Filter:
         raise Unfit("the function's frame cannot be found from within the program") from None
     if second_run.last_numbers is not None:
         for number in second_run.last_numbers:
-            if (number.frame, number.path) not in tests.differ and len(tests.differ) < _MOST_TESTS:
-                tests.differ[number.frame, number.path] = _test(compiler, second_run, top, number)
-        tests.fewest = min(tests.fewest, sum(compiler.places.now.value_of(each) or 0 for each in tests.differ.values() if each))
+            if (number.frame, number.path) not in tests.differ and sum(map(bool, tests.differ.values())) < _MOST_TESTS:
+                test = tests.differ[number.frame, number.path] = _test(compiler, second_run, top, number)
+                tests.fewest += test is not None  # it may have held at the nearest pass too
+        now = {key: compiler.places.now.value_of(test) for key, test in tests.differ.items() if test}
+        tests.differ.update((key, None) for key, holds in now.items() if holds is None)  # it would trap at every such pass
+        tests.fewest = min(tests.fewest, sum(filter(None, now.values())))
     count = functools.reduce(functools.partial(terms.apply, "add"), filter(None, tests.differ.values()), terms.FALSE)
     callers = [terms.apply("equal", terms.load(terms.offset(top, offset), 8), terms.constant(pc)) for offset, pc in second_run.first.returns]
     is_nearer = terms.apply("unsigned less", count, terms.constant(max(tests.fewest, 1)))
