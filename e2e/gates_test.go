@@ -75,6 +75,9 @@ func TestAWaitThatRunsOutSaysWhatIsSlow(t *testing.T) {
 		s.OK("continue_execution", args{"until": s.at("add") + ` if strlen(item->name) == 9`, "timeoutSeconds": 0})
 		mustSay(t, s.awaitSlow(), "cannot work out `strlen(item->name) == 9` by itself")
 		s.OK("pause", nil)
+		s.OK("continue_execution", args{"until": s.at("add") + ` if $rflags == 1`, "timeoutSeconds": 0})
+		mustSay(t, s.awaitSlow(), "cannot find `$rflags` by itself")
+		s.OK("pause", nil)
 
 		trace := args{"locations": []string{s.at("add")}, "expressions": []string{"scale"}, "condition": "scale > 7", "stopWhen": "scale > 8", "timeoutSeconds": 0.3}
 		mustSay(t, s.OK("trace_execution", trace), "0 hits", "before stopWhen was true, so the program is paused", "Stopped: paused")

@@ -38,6 +38,8 @@ class Filter(NamedTuple):
 
 def _gap(compiler: Compiler) -> str:
     part = compiler.gap
+    if compiler.unplaced:
+        return f"the program cannot find `{compiler.unplaced}` by itself at this line; test another variable first, or break on another line"
     return part and (f"the program cannot work out `{part}` by itself; "
                      f"put a test of plain numbers before it, as in `n > 1000 && {part}`")
 

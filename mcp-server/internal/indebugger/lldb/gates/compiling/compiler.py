@@ -22,6 +22,10 @@ _LITERALS = (syntax.Integer, syntax.Float, syntax.Character, syntax.String, synt
 _MOST_REGISTERS = 32
 
 
+class _Unplaced(Undecidable):
+    """Only the evaluator can find the variable that it names."""
+
+
 class Compiler:
     """For the address of a top frame. It never runs the program's code."""
 
@@ -33,6 +37,7 @@ class Compiler:
         self.places = Places(self.scope, maker)
         self.named: dict[str, Operand] = {}  # these come before the program's names
         self.gap = ""  # the first part of a condition that was left to the evaluator
+        self.unplaced = ""  # the name that made it so, if one did
 
     def condition(self, text: str) -> Term:
         return self._truth(self._evaluator.parse(text)) if text else terms.TRUE
@@ -51,13 +56,17 @@ class Compiler:
             return arithmetic.truth(self._program, self._operand(node))
         except InternalError:
             raise
-        except (Undecidable, ExpressionError):
-            self.gap = self.gap or node.source
+        except (Undecidable, ExpressionError) as error:
+            if not self.gap:
+                self.gap, self.unplaced = node.source, str(error) if isinstance(error, _Unplaced) else ""
             return terms.GIVE_UP
 
     def _operand(self, node: Node) -> Operand:
         if isinstance(node, syntax.Name):
-            return self._name(node)
+            try:
+                return self._name(node)
+            except Undecidable:
+                raise _Unplaced(node.path) from None
         if isinstance(node, _LITERALS):
             return self._known(node)
         if isinstance(node, syntax.Member):
