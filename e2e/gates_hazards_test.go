@@ -120,6 +120,18 @@ var hazards = map[string]func(*script){
 		s.OK("debugger_executeLldbCommand", args{"command": "breakpoint delete --force"})
 		mustSay(s.t, s.OK("continue_execution", args{"until": s.at("visit") + " if n == 90000"}), "n = 90000")
 	},
+	"execs-leave-no-threads-of-ours": func(s *script) {
+		s.startHazard("exec", 3000)
+		s.OK("add_breakpoint", s.line("visit", args{"condition": "n == 999", "hitCondition": "3"}))
+		mustSay(s.t, s.OK("continue_execution", nil), "Stopped: breakpoint", "n = 999")
+		harness.MustAwait(s.t, "one run's two threads", func() error {
+			const count = `script import threading; print("watching:", sum("_repeat" in repr(each._target) for each in threading.enumerate() if hasattr(each, "_target")))`
+			if reply := s.OK("debugger_executeLldbCommand", args{"command": count}); !strings.Contains(reply, "watching: 2") {
+				return fmt.Errorf("the reply is %q", reply)
+			}
+			return nil
+		})
+	},
 	"a-step-over-a-hot-call": func(s *script) {
 		s.startHazard("", 5_000_000)
 		s.OK("continue_execution", args{"until": s.at("visit")})

@@ -5,6 +5,7 @@
 #include <cstdlib>
 #include <cstring>
 #include <stdexcept>
+#include <string>
 #include <sys/time.h>
 #include <sys/wait.h>
 #include <thread>
@@ -87,6 +88,7 @@ int main(int, char **argv) {
         std::printf("child %d\n", WIFEXITED(status) ? WEXITSTATUS(status) : -WTERMSIG(status));
         work(0, count);
     }
+    if (is("exec") && count > 1000) execl(argv[0], argv[0], argv[1], std::to_string(count - 1000).c_str(), nullptr);
     if (is("wild")) visit(0, -1, (Node *)0x123456780000), visit(0, -2, &node);
     if (is("crash")) sink = *(volatile long *)nullptr; // @mark:crash
     if (is("kill")) raise(SIGKILL);

@@ -24,6 +24,7 @@ if TYPE_CHECKING:
     from .control.watchpoints import Watch
     from .diagnose.second_run import SecondRun
     from .gates.keeper import Keeper
+    from .gates.watching import Watcher
     from .machine.link_map import Library
     from .machine.procfs import SignalMasks
     from .machine.stub_link import Link
@@ -52,6 +53,7 @@ class TargetState:
         self.log_path = ""
         self.has_stop_hook = self.is_our_launch = self.is_adopted = False
         self.gates = ""  # as DEBUGGERMCP_GATES has it
+        self.gate_watcher: Watcher | None = None
         # Set for a gdb stub's program. The link is there if we made the connection.
         self.is_remote = False
         self.stub_link: Link | None = None

@@ -32,6 +32,11 @@ class Watcher:
         self._changes, self._is_on = lldb.SBListener("gates"), threading.Event()
         self._has_threads = self._is_over = False
         self._seen_stop = (0, 0.0)  # its id, and since when
+        # After an exec or a restart, the last one's threads would keep its shared memory for good.
+        earlier, keeper.run.target.gate_watcher = keeper.run.target.gate_watcher, self
+        if earlier:
+            earlier._is_over = True
+            earlier._is_on.set()
 
     def begin(self) -> None:
         if self._is_on.is_set():
@@ -47,7 +52,7 @@ class Watcher:
         self._process.GetTarget().GetBroadcaster().RemoveListener(self._changes)
 
     def _repeat(self, work: Callable[[], None]) -> None:
-        while not self._is_over and self._is_on.wait():
+        while self._is_on.wait() and not self._is_over:
             try:
                 work()
             except Exception as error:
@@ -65,8 +70,8 @@ class Watcher:
             time.sleep(_TURN_SECONDS)
             if "codelldb" in sys.modules and self._is_on.is_set() and self._is_paused():  # no other adapter has a person
                 gating.clear(self._process)
-        self._is_over = self._process.GetState() in (lldb.eStateExited, lldb.eStateDetached, lldb.eStateInvalid)
-        if self._is_over:
+        if self._process.GetState() in (lldb.eStateExited, lldb.eStateDetached, lldb.eStateInvalid):
+            self._is_over = True
             self._keeper.close()
         self._keeper.collect()
         pausing.note_passes(self._keeper.run, self._keeper.passes() - before)
