@@ -219,6 +219,25 @@ func TestNotesAboutRustAndZigBuilds(t *testing.T) {
 	})
 }
 
+func TestALineThatBeginsWithAnInlinedCall(t *testing.T) {
+	t.Parallel()
+	onRoutes(t, headlessRoutes, func(t *testing.T, r route) {
+		s := r.begin(t)
+		s.OK("start_debugging", args{"fileFullPath": s.build("inlined_first.c", "-O2")})
+		added := s.OK("add_breakpoint", s.line("call", args{"condition": "n == 5000"}))
+		mustNotSay(t, added, "moved")
+		mustSay(t, s.OK("continue_execution", nil), "n = 5000, other = 6000")
+		s.OK("clear_all_breakpoints", nil)
+		s.OK("continue_execution", args{"until": "visit if n == 8000"})
+		mustSay(t, s.OK("evaluate_expression", args{"expression": "sum"}), "8000000")
+		mustSay(t, s.OK("continue_execution", args{"until": s.at("callee") + " if n == 20000"}), "n = 20000")
+		mustSay(t, s.OK("evaluate_expression", args{"expression": "sum"}), "19000000")
+		trace := s.OK("trace_execution", args{"locations": []string{s.at("call")}, "expressions": []string{"n", "other"}, "stopWhen": "n == 50000"})
+		mustSay(t, trace, "31000 hits", "31000 | 50000 | 51000")
+		mustNotSay(t, trace, "moved")
+	})
+}
+
 func TestFunctionsWithAColdPart(t *testing.T) {
 	onRoutes(t, headlessRoutes, func(t *testing.T, r route) {
 		s := r.begin(t)

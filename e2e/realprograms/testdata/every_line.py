@@ -7,9 +7,9 @@ import threading
 import lldb
 
 _PACKAGE = next(name for name in sys.modules if name.startswith("debugger_mcp_") and "." not in name)
-breakpoints, rules, places, sources, state, watching = (
+breakpoints, rules, places, sources, state, keeper, watching = (
     importlib.import_module(f"{_PACKAGE}.{name}")
-    for name in ("control.breakpoints", "control.rules", "stepping.places", "sources", "state", "gates.watching"))
+    for name in ("control.breakpoints", "control.rules", "stepping.places", "sources", "state", "gates.keeper", "gates.watching"))
 _RULE = rules.Rule("every line", "$rsp == 0", "", "")
 _BREAKPOINTS = 200  # each is slow to make, and so is one with many places
 
@@ -42,6 +42,17 @@ def begin():
     # A changed breakpoint lifts every gate, and each line that takes none is disabled below.
     watching.Watcher._listen = lambda _: threading.Event().wait()
 
+    run.refusals, arm = {}, keeper.Keeper.arm
+
+    def noting_refusals(self, frame, heat):
+        try:
+            return arm(self, frame, heat)
+        except keeper.Unfit as unfit:
+            run.refusals[frame.GetPC()] = str(unfit)
+            raise
+
+    keeper.Keeper.arm = noting_refusals
+
     def add(part):
         def on_hit(frame):
             if _is_refused(run, frame.GetPC()):
@@ -63,6 +74,5 @@ def count():
     run = state.of_process(lldb.debugger.GetSelectedTarget().GetProcess())
     gated = [address for address in run.heat if run.keeper.gate_at(address) and not run.keeper.midway_entries[address]]
     print(len(gated), "of", len(run.heat), "lines that ran took a gate, which let", sum(map(run.keeper.passes, gated[::20])) * 20, "passes by, roughly")
-    refused = (address for address in run.heat if _is_refused(run, address))
-    for reason, lines in collections.Counter(run.heat[address].obstacle or "entered midway" for address in refused).most_common():
+    for reason, lines in collections.Counter(run.refusals.get(address, "none") for address in set(run.heat) - set(gated)).most_common():
         print(f"{lines}: {reason}")

@@ -128,6 +128,8 @@ func (l lldb) Refine(ctx context.Context, list []breakpoints.Breakpoint) {
 		b.Locations = details.Locations
 		if b.Function != "" {
 			b.BoundPath, b.BoundLine = details.Path, details.Line
+		} else if b.BoundLine > 0 && b.BoundLine != b.Line && details.Line > 0 {
+			b.BoundLine = details.Line // an adapter gives the callee's line if the code begins with an inlined call
 		}
 		if b.LogMessage != "" && b.Owner == breakpoints.Agent {
 			b.Hits = details.Hits

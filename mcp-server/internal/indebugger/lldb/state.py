@@ -7,6 +7,7 @@ from __future__ import annotations
 
 import collections
 import itertools
+from collections.abc import Hashable
 from typing import TYPE_CHECKING, NamedTuple
 
 if TYPE_CHECKING:
@@ -137,6 +138,7 @@ class ProcessState:
         self.system_call_site = 0
         # By the address, and for all watchpoints under -1.
         self.heat: dict[int, Heat] = {}
+        self.hit_frames: dict[tuple[int, Hashable], int] = {}  # by the address and the rule or trace: how many frames from the real one
         self.may_have_gates: bool | None = None
         self.keeper: Keeper | None = None
         # The signals that the program was kept from at the last stop, though it would get them.

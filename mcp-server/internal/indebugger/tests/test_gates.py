@@ -176,6 +176,9 @@ class Moving(unittest.TestCase):
             ("testq %rdi, %rdi; je z; movl $1, %eax; ret; z: movl $2, %eax; ret", [(3, "testq", ""), (2, "je", "")]),
             ("testq %rdi, %rdi; {disp32} jne z; movl $1, %eax; ret; z: movl $2, %eax; ret", [(3, "testq", ""), (6, "jne", "")]),
             ("movq %rdi, %rax; jmp z; ud2; z: ret", [(3, "movq", ""), (2, "jmp", "")]),
+            ("jmp z; movl $7, %edi; z: movq %rdi, %rax; ret", [(2, "jmp", ""), (5, "movl", "")]),
+            ("movl %edi, %eax; ret; int3; int3", [(2, "movl", ""), (1, "retq", ""), (1, "int3", ""), (1, "int3", "")]),
+            ("movq %rdi, -8(%rsp); s: lock addq %rdi, -8(%rsp); movq -8(%rsp), %rax; ret", [5, (1, "lock", ""), (5, "addq", "")]),
             # These return where the call did.
             ("call f; ret; f: movq (%rsp), %rax; ret", [(5, "callq", "")]),
             ("leaq f(%rip), %r11; s: movq %r11, %rax; call *%rax; ret; f: movq (%rsp), %rax; ret", [7, (3, "movq", ""), (2, "callq", "*%rax")]),

@@ -43,7 +43,9 @@ def should_stop(frame: lldb.SBFrame, breakpoint_id: int) -> bool:
     if is_muted or (decided.is_repeat and (not action or (hidden and hidden.landmark))):
         stop = False
     else:
+        decided.deciding = breakpoint_id
         stop = action(frame) if action else True
+        decided.deciding = 0
     if hidden:
         decided.hidden[breakpoint_id] = stop
         if stop and hidden.landmark:

@@ -11,7 +11,7 @@ import lldb
 from .. import state
 from ..machine import procfs, signals
 from ..machine.registry import gate_maker_of
-from . import held_threads, verdicts
+from . import held_threads, hit_frames, verdicts
 
 if TYPE_CHECKING:
     from ..gates.keeper import Keeper
@@ -60,6 +60,7 @@ class Heat:
     def note_hit(self, frame: lldb.SBFrame) -> None:
         self.hits, self.recent_hits, self.since = self.hits + 1, self.recent_hits + 1, self.since or time.monotonic()
         if self.recent_hits == _FEWEST_SLOW_HITS:
+            frame = hit_frames.of(frame, self.offers[0]) if self.offers else frame
             line = frame.GetLineEntry()
             self.place = {"function": frame.GetFunctionName() or "", "path": line.GetFileSpec().fullpath or "", "line": line.GetLine(),
                           "hits": 0, "seconds": 0, "why": ""}

@@ -12,7 +12,7 @@ import lldb
 from .. import state
 from ..errors import ExpressionError
 from ..expressions import expressions
-from . import echoes, logpoints, verdicts
+from . import echoes, hit_frames, logpoints, verdicts
 
 if TYPE_CHECKING:
     from ..operations import contract
@@ -43,7 +43,7 @@ def should_stop(frame: lldb.SBFrame, rule: Rule) -> bool:
     # A file is given to LLDB under each of its spellings, and more than one may bind.
     decided = verdicts.current(thread)
     if rule not in decided.rules:
-        decided.rules[rule] = not decided.is_repeat and _decide(state.of_process(thread.GetProcess()), frame, rule)
+        decided.rules[rule] = not decided.is_repeat and _decide(state.of_process(thread.GetProcess()), hit_frames.of(frame, rule), rule)
     decided.offer = None if decided.is_repeat else rule
     return decided.rules[rule]
 

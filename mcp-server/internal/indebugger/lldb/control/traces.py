@@ -9,7 +9,7 @@ import lldb
 
 from ..errors import ExpressionError
 from ..expressions import expressions
-from . import breakpoints, descriptions, rows, verdicts
+from . import breakpoints, descriptions, hit_frames, rows, verdicts
 
 if TYPE_CHECKING:
     from ..operations.contract import TraceAnswer, TraceRequest, TraceRow
@@ -31,9 +31,9 @@ class Trace:
             for index, place in enumerate(self.request["places"]):
                 breakpoint = breakpoints.hide(breakpoints.create(target, place), owner, "trace", functools.partial(self._on_hit, index))
                 first = breakpoint.GetLocationAtIndex(0)
-                line = first.GetAddress().GetLineEntry()
-                bound["lines"].append(line.GetLine() if first.IsValid() else -1)
-                bound["paths"].append(line.GetFileSpec().fullpath or "")
+                path, number = hit_frames.line_of(breakpoint, first.GetAddress()) if first.IsValid() else ("", -1)
+                bound["lines"].append(number)
+                bound["paths"].append(path)
             breakpoints.suspend(target, self.request["suspend"], owner)
         return bound
 
@@ -55,6 +55,7 @@ class Trace:
 
     def _on_hit(self, index: int, frame: lldb.SBFrame) -> bool:
         request, verdicts.current(frame.GetThread()).offer = self.request, TracedPlace(self, index)
+        frame = hit_frames.of(frame, TracedPlace(self, index))
         try:
             if not all(expressions.is_true(frame, text) for text in (request["places"][index]["when"], request["condition"]) if text):
                 return False

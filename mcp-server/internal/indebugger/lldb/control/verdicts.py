@@ -24,6 +24,7 @@ class Verdicts:
         self.rules: dict[Rule, bool] = {}
         # The adapter's own breakpoints that have run a rule: by id, or by the rule where CodeLLDB gives no id.
         self.ruled: set[int | Rule] = set()
+        self.deciding = 0  # LLDB's id of the breakpoint whose action is running
         # These two are by LLDB's id.
         self.hidden: dict[int, bool] = {}
         self.watchpoints: dict[int, bool] = {}

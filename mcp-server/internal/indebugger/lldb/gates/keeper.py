@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, NamedTuple
 import lldb
 
 from .. import state
-from ..control import breakpoints, gating, rules, stop_hook, verdicts
+from ..control import breakpoints, gating, hit_frames, rules, stop_hook, verdicts
 from ..control.traces import TracedPlace
 from ..machine import terms
 from ..machine.gate_maker import Blueprint, Code, GateMaker, Instruction, Point, Registers, Test, Unfit
@@ -118,7 +118,7 @@ class Keeper:
     def _plan(self, frame: lldb.SBFrame, offers: list[Hashable]) -> Plan:
         instructions, wanted = patches.covered_instructions(frame, self.maker), list[Filter]()
         for offer in dict.fromkeys(offers):
-            one = self._filter(Compiler(frame, self.maker), offer)
+            one = self._filter(frame, offer)
             one = filters.without_effect(one) if one.tally and any(other.tally for other in wanted) else one
             if one.traps_if in (terms.TRUE, terms.GIVE_UP) or one.counts_if == terms.GIVE_UP:
                 raise Unfit(one.gap)
@@ -130,15 +130,15 @@ class Keeper:
             self._by_blueprint[blueprint] = self._make(blueprint, region)
         return Plan(self._by_blueprint[blueprint], wanted)
 
-    def _filter(self, compiler: Compiler, offer: Hashable) -> Filter:
+    def _filter(self, frame: lldb.SBFrame, offer: Hashable) -> Filter:
         if isinstance(offer, rules.Rule):
-            return filters.of_rule(compiler, offer)
+            return filters.of_rule(Compiler(hit_frames.of(frame, offer), self.maker), offer)
         if isinstance(offer, TracedPlace):
-            return filters.of_trace(compiler, offer)
+            return filters.of_trace(Compiler(hit_frames.of(frame, offer), self.maker), offer)
         if offer == _WRITE:
             return Filter(self.accounts.has_rows_waiting(), gap="a logpoint's lines are kept in order with what the program prints; use trace_execution")
         from . import likeness  # with the modules of second runs
-        return likeness.filter_of(compiler)
+        return likeness.filter_of(Compiler(frame, self.maker))
 
     def _region_of(self, frame: lldb.SBFrame) -> Region:
         section = regions.section_of(frame)

@@ -17,11 +17,14 @@ CROWDED = "another breakpoint is within this line's first instructions; remove t
 def covered_instructions(frame: lldb.SBFrame, maker: GateMaker) -> tuple[Instruction, ...]:
     process, address = frame.GetThread().GetProcess(), frame.GetPC()
     target, found, start = process.GetTarget(), list[Instruction](), 0
+    beyond = target.ResolveLoadAddress(address + maker.jump_size - 1).GetSymbol()
+    if beyond.IsValid() and beyond.GetStartAddress() != frame.GetPCAddress().GetSymbol().GetStartAddress():  # padding may be covered
+        raise Unfit(_TOO_SHORT)
     code = process.ReadMemory(address, maker.jump_size + processor_of(target).longest_instruction, lldb.SBError()) or b""
     for each in target.GetInstructionsWithFlavor(frame.GetPCAddress(), "att", code):
         end = start + each.GetByteSize()
         found.append(Instruction(address + start, code[start:end], each.GetMnemonic(target) or "", each.GetOperands(target) or ""))
-        if (start := end) >= maker.jump_size:
+        if (start := end) >= maker.jump_size and not maker.is_prefix(found[-1]):
             return tuple(found)
     raise Unfit(_TOO_SHORT)
 

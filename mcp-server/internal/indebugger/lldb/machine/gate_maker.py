@@ -89,6 +89,10 @@ class GateMaker(abc.ABC):
     trap_advance: int  # how far a breakpoint's instruction moves the pc
 
     @abc.abstractmethod
+    def is_prefix(self, instruction: Instruction) -> bool:
+        """Whether the disassembler lists it alone, though it must be moved with the next."""
+
+    @abc.abstractmethod
     def jump(self, start: int, destination: int) -> bytes: ...
 
     @abc.abstractmethod

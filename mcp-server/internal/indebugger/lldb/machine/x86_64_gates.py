@@ -20,7 +20,7 @@ _ARITHMETIC_FLAGS, _OVERFLOW_FLAG, _ZERO_FLAG = 0xD5, 1 << 11, 1 << 6
 _PASS = "pass"
 
 _CANNOT_MOVE = "the line's first instructions cannot be moved; break on the next line"
-_UNMOVABLE = re.compile(r"loop|j[er]?cxz|xbegin|sys|int|lcall|ljmp|(lock|rep\w*|data16|notrack|bnd|rex\w*|[c-gs]s)$|$")
+_UNMOVABLE = re.compile(r"loop|j[er]?cxz|xbegin|sys|int|lcall|ljmp|(rep\w*|data16|notrack|bnd|rex\w*|[c-gs]s)$|$")
 _LEAVING = re.compile(r"jmp|call|ret|ud2|hlt")
 _DIRECT = re.compile(rb"[\xf2\x2e\x3e\x67]?(?:(?P<short>[\xeb\x70-\x7f]).|(?P<near>[\xe8\xe9]|\x0f[\x80-\x8f])....)", re.DOTALL)
 _INDIRECT_CALL = re.compile(rb"[\x3e\xf2]?[\x40-\x4f]?\xff")
@@ -36,6 +36,9 @@ class X86_64Gates(GateMaker):
     distances = tuple(_JUMP_SIZE + each - (each >> 31 << 32) for each in _DISPLACEMENTS)
     door = bytes.fromhex("90 ffe1")  # nop; jmp rcx
     trap_advance = 1
+
+    def is_prefix(self, instruction: Instruction) -> bool:
+        return instruction.mnemonic == "lock"
 
     def jump(self, start: int, destination: int) -> bytes:
         return b"\xe9" + displacement(destination - start - _JUMP_SIZE)
@@ -181,15 +184,15 @@ class _Gate:
         out.emit("488902")  # mov [rdx], rax
 
     def _move_instructions(self) -> None:
-        *others, last = self._blueprint.instructions
-        # What follows a jump, a call or a return is sure to be entered from elsewhere.
-        if any(_LEAVING.search(each.mnemonic) for each in others):
-            raise Unfit(_CANNOT_MOVE)
-        for each in (*others, last):
+        for each in self._blueprint.instructions:
+            if "call" in each.mnemonic and each != self._blueprint.instructions[-1]:  # every pass would return into the jump
+                raise Unfit(_CANNOT_MOVE)
             self._points.append(Point(self._out.here, Stage.PASSED, each.address))
             self._move(each)
-        self._points.append(Point(self._out.here, Stage.PASSED, last.address + len(last.data)))
-        self._out.jump(last.address + len(last.data))
+            if _LEAVING.search(each.mnemonic):
+                break
+        self._points.append(Point(self._out.here, Stage.PASSED, each.address + len(each.data)))
+        self._out.jump(each.address + len(each.data))
 
     def _move(self, instruction: Instruction) -> None:
         out, data, end = self._out, instruction.data, instruction.address + len(instruction.data)

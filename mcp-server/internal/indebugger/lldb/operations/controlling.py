@@ -9,7 +9,7 @@ import lldb
 from .. import state
 from ..binding import resolvers
 from ..builds import edits
-from ..control import breakpoints, gating, pausing, rules, watchpoints
+from ..control import breakpoints, gating, hit_frames, pausing, rules, watchpoints
 from ..control.value_watches import ValueWatch
 from ..expressions import expressions
 from ..values.memory import program_of
@@ -43,10 +43,10 @@ def _details(target: lldb.SBTarget, named: contract.NamedBreakpoint) -> contract
     for companion in resolvers.companions(target):
         if companion.adapters == breakpoint and companion.sites:
             address, count = next(iter(companion.sites.values())).address, len(companion.sites)
-    line = address.GetLineEntry()
+    line = hit_frames.line_of(breakpoint, address)
     details: contract.BreakpointDetails = {
-        "path": line.GetFileSpec().fullpath or "",
-        "line": line.GetLine() if line.IsValid() else 0,
+        "path": line.path,
+        "line": line.number,
         "locations": count,
         "hits": rules.logged_at(target.GetProcess(), named["at"]),
     }

@@ -27,7 +27,7 @@ class _Unplaced(Undecidable):
 
 
 class Compiler:
-    """For the address of a top frame. It never runs the program's code."""
+    """For the address of a top frame, or of the caller of an inlined one. It never runs the program's code."""
 
     def __init__(self, frame: lldb.SBFrame, maker: GateMaker) -> None:
         self._evaluator, self._maker = expressions.evaluator_for(frame), maker

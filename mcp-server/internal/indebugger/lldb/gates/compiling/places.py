@@ -56,8 +56,9 @@ class Now(terms.Machine):
 
 class Places:
     def __init__(self, scope: Scope, maker: GateMaker) -> None:
-        self._scope, self._frame, self._program, self._maker = scope, scope.frame, scope.program, maker
-        self.now = Now(scope.frame, maker)
+        self._scope, self._program, self._maker = scope, scope.program, maker
+        self._frame = scope.frame.GetThread().GetFrameAtIndex(0)  # the scope's may be the caller of an inlined call
+        self.now = Now(self._frame, maker)
 
     def checked(self, operand: Operand, value: Value) -> Operand:
         """The evaluator knows cases where the debug information is wrong, so a place must be where it found the value."""
