@@ -12,6 +12,7 @@ breakpoints, rules, places, sources, state, keeper, watching = (
     for name in ("control.breakpoints", "control.rules", "stepping.places", "sources", "state", "gates.keeper", "gates.watching"))
 _RULE = rules.Rule("every line", "$rsp == 0", "", "")
 _BREAKPOINTS = 200  # each is slow to make, and so is one with many places
+_TRIES = 3  # the next line's breakpoint may be in the way, and is disabled at its second hit if that line takes no gate
 
 
 def _is_program(path):
@@ -55,6 +56,8 @@ def begin():
 
     def add(part):
         def on_hit(frame):
+            if run.refusals.get(frame.GetPC()) == keeper.patches.CROWDED and run.heat[frame.GetPC()].hits < _TRIES:
+                run.heat[frame.GetPC()].unfit = None
             if _is_refused(run, frame.GetPC()):
                 point.FindLocationByAddress(frame.GetPC()).SetEnabled(False)
                 return False
