@@ -83,7 +83,9 @@ func (s *session) askGDB(ctx context.Context, at place, expressions []string, pa
 	for _, command := range commands {
 		args = append(args, "-ex", command)
 	}
-	output, err := exec.CommandContext(ctx, gdb, slices.Concat(args, []string{"--args", s.executable()}, s.arguments())...).Output()
+	command := exec.CommandContext(ctx, gdb, slices.Concat(args, []string{"--args", s.executable()}, s.arguments())...)
+	command.Dir = s.dir // gdb itself may dump core
+	output, err := command.Output()
 	values := strings.Split(string(output), separator)[1:]
 	if len(values) == 0 {
 		return nil, fmt.Errorf("gdb did not answer (%w):\n%s", err, output)

@@ -54,7 +54,7 @@ def _facts(thread: lldb.SBThread, may_call: bool) -> Crash:
     if thread.GetStopReason() == lldb.eStopReasonInstrumentation:
         return sanitizers.finding(thread, functions)
     if verdicts.standing(thread).reached == "race":
-        return {"kind": "sanitizer", "type": "ThreadSanitizer"}
+        return sanitizers.finding(thread, functions) or {"kind": "sanitizer", "type": "ThreadSanitizer"}  # whose stop may have been postponed
     if verdicts.standing(thread).reached == "failure":
         return assertions.at_breakpoint(top)
     if thread.GetStopReason() not in (lldb.eStopReasonBreakpoint, lldb.eStopReasonException):

@@ -1,11 +1,13 @@
 """Raw memory, registers and symbols. A read gives None where the program has nothing."""
 from __future__ import annotations
 
+import itertools
 import struct
 
 import lldb
 
 LONGEST_TEXT = 2000
+_PAGE = 4096
 
 
 def words(process: lldb.SBProcess, address: int | None, count: int) -> tuple[int, ...]:
@@ -24,6 +26,10 @@ def read(process: lldb.SBProcess, address: int | None, size: int) -> bytes:
     data = process.ReadMemory(address, size, lldb.SBError())
     if data:
         return data
+    # LLDB 19 gives nothing of a range whose end cannot be read.
+    if (first := _PAGE - address % _PAGE) < size and (data := process.ReadMemory(address, first, lldb.SBError())):
+        pages = (process.ReadMemory(at, min(_PAGE, address + size - at), lldb.SBError()) for at in range(address + first, address + size, _PAGE))
+        return data + b"".join(filter(None, itertools.takewhile(bool, pages)))
     # A core file leaves out the constants, which the binary has.
     place = process.GetTarget().ResolveLoadAddress(address)
     section = place.GetSection()
