@@ -53,7 +53,7 @@ func buildRuntime(ctx context.Context, dir string) (string, error) {
 }
 
 // newBuild compiles a seed's program in dir, and runs it alone.
-func newBuild(ctx context.Context, dir, runtime string, seed uint64, without []string) (*build, error) {
+func newBuild(ctx context.Context, dir, runtime string, seed uint64, without []string, level string) (*build, error) {
 	b := &build{program: generate(seed, without), seed: seed, dir: dir}
 	if err := errors.Join(os.MkdirAll(dir, 0o750), os.WriteFile(b.sourcePath(), []byte(b.source()), 0o600)); err != nil {
 		return nil, err
@@ -62,7 +62,7 @@ func newBuild(ctx context.Context, dir, runtime string, seed uint64, without []s
 		{false, false}: harness.GCC, {true, false}: harness.GXX, {false, true}: harness.Clang, {true, true}: harness.ClangXX,
 	}[[2]bool{b.isCpp, b.isClang}]
 	// A stack protector would give a function's first line code that runs after the prologue.
-	err := compile(ctx, compiler, "-g", "-O0", "-w", "-pthread", "-fno-stack-protector", "-Wl,--as-needed",
+	err := compile(ctx, compiler, "-g", level, "-w", "-pthread", "-fno-stack-protector", "-Wl,--as-needed",
 		"-I", runtimePath(""), b.sourcePath(), runtime, "-o", b.executable())
 	if err != nil {
 		return nil, err

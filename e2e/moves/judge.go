@@ -182,15 +182,22 @@ func (g *game) judgeTrace(reply string, e expectation) error {
 	return nil
 }
 
-// judgeOutput checks the program's own lines and each logpoint's.
-func (g *game) judgeOutput() error {
-	var text string
+func (g *game) wholeOutput() (text string, err error) {
 	for more := []string{"", "0"}; more != nil; {
 		reply, err := g.call("get_output", harness.Args{"start": number(more[1]), "count": 200})
 		if err != nil {
-			return err
+			return "", err
 		}
 		text, more = text+reply+"\n", nextPage.FindStringSubmatch(reply)
+	}
+	return text, nil
+}
+
+// judgeOutput checks the program's own lines and each logpoint's.
+func (g *game) judgeOutput() error {
+	text, err := g.wholeOutput()
+	if err != nil {
+		return err
 	}
 	own, logged := parseOutput(text)
 	if own != g.output {

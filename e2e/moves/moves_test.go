@@ -13,13 +13,14 @@ import (
 )
 
 var (
-	seeds       = flag.Uint64("moves.seeds", 4, "programs for each adapter, with gates and without")
-	editorSeeds = flag.Uint64("moves.editor", 2, "programs for the editor")
-	firstSeed   = flag.Uint64("moves.first", 1, "the first seed")
-	without     = flag.String("moves.without", "", "features to leave out of the programs: any of threads,timers,escapes")
-	keep        = flag.String("moves.keep", "", "a folder in which to keep each program and its logs")
-	seconds     = flag.Int("moves.wait", 45, "seconds that a move may take")
-	callsShown  = flag.Int("moves.calls", 6, "how many of the last calls a failure shows")
+	seeds          = flag.Uint64("moves.seeds", 4, "programs for each adapter, with gates and without")
+	optimisedSeeds = flag.Uint64("moves.optimised", 1, "programs to build at -O2, for each adapter")
+	editorSeeds    = flag.Uint64("moves.editor", 2, "programs for the editor")
+	firstSeed      = flag.Uint64("moves.first", 1, "the first seed")
+	without        = flag.String("moves.without", "", "features to leave out of the programs: any of threads,timers,escapes")
+	keep           = flag.String("moves.keep", "", "a folder in which to keep each program and its logs")
+	seconds        = flag.Int("moves.wait", 45, "seconds that a move may take")
+	callsShown     = flag.Int("moves.calls", 6, "how many of the last calls a failure shows")
 )
 
 func TestMoves(t *testing.T) {
@@ -32,7 +33,7 @@ func TestMoves(t *testing.T) {
 	for seed := *firstSeed; seed < *firstSeed+*seeds; seed++ {
 		t.Run(fmt.Sprint(seed), func(t *testing.T) {
 			t.Parallel()
-			b := mustBuild(t, folder, runtime, seed, *without)
+			b := mustBuild(t, folder, runtime, seed, *without, "-O0")
 			for _, p := range pools {
 				t.Run(p.name, func(t *testing.T) { mustPlay(t, newGame(t, b, p.lend(t))) })
 			}
@@ -48,7 +49,7 @@ func TestMovesInTheEditor(t *testing.T) {
 		t.Run(fmt.Sprint(seed), func(t *testing.T) {
 			person := editor.Use(t)
 			agent := harness.MustStartAgent(t, harness.AgentOptions{Home: person.Editor.Home, Dir: person.Folder, Env: []string{"DEBUGGERMCP_GATES=always"}})
-			g := newGame(t, mustBuild(t, person.Folder, runtime, seed, *without), agent.Agent)
+			g := newGame(t, mustBuild(t, person.Folder, runtime, seed, *without, "-O0"), agent.Agent)
 			g.tamper = func(tool string, args harness.Args) {
 				if tool == "start_debugging" {
 					args["where"] = "editor"
@@ -73,14 +74,14 @@ func mustBuildRuntime(t *testing.T) string {
 	return runtime
 }
 
-func mustBuild(t *testing.T, parent, runtime string, seed uint64, without string) *build {
+func mustBuild(t *testing.T, parent, runtime string, seed uint64, without, level string) *build {
 	t.Helper()
 	dir, err := filepath.Abs(filepath.Join(cmp.Or(*keep, parent), fmt.Sprint("seed-", seed)))
 	must(t, err)
 	if *keep == "" {
 		t.Cleanup(func() { must(t, os.RemoveAll(dir)) })
 	}
-	b, err := newBuild(t.Context(), dir, runtime, seed, strings.Split(without, ","))
+	b, err := newBuild(t.Context(), dir, runtime, seed, strings.Split(without, ","), level)
 	must(t, err)
 	return b
 }

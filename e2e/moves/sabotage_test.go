@@ -23,7 +23,7 @@ func TestAWrongMoveIsCaught(t *testing.T) {
 		{"wrong trace", "trace_execution", "expressions", []string{"me->id", "me->n + 1"}, 2},
 	} {
 		t.Run(sabotage.fault, func(t *testing.T) {
-			g := newGame(t, mustBuild(t, folder, runtime, sabotage.seed, "threads,timers,escapes"), p.lend(t))
+			g := newGame(t, mustBuild(t, folder, runtime, sabotage.seed, "threads,timers,escapes", "-O0"), p.lend(t))
 			g.tamper = func(tool string, args harness.Args) {
 				if tool == sabotage.tool {
 					args[sabotage.argument] = sabotage.value
