@@ -412,7 +412,7 @@ func (s *simulation) Command(ctx context.Context, stop int, command inspect.Comm
 
 func (s *simulation) script(by *modelCall, request scriptRequest) arguments {
 	switch request.Op {
-	case "load", "rearm", "frequentHits", "callOffPause":
+	case "load", "rearm", "frequentHits", "callOffPause", "clearGates":
 	case "beginRun":
 		if by != nil {
 			by.stepsByScript = request.Step != ""
