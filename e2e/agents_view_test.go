@@ -18,6 +18,7 @@ import (
 
 const (
 	focusAgents     = "Run and Debug: Focus on Agents View"
+	clearCalls      = "MCP Debugger Bridge: Clear Calls and Findings"
 	checkbox        = ".monaco-checkbox"
 	breakpointsPane = ".debug-breakpoints .monaco-list-row"
 )
@@ -29,7 +30,7 @@ func besideTheView(t *testing.T) *script {
 	t.Helper()
 	s := inEditor.begin(t)
 	s.person.RunCommand(focusAgents)
-	s.person.RunCommand("MCP Debugger Bridge: Clear Calls and Findings")
+	s.person.RunCommand(clearCalls)
 	return s
 }
 

@@ -108,6 +108,7 @@ func findsStoredBreakpoints(s *script) {
 	}
 
 	s.person.RunCommand(focusAgents)
+	s.person.RunCommand(clearCalls) // the pane may have room for only five rows
 	s.person.AwaitText(harness.AgentsView, "Logpoint at "+s.at("done")+": "+storedMessage)
 	s.awaitListedAsWritten(storedCondition, storedMessage)
 

@@ -52,7 +52,8 @@ APART void enter_midway(long n) {
 
 static void work(long worker, long count) {
     Node node{7};
-    for (long n = 0; n < count && is_going; n++) visit(worker, n, &node);
+    for (long n = 0; n < count && is_going; n++)
+        visit(worker, n, &node);
 }
 
 static void start_timer() {

@@ -5,6 +5,7 @@ import contextlib
 import os
 import re
 import sys
+import time
 
 import lldb
 
@@ -15,6 +16,13 @@ from . import descriptions
 _PLACEHOLDER = re.compile(r"\{([^{}]+)\}")
 # Tells the sidecar that a line on the terminal is not the program's. Keep in step with logMark in debugger/logpoints.go.
 _MARK = "\x1elog\x1e"
+# VS Code freezes if its Debug Console gets lines as fast as a gate makes them.
+_CONSOLE_BATCH, _CONSOLE_LINES_A_SECOND = 200, 5000
+
+
+def most_at_once(target: state.TargetState) -> int:
+    """Return how many lines a gate may record before the program must wait for them to be written."""
+    return _CONSOLE_BATCH if "codelldb" in sys.modules and not target.log_path else sys.maxsize
 
 
 def fill_in(frame: lldb.SBFrame, message: str) -> str:
@@ -40,5 +48,6 @@ def write(target: state.TargetState, lines: list[str]) -> None:
     if "codelldb" in sys.modules:  # a mere import could find a file of the project's
         from codelldb import interface  # its debugger_message works only within a command
         interface.fire_event(target.debugger_id, {"type": "DebuggerMessage", "category": "logpoint", "output": text})
+        time.sleep((len(lines) - 1) / _CONSOLE_LINES_A_SECOND)
     else:
         print(text)

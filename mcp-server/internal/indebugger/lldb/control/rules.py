@@ -79,7 +79,7 @@ class Lines(NamedTuple):
     hits: Hits
 
     def allowance(self) -> int:
-        return sys.maxsize
+        return logpoints.most_at_once(self.hits.run.target)
 
     def add(self, hits: int) -> None:
         self.hits.add(hits)
