@@ -83,6 +83,12 @@ var hazards = map[string]func(*script){
 		trace := args{"locations": []string{s.at("midway")}, "expressions": []string{"n"}}
 		mustSay(s.t, s.OK("trace_execution", trace), "3019 hits", "Exited with code 0", fmt.Sprint("sum ", sumBelow(3020)))
 	},
+	"a-breakpoint-just-after-the-first-gate": func(s *script) {
+		s.startHazard("close", 2000)
+		s.OK("add_breakpoint", s.line("leader", args{"condition": "n < 0"}))
+		s.OK("add_breakpoint", s.line("follower", args{"condition": "n == 1000"}))
+		mustSay(s.t, s.OK("continue_execution", nil), "Stopped: breakpoint", "n = 1000")
+	},
 	// Most ticks interrupt the gate.
 	"a-stop-in-a-handler": func(s *script) {
 		s.startHazard("timer", endless)

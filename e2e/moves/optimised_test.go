@@ -28,7 +28,7 @@ func TestGatesChangeNothingInOptimisedPrograms(t *testing.T) {
 				t.Run(pair[0].name, func(t *testing.T) {
 					slow, gated := newGame(t, b, pair[0].lend(t)), newGame(t, b, pair[1].lend(t))
 					if diff := cmp.Diff(observe(t, slow), observe(t, gated)); diff != "" {
-						t.Errorf("%s (-off +always):\n%s", b, diff)
+						t.Errorf("%s (-off +always):\n%s\n%s", b, diff, gated.account(*callsShown))
 					}
 				})
 			}

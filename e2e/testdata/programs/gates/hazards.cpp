@@ -50,6 +50,13 @@ APART void enter_midway(long n) {
     sum += n;
 }
 
+// The system calls that make room for a gate run from the code 15 bytes on.
+APART void follow_closely(long n) {
+    asm volatile(".rept 16; nop; .endr"); // @mark:leader
+    asm volatile(".rept 16; nop; .endr"); // @mark:follower
+    sum += n;
+}
+
 static void work(long worker, long count) {
     Node node{7};
     for (long n = 0; n < count && is_going; n++)
@@ -75,6 +82,8 @@ int main(int, char **argv) {
         for (long n = 0; n < count; n++) sink = n, guarded(n);
     } else if (is("midway")) {
         for (long n = 0; n < count; n++) enter_midway(n);
+    } else if (is("close")) {
+        for (long n = 0; n < count; n++) follow_closely(n);
     } else {
         work(0, count);
     }

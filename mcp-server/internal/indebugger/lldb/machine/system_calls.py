@@ -5,7 +5,7 @@ import os
 
 import lldb
 
-from . import raw, stub
+from . import raw, signals, stub
 from .registry import processor_of
 
 _LAST_ERRNO = 4095
@@ -34,6 +34,9 @@ def call(frame: lldb.SBFrame, name: str, *arguments: int | bytes, site: int = 0)
     registers = {register: frame.FindRegister(register) for register in (*abi.inputs, *abi.changed, "pc")}
     old_values = {register: raw.register(frame, register) or 0 for register in registers}
     old_memory = {address: raw.read(process, address, len(data)) for address, data in memory.items()}
+    # lldb-server hides its breakpoints from a read, but lets a write destroy them.
+    places = range(code, code + len(abi.code), processor.trap_size) if not site and signals.is_local(process) else ()
+    traps = [trap for trap in (f"0,{address:x},{processor.trap_size:x}" for address in places) if stub.send(thread, "z" + trap) == "OK"]
     try:
         _write(process, memory, registers, {**dict(zip(abi.inputs, values)), "pc": code})
         # LLDB cannot step within a callback, and an expression would start its compiler. So its server is asked directly.
@@ -41,6 +44,8 @@ def call(frame: lldb.SBFrame, name: str, *arguments: int | bytes, site: int = 0)
         answer = stub.send(thread, f"p{abi.result:x};thread:{thread.GetThreadID():x};")
     finally:
         _write(process, old_memory, registers, old_values)
+        for trap in traps:
+            stub.send(thread, "Z" + trap)
     result = int.from_bytes(bytes.fromhex(answer), "little", signed=True)
     if -_LAST_ERRNO <= result < 0:
         raise OSError(-result, os.strerror(-result))
