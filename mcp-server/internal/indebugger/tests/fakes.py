@@ -58,6 +58,9 @@ class Frame:
     def __init__(self, thread, pc=0):
         self.thread, self.pc = thread, pc
 
+    def IsInlined(self):
+        return False
+
     def GetThread(self):
         return self.thread
 
