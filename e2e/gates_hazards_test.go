@@ -208,7 +208,7 @@ func TestThePersonPausesAndStepsAmongGates(t *testing.T) {
 	const slowGate = "node->key * 1.5 + n / 3 % 7 / 5 % 3 < 0" // so that the thread is nearly always in it
 
 	next.OK("add_breakpoint", next.line("visit", args{"condition": slowGate}))
-	for range 3 {
+	for range 5 {
 		next.person.Resume()
 		next.awaitGate(pid, address)
 		// A gate has no source. The line's own code is partly from a header.

@@ -8,6 +8,8 @@ export type DapArguments = Record<string, unknown>;
 export const ORIGIN = '_origin';
 /** The argument that marks a raw command as one that pauses the program. */
 export const PAUSES = '_pauses';
+/** The argument that marks a raw command of the extension's own, which moves nothing. */
+export const STAYS = '_stays';
 export const PERSON = 'person';
 
 const STEPS = ['continue', 'next', 'stepIn', 'stepOut', 'stepBack', 'reverseContinue', 'goto', 'restartFrame'];

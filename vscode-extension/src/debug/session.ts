@@ -3,7 +3,7 @@ import { adapterDied } from '../errors';
 import type { DebuggerContinuedEvent, Focus, Session, State, Stopped } from '../protocol.gen';
 import { Signal } from '../signal';
 import type { WireEvent } from '../wireEvent';
-import { argumentsOf, type DapArguments, failureOf, isRawCommand, ORIGIN, PAUSES, resumes, senderOf } from './dap';
+import { argumentsOf, type DapArguments, failureOf, isRawCommand, ORIGIN, PAUSES, resumes, senderOf, STAYS } from './dap';
 import { FocusFilter } from './focus';
 import { MoveLog } from './moves';
 import { OutputLog, piecesOf } from './output';
@@ -141,7 +141,7 @@ export class TrackedSession {
       if (this.isLive && !this.stop) this.moves.requested(seq, 'pause', senderOf(args));
     } else if (command === 'disconnect' || command === 'terminate') {
       this.handleEndRequest(seq, command, args);
-    } else if (isRawCommand(command, args)) {
+    } else if (isRawCommand(command, args) && args[STAYS] !== true) {
       this.moves.rawCommandSent(args, this.stopCount);
     } else if (command === 'stackTrace' && this.stop && !(ORIGIN in args)) {
       this.stackRequests.set(seq, args as unknown as DebugProtocol.StackTraceArguments);

@@ -5,6 +5,7 @@ import { causeOf, endIfStuck, superviseAdapter } from '../debug/adapterExit';
 import type { DapArguments } from '../debug/dap';
 import { splitStartId } from '../debug/configuration';
 import { ConsoleThrottle } from '../debug/consoleThrottle';
+import { liftGatesAtPause } from '../debug/gates';
 import type { SessionRegistry } from '../debug/registry';
 import { refuseRestart } from '../debug/restarts';
 import type { SessionHandle } from '../debug/session';
@@ -20,6 +21,7 @@ export function trackSessions(sessions: SessionRegistry): vscode.Disposable {
         const tracked = sessions.begin(handleOf(session));
         const adapter = session.type === 'lldb' ? adapters.claim() : undefined;
         if (adapter) superviseAdapter(adapter, tracked);
+        if (session.type === 'lldb') liftGatesAtPause(tracked); // after the listener that spells conditions
         // The console of a session that the person started is never throttled.
         const throttle = tracked.handle.startId === undefined ? undefined : new ConsoleThrottle();
         return {

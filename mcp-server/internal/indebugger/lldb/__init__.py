@@ -19,15 +19,15 @@ try:
     import inspect
 
     from . import bytecode_cache, commands
-    from .control.callbacks import hit, on_hit, on_watch
+    from .control.callbacks import hit, on_hit, on_pause, on_watch
     from .operations import dispatch
     from .workarounds import cpp_list_formatter, keyboard_interrupts, rust_enum_formatter, spinning_readers, stray_messages
 finally:
     sys.dont_write_bytecode, sys.pycache_prefix, sys.path = _settings
 sys.meta_path.insert(0, bytecode_cache.Finder())
 
-# The sidecar's commands, stored conditions and LLDB call these by name.
-__all__ = ["hit", "on_hit", "on_watch", "register", "run"]
+# The sidecar's commands, stored conditions, the extension and LLDB call these by name.
+__all__ = ["hit", "on_hit", "on_pause", "on_watch", "register", "run"]
 
 _NULL_FILE = lldb.SBFile.Create(open(os.devnull, "w"), borrow=False)
 

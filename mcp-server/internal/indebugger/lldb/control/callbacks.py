@@ -47,6 +47,11 @@ def _decide(frame: lldb.SBFrame, action: breakpoints.Action) -> bool:
     return stop
 
 
+def on_pause(debugger: lldb.SBDebugger) -> None:
+    """The extension calls this at the person's Pause, before VS Code reads the stack."""
+    gating.clear(debugger.GetSelectedTarget().GetProcess())
+
+
 def on_watch(frame: lldb.SBFrame, watchpoint: lldb.SBWatchpoint, _session: object) -> bool:
     thread = frame.GetThread()
 

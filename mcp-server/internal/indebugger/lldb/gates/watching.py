@@ -19,9 +19,7 @@ from ..machine import signals
 if TYPE_CHECKING:
     from .keeper import Keeper
 
-# VS Code takes longer than this to ask for the stack of a program that has stopped.
-_TURN_SECONDS = 0.004
-_TURNS_TO_COLLECT = 5
+_TURN_SECONDS = 0.02
 # No breakpoint's condition takes so long.
 _SURELY_STOPPED_SECONDS = 0.5
 
@@ -66,10 +64,9 @@ class Watcher:
 
     def _look(self) -> None:
         before = self._keeper.passes()
-        for _ in range(_TURNS_TO_COLLECT):
-            time.sleep(_TURN_SECONDS)
-            if "codelldb" in sys.modules and self._is_on.is_set() and self._is_paused():  # no other adapter has a person
-                gating.clear(self._process)
+        time.sleep(_TURN_SECONDS)
+        if "codelldb" in sys.modules and self._is_on.is_set() and self._is_paused():  # no other adapter has a person
+            gating.clear(self._process)
         if self._process.GetState() in (lldb.eStateExited, lldb.eStateDetached, lldb.eStateInvalid):
             self._is_over = True
             self._keeper.close()
@@ -77,7 +74,10 @@ class Watcher:
         pausing.note_passes(self._keeper.run, self._keeper.passes() - before)
 
     def _is_paused(self) -> bool:
-        """LLDB runs no stop hook at a pause. The program also counts as stopped while a hit is decided."""
+        """LLDB runs no stop hook at a pause, and the extension tells of none but its Pause button's.
+
+        The program also counts as stopped while a hit is decided.
+        """
         process = self._process
         if process.GetState() != lldb.eStateStopped or not process.GetSelectedThread().IsValid():
             return False
