@@ -206,7 +206,9 @@ func TestEntriesThatConnectToAStub(t *testing.T) {
 func TestThePersonsSessionWithAStub(t *testing.T) {
 	s := inEditor.begin(t)
 	s.build("cart.c")
-	s.person.Debug(harness.LLDB(s.program.Path).With("request", "attach").With("processCreateCommands", []string{"gdb-remote " + s.served().Address}))
+	// If the connection is not waited for, CodeLLDB now and then looks too early and says "Process is not valid".
+	connect := []string{"script lldb.debugger.SetAsync(False)", "gdb-remote " + s.served().Address, "script lldb.debugger.SetAsync(True)"}
+	s.person.Debug(harness.LLDB(s.program.Path).With("request", "attach").With("processCreateCommands", connect))
 	mustSay(t, s.OK("wait_for_stop", nil), "Stopped: attached")
 	mustSay(t, s.Fails("restart_debugging", nil), "stub")
 	mustSay(t, s.OK("continue_execution", nil), "If the stub is gdbserver")
