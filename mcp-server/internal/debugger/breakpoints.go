@@ -24,7 +24,17 @@ var ErrBusy = errors.New("its debugger is still busy with an earlier request, an
 
 // Wanted lists the breakpoints that the adapter should have.
 func (s *Session) Wanted() []breakpoints.Spec {
-	return slices.DeleteFunc(s.engine.Breakpoints.Visible(s.Scope), func(spec breakpoints.Spec) bool { return s.Isolated && spec.Owner == breakpoints.Agent })
+	isolated := s.Isolated && !s.joined.Load()
+	return slices.DeleteFunc(s.engine.Breakpoints.Visible(s.Scope), func(spec breakpoints.Spec) bool { return isolated && spec.Owner == breakpoints.Agent })
+}
+
+// Join gives an isolated session the agent's breakpoints, and reports its stop to an agent that has seen none of it.
+func (s *Session) Join(ctx context.Context) (Observation, error) {
+	s.joined.Store(true)
+	s.mu.Lock()
+	s.reconciled, s.agent = -1, agentView{}
+	s.mu.Unlock()
+	return s.observe(ctx, nil, stopLines)
 }
 
 // Breakpoints lists those that apply to this session, by id.

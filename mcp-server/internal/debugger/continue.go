@@ -92,19 +92,32 @@ func (m *mover) runUntil(spec breakpoints.Spec) error {
 		}
 	}()
 	bound, err := m.setUntil(spec)
+	if err := m.checkUntil(m.ctx, spec, bound, err); err != nil {
+		return err
+	}
+	return m.runOn()
+}
+
+func (s *Session) checkUntil(ctx context.Context, spec breakpoints.Spec, bound bool, err error) error {
 	switch message, refused := inspect.Refusal(err); {
 	case refused:
 		return fmt.Errorf("cannot run until that place: %s; the program has not moved", message)
 	case err != nil:
 		return err
 	case !bound:
-		if why := m.WhyNoFunction(m.ctx, spec); why != "" {
+		if why := s.WhyNoFunction(ctx, spec); why != "" {
 			return fmt.Errorf("the program has no code at %s, so it has not moved: %s", spec.Target, why)
 		}
 		return fmt.Errorf("the program has no code at %s, so it has not moved; check the place, "+
 			"or use add_breakpoint if it is in a library that loads later", spec.Target)
 	}
-	return m.runOn()
+	return nil
+}
+
+// RunTo is for an Arm whose move is to end at a place.
+func (s *Session) RunTo(ctx context.Context, script indebugger.Runner, owner string, spec breakpoints.Spec) error {
+	bound, err := hideUntil(ctx, script, owner, spec)
+	return s.checkUntil(ctx, spec, bound, err)
 }
 
 func (m *mover) setUntil(spec breakpoints.Spec) (bound bool, err error) {
@@ -115,10 +128,14 @@ func (m *mover) setUntil(spec breakpoints.Spec) (bound bool, err error) {
 		b := breakpoints.At(m.backend.Breakpoints(), spec.Target)
 		return b != nil && b.Bound, err
 	}
-	request := indebugger.RunToRequest{Owner: m.ownerOf(spec), Place: spec.Place()}
+	return hideUntil(m.ctx, m.at.Inspector().Hide(m.at.Number), m.ownerOf(spec), spec)
+}
+
+func hideUntil(ctx context.Context, script indebugger.Runner, owner string, spec breakpoints.Spec) (bound bool, err error) {
+	request := indebugger.RunToRequest{Owner: owner, Place: spec.Place()}
 	if spec.Condition != "" {
 		request.Rule = spec.Rule()
 	}
-	answer, err := indebugger.RunTo.Run(m.ctx, m.at.Inspector().Hide(m.at.Number), request)
+	answer, err := indebugger.RunTo.Run(ctx, script, request)
 	return answer.Bound, err
 }

@@ -16,7 +16,7 @@ const maxRecordedBytes = 16 << 20
 // ErrNoSuchRef means that a number was never given out.
 var ErrNoSuchRef = errors.New("there is no ref")
 
-// A reference is either something to list at one stop, or recorded text.
+// A reference is something to list at one stop, recorded text, or a branch.
 type reference struct {
 	session *Session
 	stop    int
@@ -24,11 +24,17 @@ type reference struct {
 
 	lines []string
 	bytes int
+
+	open Branch
 }
 
-// Expansion is what a reference stands for: a page of values, or else recorded text.
+// A Branch writes a part of a tree of calls.
+type Branch func(inspect.Window) string
+
+// Expansion is what a reference stands for: a page of values, a branch, or else recorded text.
 type Expansion struct {
 	Page     *inspect.Page
+	Branch   Branch
 	Recorded []string
 }
 
@@ -64,6 +70,22 @@ func (e *Engine) Record(lines []string) int {
 	return number
 }
 
+// NewBranch returns the reference that opens one.
+func (e *Engine) NewBranch(open Branch) int { return e.mint(&reference{open: open}) }
+
+// DropBranches frees the last tree of calls, as the next may be as large.
+func (e *Engine) DropBranches() {
+	e.mu.Lock()
+	defer e.mu.Unlock()
+	for number, ref := range e.refs {
+		if ref.open != nil {
+			e.refs[number] = droppedBranch
+		}
+	}
+}
+
+var droppedBranch = &reference{}
+
 // forget drops a session's references, other than those of the given stop.
 func (e *Engine) forget(session *Session, keep int) {
 	e.mu.Lock()
@@ -89,6 +111,10 @@ func (e *Engine) Expand(ctx context.Context, number int, window inspect.Window) 
 		return Expansion{}, stale
 	case ref.lines != nil:
 		return Expansion{Recorded: ref.lines}, nil
+	case ref.open != nil:
+		return Expansion{Branch: ref.open}, nil
+	case ref == droppedBranch:
+		return Expansion{}, fmt.Errorf("ref %d is from an earlier trace_calls, and only the newest is kept; trace again", number)
 	case ref.session == nil:
 		return Expansion{}, fmt.Errorf("the text of ref %d was dropped, as only the newest 16 MiB are kept; "+
 			"repeat the call that made it", number)

@@ -3,6 +3,7 @@ package debugger
 import (
 	"context"
 	"sync"
+	"sync/atomic"
 
 	"github.com/debugger-mcp/debugger-mcp/mcp-server/internal/adapter"
 	"github.com/debugger-mcp/debugger-mcp/mcp-server/internal/breakpoints"
@@ -75,6 +76,8 @@ type Session struct {
 	ended    chan struct{}
 	// functions has a lock of its own, which is never held with another.
 	functions functionBindings
+	// joined ends its isolation.
+	joined atomic.Bool
 	// turn is held through a move and its report, so that overlapping moves queue.
 	turn Lock
 	// control is held while a resume is sent, a stop is examined, or breakpoints change.

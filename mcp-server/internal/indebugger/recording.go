@@ -13,13 +13,17 @@ var (
 	SeekStop = Operation[SeekStopRequest, Nothing]{"seekStop"}
 	// CompareStop compares a stop of the second run with that state.
 	CompareStop = Operation[Nothing, CompareStopAnswer]{"compareStop"}
+	// CountPasses has a run count its passes through a place. It is due before each resume.
+	CountPasses = Operation[CountPassesRequest, CountAnswer]{"countPasses"}
+	// CountSoFar says how many passes or writes the run has counted.
+	CountSoFar = Operation[Nothing, CountAnswer]{"countSoFar"}
 )
 
 // These find the writes to some memory.
 var (
 	// DescribeSubject finds the memory in the first run.
 	DescribeSubject = Operation[DescribeSubjectRequest, DescribeSubjectAnswer]{"describeSubject"}
-	// RecordWrites has the second run append a WriteRow to a file at each write.
+	// RecordWrites has the second run append a WriteRow to a file at each write. It is due before each resume.
 	RecordWrites = Operation[RecordWritesRequest, RecordWritesAnswer]{"recordWrites"}
 	// RenderBytes turns recorded bytes into text, in the first run, which knows their type.
 	RenderBytes = Operation[RenderBytesRequest, RenderBytesAnswer]{"renderBytes"}
@@ -58,7 +62,7 @@ type TraceRow struct {
 	Unknown string `json:"unknown,omitempty"`
 }
 
-// DescribeRunRequest names the thread that caused the stop, and the file to save the state in.
+// DescribeRunRequest names the thread that caused the stop, and the file to save the state in, if any.
 type DescribeRunRequest struct {
 	Thread   int    `json:"thread"`
 	Snapshot string `json:"snapshot"`
@@ -130,6 +134,32 @@ type Difference struct {
 	Second   string `json:"second"`
 }
 
+// CountPassesRequest names the place, and the pass to stop at, if any.
+type CountPassesRequest struct {
+	Owner     string `json:"owner"`
+	Place     Place  `json:"place"`
+	Condition string `json:"condition"`
+	StopAt    int    `json:"stopAt"`
+}
+
+// CountAnswer says how far a run has got.
+type CountAnswer struct {
+	Count int `json:"count"`
+	// IsNow is set if the last of them is this stop's own.
+	IsNow     bool `json:"isNow,omitempty"`
+	IsUnbound bool `json:"isUnbound,omitempty"`
+	// Skip is the one that a history of writes is in, with the passes so far.
+	Skip *Skip `json:"skip,omitempty"`
+}
+
+// Skip is a part of a run whose writes are not watched.
+type Skip struct {
+	// After counts the rows from the last skip to this one, which lasts for so many passes through an address.
+	After   int    `json:"after"`
+	Address uint64 `json:"address"`
+	Passes  int    `json:"passes"`
+}
+
 // DescribeSubjectRequest names memory by an expression in a frame.
 type DescribeSubjectRequest struct {
 	Frame
@@ -154,6 +184,8 @@ type Subject struct {
 	Mask string `json:"mask"`
 	// Home is the frame address and the function of the call whose local it is, if it is one.
 	Home []string `json:"home,omitempty"`
+	// IsStatic is set if it is in the executable or a library.
+	IsStatic bool `json:"isStatic,omitempty"`
 }
 
 // RecordWritesRequest says what to watch, and where to record.
@@ -161,16 +193,42 @@ type RecordWritesRequest struct {
 	Owner   string  `json:"owner"`
 	Subject Subject `json:"subject"`
 	File    string  `json:"file"`
+	// Skips are made in turn. After Budget more rows comes one that does not end.
+	Skips  []Skip `json:"skips"`
+	Budget int    `json:"budget"`
+	// StopAt is the write to stop at, if any.
+	StopAt int `json:"stopAt,omitempty"`
+	// Heap also records the block's life, by the allocators that FindFunctions has found.
+	Heap bool `json:"heap,omitempty"`
 }
 
 // RecordWritesAnswer describes the second run before it moves.
 type RecordWritesAnswer struct {
 	// Bytes is empty if the memory does not exist yet.
 	Bytes string `json:"bytes"`
+	// Count is that of the writes so far.
+	Count int `json:"count"`
 }
 
-// WriteRow is one write.
+// HistoryEvent is what a WriteRow tells of, if not of a write.
+type HistoryEvent string
+
+// The events. After the last, which block holds the memory is not known.
+const (
+	Allocated   HistoryEvent = "allocated"
+	Freed       HistoryEvent = "freed"
+	Skipped     HistoryEvent = "skipped"
+	LifeUnknown HistoryEvent = "unknown"
+)
+
+// WriteRow is one write, or another event.
 type WriteRow struct {
+	Event HistoryEvent `json:"event,omitempty"`
+	// Size is a block's, or the passes of a skip. Offset is that of the memory in the block.
+	Size        int  `json:"size,omitempty"`
+	Offset      int  `json:"offset,omitempty"`
+	ByAllocator bool `json:"byAllocator,omitempty"`
+
 	Bytes  string `json:"bytes,omitempty"`
 	Thread int    `json:"thread,omitempty"`
 	// Stack has the writing line, then its callers in the user's code.

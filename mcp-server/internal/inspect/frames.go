@@ -12,9 +12,9 @@ var libraryPath = regexp.MustCompile(`^/(usr/(include|lib|lib64|src/debug|local/
 	`|/(VC/Tools/MSVC|Windows Kits|vctools/crt|minkernel/crts|mingw-w64-(crt|headers)|(mingw|ucrt|clang)(32|64)/include|\w+-w64-mingw32/include)/` +
 	`|/google(test|mock)/(src|include)/(.*/)?g(test|mock)[\w-]*\.(cc|h)$|/catch2/(.*/)?catch_\w+\.[ch]pp$|/(catch\.hpp|catch_amalgamated\.[ch]pp|doctest\.h)$`)
 
-// isLibrarySource reports whether a frame with this source is not the user's own.
+// IsLibrarySource reports whether a frame with this source is not the user's own.
 // Distributions record their libraries' sources by relative paths.
-func isLibrarySource(path string) bool {
+func IsLibrarySource(path string) bool {
 	return !filepath.IsAbs(path) || libraryPath.MatchString(filepath.ToSlash(path))
 }
 

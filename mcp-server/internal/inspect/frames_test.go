@@ -52,8 +52,8 @@ func TestIsLibrarySource(t *testing.T) {
 		"/home/dev/shop/lib/cart.c":                                          false,
 		"/usr/src/app/main.c":                                                false,
 	} {
-		if got := isLibrarySource(path); got != want {
-			t.Errorf("isLibrarySource(%q) = %v, want %v", path, got, want)
+		if got := IsLibrarySource(path); got != want {
+			t.Errorf("IsLibrarySource(%q) = %v, want %v", path, got, want)
 		}
 	}
 }

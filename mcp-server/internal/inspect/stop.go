@@ -148,7 +148,7 @@ func (s *Stop) newFrame(position Position, raw dap.StackFrame) Frame {
 			frame.Path = local
 		}
 	}
-	frame.Library = isLibrarySource(frame.Path) || (s.profile().Library != nil && s.profile().Library(frame.Path))
+	frame.Library = IsLibrarySource(frame.Path) || (s.profile().Library != nil && s.profile().Library(frame.Path))
 	frame.Library = frame.Library && !s.hidesLines() // it cannot be told then
 	frame.Variables = &Handle{stop: s, list: func(ctx context.Context, stop *Stop, window Window) (Page, error) {
 		return stop.listFrame(ctx, frame, window)

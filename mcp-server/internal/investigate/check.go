@@ -38,6 +38,9 @@ type Check struct {
 	firstPrinted debugger.Printed
 }
 
+// IsHistory reports whether what the second run did is what the first one did.
+func (c *Check) IsHistory() bool { return c.Verdict == Same && !c.Nearest.SubjectMoved }
+
 // PassedNearest reports whether the nearest pass is the one that answers to the stop, as far as can be told.
 func (c *Check) PassedNearest() bool {
 	return c.Nearest != nil && (c.Verdict != Unfinished || c.GaveUp)

@@ -20,6 +20,9 @@ func newRowFile() (rowFile, error) {
 }
 
 func (f rowFile) remove() {
+	if f.File == nil {
+		return
+	}
 	_ = f.Close()
 	_ = os.Remove(f.Name())
 }

@@ -18,14 +18,79 @@ import (
 // It refuses if the program or one of its libraries has been rebuilt. notes say what could not be repeated.
 type Relaunch func(plan adapter.Launch, libraries []string) (second *debugger.Session, notes []string, err error)
 
-// SecondRun is a session's program, run again to learn what led to that session's stop.
-type SecondRun struct {
-	Session *debugger.Session
+// checkRepeatable refuses a session whose program a tool cannot run again.
+func checkRepeatable(session *debugger.Session, tool string) error {
+	switch {
+	case session.Remote != "":
+		return errors.New(tool + " runs the program again, which a remote stub cannot do; start the stub again, and use add_watchpoint before the write")
+	case session.Origin != debugger.Launched:
+		return errors.New(tool + " runs the program again, which it cannot do for an attached process or a core file; " +
+			"launch the program with start_debugging, or use add_watchpoint on a live process")
+	case session.InspectOnly():
+		return inspect.ErrInspectOnly
+	}
+	return nil
+}
 
-	snapshot, passes rowFile
-	check            Check
-	// firstIsPaused is set when the first run may be waiting in a system call, where no breakpoint is hit.
-	firstIsPaused bool
+// FirstRun is a session's run up to a stop, with what it takes to run it again.
+type FirstRun struct {
+	plan      adapter.Launch
+	libraries []string
+	snapshot  rowFile
+	printed   debugger.Printed
+	omitted   int
+	changed   bool
+	// isPaused is set when it may be waiting in a system call, where no breakpoint is hit.
+	isPaused bool
+}
+
+// describeFirstRun saves the state at a stop.
+func describeFirstRun(ctx context.Context, stop *debugger.Stop) (*FirstRun, error) {
+	snapshot, err := newRowFile()
+	if err != nil {
+		return nil, err
+	}
+	run, err := indebugger.DescribeRun.Run(ctx, stop.Script(), indebugger.DescribeRunRequest{Thread: stop.ThreadID, Snapshot: snapshot.Name()})
+	if err != nil {
+		snapshot.remove()
+		return nil, fmt.Errorf("cannot read this run's state, to compare a second run with: %w", err)
+	}
+	return &FirstRun{
+		plan: planOf(run), libraries: run.Libraries, snapshot: snapshot, printed: stop.Session.Printed(),
+		omitted: run.Omitted, changed: run.Changed, isPaused: stop.Cause == debugger.CausePause,
+	}, nil
+}
+
+func (f *FirstRun) close() { f.snapshot.remove() }
+
+// DescribeLaunch tells how a stopped session's program was launched, as far as its debugger knows.
+func DescribeLaunch(ctx context.Context, session *debugger.Session) (adapter.Launch, error) {
+	if err := checkRepeatable(session, "compare_runs"); err != nil {
+		return adapter.Launch{}, err
+	}
+	stop, err := session.CurrentStop(ctx)
+	if err != nil {
+		return adapter.Launch{}, fmt.Errorf("how the editor launched this program is known only while it is stopped: %w", err)
+	}
+	run, err := indebugger.DescribeRun.Run(ctx, stop.Script(), indebugger.DescribeRunRequest{Thread: stop.ThreadID})
+	return planOf(run), err
+}
+
+func planOf(run indebugger.DescribeRunAnswer) adapter.Launch {
+	plan := adapter.Launch{Program: run.Program, Dir: run.Dir, Args: run.Args, Env: map[string]string{}, OnlyEnv: true, StopAtMain: true, NoStartup: !run.HadStartup}
+	for _, entry := range run.Env { // the size of the environment decides where the stack is
+		name, value, _ := strings.Cut(entry, "=")
+		plan.Env[name] = value
+	}
+	return plan
+}
+
+// secondRun is a session's program, run again to learn what led to that session's stop.
+type secondRun struct {
+	*debugger.Session
+	first  *FirstRun
+	passes rowFile
+	check  Check
 	// passesSize is that of passes when it was last seen to grow, at lastPass.
 	passesSize int64
 	lastPass   time.Time
@@ -38,48 +103,24 @@ type Recording struct {
 	// Arm sets the caller's hidden breakpoints, before each resume.
 	Arm debugger.Arm
 	// AtNearest is called while the run is stopped, each time that it is nearer to the first one's stop than before.
-	AtNearest func()
+	AtNearest func(indebugger.Runner) error
 }
 
-// StartSecondRun saves the state at a stop, and launches the program again.
-func StartSecondRun(ctx context.Context, stop *debugger.Stop, relaunch Relaunch) (_ *SecondRun, err error) {
-	r := &SecondRun{firstIsPaused: stop.Cause == debugger.CausePause}
-	defer func() {
-		if err != nil {
-			r.End(ctx)
-		}
-	}()
-	if r.snapshot, err = newRowFile(); err != nil {
-		return nil, err
-	}
+// seek launches the program again, runs it to the first run's stop, and says how the two compare.
+func (f *FirstRun) seek(ctx context.Context, relaunch Relaunch, recording Recording, deadline time.Time) (_ Check, err error) {
+	r := &secondRun{first: f, check: Check{Omitted: f.omitted, Changed: f.changed, firstPrinted: f.printed}}
 	if r.passes, err = newRowFile(); err != nil {
-		return nil, err
+		return Check{}, err
 	}
-	first, err := indebugger.DescribeRun.Run(ctx, stop.Script(), indebugger.DescribeRunRequest{Thread: stop.ThreadID, Snapshot: r.snapshot.Name()})
-	if err != nil {
-		return nil, fmt.Errorf("cannot read this run's state, to compare a second run with: %w", err)
+	defer r.passes.remove()
+	if r.Session, r.check.Notes, err = relaunch(f.plan, f.libraries); err != nil {
+		return Check{}, err
 	}
-	r.check = Check{Omitted: first.Omitted, Changed: first.Changed, firstPrinted: stop.Session.Printed()}
-	plan := adapter.Launch{Program: first.Program, Dir: first.Dir, Args: first.Args, Env: map[string]string{}, OnlyEnv: true, StopAtMain: true}
-	plan.NoStartup = !first.HadStartup
-	for _, entry := range first.Env { // the size of the environment decides where the stack is
-		name, value, _ := strings.Cut(entry, "=")
-		plan.Env[name] = value
+	defer func() { _ = r.End(context.WithoutCancel(ctx)) }() // it kills what does not end
+	if err := r.seek(ctx, recording, deadline); err != nil {
+		return Check{}, fmt.Errorf("the second run failed: %w", err)
 	}
-	r.Session, r.check.Notes, err = relaunch(plan, first.Libraries)
-	return r, err
-}
-
-// End kills the second run.
-func (r *SecondRun) End(ctx context.Context) {
-	if r.Session != nil {
-		_ = r.Session.End(context.WithoutCancel(ctx)) // it kills what does not end
-	}
-	for _, file := range []rowFile{r.snapshot, r.passes} {
-		if file.File != nil {
-			file.remove()
-		}
-	}
+	return r.check, nil
 }
 
 const (
@@ -93,39 +134,37 @@ const (
 	lookInterval = 250 * time.Millisecond
 )
 
-// Seek runs to the first run's stop, and says how the two compare. Without an exact match, it has run past the nearest pass.
-func (r *SecondRun) Seek(ctx context.Context, recording Recording, deadline time.Time) (Check, error) {
-	end, err := r.Session.Follow(ctx, inspect.AnyStop, time.Until(deadline))
+// seek runs past the nearest pass, unless one matches exactly.
+func (r *secondRun) seek(ctx context.Context, recording Recording, deadline time.Time) error {
+	main, err := reachMain(ctx, r.Session, deadline)
 	if err != nil {
-		return Check{}, err
-	} else if end.Scene == nil {
-		return Check{}, errors.New("it did not stop at main; allow longer with timeoutSeconds, or use add_watchpoint")
+		return err
 	}
-	if _, err := indebugger.BeginSecondRun.Run(ctx, end.Stop.Script(), indebugger.BeginSecondRunRequest{
-		Thread: end.Stop.ThreadID, Snapshot: r.snapshot.Name(), Passes: r.passes.Name(), Subject: recording.Subject,
+	if _, err := indebugger.BeginSecondRun.Run(ctx, main.Script(), indebugger.BeginSecondRunRequest{
+		Thread: main.ThreadID, Snapshot: r.first.snapshot.Name(), Passes: r.passes.Name(), Subject: recording.Subject,
 	}); err != nil {
-		return Check{}, err
+		return err
 	}
 	deadline = deadline.Add(-min(endingTime, time.Until(deadline)/4))
 	idleLimit := max(time.Until(deadline)/5, doubtLimit)
 	// The first run may have been continued past a caught panic or a sanitizer's report, so this one is too.
 	for over := false; ; {
 		if settled, err := r.compare(ctx, recording); err != nil {
-			return Check{}, err
+			return err
 		} else if settled || over {
 			break
 		}
 		if over, err = r.resume(ctx, recording, deadline, idleLimit); err != nil {
-			return Check{}, err
+			return err
 		}
 	}
-	r.check.conclude(r.Session.Status(), r.Session.Printed())
-	return r.check, nil
+	r.check.conclude(r.Status(), r.Printed())
+	return nil
 }
 
 // compare looks at where the second run has stopped, and reports whether going on could tell no more.
-func (r *SecondRun) compare(ctx context.Context, recording Recording) (settled bool, err error) {
-	stop, err := r.Session.CurrentStop(ctx)
+func (r *secondRun) compare(ctx context.Context, recording Recording) (settled bool, err error) {
+	stop, err := r.CurrentStop(ctx)
 	if err != nil {
 		return true, ctx.Err() // it has ended, or would not pause
 	}
@@ -133,16 +172,16 @@ func (r *SecondRun) compare(ctx context.Context, recording Recording) (settled b
 	if err != nil {
 		return true, err
 	}
-	nearer, settled := r.check.consider(answer.Nearer, r.Session.Printed())
+	nearer, settled := r.check.consider(answer.Nearer, r.Printed())
 	if nearer {
 		r.lastPass = time.Now()
-		recording.AtNearest()
+		err = recording.AtNearest(stop.Script())
 	}
-	return settled, nil
+	return settled, err
 }
 
 // resume runs to the next stop, and reports whether the search is over.
-func (r *SecondRun) resume(ctx context.Context, recording Recording, deadline time.Time, idleLimit time.Duration) (over bool, err error) {
+func (r *secondRun) resume(ctx context.Context, recording Recording, deadline time.Time, idleLimit time.Duration) (over bool, err error) {
 	switch near := r.check.Nearest; {
 	case r.check.isMatched() && !near.Early:
 		idleLimit = doubtLimit
@@ -154,11 +193,11 @@ func (r *SecondRun) resume(ctx context.Context, recording Recording, deadline ti
 	guard.Go(func() {
 		defer close(gaveUp)
 		if pause, hopeless := r.supervise(watching, idleLimit); pause {
-			_, _ = r.Session.Pause(watching, time.Second) // failing that, the wait runs out
+			_, _ = r.Pause(watching, time.Second) // failing that, the wait runs out
 			gaveUp <- hopeless
 		}
 	})
-	end, err := r.Session.ContinueWith(ctx, func(stop *debugger.Stop, script indebugger.Runner, owner string) error {
+	end, err := r.ContinueWith(ctx, func(stop *debugger.Stop, script indebugger.Runner, owner string) error {
 		if _, err := indebugger.SeekStop.Run(ctx, script, indebugger.SeekStopRequest{Owner: owner, Ties: r.check.wantsTies()}); err != nil {
 			return err
 		}
@@ -167,14 +206,14 @@ func (r *SecondRun) resume(ctx context.Context, recording Recording, deadline ti
 	stopWatching()
 	r.check.GaveUp, r.check.Slow = <-gaveUp, end.Slow
 	if end.Outran {
-		_, _ = r.Session.Pause(ctx, time.Second) // it may hang where the first one does
+		_, _ = r.Pause(ctx, time.Second) // it may hang where the first one does
 	}
 	return r.check.GaveUp || end.Outran || !time.Now().Before(deadline), err
 }
 
 // supervise waits for a reason to pause the run, so that a server, which never exits, does not use the whole wait.
 // It is hopeless once it has printed what the first run has not, or has kept away from the stop's line for idleLimit, if that is set.
-func (r *SecondRun) supervise(ctx context.Context, idleLimit time.Duration) (pause, hopeless bool) {
+func (r *secondRun) supervise(ctx context.Context, idleLimit time.Duration) (pause, hopeless bool) {
 	began := time.Now()
 	for {
 		select {
@@ -185,11 +224,11 @@ func (r *SecondRun) supervise(ctx context.Context, idleLimit time.Duration) (pau
 		if info, err := r.passes.Stat(); err == nil && info.Size() != r.passesSize {
 			r.passesSize, r.lastPass = info.Size(), time.Now()
 		}
-		switch output, idle := compareOutput(r.check.firstPrinted, r.Session.Printed()), time.Since(r.lastPass); {
+		switch output, idle := compareOutput(r.check.firstPrinted, r.Printed()), time.Since(r.lastPass); {
 		case output.Relation == Behind:
 		case output.isPast() && !r.check.isMatched(), idleLimit > 0 && idle > idleLimit:
 			return true, true
-		case r.firstIsPaused && min(idle, time.Since(began)) > waitingTime:
+		case r.first.isPaused && min(idle, time.Since(began)) > waitingTime:
 			return true, false
 		}
 	}

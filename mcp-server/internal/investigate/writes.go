@@ -2,10 +2,7 @@ package investigate
 
 import (
 	"context"
-	"errors"
-	"fmt"
 	"slices"
-	"strings"
 	"time"
 
 	"github.com/debugger-mcp/debugger-mcp/mcp-server/internal/debugger"
@@ -13,7 +10,7 @@ import (
 	"github.com/debugger-mcp/debugger-mcp/mcp-server/internal/inspect"
 )
 
-// WriteRun is one or more writes in a row from the same place and callers.
+// WriteRun is one or more writes in a row from the same place and callers, or another event.
 type WriteRun struct {
 	Count int
 	// First and Last are the values written.
@@ -22,105 +19,107 @@ type WriteRun struct {
 	Stack []indebugger.CodePlace
 	// Locals are the writer's, just after the last write.
 	Locals string
+	// Outside says how the writes lie outside the life of the block, if they do.
+	Outside string
+
+	// Event is set in place of Count. Size is a block's, or the passes that were skipped, and Offset that of the memory in the block.
+	Event        indebugger.HistoryEvent
+	Size, Offset int
 }
 
 // Writes is the history of some memory in a second run. It is the first run's too only if Check says so.
 type Writes struct {
 	Expression, Now string
-	// AtMain is the value before the first write, if the memory existed then.
-	AtMain string
-	Runs   []WriteRun
+	// AtMain is the value before the first write, if the memory existed then, and Before that before the last, if it is known.
+	AtMain, Before string
+	Runs           []WriteRun
 	// Source is the line of the last write.
 	Source string
 	Check  Check
 	Notes  []string
 }
 
+// LastWrite returns nil if there was none.
+func (w *Writes) LastWrite() *WriteRun {
+	for i := range slices.Backward(w.Runs) {
+		if w.Runs[i].Count > 0 {
+			return &w.Runs[i]
+		}
+	}
+	return nil
+}
+
 // FindWrites runs the program again, and lists the writes to an expression's memory up to this stop.
 func FindWrites(ctx context.Context, stop *debugger.Stop, frame inspect.Frame, expression string, relaunch Relaunch, wait time.Duration) (Writes, error) {
 	deadline := time.Now().Add(wait)
-	switch {
-	case stop.Session.Remote != "":
-		return Writes{}, errors.New("find_writes runs the program again, which a remote stub cannot do; start the stub again, and use add_watchpoint before the write")
-	case stop.Session.Origin != debugger.Launched:
-		return Writes{}, errors.New("find_writes runs the program again, which it cannot do for an attached process or a core file; " +
-			"launch the program with start_debugging, or use add_watchpoint on a live process")
-	case stop.Session.InspectOnly():
-		return Writes{}, inspect.ErrInspectOnly
-	}
-	if err := inspect.CheckExpressions([]string{expression}); err != nil {
+	if err := checkRepeatable(stop.Session, "find_writes"); err != nil {
 		return Writes{}, err
 	}
-	memory, err := indebugger.DescribeSubject.Run(ctx, stop.Script(), indebugger.DescribeSubjectRequest{Frame: frame.InScript(), Expression: expression})
-	if err != nil {
-		return Writes{}, fmt.Errorf("cannot watch %.200s: %w", expression, err)
-	}
-	if frame.ThreadID != stop.ThreadID {
-		memory.Subject.Frame = -1
-	}
-	second, err := StartSecondRun(ctx, stop, relaunch)
+	search, err := newWriteSearch(ctx, stop, frame, expression)
 	if err != nil {
 		return Writes{}, err
 	}
-	defer second.End(ctx)
-
-	writes := Writes{Expression: expression, Now: memory.Text}
-	if err := writes.record(ctx, second, memory.Subject, deadline); err != nil {
-		return Writes{}, fmt.Errorf("the second run failed: %w", err)
+	search.wantsAll, search.request.Heap = true, !search.request.Subject.IsStatic && search.request.Subject.Home == nil
+	first, err := describeFirstRun(ctx, stop)
+	if err != nil {
+		return Writes{}, err
 	}
+	defer first.close()
+	check, err := search.run(ctx, first, relaunch, deadline)
+	if err != nil {
+		return Writes{}, err
+	}
+	writes := search.writes(check)
 	err = writes.render(ctx, stop, frame)
 	return writes, err
 }
 
-func (w *Writes) record(ctx context.Context, second *SecondRun, subject indebugger.Subject, deadline time.Time) error {
-	file, err := newRowFile()
-	if err != nil {
-		return err
+// writes folds the latest run's rows.
+func (s *writeSearch) writes(check Check) Writes {
+	w := Writes{Expression: s.expression, Now: s.now, AtMain: s.atMain, Check: check}
+	last, threads := w.AtMain, map[int]bool{}
+	outside := map[indebugger.HistoryEvent]string{indebugger.Freed: "after it was freed"}
+	life := indebugger.HistoryEvent("")
+	if at := slices.IndexFunc(s.rows, func(row indebugger.WriteRow) bool { return row.Event != "" }); at >= 0 && s.rows[at].Event == indebugger.Allocated {
+		outside[life] = "before it was allocated"
 	}
-	defer file.remove()
-	var rows []indebugger.WriteRow
-	readNew := func() { readRows(file, func(row indebugger.WriteRow) { rows = append(rows, row) }) }
-	armed := false
-	w.Check, err = second.Seek(ctx, Recording{
-		Subject: &subject,
-		Arm: func(_ *debugger.Stop, script indebugger.Runner, owner string) error {
-			start, err := indebugger.RecordWrites.Run(ctx, script, indebugger.RecordWritesRequest{Owner: owner, Subject: subject, File: file.Name()})
-			if !armed {
-				w.AtMain, armed = start.Bytes, true
-			}
-			return err
-		},
-		AtNearest: readNew,
-	}, deadline)
-	if err != nil {
-		return err
-	}
-	if w.Check.Verdict != Same && !w.Check.PassedNearest() {
-		readNew()
-	}
-	if !armed { // the first run is at main
-		w.AtMain = subject.Bytes
-	}
-	w.fold(rows, subject)
-	return nil
-}
-
-func (w *Writes) fold(rows []indebugger.WriteRow, subject indebugger.Subject) {
-	last := w.AtMain
-	for _, row := range rows {
-		if n := len(w.Runs) - 1; n < 0 || !slices.Equal(w.Runs[n].Stack, row.Stack) {
-			w.Runs = append(w.Runs, WriteRun{First: row.Bytes, Stack: row.Stack})
+	for _, row := range s.rows {
+		switch row.Event {
+		case "":
+			w.add(row, outside[life])
+			w.Before, last, threads[row.Thread] = last, row.Bytes, true
+			continue
+		case indebugger.Skipped:
+			last = ""
+		default:
+			life = row.Event
 		}
-		run := &w.Runs[len(w.Runs)-1]
-		run.Count, run.Last, run.Locals, last = run.Count+1, row.Bytes, row.Locals, row.Bytes
+		if row.Event != indebugger.LifeUnknown {
+			w.Runs = append(w.Runs, WriteRun{Event: row.Event, Size: row.Size, Offset: row.Offset, Stack: row.Stack})
+		}
 	}
-	if slices.ContainsFunc(rows, func(row indebugger.WriteRow) bool { return row.Thread != rows[0].Thread }) {
+	if len(threads) > 1 {
 		w.Notes = append(w.Notes, "Several threads wrote, and this run may have had them in another order.")
 	}
-	if last != subject.Bytes && w.Check.Verdict == Same && (len(rows) == 0 || !w.Check.Nearest.Moved) {
+	if life == indebugger.LifeUnknown && s.heap.Slow != "" {
+		w.Notes = append(w.Notes, "Only the program's first allocations were followed, as each stops it: "+s.heap.Slow+".")
+	}
+	if last != s.request.Subject.Bytes && !s.excludesNow && check.Verdict == Same && (len(threads) == 0 || !check.Nearest.Moved) {
 		w.Notes = append(w.Notes, "The present value came from no write that hardware sees: a system call such as read, "+
 			"a new mapping, or stack left over from earlier calls.")
 	}
+	return w
+}
+
+func (w *Writes) add(row indebugger.WriteRow, outside string) {
+	if row.ByAllocator { // which keeps its own books in a free block
+		outside = ""
+	}
+	if n := len(w.Runs) - 1; n < 0 || w.Runs[n].Count == 0 || !slices.Equal(w.Runs[n].Stack, row.Stack) {
+		w.Runs = append(w.Runs, WriteRun{First: row.Bytes, Stack: slices.Clone(row.Stack), Outside: outside})
+	}
+	run := &w.Runs[len(w.Runs)-1]
+	run.Count, run.Last, run.Locals = run.Count+1, row.Bytes, row.Locals
 }
 
 // valuesPerCommand keeps a command within its limit.
@@ -128,7 +127,7 @@ const valuesPerCommand = 500
 
 // render turns the recorded bytes into text, in the first run, which knows their type.
 func (w *Writes) render(ctx context.Context, stop *debugger.Stop, frame inspect.Frame) error {
-	fields := []*string{&w.AtMain}
+	fields := []*string{&w.AtMain, &w.Before}
 	if near := w.Check.Nearest; near != nil && near.SubjectBytes != "" {
 		near.Values = slices.Insert(near.Values, 0, indebugger.Difference{Name: w.Expression, First: w.Now, Second: near.SubjectBytes})
 		if near.SubjectBytes != "unreadable" {
@@ -155,11 +154,8 @@ func (w *Writes) render(ctx context.Context, stop *debugger.Stop, frame inspect.
 			*part[i] = text
 		}
 	}
-	if len(w.Runs) > 0 && !w.Runs[len(w.Runs)-1].Stack[0].Stale {
-		writer := w.Runs[len(w.Runs)-1].Stack[0]
-		for _, line := range inspect.SourceLines(writer.Path, writer.Line, writer.Line) {
-			w.Source = strings.TrimSpace(line.Text)
-		}
+	if last := w.LastWrite(); last != nil && !last.Stack[0].Stale {
+		w.Source = sourceLine(last.Stack[0])
 	}
 	return nil
 }

@@ -148,11 +148,11 @@ func (w Writer) WritesGist(writes investigate.Writes) Gist {
 		return Gist{Text: "the second run did not tell"}
 	}
 	rows, total := w.writeRows(writes)
-	gist := Gist{Text: plural(total, "write")}
+	gist := Gist{Text: writeCount(writes, total)}
 	if total == 0 {
 		return gist
 	}
-	last := writes.Runs[len(writes.Runs)-1]
+	last := writes.LastWrite()
 	gist.Path, gist.Line = last.Stack[0].Path, last.Stack[0].Line
 	gist.Text += ", the last by " + last.Stack[0].Function
 	if !last.Stack[0].Stale {

@@ -11,10 +11,12 @@ import (
 	"github.com/debugger-mcp/debugger-mcp/mcp-server/internal/investigate"
 )
 
-// A long table shows this much of its start and of its end.
+// A table is whole if it leaves room for a stop report. A longer one shows so much of its start and of its end.
 const (
-	endRows  = 12
-	endBytes = 1500
+	wholeRows  = MaxLines - 50
+	wholeBytes = MaxBytes - 2500
+	endRows    = 12
+	endBytes   = 1500
 )
 
 // ends shows the start and the end of a long table, and records the whole.
@@ -30,7 +32,7 @@ func ends(rows []string, record Recorder) []string {
 		return count
 	}
 	head, tail := fitting(slices.All(rows)), fitting(slices.Backward(rows))
-	if head+tail+1 >= len(rows) {
+	if head+tail+1 >= len(rows) || (len(rows) <= wholeRows && len(strings.Join(rows, "\n")) <= wholeBytes) {
 		return rows
 	}
 	middle := fmt.Sprintf("… %d more [ref %d]: debugger_listVariables(variablesReference=%[2]d, start=%d)", len(rows)-head-tail, record(rows), head)
@@ -126,19 +128,47 @@ func (w Writer) Watched(watched debugger.Watched) string {
 }
 
 func (w Writer) writeRows(writes investigate.Writes) (rows []string, total int) {
-	for _, run := range writes.Runs {
+	for i, run := range writes.Runs {
 		var stack []string
 		for _, place := range run.Stack {
 			stack = append(stack, w.codePlace(place))
+		}
+		if run.Event != "" {
+			rows = append(rows, eventRow(run, stack, slices.ContainsFunc(writes.Runs[:i], func(earlier investigate.WriteRun) bool { return earlier.Event == run.Event })))
+			continue
 		}
 		run.First, run.Last = w.maskedAs(writes.Expression, run.First), w.maskedAs(writes.Expression, run.Last)
 		what := fmt.Sprintf("%d. %s", total+1, run.Last)
 		if run.Count > 1 {
 			what = fmt.Sprintf("%d-%d. %s … %s", total+1, total+run.Count, run.First, run.Last)
 		}
+		if run.Outside != "" {
+			what += " (" + run.Outside + ")"
+		}
 		rows, total = append(rows, oneLine(what)+" by "+strings.Join(stack, " < ")), total+run.Count
 	}
 	return rows, total
+}
+
+func eventRow(run investigate.WriteRun, stack []string, isRepeat bool) string {
+	by := " by " + strings.Join(stack, " < ")
+	switch {
+	case run.Event == indebugger.Skipped:
+		return fmt.Sprintf("… not watched while %s was passed %s; the numbers below leave those writes out", stack[0], plural(run.Size, "time"))
+	case run.Event == indebugger.Freed:
+		return "freed" + by
+	case isRepeat:
+		by = " again" + by
+	}
+	return fmt.Sprintf("allocated%s (%s, this at offset %d)", by, plural(run.Size, "byte"), run.Offset)
+}
+
+// writeCount does not pass for the total where some were not watched.
+func writeCount(writes investigate.Writes, total int) string {
+	if slices.ContainsFunc(writes.Runs, func(run investigate.WriteRun) bool { return run.Event == indebugger.Skipped }) {
+		return "at least " + plural(total, "write")
+	}
+	return plural(total, "write")
 }
 
 // Writes lists the writes to some memory, oldest first.
@@ -154,10 +184,9 @@ func (w Writer) Writes(writes investigate.Writes, record Recorder) string {
 		return strings.Join(append(lines, "To see this program's writes as they happen, call restart_debugging, then add_watchpoint."), "\n")
 	}
 	if check.Nearest.SubjectMoved {
-		return oneLine(fmt.Sprintf("The second run reached this stop with %s at another address, so its writes were not seen. ", writes.Expression)) +
-			"Call restart_debugging, then add_watchpoint."
+		return movedSubject(writes.Expression)
 	}
-	first := fmt.Sprintf("%s = %s, after %s", writes.Expression, writes.Now, plural(total, "write"))
+	first := fmt.Sprintf("%s = %s, after %s", writes.Expression, writes.Now, writeCount(writes, total))
 	if writes.AtMain != "" {
 		first += " (it was " + w.maskedAs(writes.Expression, writes.AtMain) + " at the start of main)"
 	}
@@ -165,8 +194,8 @@ func (w Writer) Writes(writes investigate.Writes, record Recorder) string {
 	if writes.Source != "" {
 		lines = append(lines, "Last write: "+shortened(writes.Source, maxSourceBytes))
 	}
-	if total > 0 && writes.Runs[len(writes.Runs)-1].Locals != "" {
-		lines = append(lines, "Its locals, just after: "+oneLine(writes.Runs[len(writes.Runs)-1].Locals))
+	if total > 0 && writes.LastWrite().Locals != "" {
+		lines = append(lines, "Its locals, just after: "+oneLine(writes.LastWrite().Locals))
 	}
 	return strings.Join(lines, "\n")
 }

@@ -22,7 +22,7 @@ func (w Writer) secondRunFault(check investigate.Check) []string {
 	var lines []string
 	switch {
 	case check.Verdict == investigate.Different:
-		lines = append([]string{"The second run went differently, so it cannot tell this run's history."}, w.outputDifference(check.Output)...)
+		lines = append([]string{"The second run went differently, so it cannot tell this run's history."}, w.outputDifference(check.Output, "this run", "second run")...)
 		if check.Nearest == nil && check.Output.Relation != investigate.Conflicting {
 			lines = append(lines, "It "+endOf(check.End)+" without reaching this stop.")
 		}
@@ -41,6 +41,11 @@ func (w Writer) secondRunFault(check investigate.Check) []string {
 	return append(lines, "Files that this run changed, the clock, chance, process ids, the order of threads or an assignment in the debugger can cause that.")
 }
 
+func movedSubject(expression string) string {
+	return oneLine(fmt.Sprintf("The second run reached this stop with %s at another address, so its writes were not seen. ", expression)) +
+		"Call restart_debugging, then add_watchpoint."
+}
+
 const changedNote = "An expression assigned or called something in this run, which the second run did not repeat."
 
 func endOf(status debugger.Status) string {
@@ -53,7 +58,7 @@ func endOf(status debugger.Status) string {
 	return "went on"
 }
 
-func (w Writer) outputDifference(output investigate.OutputComparison) []string {
+func (w Writer) outputDifference(output investigate.OutputComparison, first, second string) []string {
 	if output.Relation == investigate.Equal {
 		return nil
 	}
@@ -82,7 +87,7 @@ func (w Writer) outputDifference(output investigate.OutputComparison) []string {
 	}
 	return []string{
 		fmt.Sprintf("Line %d of the program's output:", output.Line),
-		"  this run" + shown(output.First, texts[0]), "  second run" + shown(output.Second, texts[1]),
+		"  " + first + shown(output.First, texts[0]), "  " + second + shown(output.Second, texts[1]),
 	}
 }
 

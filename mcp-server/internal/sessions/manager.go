@@ -54,6 +54,8 @@ type record struct {
 	began time.Time
 	// used is set once a call has gone to it.
 	used bool
+	// past is set for one that go_back made.
+	past *past
 }
 
 func (r *record) ended() bool { return r.EndOrder() > 0 }
@@ -86,6 +88,8 @@ type Manager struct {
 	leftBehind *record
 	notices    notices
 	secondRuns []*debugger.Session
+	// inPast is the newest that go_back has made.
+	inPast *record
 }
 
 // NewManager returns a manager that connects to nothing until it is first needed.

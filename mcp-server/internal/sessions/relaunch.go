@@ -1,6 +1,7 @@
 package sessions
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -15,52 +16,91 @@ import (
 	"github.com/debugger-mcp/debugger-mcp/mcp-server/internal/launch"
 )
 
-// Relauncher returns a function that runs a session's program again, headless and
-// with the same input. The second session is not listed, and has no breakpoints.
-func (m *Manager) Relauncher(original *debugger.Session) func(plan adapter.Launch, libraries []string) (*debugger.Session, []string, error) {
+// Relaunch runs a session's program again, headless and with the same input. The new session is not listed, and has no breakpoints.
+type Relaunch = func(plan adapter.Launch, libraries []string) (second *debugger.Session, notes []string, err error)
+
+// Relauncher returns a session's.
+func (m *Manager) Relauncher(original *debugger.Session) Relaunch {
 	return func(plan adapter.Launch, libraries []string) (*debugger.Session, []string, error) {
-		r := m.recordOf(original)
-		if r == nil {
-			return nil, nil, inspect.ErrMovedOn
-		}
-		if r.Runner != nil {
-			return nil, nil, errSupervised
-		}
-		if err := r.checkNotRebuilt(plan.Program, libraries); err != nil {
-			return nil, nil, err
-		}
-		installed, err := adapter.Find(r.Profile.Name, m.Adapter)
-		if err != nil {
-			if installed, err = adapter.Find("", m.Adapter); err != nil {
-				return nil, nil, err
-			}
-		}
-		stdin, notes, err := r.sameInput()
+		again, err := m.rerunOf(original, plan, libraries)
 		if err != nil {
 			return nil, nil, err
 		}
-		plan.Stdin = stdin.Path
-		r.correct(&plan)
-		notes = append(notes, r.sameOutput(&plan)...)
-		second, err := m.launcher.Start(headless.Job{
-			Info: debugger.Info{ID: r.ID + "'", Name: r.Name, Program: plan.Program, Dir: plan.Dir, Isolated: true}, Adapter: installed, Plan: plan,
-		})
-		if err != nil {
-			stdin.Close()
-			return nil, nil, err
-		}
-		m.cleanUpAfter(second, stdin.Close)
-		m.noteSecondRun(second)
-		if stdin.Keyboard != nil {
-			typed, ended := "", true
-			if keyboard, ok := r.Input.(*launch.Keyboard); ok {
-				typed, ended = keyboard.Typed()
-			}
-			// It returns when the text is taken, or the keyboard is closed.
-			m.cleaning.Go(func() { _ = stdin.Keyboard.Send(context.Background(), typed, ended) })
-		}
-		return second, notes, nil
+		return m.relaunch(again)
 	}
+}
+
+// A rerun is a run beside a session.
+type rerun struct {
+	// of is that session, and origin the one whose launch it repeats.
+	of, origin *record
+	plan       adapter.Launch
+	// id is set for one that may become a session of its own.
+	id string
+	// input replaces the session's. With endsInput, nothing more will be typed.
+	input     *Request
+	endsInput bool
+}
+
+func (m *Manager) rerunOf(original *debugger.Session, plan adapter.Launch, libraries []string) (rerun, error) {
+	r := m.recordOf(original)
+	if r == nil {
+		return rerun{}, inspect.ErrMovedOn
+	}
+	if r.Runner != nil {
+		return rerun{}, errSupervised
+	}
+	again := rerun{of: r, origin: r, plan: plan}
+	if r.past != nil {
+		again.origin, again.plan = r.past.origin, r.past.plan
+	}
+	again.plan.Env = maps.Clone(again.plan.Env)
+	again.origin.correct(&again.plan)
+	return again, again.origin.checkNotRebuilt(again.plan.Program, libraries)
+}
+
+func (m *Manager) relaunch(again rerun) (*debugger.Session, []string, error) {
+	r, plan := again.origin, again.plan
+	installed, err := adapter.Find(r.Profile.Name, m.Adapter)
+	if err != nil {
+		if installed, err = adapter.Find("", m.Adapter); err != nil {
+			return nil, nil, err
+		}
+	}
+	var stdin *launch.Stdin
+	var notes []string
+	if again.input != nil {
+		stdin, err = launch.OpenStdin(again.input.Stdin, again.input.StdinFile)
+	} else {
+		stdin, notes, err = r.sameInput()
+	}
+	if err != nil {
+		return nil, nil, err
+	}
+	plan.Stdin = stdin.Path
+	notes = append(notes, r.sameOutput(&plan)...)
+	info := debugger.Info{ID: cmp.Or(again.id, r.ID+"'"), Name: r.Name, Program: plan.Program, Dir: plan.Dir, Isolated: true, NoInput: stdin.Fixed}
+	if again.id != "" {
+		if info.Watches = r.Watches; stdin.Keyboard != nil {
+			info.Input = stdin.Keyboard
+		}
+	}
+	second, err := m.launcher.Start(headless.Job{Info: info, Adapter: installed, Plan: plan})
+	if err != nil {
+		stdin.Close()
+		return nil, nil, err
+	}
+	m.cleanUpAfter(second, stdin.Close)
+	m.noteSecondRun(second)
+	if stdin.Keyboard != nil {
+		typed, ended := "", true
+		if keyboard, ok := again.of.Input.(*launch.Keyboard); ok {
+			typed, ended = keyboard.Typed()
+		}
+		// It returns when the text is taken, or the keyboard is closed.
+		m.cleaning.Go(func() { _ = stdin.Keyboard.Send(context.Background(), typed, ended || again.endsInput) })
+	}
+	return second, notes, nil
 }
 
 func (r *record) checkNotRebuilt(program string, libraries []string) error {

@@ -19,6 +19,9 @@ func (m *Manager) Restart(ctx context.Context, id, file, dir string) (*debugger.
 	} else if err != nil {
 		return nil, err
 	}
+	if r.past != nil {
+		r = r.past.origin
+	}
 	window := r.window
 	if window != nil && window.Lost() {
 		if window, err = m.route(ctx, StartRequest{Where: editor.Route}, r.Dir); err != nil {
@@ -43,6 +46,7 @@ func (m *Manager) Restart(ctx context.Context, id, file, dir string) (*debugger.
 		return nil, fmt.Errorf("session %s did not launch its program, so it cannot run it again; call start_debugging", r.ID)
 	}
 	if r.start == nil {
+		m.leavePast(ctx, r)
 		return m.restartPersons(ctx, r, window, file, dir)
 	}
 	m.mu.Lock()

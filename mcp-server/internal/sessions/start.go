@@ -139,6 +139,7 @@ func (m *Manager) run(ctx context.Context, s *start, window *editor.Window, id s
 	}
 	m.launcher.Guard()
 	if replaced != nil {
+		m.leavePast(ctx, replaced)
 		if err := replaced.makeWay(ctx); err != nil {
 			return nil, err
 		}

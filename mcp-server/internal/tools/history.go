@@ -22,8 +22,8 @@ func (t *toolbox) addHistoryTools() {
 	}, t.trace)
 	add(t, tool{
 		name: "find_writes",
-		description: "Who made this value wrong? Lists each write to its memory up to this stop, with line and callers. " +
-			"It runs the program a second time, so its side effects happen again.",
+		description: "Who made this value wrong? Lists each write to its memory up to this stop, and who allocated and freed it, with line and callers. " +
+			"It runs the program again, so its side effects happen again.",
 	}, t.findWrites)
 }
 

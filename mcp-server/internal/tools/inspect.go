@@ -89,6 +89,8 @@ func (t *toolbox) listVariables(ctx context.Context, args variablesArgs) (string
 		return "", err
 	case expansion.Page != nil:
 		return report.Page(args.VariablesReference, *expansion.Page), nil
+	case expansion.Branch != nil:
+		return expansion.Branch(args.window()), nil
 	default:
 		return report.Recorded(args.VariablesReference, expansion.Recorded, args.window()), nil
 	}

@@ -4,7 +4,6 @@ import (
 	"context"
 	"time"
 
-	"github.com/debugger-mcp/debugger-mcp/mcp-server/internal/breakpoints"
 	"github.com/debugger-mcp/debugger-mcp/mcp-server/internal/debugger"
 	"github.com/debugger-mcp/debugger-mcp/mcp-server/internal/investigate"
 	"github.com/debugger-mcp/debugger-mcp/mcp-server/internal/report"
@@ -79,13 +78,9 @@ func (t *toolbox) resume(ctx context.Context, args continueArgs) (string, error)
 	if err != nil {
 		return "", err
 	}
-	var until *breakpoints.Spec
-	if args.Until != "" {
-		specs, err := t.sessions.Locate(session, args.Until)
-		if err != nil {
-			return "", err
-		}
-		until = &specs[0]
+	until, err := t.locateOne(session, args.Until)
+	if err != nil {
+		return "", err
 	}
 	observation, err := session.Continue(ctx, until, args.wait(defaultWait))
 	return t.report(ctx, observation, err)

@@ -88,6 +88,7 @@ func (t *toolbox) register() {
 	t.addValueTools()
 	t.addStreamTools()
 	t.addHistoryTools()
+	t.addWholeRunTools()
 	t.addThreadTools()
 	t.addDisassembleTool()
 	t.addStateResource()

@@ -54,6 +54,9 @@ var wordsByTool = map[string]words{
 	"list_breakpoints":            {"Listing the breakpoints%s", "Listed the breakpoints%s: ", lineCount},
 	"trace_execution":             {"Tracing%s", "Traced%s: ", firstLine},
 	"find_writes":                 {"Running the program again for the writes to%s", "Ran the program again for the writes to%s: ", firstLine},
+	"trace_calls":                 {"Tracing the calls%s", "Traced the calls%s: ", firstLine},
+	"compare_runs":                {"Running the program again, to compare it with%s", "Ran the program again, to compare it with%s: ", firstLine},
+	"go_back":                     {"Running the program again, to go back to%s", "Ran the program again, to go back to%s: ", firstLine},
 	"evaluate_expression":         {"Evaluating%s", "Evaluated%.0s ", allLines},
 	"get_variables_values":        {"Reading the variables%s", "Read the variables%s: ", lineCount},
 	"get_output":                  {"Reading the output%s", "Read the output%s: ", lineCount},
@@ -88,6 +91,14 @@ func subjectOf(args any) string {
 		return strings.Join(args.Locations, ", ")
 	case writesArgs:
 		return args.Expression
+	case callsArgs:
+		if len(args.Functions) > 0 {
+			return "of " + strings.Join(args.Functions, ", ")
+		}
+	case compareArgs:
+		return args.subject()
+	case backArgs:
+		return cmp.Or(args.To, "the last write to "+args.Write)
 	case evaluateArgs:
 		return strings.TrimPrefix(strings.Join(append([]string{args.Expression}, args.Expressions...), ", "), ", ")
 	case memoryArgs:

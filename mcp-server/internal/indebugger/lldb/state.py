@@ -23,13 +23,18 @@ if TYPE_CHECKING:
     from .control.rules import Rule
     from .control.verdicts import Verdicts
     from .control.watchpoints import Watch
+    from .diagnose.history import History
+    from .diagnose.passes import Passes
     from .diagnose.second_run import SecondRun
     from .gates.keeper import Keeper
     from .gates.watching import Watcher
     from .machine.link_map import Library
     from .machine.procfs import SignalMasks
     from .machine.stub_link import Link
-    from .operations.contract import Crash, Kept
+    from .operations.contract import Crash, Function, Kept
+    from .probes.areas import Areas
+    from .probes.installation import Installation
+    from .probes.slow import SlowRecording
     from .stepping.callees import Entry
     from .stepping.places import Places
     from .stepping.step import Step
@@ -55,6 +60,7 @@ class TargetState:
         self.has_stop_hook = self.is_our_launch = self.is_adopted = False
         self.gates = ""  # as DEBUGGERMCP_GATES has it
         self.gate_watcher: Watcher | None = None
+        self.probe_notes = ""  # the file that is told of each library that loads
         # Set for a gdb stub's program. The link is there if we made the connection.
         self.is_remote = False
         self.stub_link: Link | None = None
@@ -112,6 +118,8 @@ class ProcessState:
         self.stop = StopState(-1)
         self.program: Program | None = None
         self.second_run: SecondRun | None = None
+        self.history: History | None = None
+        self.passes: Passes | None = None
         self.hit_counts: dict[Rule, int] = {}
         self.verdicts_by_thread: dict[int, Verdicts] = {}
         # The last two that each thread was seen stopped in.
@@ -141,6 +149,10 @@ class ProcessState:
         self.hit_frames: dict[tuple[int, Hashable], int] = {}  # by the address and the rule or trace: how many frames from the real one
         self.may_have_gates: bool | None = None
         self.keeper: Keeper | None = None
+        self.probe_areas: Areas | None = None
+        self.probes: Installation | None = None
+        self.slow_probes: SlowRecording | None = None
+        self.allocators: list[Function] = []
         # The signals that the program was kept from at the last stop, though it would get them.
         self.withheld_signals: set[int] = set()
         self.census: Census | None = None

@@ -1,4 +1,7 @@
-"""Notices the places that keep being passed, and has the program decide their hits by itself. See gates/."""
+"""Notices the places that keep being passed, and has the program decide their hits by itself. See gates/.
+
+It also tells the probes of each stop and resume, as they too are code of ours in the program.
+"""
 from __future__ import annotations
 
 import sys
@@ -16,6 +19,7 @@ from . import held_threads, hit_frames, verdicts
 if TYPE_CHECKING:
     from ..gates.keeper import Keeper
     from ..operations.contract import SlowPlace
+    from ..probes.installation import Installation
 
 # Arming the first gate costs about as much as so many stops.
 _WARM_UP, _LONGEST_WARM_UP = 12, 1000
@@ -70,6 +74,11 @@ def _keeper(process: lldb.SBProcess) -> Keeper | None:
     return state.of_process(process).keeper
 
 
+def _applied_probes(process: lldb.SBProcess) -> Installation | None:
+    probes = state.of_process(process).probes
+    return probes if probes and probes.is_applied else None
+
+
 def before_hit(thread: lldb.SBThread) -> None:
     if keeper := _keeper(thread.GetProcess()):
         keeper.before_hit(thread)
@@ -98,8 +107,8 @@ def _pass(run: state.ProcessState, frame: lldb.SBFrame, decided: verdicts.Verdic
     if heat.unfit == heat.offers or not (heat.is_hot or run.target.gates == "always" or _has_taught(run, heat)):
         return False
     process = frame.GetThread().GetProcess()
-    if obstacle := _why_no_gates(run, process):
-        heat.obstacle, heat.unfit = obstacle, heat.offers
+    if obstacle := why_no_code(run, process):
+        heat.obstacle, heat.unfit = obstacle + "; break at a line that is passed less often" * (run.target.gates != "off"), heat.offers
         return False
     from ..gates.keeper import Keeper  # a launch does not need its many modules
     from ..machine.gate_maker import Unfit
@@ -123,22 +132,25 @@ def _has_taught(run: state.ProcessState, heat: Heat) -> bool:
     return bool(run.second_run and run.second_run in heat.offers and run.second_run.last_numbers and heat.hits >= _WARM_UP)
 
 
-def _why_no_gates(run: state.ProcessState, process: lldb.SBProcess) -> str:
-    target, advice = run.target, "; break at a line that is passed less often"
+def why_no_code(run: state.ProcessState, process: lldb.SBProcess) -> str:
+    """Say why the program can have neither gates nor probes, if it cannot."""
+    target = run.target
     if target.gates == "off":
         return "DEBUGGERMCP_GATES is off"
     if not signals.is_local(process) or gate_maker_of(target.target) is None:
-        return "only a local program on Linux x86-64 can decide hits by itself" + advice
+        return "only a local program on Linux x86-64 can decide hits by itself"
     if run.may_have_gates is None:
         is_followed = bool(target.fork_listener and target.fork_listener.follows_child)
         run.may_have_gates = (target.is_adopted or is_followed or procfs.is_launched(process.GetProcessID())) \
             and not procfs.has_own_filter(process.GetProcessID()) and (target.is_our_launch or "codelldb" in sys.modules)
-    return "" if run.may_have_gates else "the code of a process that was attached to, or that filters its system calls, is left alone" + advice
+    return "" if run.may_have_gates else "the code of a process that was attached to, or that filters its system calls, is left alone"
 
 
 def before_access(thread: lldb.SBThread) -> bool:
     """At a watchpoint's hit. Return whether the access was the program's own."""
-    keeper = _keeper(thread.GetProcess())
+    keeper, probes = _keeper(thread.GetProcess()), _applied_probes(thread.GetProcess())
+    if probes and (is_own := probes.evacuation.leave_for_watchpoint(thread)) is not None:
+        return is_own
     if keeper is None or not keeper.is_in_use:
         return True
     from ..gates import evacuation
@@ -155,10 +167,14 @@ def after_access(frame: lldb.SBFrame, stops: bool) -> None:
         heat.obstacle = "a watchpoint stops the program at each access; set it later in the run, or use a condition at the line that writes"
     if run.keeper:
         run.keeper.after_hit()
+    if probes := _applied_probes(frame.GetThread().GetProcess()):
+        probes.evacuation.put_back(frame.GetThread())
 
 
 def rescue(process: lldb.SBProcess) -> None:
-    """At a stop: keep the program from the signals that gates have caused."""
+    """At a stop: keep the program from the signals that gates and probes have caused."""
+    if probes := _applied_probes(process):
+        probes.rescue()
     if (keeper := _keeper(process)) and keeper.is_in_use:
         from ..gates import evacuation
 
@@ -180,6 +196,8 @@ def lift(process: lldb.SBProcess) -> None:
 def clear(process: lldb.SBProcess) -> None:
     """At a stop that will be shown."""
     run = state.of_process(process)
+    if run.probes and process.GetSelectedThread().IsValid():
+        run.probes.lift()
     if run.keeper and process.GetSelectedThread().IsValid():  # someone may have resumed it
         from ..gates import evacuation
 
@@ -195,6 +213,17 @@ def before_resume(process: lldb.SBProcess) -> None:
         if run.step and run.step.thread_id in run.keeper.shown_at_sites:
             run.step.take_over()  # LLDB could not step it out of the gate
         run.keeper.resume()
+    if run.probes:
+        run.probes.apply()
+
+
+def end_recording(process: lldb.SBProcess, owner_prefix: str) -> None:
+    """The program may be running."""
+    run = state.of_process(process)
+    if run.probes and run.probes.owner.startswith(owner_prefix):
+        run.probes.end()
+    if run.slow_probes and run.slow_probes.owner.startswith(owner_prefix):
+        run.slow_probes.sites.is_wanted = False
 
 
 def before_operation(process: lldb.SBProcess, may_change: bool) -> None:

@@ -13,10 +13,14 @@ from typing import TYPE_CHECKING
 from ..paths import os_path
 
 if TYPE_CHECKING:
-    from ..operations.contract import FunctionRow, Nothing, TraceRow, WriteRow
+    from ..operations.contract import FunctionRow, NoteRow, Nothing, TraceRow, WriteRow
 
 
-def append(path: str, row: FunctionRow | TraceRow | WriteRow | Nothing) -> None:
+def append(path: str, row: FunctionRow | NoteRow | TraceRow | WriteRow | Nothing) -> None:
+    append_bytes(path, f"{json.dumps(row)}\n".encode())
+
+
+def append_bytes(path: str, data: bytes) -> None:
     # Not created: once the sidecar has removed the file, nobody wants the row.
     with contextlib.suppress(FileNotFoundError), open(os.open(os_path(path), os.O_WRONLY | os.O_APPEND), "wb", buffering=0) as file:
-        file.write(f"{json.dumps(row)}\n".encode())
+        file.write(data)

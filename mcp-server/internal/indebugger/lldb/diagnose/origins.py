@@ -7,8 +7,6 @@ from ..machine import linux, raw, signals
 from ..machine.processor import Access
 from ..machine.registry import processor_of
 
-_PAGE = 4096  # the smallest
-
 
 def of(thread: lldb.SBThread, signal: str) -> linux.Fault | linux.Sender | None:
     process, top = thread.GetProcess(), thread.GetFrameAtIndex(0)
@@ -43,7 +41,7 @@ def _outside_code(top: lldb.SBFrame) -> linux.Fault | None:
 
 
 def _refused(process: lldb.SBProcess, access: Access) -> linux.Fault | None:
-    last_page = (access.address + (access.size or 1) - 1) // _PAGE * _PAGE
+    last_page = (access.address + (access.size or 1) - 1) // raw.PAGE * raw.PAGE
     for address in sorted({access.address, max(access.address, last_page)}):
         if not _is_readable(process, address):
             return linux.Fault(linux.UNREADABLE, address)

@@ -14,7 +14,7 @@ if TYPE_CHECKING:
     from ..operations.contract import Crash
 
 _LONGEST_REPORT = 1 << 16
-_PAGE, _STACK_WORDS = 4096, 4096
+_STACK_WORDS = 4096
 _REPORTERS = {
     "AddressSanitizer": r"__asan::.*(AsanDie|ScopedInErrorReport|Report)|__asan_report_",
     "ThreadSanitizer": r"__tsan_on_report|__tsan::OutputReport",
@@ -60,6 +60,6 @@ def _address_report(thread: lldb.SBThread) -> str | None:
     """The frame that ends the program holds a copy of the text, in pages of its own."""
     process = thread.GetProcess()
     for address in raw.words(process, thread.GetFrameAtIndex(0).GetSP(), _STACK_WORDS):
-        if address % _PAGE == 0 and b"ERROR: AddressSanitizer" in raw.read(process, address, 200):
+        if address % raw.PAGE == 0 and b"ERROR: AddressSanitizer" in raw.read(process, address, 200):
             return raw.c_string(process, address, _LONGEST_REPORT)
     return None

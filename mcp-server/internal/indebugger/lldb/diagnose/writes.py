@@ -1,12 +1,12 @@
-"""Records the writes to some memory in a second run. Its address repeats because the debugger turns randomisation off."""
+"""Describes the memory whose writes a second run records. Its address repeats because the debugger turns randomisation off."""
 from __future__ import annotations
 
 from typing import TYPE_CHECKING
 
 import lldb
 
-from .. import stacks, state
-from ..control import descriptions, rows, watchpoints
+from .. import stacks
+from ..control import descriptions, watchpoints
 from ..errors import ExpressionError
 from ..values.datatypes import ARRAY, POINTER, REFERENCE, Type
 from ..values.memory import program_of
@@ -14,9 +14,7 @@ from ..values.values import Value
 from . import parts
 
 if TYPE_CHECKING:
-    from ..operations.contract import RecordWritesRequest, Subject, WriteRow
-
-_CALLERS = 4
+    from ..operations.contract import Subject
 
 
 def watched_bytes(process: lldb.SBProcess, address: int, size: int) -> str:
@@ -32,6 +30,7 @@ def subject_of(frame: lldb.SBFrame, expression: str, watched: watchpoints.Watcha
     thread = frame.GetThread()
     subject: Subject = {"expression": expression, "frame": frame.GetFrameID(), "address": hex(watched.address), "size": watched.size,
                         "bytes": watched_bytes(thread.GetProcess(), watched.address, watched.size), "mask": _mask(watched).hex()}
+    subject["isStatic"] = thread.GetProcess().GetTarget().ResolveLoadAddress(watched.address).GetSection().IsValid()
     if home := stacks.frame_holding(thread, watched.address):
         subject["home"] = [hex(home.GetCFA()), stacks.activation_of(home).function]
     return subject
@@ -49,27 +48,6 @@ def _mask(watched: watchpoints.Watchable) -> bytes:
         if part.value.address is not None and part.kind != parts.ADDRESS and not part.value.bit_range and len(part.data) <= watched.size:
             used.update(range(part.value.address, part.value.address + len(part.data)))
     return bytes(0xFF * (watched.address + at in used) for at in range(watched.size))
-
-
-class Recorder(watchpoints.Watch):
-    def __init__(self, request: RecordWritesRequest) -> None:
-        subject, home = request["subject"], request["subject"].get("home")
-        super().__init__(request["owner"], int(subject["address"], 16), subject["size"], "write")
-        self._rows_path = request["file"]
-        self._home = stacks.Activation(int(home[0], 16), home[1]) if home else None
-
-    def refresh(self) -> None:
-        """It keeps no value."""
-
-    def on_access(self, frame: lldb.SBFrame) -> bool:
-        thread, second_run = frame.GetThread(), state.of_process(frame.GetThread().GetProcess()).second_run
-        # Before its function is called, a local's place on the stack belongs to others.
-        if not self._home or any(stacks.find(other, self._home) for other in (thread, *thread.GetProcess())):
-            row: WriteRow = {"bytes": watched_bytes(thread.GetProcess(), self.address, self.size), "thread": thread.GetThreadID(),
-                             "stack": descriptions.accessing_code(thread, _CALLERS),
-                             "locals": descriptions.locals_text(stacks.first_user_frame(thread))}
-            rows.append(self._rows_path, row)
-        return second_run is not None and second_run.on_access(frame)
 
 
 def _holds_pointer(datatype: Type) -> bool:

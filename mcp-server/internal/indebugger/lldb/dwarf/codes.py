@@ -84,6 +84,7 @@ AT_alignment = 0x88
 AT_export_symbols = 0x89
 AT_deleted = 0x8A
 AT_defaulted = 0x8B
+AT_loclists_base = 0x8C
 AT_GNU_vector = 0x2107
 AT_GNU_all_call_sites = 0x2117
 AT_GNU_dwo_name = 0x2130

@@ -101,6 +101,7 @@ class Unit:
         version = int.from_bytes(data[4:6], "little")
         if len(data) != end - start or version not in (3, 4, 5) or (version == 5 and data[6] not in _WHOLE_UNITS + _SPLIT_UNITS):
             raise Unsupported
+        self.version = version
         table, self.address_size, first = (data[8:12], data[7], 12) if version == 5 else (data[6:10], data[10], 11)
         self.abbreviations = self._abbreviations(int.from_bytes(table, "little"))
         self._entries: dict[int, Entry] = {}
@@ -110,6 +111,10 @@ class Unit:
         # What a skeleton and the unit in its .dwo file share.
         self.split_id = int.from_bytes(data[12:20], "little") if is_split else self.root.number(codes.AT_GNU_dwo_id)
         self.string_offsets = self.root.section_offset(codes.AT_str_offsets_base) or 8 * is_split
+
+    @functools.cached_property
+    def producer(self) -> str:
+        return self.root.text(codes.AT_producer)
 
     def _abbreviations(self, offset: int) -> dict[int, _Abbreviation]:
         data, position, found = self.info.read(".debug_abbrev", offset, _LARGEST_ABBREVIATIONS), 0, {}
@@ -223,6 +228,9 @@ class Entry:
     def _stored(self, name: int) -> tuple[int, forms.Stored]:
         holder = self._holder(name)
         return holder._attributes[name] if holder else (0, 0)
+
+    def form_of(self, name: int) -> int:
+        return self._stored(name)[0]
 
     def has(self, name: int) -> bool:
         return self._holder(name) is not None

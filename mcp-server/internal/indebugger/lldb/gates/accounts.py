@@ -25,6 +25,8 @@ class Accounts:
         self.ring = Ring(memory)
         self._tickets: dict[Tally, Tickets] = {}
         self._recorders: list[tuple[Tally, Recorder]] = []
+        # By a gate's word of passes: who is told of them, and how many it knows of.
+        self._followers: dict[int, tuple[Tally, int]] = {}
         # Those of the gates that were armed since the last stop.
         self._counting: set[Tally] = set()
         self._recording: set[Tally] = set()
@@ -41,6 +43,10 @@ class Accounts:
             self._recorders.append((wanted.tally, wanted.recorder))
             row = terms.constant(len(self._recorders) - 1), terms.FALSE if wanted.recorder.is_output else terms.THREAD_ID
             return Test(wanted.counts_if, self.ring.tickets.address, (*row, *(column.term for column in wanted.recorder.columns)))
+
+    def follow_passes(self, word: int, tally: Tally) -> None:
+        with self._lock:
+            self._followers.setdefault(word, (tally, self._memory.words[word]))
 
     def has_rows_waiting(self) -> Term:
         taken = terms.load(terms.constant(self.ring.tickets.address + TICKET_BITS // 8), TICKET_BITS // 8)
@@ -60,6 +66,10 @@ class Accounts:
                     tickets.allow(0)
                 if taken := tickets.newly_taken():
                     tally.add(taken)
+            for word, (tally, known) in self._followers.items():
+                if (passes := self._memory.words[word]) > known:
+                    self._followers[word] = tally, passes
+                    tally.add(passes - known)
             if is_stopped:
                 self.ring.tickets.allow(0)
             for rows in self.ring.take(is_stopped):

@@ -90,6 +90,8 @@ class Keeper:
             raise Unfit("other code jumps into the line's first instructions; break on the next line")
         if any(site + distance in self.armed for distance in range(1, self.maker.jump_size)):
             raise Unfit(patches.CROWDED)
+        if self.run.probes and self.run.probes.is_applied and self.run.probes.covers(site, site + self.maker.jump_size):
+            raise Unfit("the line's first instructions are being recorded; break on another line")
         standing = readiness.threads_to_move(frame, self.maker)
         if standing is None:
             return False
@@ -117,9 +119,12 @@ class Keeper:
 
     def _plan(self, frame: lldb.SBFrame, offers: list[Hashable]) -> Plan:
         instructions, wanted = patches.covered_instructions(frame, self.maker), list[Filter]()
-        for offer in dict.fromkeys(offers):
+        follower = None
+        for offer in sorted(dict.fromkeys(offers), key=lambda offer: offer is self.run.second_run):
             one = self._filter(frame, offer)
-            one = filters.without_effect(one) if one.tally and any(other.tally for other in wanted) else one
+            if one.tally and any(other.tally for other in wanted):
+                follower = one.tally if offer is self.run.second_run else None  # which needs no exact count
+                one = Filter(one.traps_if, gap=one.gap) if follower else filters.without_effect(one)
             if one.traps_if in (terms.TRUE, terms.GIVE_UP) or one.counts_if == terms.GIVE_UP:
                 raise Unfit(one.gap)
             wanted.append(one)
@@ -128,6 +133,8 @@ class Keeper:
         blueprint = Blueprint(instructions, tuple(tests), region.door, self.memory.is_open_at, 0, self.memory.ring_at)
         if blueprint not in self._by_blueprint:
             self._by_blueprint[blueprint] = self._make(blueprint, region)
+        if follower:
+            self.accounts.follow_passes(self._by_blueprint[blueprint].passes, follower)
         return Plan(self._by_blueprint[blueprint], wanted)
 
     def _filter(self, frame: lldb.SBFrame, offer: Hashable) -> Filter:

@@ -6,7 +6,7 @@ from __future__ import annotations
 
 import lldb
 
-from ..machine import stub
+from ..machine import raw, stub
 from ..machine.gate_maker import GateMaker, Instruction, Unfit
 from ..machine.registry import processor_of
 
@@ -20,7 +20,7 @@ def covered_instructions(frame: lldb.SBFrame, maker: GateMaker) -> tuple[Instruc
     beyond = target.ResolveLoadAddress(address + maker.jump_size - 1).GetSymbol()
     if beyond.IsValid() and beyond.GetStartAddress() != frame.GetPCAddress().GetSymbol().GetStartAddress():  # padding may be covered
         raise Unfit(_TOO_SHORT)
-    code = process.ReadMemory(address, maker.jump_size + processor_of(target).longest_instruction, lldb.SBError()) or b""
+    code = raw.read(process, address, maker.jump_size + processor_of(target).longest_instruction)
     for each in target.GetInstructionsWithFlavor(frame.GetPCAddress(), "att", code):
         end = start + each.GetByteSize()
         found.append(Instruction(address + start, code[start:end], each.GetMnemonic(target) or "", each.GetOperands(target) or ""))
@@ -29,43 +29,34 @@ def covered_instructions(frame: lldb.SBFrame, maker: GateMaker) -> tuple[Instruc
     raise Unfit(_TOO_SHORT)
 
 
-def _take_trap(thread: lldb.SBThread, address: int) -> bool:
-    return stub.send(thread, f"z0,{address:x},1") == "OK"
-
-
-def _put_trap(thread: lldb.SBThread, address: int) -> None:
-    stub.send(thread, f"Z0,{address:x},1")
-
-
 def write(process: lldb.SBProcess, address: int, data: bytes) -> None:
     if process.WriteMemory(address, data, lldb.SBError()) != len(data):
         raise Unfit("the program's code cannot be changed; break at a line that is passed less often")
 
 
 def apply(thread: lldb.SBThread, instructions: tuple[Instruction, ...], jump: bytes) -> None:
-    """Only the server knows of every breakpoint, as LLDB lists none of its own."""
     first, *others = (each.address for each in instructions)
     for address in others:
-        if _take_trap(thread, address):
-            _put_trap(thread, address)
+        if stub.take_trap(thread, address):
+            stub.put_trap(thread, address)
             raise Unfit(CROWDED)
-    if not _take_trap(thread, first):
+    if not stub.take_trap(thread, first):
         raise Unfit(_TOO_SHORT)
     try:
         write(thread.GetProcess(), first, jump)
     except Unfit:
-        _put_trap(thread, first)
+        stub.put_trap(thread, first)
         raise
 
 
 def undo(thread: lldb.SBThread, instructions: tuple[Instruction, ...], jump: bytes, is_still_wanted: bool) -> None:
     """Breakpoints may have been set in the jump, or taken out, while the program ran."""
     process, first = thread.GetProcess(), instructions[0].address
-    newer = [each.address for each in instructions if _take_trap(thread, each.address)]
+    newer = [each.address for each in instructions if stub.take_trap(thread, each.address)]
     # If it is gone, so is its library.
     if stub.send(thread, f"m{first:x},{len(jump):x}") != jump.hex():
         is_still_wanted = False
     else:
         write(process, first, b"".join(each.data for each in instructions)[:len(jump)])
     for address in {*newer, *[first] * is_still_wanted}:
-        _put_trap(thread, address)
+        stub.put_trap(thread, address)

@@ -9,11 +9,11 @@ import lldb
 
 from ..machine import system_calls
 from ..machine.gate_maker import GateMaker, Unfit
-from ..values.memory import PAGE
+from ..machine.raw import PAGE
 from . import shared
 
 _CODE_SIZE = 32 << 20
-_ONLY_THERE, _NO_RESERVE, _CLOSE_ON_EXEC = 0x100000, 0x4000, 1  # Python's mmap lacks these
+_NO_RESERVE, _CLOSE_ON_EXEC = 0x4000, 1  # Python's mmap lacks these
 _REFUSED = "the program has no room for our code, or may not map any; break at a line that is passed less often"
 
 
@@ -43,18 +43,11 @@ def section_of(frame: lldb.SBFrame) -> Section:
     return Section(start, start + section.GetByteSize())
 
 
-def _map(frame: lldb.SBFrame, start: int, size: int, protection: int, flags: int, descriptor: int = -1) -> bool:
-    try:
-        return start > 0 and system_calls.call(frame, "mmap", start, size, protection, flags | _ONLY_THERE, descriptor, 0) == start
-    except OSError:
-        return False
-
-
 def new_region(frame: lldb.SBFrame, maker: GateMaker, section: Section) -> Region:
     for distance in maker.distances:
         start = (section.start + distance) // PAGE * PAGE - _CODE_SIZE
         size = section.end + distance + maker.jump_size - start
-        if _map(frame, start, size, mmap.PROT_READ | mmap.PROT_EXEC, mmap.MAP_PRIVATE | mmap.MAP_ANONYMOUS | _NO_RESERVE):
+        if system_calls.map_at(frame, start, size, mmap.PROT_READ | mmap.PROT_EXEC, mmap.MAP_PRIVATE | mmap.MAP_ANONYMOUS | _NO_RESERVE):
             frame.GetThread().GetProcess().WriteMemory(start, maker.door, lldb.SBError())
             return Region(start, distance)
     raise Unfit(_REFUSED)
@@ -68,7 +61,7 @@ def share(frame: lldb.SBFrame, region: Region) -> shared.Memory:
         try:
             with open(f"/proc/{frame.GetThread().GetThreadID()}/fd/{theirs}", "r+b") as file:
                 os.ftruncate(file.fileno(), shared.SIZE)
-                if _map(frame, address, shared.SIZE, mmap.PROT_READ | mmap.PROT_WRITE, mmap.MAP_SHARED, theirs):
+                if system_calls.map_at(frame, address, shared.SIZE, mmap.PROT_READ | mmap.PROT_WRITE, mmap.MAP_SHARED, theirs):
                     return shared.Memory(file.fileno(), address)
         finally:
             system_calls.call(frame, "close", theirs)

@@ -14,6 +14,7 @@ from .aarch64_stores import Rehearsal
 from .processor import Access, Processor, Read, SystemCalls
 
 _ARGUMENTS = tuple(f"x{number}" for number in range(8))
+_FIRST_VECTOR = 64  # in DWARF
 _STACK_POINTER = 31  # in DWARF
 
 _SVC, _NOP = b"\x01\x00\x00\xd4", b"\x1f\x20\x03\xd5"
@@ -35,6 +36,8 @@ class _Common(Processor):
 
     longest_instruction = trap_size = SIZE
     longest_push = 512
+    argument_registers, result_register, frame_registers = tuple(f"x{index}" for index in range(8)), "x0", ("x29", "sp")
+    pushed_by_call = 0
     kept_by_calls = KEPT_BY_CALLS
     extra_registers = ((*(f"z{n}" for n in range(32)), *(f"p{n}" for n in range(16)), "ffr", "fpsr", "fpcr"),  # with SVE
                        (*(f"v{n}" for n in range(32)), "fpsr", "fpcr"))
@@ -45,6 +48,9 @@ class _Common(Processor):
 
     def untagged(self, address: int) -> int:
         return address % (1 << _TAG_SHIFT)
+
+    def dwarf_vector(self, number: int) -> str | None:
+        return f"v{number - _FIRST_VECTOR}" if 0 <= number - _FIRST_VECTOR < 32 else None
 
     def dwarf_register(self, number: int) -> str | None:
         return f"x{number}" if number < _STACK_POINTER else "sp" if number == _STACK_POINTER else None

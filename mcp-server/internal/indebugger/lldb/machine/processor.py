@@ -57,6 +57,11 @@ class Processor:
     has_thread_local_locations = True  # in the debug information
 
     convention: Convention | None = None
+    argument_registers: tuple[str, ...] = ()  # for integers and pointers
+    result_register = ""
+    frame_registers: tuple[str, ...] = ()  # the frame pointer and the stack pointer
+    pushed_by_call: int | None = None  # bytes
+    thread_id_offset = 0  # in glibc's struct pthread
     kept_by_calls: tuple[str, ...] = ()  # the registers that a function restores for its caller
     # Those that a call may change, and that a stub's packet for all registers may lack. The first list that it has counts.
     extra_registers: tuple[tuple[str, ...], ...] = ()
@@ -79,6 +84,13 @@ class Processor:
     def dwarf_register(self, number: int) -> str | None:
         """Return the name of the integer register that has this number in DWARF."""
         return None
+
+    def dwarf_vector(self, number: int) -> str | None:
+        """Do the same for the registers of floats."""
+        return None
+
+    def restart_system_call(self, frame: lldb.SBFrame, number: int) -> None:
+        """Put a top frame before the system call that a stop has interrupted, as Linux would at the resume."""
 
     def argument(self, frame: lldb.SBFrame, index: int) -> int | None:
         """Return one of the first six integer or pointer arguments, at the start of a function."""

@@ -48,6 +48,13 @@ def has_own_filter(process_id: int) -> bool:
     return any(theirs.get(name) != ours.get(name) for name in ("Seccomp", "Seccomp_filters"))
 
 
+def system_call_of(thread_id: int) -> int | None:
+    """Return the number of the one that a stopped thread is in."""
+    with open(f"/proc/{thread_id}/syscall") as state:
+        number = state.read().split()[0]
+    return int(number) if number.isdigit() else None
+
+
 def exists(process_id: int) -> bool:
     return os.path.exists(f"/proc/{process_id}")
 

@@ -7,7 +7,7 @@ import struct
 import lldb
 
 LONGEST_TEXT = 2000
-_PAGE = 4096
+PAGE = 4096  # the smallest
 
 
 def words(process: lldb.SBProcess, address: int | None, count: int) -> tuple[int, ...]:
@@ -27,8 +27,8 @@ def read(process: lldb.SBProcess, address: int | None, size: int) -> bytes:
     if data:
         return data
     # LLDB 19 gives nothing of a range whose end cannot be read.
-    if (first := _PAGE - address % _PAGE) < size and (data := process.ReadMemory(address, first, lldb.SBError())):
-        pages = (process.ReadMemory(at, min(_PAGE, address + size - at), lldb.SBError()) for at in range(address + first, address + size, _PAGE))
+    if (first := PAGE - address % PAGE) < size and (data := process.ReadMemory(address, first, lldb.SBError())):
+        pages = (process.ReadMemory(at, min(PAGE, address + size - at), lldb.SBError()) for at in range(address + first, address + size, PAGE))
         return data + b"".join(filter(None, itertools.takewhile(bool, pages)))
     # A core file leaves out the constants, which the binary has.
     place = process.GetTarget().ResolveLoadAddress(address)

@@ -39,6 +39,7 @@ class Convention:
     """One processor's. A frame is the caller's, straight after the return."""
 
     has_result_register = False  # the address of a result in memory is not passed as the first argument
+    returned_address: str | None = None  # the register that has the address of a result in memory, as the function returns
     passes_copies = False  # an argument that a result would have in memory goes by the address of a copy, and not on the stack
     most_vector_pieces = 0  # of a value that is larger than two words, and still in registers
 

@@ -19,6 +19,15 @@ def send(thread: lldb.SBThread, packet: str) -> str:
     return commands.run_in_thread(thread, f"process plugin packet send {packet}").rpartition("response: ")[2].removesuffix("\n")
 
 
+def take_trap(thread: lldb.SBThread, address: int) -> bool:
+    """Return whether a breakpoint was there. Only the server knows of them all, and LLDB goes on believing in it."""
+    return send(thread, f"z0,{address:x},{processor_of(thread.GetProcess().GetTarget()).trap_size:x}") == "OK"
+
+
+def put_trap(thread: lldb.SBThread, address: int) -> None:
+    send(thread, f"Z0,{address:x},{processor_of(thread.GetProcess().GetTarget()).trap_size:x}")
+
+
 class HeldSignals:
     """Those that the server has stopped a thread for, and will drop."""
 
@@ -69,15 +78,15 @@ def step_past_breakpoint(thread: lldb.SBThread, signal: int) -> bool:
         return False
     target, table = process.GetTarget(), process.GetUnixSignals()
     processor, instruction = processor_of(target), target.ReadInstructions(frame.GetPCAddress(), 1).GetInstructionAtIndex(0)
-    site = f"0,{frame.GetPC():x},{processor.trap_size:x}"
-    if not processor.queue_signal_call or instruction.GetMnemonic(target) in _SYSTEM_CALLS or send(thread, "z" + site) != "OK":
+    site = frame.GetPC()
+    if not processor.queue_signal_call or instruction.GetMnemonic(target) in _SYSTEM_CALLS or not take_trap(thread, site):
         return False
     send(thread, "QPassSignals:")
     held = HeldSignals(thread)
     held.take()
     faults = {table.GetSignalNumberFromName(name) for name in _FAULTS}
     stopped_for = _step_until(thread, faults, held)
-    send(thread, "Z" + site)
+    put_trap(thread, site)
     held.send_again()
     _step_until(thread, {signal, *faults}, held)
     held.send_again()

@@ -9,6 +9,7 @@ from . import raw, signals, stub
 from .registry import processor_of
 
 _LAST_ERRNO = 4095
+_ONLY_THERE = 0x100000  # MAP_FIXED_NOREPLACE
 
 
 def call(frame: lldb.SBFrame, name: str, *arguments: int | bytes, site: int = 0) -> int:
@@ -36,7 +37,7 @@ def call(frame: lldb.SBFrame, name: str, *arguments: int | bytes, site: int = 0)
     old_memory = {address: raw.read(process, address, len(data)) for address, data in memory.items()}
     # lldb-server hides its breakpoints from a read, but lets a write destroy them.
     places = range(code, code + len(abi.code), processor.trap_size) if not site and signals.is_local(process) else ()
-    traps = [trap for trap in (f"0,{address:x},{processor.trap_size:x}" for address in places) if stub.send(thread, "z" + trap) == "OK"]
+    traps = [address for address in places if stub.take_trap(thread, address)]
     try:
         _write(process, memory, registers, {**dict(zip(abi.inputs, values)), "pc": code})
         # LLDB cannot step within a callback, and an expression would start its compiler. So its server is asked directly.
@@ -45,11 +46,19 @@ def call(frame: lldb.SBFrame, name: str, *arguments: int | bytes, site: int = 0)
     finally:
         _write(process, old_memory, registers, old_values)
         for trap in traps:
-            stub.send(thread, "Z" + trap)
+            stub.put_trap(thread, trap)
     result = int.from_bytes(bytes.fromhex(answer), "little", signed=True)
     if -_LAST_ERRNO <= result < 0:
         raise OSError(-result, os.strerror(-result))
     return result
+
+
+def map_at(frame: lldb.SBFrame, start: int, size: int, protection: int, flags: int, descriptor: int = -1) -> bool:
+    """Return whether that place was free."""
+    try:
+        return start > 0 and call(frame, "mmap", start, size, protection, flags | _ONLY_THERE, descriptor, 0) == start
+    except OSError:
+        return False
 
 
 def _write(process: lldb.SBProcess, memory: dict[int, bytes], registers: dict[str, lldb.SBValue], values: dict[str, int]) -> None:

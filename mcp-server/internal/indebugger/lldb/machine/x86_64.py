@@ -19,6 +19,8 @@ FIRST_VECTOR = 17  # in DWARF
 _SYSTEM_CALL_ARGUMENTS = ("rdi", "rsi", "rdx", "r10")
 
 _SYSCALL, _NOP = b"\x0f\x05", b"\x90"
+# What an interrupted system call leaves in place of its result. With the last, another call carries it on.
+_RESTARTING_ERRORS, _RESTART_BLOCK, _RESTART_CALL = (512, 513, 514), 516, 219
 _INT3, _LONG_INT3 = b"\xcc", b"\xcd\x03"
 _CALL, _CALL_SIZE = 0xE8, 5
 _PROLOGUE = r"endbr64 |pushq %\w+|(sub|add)q \$\S+, %rsp|mov\w* %\w+, (%\w+|-0x\w+\(%rbp\))"
@@ -34,17 +36,28 @@ _THREAD_STATUS = struct.Struct("<32xi244xQ")
 
 
 class X86_64(Processor):
-    system_calls = SystemCalls(_SYSCALL + _NOP, {"close": 3, "mmap": 9, "mprotect": 10, "rt_sigaction": 13, "openat": 257, "dup3": 292,
-                                                 "memfd_create": 319},
+    system_calls = SystemCalls(_SYSCALL + _NOP, {"close": 3, "mmap": 9, "mprotect": 10, "munmap": 11, "rt_sigaction": 13, "madvise": 28,
+                                                 "openat": 257, "dup3": 292, "memfd_create": 319},
                                inputs=("rax", *_SYSTEM_CALL_ARGUMENTS, "r8", "r9"), changed=("rcx", "r11"), result=0)
     futex_call, queue_signal_call = 202, 297
     signal_return = b"\x48\xc7\xc0\x0f\x00\x00\x00" + _SYSCALL
     long_double = floats.EXTENDED
     convention = SystemV()
+    argument_registers, result_register, frame_registers = _ARGUMENTS, "rax", ("rbp", "rsp")
+    pushed_by_call, thread_id_offset = 8, _TID_OFFSET
     kept_by_calls = ("rbx", "rbp", "r12", "r13", "r14", "r15")
 
     def dwarf_register(self, number: int) -> str | None:
         return DWARF_REGISTERS[number] if number < len(DWARF_REGISTERS) else None
+
+    def dwarf_vector(self, number: int) -> str | None:
+        return f"xmm{number - FIRST_VECTOR}" if 0 <= number - FIRST_VECTOR < 16 else None
+
+    def restart_system_call(self, frame: lldb.SBFrame, number: int) -> None:
+        error = -(raw.register(frame, "rax") or 0) % (1 << 64)
+        if error in _RESTARTING_ERRORS or error == _RESTART_BLOCK:
+            raw.set_register_bytes(frame, "rax", (_RESTART_CALL if error == _RESTART_BLOCK else number).to_bytes(8, "little"))
+            frame.SetPC(frame.GetPC() - len(_SYSCALL))
 
     def argument(self, frame: lldb.SBFrame, index: int) -> int | None:
         return raw.register(frame, _ARGUMENTS[index])

@@ -19,6 +19,8 @@ _MOST_COPIES = 8
 
 
 class SystemV(Convention):
+    returned_address = "rax"
+
     def of_c(self, datatype: Type) -> Placement | None:
         if datatype.kind == COMPLEX and datatype.target.float_format is floats.EXTENDED:
             return Piece(X87, 0, _X87_SIZE), Piece(X87, datatype.target.size, _X87_SIZE)

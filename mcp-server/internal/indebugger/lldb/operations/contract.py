@@ -417,6 +417,271 @@ class Verdict(_VerdictRequired, total=False):
     log: str
 
 
+class FindFunctionsRequest(TypedDict):
+    """FindFunctionsRequest says which functions, and what to tell of them."""
+    file: str
+    # Patterns are names, globs or files. With none, it is all of the user's code.
+    patterns: list[str]
+    purpose: Purpose
+
+
+# Purpose is what a recording is of.
+Purpose = Literal["calls", "lines", "allocations"]
+
+
+class Functions(TypedDict):
+    """Functions are those of one process, at the addresses that it has them."""
+    modules: list[Module]
+    functions: list[Function]
+    layouts: list[Layout]
+    # Names has the enumerators of each enum, by their numbers.
+    names: list[dict[str, str]]
+    # Unmatched says, for each pattern that no function fits, why.
+    unmatched: list[str]
+
+
+class Module(TypedDict):
+    """Module is an executable or a library."""
+    path: str
+    # Bias is what the process adds to the file's addresses.
+    bias: int
+
+
+class _FunctionRequired(TypedDict):
+    name: str
+    module: int
+    # Ranges holds the start and the end of each part of its code. Calls enter at the first.
+    ranges: list[int]
+    # Site is where its arguments can be read.
+    site: int
+
+
+class Function(_FunctionRequired, total=False):
+    """Function is one with code of its own."""
+    path: str
+    line: int
+    isOptimised: bool
+    # IsDescribed is set if Arguments and Result are known.
+    isDescribed: bool
+    arguments: list[RecordedValue]
+    result: RecordedValue
+    # Role is set for a function of a runtime, whose calls are not shown.
+    role: Role
+    allocator: Allocator
+
+
+# Role is what a runtime's function does to the calls that are in progress.
+Role = Literal["throws", "catches", "jumps"]
+
+
+class Allocator(TypedDict, total=False):
+    """Allocator says what a function of the heap takes, each by the index of an argument."""
+    # Factors multiply to the size of a new block.
+    factors: list[int]
+    # Out points to where the new block's address goes, if that is not the result.
+    out: int
+    # Freed is the block that is given back.
+    freed: int
+    # Continues is set for code that one of the others jumps to, and that returns in its place.
+    continues: bool
+
+
+class _RecordedValueRequired(TypedDict):
+    layout: int
+
+
+class RecordedValue(_RecordedValueRequired, total=False):
+    """RecordedValue is an argument or a result. One with no pieces is not known, unless its layout has no size."""
+    name: str
+    pieces: list[Piece]
+    # At is where it is among the bytes of a record's values.
+    at: int
+
+
+class _PieceRequired(TypedDict):
+    # Register may be "cfa", for the frame's address.
+    register: str
+    size: int
+
+
+class Piece(_PieceRequired, total=False):
+    """Piece is a part of a value: a register plus Offset, or the memory there."""
+    offset: int
+    inMemory: bool
+    at: int
+    # IsBit is set if only the lowest bit is defined.
+    isBit: bool
+
+
+class _LayoutRequired(TypedDict):
+    form: Form
+    size: int
+
+
+class Layout(_LayoutRequired, total=False):
+    """Layout is how a type's values are recorded: their own bytes, then copies of what they point to."""
+    copies: list[Copy]
+
+
+# From is where the pointer is, and Offset what is added to it.
+_Copy_from = TypedDict("_Copy_from", {"from": "int"})
+
+
+class _CopyRequired(TypedDict):
+    at: int
+    size: int
+
+
+class Copy(_Copy_from, _CopyRequired, total=False):
+    """Copy is a word that says how many bytes could be read, and then those."""
+    offset: int
+
+
+class _FormRequired(TypedDict):
+    kind: FormKind
+
+
+class Form(_FormRequired, total=False):
+    """Form says what some of a layout's bytes mean."""
+    # Name is a member's.
+    name: str
+    at: int
+    size: int
+    # Bits is set for a number that does not fill its bytes, and Shift then counts those below it.
+    bits: int
+    shift: int
+    isSigned: bool
+    # Text is a word, a record's label, or what a null pointer reads as.
+    text: str
+    names: int
+    # Copy is where the copy of what it points to is.
+    copy: int
+    # LengthAt is where a sequence has its length, or with HasEnd the address of its end.
+    lengthAt: int
+    hasEnd: bool
+    # MayBeUnset is set for a pointer through which the function may give a result.
+    mayBeUnset: bool
+    parts: list[Form]
+    # Tag selects this part of a variant. One without stands for all other tags.
+    tag: int
+
+
+# FormKind is how a Form reads.
+FormKind = Literal["word", "integer", "bool", "character", "float", "enum", "pointer", "reference", "cString", "text", "sequence", "record", "variant"]
+
+
+class _MapProbesRequestRequired(TypedDict):
+    choices: list[list[Area]]
+    # Shared is the path of the memory that probes write to.
+    shared: str
+    sharedSize: int
+
+
+class MapProbesRequest(_MapProbesRequestRequired, total=False):
+    """MapProbesRequest has, for each group of modules, the places that would do, the best first."""
+    gates: str
+
+
+class Area(TypedDict):
+    """Area is memory in the program. It has an image of the probed code, a page that a child gets empty, the shared memory, and the probes."""
+    start: int
+    private: int
+    shared: int
+    code: int
+    end: int
+    # Distance is that of the image from the probed code.
+    distance: int
+
+
+class MapProbesAnswer(TypedDict, total=False):
+    """MapProbesAnswer has an Obstacle, or else the rest."""
+    obstacle: str
+    areas: list[Area]
+    # Breakpoints are the addresses that have one.
+    breakpoints: list[int]
+    # ThreadWord is the offset, from the thread pointer, of the thread's id, or 0 for a word that only tells threads apart, or -1.
+    threadWord: int
+
+
+class RecordingRequest(TypedDict):
+    """RecordingRequest names the file to read, and one that gets a NoteRow for what the recording misses."""
+    owner: str
+    file: str
+    notes: str
+
+
+class NoteRow(TypedDict):
+    """NoteRow is a sentence for the agent."""
+    text: str
+
+
+class Probes(TypedDict):
+    """Probes are machine code, with what it takes to get a thread out of that. Bytes are in hexadecimal."""
+    # Writes are to the areas, and Patches to the program's own code.
+    writes: list[CodeChange]
+    patches: list[CodeChange]
+    # Jumps holds pairs: the address of a jump on the way to a probe, and the address in the program that it stands for.
+    jumps: list[int]
+    # Points holds triples, in order: an address in the probes' code, the address that it stands for, and the kind of code that begins there.
+    points: list[int]
+    routines: list[Routines]
+    # Head and Tail are how each probe begins and ends.
+    head: list[FrameStep]
+    tail: list[FrameStep]
+    # Saved names the registers on a probe's stack, in order. Link is the one that a routine goes back by.
+    saved: list[str]
+    link: str
+    # Block and Size name the registers that describe an allocation at a notice.
+    block: str
+    size: str
+    # These three are addresses of words in the shared memory.
+    isClosedAt: int
+    watchedAt: int
+    blockAt: int
+
+
+class _CodeChangeRequired(TypedDict):
+    address: int
+    new: str
+
+
+class CodeChange(_CodeChangeRequired, total=False):
+    """CodeChange has the bytes for an address. Old and End are a patch's: what is there, and where its moved instructions end."""
+    old: str
+    end: int
+
+
+class Routines(TypedDict):
+    """Routines are the code that an area's probes share."""
+    start: int
+    end: int
+    # Done is where a record has been written.
+    done: int
+    # Door is where a probe goes while the recording is closed, and Notice where one goes that has seen the watched block.
+    door: int
+    notice: int
+
+
+class FrameStep(TypedDict):
+    """FrameStep is the state of a thread from an offset in a probe's head or tail."""
+    offset: int
+    # Depth is how far the stack pointer is below the program's.
+    depth: int
+    isSaved: bool
+
+
+class _SlowProbesRequired(TypedDict):
+    log: str
+    functions: list[Function]
+    layouts: list[Layout]
+
+
+class SlowProbes(_SlowProbesRequired, total=False):
+    """SlowProbes say what to append to a file, in the same records as probes write."""
+    # Lines has the addresses of each function's lines, if those are what is recorded. They are numbered through.
+    lines: list[list[int]]
+
+
 class Frame(TypedDict):
     """Frame names one frame of one thread."""
     thread: int
@@ -837,7 +1102,7 @@ class TraceRow(TypedDict, total=False):
 
 
 class DescribeRunRequest(TypedDict):
-    """DescribeRunRequest names the thread that caused the stop, and the file to save the state in."""
+    """DescribeRunRequest names the thread that caused the stop, and the file to save the state in, if any."""
     thread: int
     snapshot: str
 
@@ -917,6 +1182,35 @@ class Difference(_DifferenceRequired, total=False):
     function: str
 
 
+class CountPassesRequest(TypedDict):
+    """CountPassesRequest names the place, and the pass to stop at, if any."""
+    owner: str
+    place: Place
+    condition: str
+    stopAt: int
+
+
+class _CountAnswerRequired(TypedDict):
+    count: int
+
+
+class CountAnswer(_CountAnswerRequired, total=False):
+    """CountAnswer says how far a run has got."""
+    # IsNow is set if the last of them is this stop's own.
+    isNow: bool
+    isUnbound: bool
+    # Skip is the one that a history of writes is in, with the passes so far.
+    skip: Skip
+
+
+class Skip(TypedDict):
+    """Skip is a part of a run whose writes are not watched."""
+    # After counts the rows from the last skip to this one, which lasts for so many passes through an address.
+    after: int
+    address: int
+    passes: int
+
+
 class DescribeSubjectRequest(TypedDict):
     """DescribeSubjectRequest names memory by an expression in a frame."""
     thread: int
@@ -945,23 +1239,46 @@ class Subject(_SubjectRequired, total=False):
     """Subject is the memory that a second run is made for, as it is in the first. Addresses and bytes are in hexadecimal."""
     # Home is the frame address and the function of the call whose local it is, if it is one.
     home: list[str]
+    # IsStatic is set if it is in the executable or a library.
+    isStatic: bool
 
 
-class RecordWritesRequest(TypedDict):
-    """RecordWritesRequest says what to watch, and where to record."""
+class _RecordWritesRequestRequired(TypedDict):
     owner: str
     subject: Subject
     file: str
+    # Skips are made in turn. After Budget more rows comes one that does not end.
+    skips: list[Skip]
+    budget: int
+
+
+class RecordWritesRequest(_RecordWritesRequestRequired, total=False):
+    """RecordWritesRequest says what to watch, and where to record."""
+    # StopAt is the write to stop at, if any.
+    stopAt: int
+    # Heap also records the block's life, by the allocators that FindFunctions has found.
+    heap: bool
 
 
 class RecordWritesAnswer(TypedDict):
     """RecordWritesAnswer describes the second run before it moves."""
     # Bytes is empty if the memory does not exist yet.
     bytes: str
+    # Count is that of the writes so far.
+    count: int
+
+
+# HistoryEvent is what a WriteRow tells of, if not of a write.
+HistoryEvent = Literal["allocated", "freed", "skipped", "unknown"]
 
 
 class WriteRow(TypedDict, total=False):
-    """WriteRow is one write."""
+    """WriteRow is one write, or another event."""
+    event: HistoryEvent
+    # Size is a block's, or the passes of a skip. Offset is that of the memory in the block.
+    size: int
+    offset: int
+    byAllocator: bool
     bytes: str
     thread: int
     # Stack has the writing line, then its callers in the user's code.
@@ -1082,6 +1399,14 @@ class Handlers(TypedDict):
     clearGates: Callable[[lldb.SBDebugger, Nothing], Nothing]
     # AbandonStep drops an interrupted step, whose end would stop some later move.
     abandonStep: Callable[[lldb.SBDebugger, Nothing], Nothing]
+    # FindFunctions writes Functions to a file.
+    findFunctions: Callable[[lldb.SBDebugger, FindFunctionsRequest], Nothing]
+    # MapProbes gets memory in the program for probes, if it may have any.
+    mapProbes: Callable[[lldb.SBDebugger, MapProbesRequest], MapProbesAnswer]
+    # SetProbes reads Probes from a file. They are in the program whenever it runs, until their owner is released.
+    setProbes: Callable[[lldb.SBDebugger, RecordingRequest], Nothing]
+    # SetSlowProbes reads SlowProbes from a file, and does their work by hidden breakpoints.
+    setSlowProbes: Callable[[lldb.SBDebugger, RecordingRequest], Nothing]
     # Stop gives all that a stop report shows of one frame.
     stop: Callable[[lldb.SBDebugger, StopRequest], StopAnswer]
     # Variables lists one scope of a frame.
@@ -1116,9 +1441,13 @@ class Handlers(TypedDict):
     seekStop: Callable[[lldb.SBDebugger, SeekStopRequest], Nothing]
     # CompareStop compares a stop of the second run with that state.
     compareStop: Callable[[lldb.SBDebugger, Nothing], CompareStopAnswer]
+    # CountPasses has a run count its passes through a place. It is due before each resume.
+    countPasses: Callable[[lldb.SBDebugger, CountPassesRequest], CountAnswer]
+    # CountSoFar says how many passes or writes the run has counted.
+    countSoFar: Callable[[lldb.SBDebugger, Nothing], CountAnswer]
     # DescribeSubject finds the memory in the first run.
     describeSubject: Callable[[lldb.SBDebugger, DescribeSubjectRequest], DescribeSubjectAnswer]
-    # RecordWrites has the second run append a WriteRow to a file at each write.
+    # RecordWrites has the second run append a WriteRow to a file at each write. It is due before each resume.
     recordWrites: Callable[[lldb.SBDebugger, RecordWritesRequest], RecordWritesAnswer]
     # RenderBytes turns recorded bytes into text, in the first run, which knows their type.
     renderBytes: Callable[[lldb.SBDebugger, RenderBytesRequest], RenderBytesAnswer]

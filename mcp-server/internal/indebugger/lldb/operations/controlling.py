@@ -109,6 +109,7 @@ def rearm(debugger: lldb.SBDebugger, request: contract.OwnerRequest) -> contract
 
 
 def release(debugger: lldb.SBDebugger, request: contract.OwnerRequest) -> contract.Nothing:
+    gating.end_recording(debugger.GetSelectedTarget().GetProcess(), request["owner"])
     watchpoints.release(debugger.GetSelectedTarget(), request["owner"], request.get("stopped", False))
     return {}
 
@@ -116,6 +117,8 @@ def release(debugger: lldb.SBDebugger, request: contract.OwnerRequest) -> contra
 def mute(debugger: lldb.SBDebugger, request: contract.MuteRequest) -> contract.Nothing:
     muted = state.of_target(debugger.GetSelectedTarget()).muted_owners
     (muted.add if request["muted"] else muted.discard)(request["owner"])
+    if request["muted"]:
+        gating.end_recording(debugger.GetSelectedTarget().GetProcess(), request["owner"])
     return {}
 
 

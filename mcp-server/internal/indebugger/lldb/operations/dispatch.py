@@ -10,7 +10,20 @@ import lldb
 from .. import failures
 from ..control import gating
 from ..errors import ExpressionError, InternalError
-from . import controlling, frames, functions, inspection, instructions, launching, moving, recording, remote, stops, threads
+from . import (
+    controlling,
+    frames,
+    functions,
+    inspection,
+    instructions,
+    launching,
+    moving,
+    probing,
+    recording,
+    remote,
+    stops,
+    threads,
+)
 
 if TYPE_CHECKING:
     from . import contract
@@ -74,10 +87,16 @@ HANDLERS: contract.Handlers = {
     "threads": threads.threads,
 
     "trace": recording.trace,
+    "findFunctions": probing.find_functions,
+    "mapProbes": probing.map_probes,
+    "setProbes": probing.set_probes,
+    "setSlowProbes": probing.set_slow_probes,
     "describeRun": recording.describe_run,
     "beginSecondRun": recording.begin_second_run,
     "seekStop": recording.seek_stop,
     "compareStop": recording.compare_stop,
+    "countPasses": recording.count_passes,
+    "countSoFar": recording.count_so_far,
     "describeSubject": recording.describe_subject,
     "recordWrites": recording.record_writes,
     "renderBytes": recording.render_bytes,

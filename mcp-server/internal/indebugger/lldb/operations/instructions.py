@@ -9,7 +9,7 @@ import lldb
 from ..binding import catalogs, search
 from ..builds import edits
 from ..machine import disassembly, raw
-from ..values.memory import PAGE, program_of
+from ..values.memory import program_of
 from . import selection
 
 if TYPE_CHECKING:
@@ -18,7 +18,7 @@ if TYPE_CHECKING:
 
 def read_memory(debugger: lldb.SBDebugger, request: contract.ReadMemoryRequest) -> contract.ReadMemoryAnswer:
     address = int(request["address"], 16)
-    data = raw.read(selection.stopped_process(debugger), address, min(request["count"], PAGE - address % PAGE))
+    data = raw.read(selection.stopped_process(debugger), address, min(request["count"], raw.PAGE - address % raw.PAGE))
     return {"data": binascii.b2a_base64(data, newline=False).decode()}
 
 

@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING
 import lldb
 
 from .. import state
-from ..control import descriptions, watchpoints
+from ..control import breakpoints, descriptions, watchpoints
 from ..control.traces import Trace
 from ..errors import ExpressionError, InternalError
 from ..expressions import expressions
@@ -39,9 +39,10 @@ def describe_run(debugger: lldb.SBDebugger, request: contract.DescribeRunRequest
     from ..diagnose import snapshots
 
     target = debugger.GetSelectedTarget()
-    if not system_of(target).repeats_addresses:
+    if request["snapshot"] and not system_of(target).repeats_addresses:
         raise Refusal("Windows gives each run's stack and heap other addresses; use add_watchpoint after restart_debugging instead")
-    info, omitted = target.GetLaunchInfo(), snapshots.save(selection.thread(debugger, request["thread"]), request["snapshot"])
+    info = target.GetLaunchInfo()
+    omitted = snapshots.save(selection.thread(debugger, request["thread"]), request["snapshot"]) if request["snapshot"] else 0
     return {
         "program": target.GetExecutable().fullpath or "", "dir": info.GetWorkingDirectory() or "",
         "args": [info.GetArgumentAtIndex(index) for index in range(info.GetNumArguments())],
@@ -78,6 +79,29 @@ def compare_stop(debugger: lldb.SBDebugger, _request: contract.Nothing) -> contr
     return {"nearer": nearer[-1]} if nearer else {}
 
 
+def count_passes(debugger: lldb.SBDebugger, request: contract.CountPassesRequest) -> contract.CountAnswer:
+    from ..diagnose.passes import Passes
+
+    process = selection.stopped_process(debugger)
+    run, target, is_first = state.of_process(process), process.GetTarget(), state.of_process(process).passes is None
+    passes = run.passes = run.passes or Passes(process, "past", request["condition"], request["stopAt"])
+    with breakpoints.unannounced(target):
+        counted = breakpoints.hide(breakpoints.create(target, request["place"]), request["owner"], "until", passes.on_hit)
+    frame = process.GetSelectedThread().GetFrameAtIndex(0)
+    if is_first and counted.FindLocationByAddress(frame.GetPC()).IsValid():  # main begins there
+        passes.on_hit(frame)
+    passes.is_bound = passes.is_bound or counted.GetNumLocations() > 0
+    if passes.problem:
+        raise Refusal(passes.problem)
+    return passes.count()
+
+
+def count_so_far(debugger: lldb.SBDebugger, _request: contract.Nothing) -> contract.CountAnswer:
+    run = state.of_process(selection.stopped_process(debugger))
+    counter = run.history or run.passes
+    return counter.count() if counter else {"count": 0}
+
+
 def describe_subject(debugger: lldb.SBDebugger, request: contract.DescribeSubjectRequest) -> contract.DescribeSubjectAnswer:
     from ..diagnose import writes
 
@@ -88,10 +112,14 @@ def describe_subject(debugger: lldb.SBDebugger, request: contract.DescribeSubjec
 
 def record_writes(debugger: lldb.SBDebugger, request: contract.RecordWritesRequest) -> contract.RecordWritesAnswer:
     from ..diagnose import writes
+    from ..diagnose.history import History
 
-    target, recorder = debugger.GetSelectedTarget(), writes.Recorder(request)
-    watchpoints.start(target, recorder)
-    return {"bytes": "" if request["subject"].get("home") else writes.watched_bytes(target.GetProcess(), recorder.address, recorder.size)}
+    process, subject = selection.stopped_process(debugger), request["subject"]
+    run = state.of_process(process)
+    history = run.history = run.history or History(process, request)
+    history.arm(request["owner"])
+    return {"bytes": "" if subject.get("home") else writes.watched_bytes(process, int(subject["address"], 16), subject["size"]),
+            "count": history.count()["count"]}
 
 
 def render_bytes(debugger: lldb.SBDebugger, request: contract.RenderBytesRequest) -> contract.RenderBytesAnswer:

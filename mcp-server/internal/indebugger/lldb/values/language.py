@@ -4,12 +4,12 @@ from __future__ import annotations
 import re
 from typing import TYPE_CHECKING, Callable
 
+import lldb
+
 from . import paths
 from .type_names import short_c_name
 
 if TYPE_CHECKING:
-    import lldb
-
     from ..dwarf.reader import Entry
     from ..machine.results import Convention, Passing, Placement
     from .datatypes import Type
@@ -167,6 +167,10 @@ class Language:
                   convention: Convention) -> tuple[Type, list[Placement]]:
         """Return the type of a function's result, and each place where it may be, the likeliest first."""
         raise NotImplementedError
+
+    def result_at_return(self, program: Program, function: lldb.SBFunction, entry: Entry, convention: Convention) -> tuple[Type, list[Placement]]:
+        """Do the same where the caller is not known."""
+        return self.result_of(program, function, entry, lldb.SBFrame(), convention)
 
     def passing(self, program: Program, entry: Entry, address: int, arguments: list[Type | None], convention: Convention) -> Passing:
         """Say how to call a function, or raise if that is not certain. None is an argument for a reference."""

@@ -10,12 +10,12 @@ import lldb
 
 from .. import state
 from ..errors import ExpressionError, Unreadable
+from ..machine.raw import PAGE
 from ..workarounds import hidden_segments
 
 ByteOrder = Literal["little", "big"]
 _Cache = TypeVar("_Cache")
 
-PAGE = 4096
 _LINE = 512  # what LLDB itself fetches for any smaller read
 _ADDRESS_LIMIT = 1 << 64
 _WALK_SECONDS = 10

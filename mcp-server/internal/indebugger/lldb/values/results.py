@@ -76,7 +76,7 @@ def _result(program: Program, frame: lldb.SBFrame, function: lldb.SBFunction, en
     if datatype.kind == VOID:
         return None
     value = Value(program, datatype)
-    if _may_drop_result(program, frame, function, entry):
+    if may_drop_result(function, entry, optimization.is_optimized(entry)):
         value.problem = OPTIMIZED_OUT
     elif (placement := _chosen(placements, frame, convention)) is None:
         value.problem = _UNKNOWN_PLACE
@@ -88,31 +88,29 @@ def _result(program: Program, frame: lldb.SBFrame, function: lldb.SBFunction, en
     return value
 
 
-def _may_drop_result(program: Program, frame: lldb.SBFrame, function: lldb.SBFunction, entry: Entry) -> bool:
+def may_drop_result(function: lldb.SBFunction, entry: Entry, is_optimized: bool) -> bool:
     """An optimiser that sees all the callers may change what a function returns. GCC then renames it, and LLVM may not."""
     symbol = function.GetStartAddress().GetSymbol()
     if entry.number(codes.AT_calling_convention) == codes.CC_nocall or any(
             mark in (symbol.GetName() or "") for mark in (".isra", ".constprop", ".part")):
         return True
-    if entry.unit.root.text(codes.AT_producer).startswith("GNU") or symbol.IsExternal():
-        return False
-    return optimization.is_optimized(entry)
+    return is_optimized and not entry.unit.producer.startswith("GNU") and not symbol.IsExternal()
 
 
 def _chosen(placements: list[Placement], frame: lldb.SBFrame, convention: Convention) -> Placement | None:
     """Where the debug information leaves several possible, the caller's code tells them apart."""
-    if len(set(map(_outline, placements))) <= 1:
+    if len(set(map(outline, placements))) <= 1:
         return placements[0] if placements else None
     taken = convention.taken_registers(frame)
     fitting = [placement for placement in placements if _fits(placement, taken, convention)]
-    if len(set(map(_outline, fitting))) != 1:
+    if len(set(map(outline, fitting))) != 1:
         return None
     # A caller that discards the result takes no register either.
     is_on_stack = 0 <= (convention.address(frame) or 0) - frame.GetSP() < _LARGEST_FRAME
     return fitting[0] if fitting[0] != IN_MEMORY or (is_on_stack and placements[0] == IN_MEMORY) else None
 
 
-def _outline(placement: Placement) -> tuple[tuple[str, int], ...]:
+def outline(placement: Placement) -> tuple[tuple[str, int], ...]:
     """Placements that differ only in how much padding they take give the same value."""
     return tuple((piece.kind, piece.offset) for piece in placement)
 

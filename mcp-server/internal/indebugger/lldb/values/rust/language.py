@@ -127,6 +127,13 @@ class _Rust(Language):
         datatype = dwarf_type(program, entry.type, self)
         return datatype, results.placements(datatype, convention, program.word_size)
 
+    def result_at_return(self, program: Program, function: lldb.SBFunction, entry: Entry, convention: Convention) -> tuple[Type, list[Placement]]:
+        from . import source
+
+        datatype, placements = super().result_at_return(program, function, entry, convention)
+        is_extern = source.is_extern(function, entry) if len(set(placements)) > 1 else None
+        return datatype, placements if is_extern is None else placements[-1:] if is_extern else placements[:2]
+
     def passing(self, program: Program, entry: Entry, address: int, arguments: list[Type | None], convention: Convention) -> Passing:
         from . import calls
 

@@ -1,0 +1,109 @@
+"""Takes threads out of probes, so that a stop shows the program's own code, and puts them back."""
+from __future__ import annotations
+
+import bisect
+import enum
+from typing import TYPE_CHECKING, NamedTuple
+
+import lldb
+
+from ..gates import contexts
+from ..gates.contexts import Live
+from ..machine import signals
+from ..machine.gate_maker import Registers
+from ..machine.registry import gate_maker_of
+from ..values.memory import program_of
+
+if TYPE_CHECKING:
+    from ..operations.contract import Probes
+
+_WORD = 8
+
+
+class _Kind(enum.IntEnum):
+    """As internal/probes/copy.go numbers them."""
+
+    MOVED = 0
+    CALLING = 1  # a moved call has pushed its return address
+    HEAD = 2
+    LATE_HEAD = 3  # of a probe that belongs to the instruction before its origin
+    TAIL = 4
+
+
+class Place(NamedTuple):
+    origin: int  # in the program's own code
+    resume: int  # where it goes on, with the program's registers, so that each probe records once
+    depth: int = 0
+    is_saved: bool = False
+
+
+class Evacuation:
+    def __init__(self, process: lldb.SBProcess, probes: Probes) -> None:
+        self._process, self._probes = process, probes
+        self._addresses, self._origins, self._kinds = (probes["points"][column::3] for column in range(3))
+        self._jumps = dict(zip(probes["jumps"][::2], probes["jumps"][1::2]))
+        self._ranges = [range(each["address"], each["address"] + len(each["new"]) // 2) for each in probes["writes"]
+                        if any(each["address"] == routines["start"] for routines in probes["routines"])]
+        self._taken_out: dict[int, tuple[Place, int]] = {}  # by the thread, with its stack pointer
+
+    def find(self, registers: Registers) -> Place | None:
+        pc = registers["pc"]
+        if pc in self._jumps:
+            return Place(self._jumps[pc], pc)
+        if not any(pc in each for each in self._ranges):
+            return None
+        for routines in self._probes["routines"]:
+            if routines["start"] <= pc < routines["end"]:
+                pc = registers[self._probes["link"]] - (pc not in (routines["done"], routines["notice"]))
+        index = bisect.bisect_right(self._addresses, pc) - 1
+        start, origin, kind = self._addresses[index], self._origins[index], self._kinds[index]
+        if kind <= _Kind.CALLING:
+            return Place(origin, self._addresses[index - kind], kind * _WORD)
+        step = next(each for each in reversed(self._probes["tail" if kind == _Kind.TAIL else "head"]) if each["offset"] <= pc - start)
+        return Place(origin, self._addresses[index + 1] if kind == _Kind.TAIL else start, step["depth"], step["isSaved"])
+
+    def _restore(self, registers: Registers, place: Place) -> None:
+        stack, read = registers["sp"], program_of(self._process).word
+        for index, name in enumerate(self._probes["saved"] if place.is_saved else ()):
+            registers[name] = read(stack + _WORD * index)
+        if place.depth:
+            registers["sp"] = stack + place.depth
+        registers["pc"] = place.origin
+
+    def take_out(self, thread: lldb.SBThread) -> None:
+        registers = Live(thread)
+        if place := self.find(registers):
+            self._restore(registers, place)
+            self._taken_out[thread.GetThreadID()] = place, registers["sp"]
+
+    def leave_for_watchpoint(self, thread: lldb.SBThread) -> bool | None:
+        """Return whether the access was the program's and not a probe's own, or None for a thread that is in none."""
+        place = self.find(Live(thread))
+        if place is not None and not place.depth:
+            self.take_out(thread)
+        return None if place is None else not place.depth
+
+    def take_all_out(self) -> None:
+        maker, has_handlers = gate_maker_of(self._process.GetTarget()), signals.with_handlers(self._process)
+        for thread in self._process:
+            self.take_out(thread)
+            for saved in contexts.interrupted_in(thread, maker) if maker and has_handlers else ():
+                if place := self.find(saved):
+                    self._restore(saved, place)
+                    Live(thread)["pc"] = Live(thread)["pc"]
+
+    def put_back(self, thread: lldb.SBThread) -> bool:
+        """Return whether it had been taken out, and has not moved since."""
+        taken, registers = self._taken_out.pop(thread.GetThreadID(), None), Live(thread)
+        if taken is None or (taken[0].origin, taken[1]) != (registers["pc"], registers["sp"]):
+            return False
+        registers["pc"] = taken[0].resume
+        return True
+
+    def enter_copy(self, thread: lldb.SBThread, address: int) -> bool:
+        """Send a thread to where an instruction has been moved."""
+        for copy, origin, kind in zip(self._addresses, self._origins, self._kinds) if address in self._origins else ():
+            if origin == address and kind in (_Kind.MOVED, _Kind.HEAD):
+                Live(thread)["pc"] = copy
+                return True
+        return False

@@ -1,0 +1,164 @@
+"""Where a function's arguments can be read as it begins, and its result as it returns."""
+from __future__ import annotations
+
+from collections.abc import Iterator
+from typing import TYPE_CHECKING
+
+import lldb
+
+from ..dwarf import codes, forms, locations, optimization
+from ..dwarf.reader import Entry, Unit
+from ..errors import ExpressionError
+from ..machine.registry import processor_of
+from ..machine.results import IN_MEMORY, X87
+from ..values import results, variables
+from ..values.datatypes import VOID
+from ..values.dwarf_types import type_of
+from ..values.language import Language
+from ..values.memory import Program
+from .layouts import MOST_BYTES, Layouts
+
+if TYPE_CHECKING:
+    from ..operations.contract import Function, Piece, RecordedValue
+
+_DEREF, _REG0, _BREG0, _REGX, _FBREG, _PIECE, _CALL_FRAME_CFA = 0x06, 0x50, 0x70, 0x90, 0x91, 0x93, 0x9C
+_REGISTERS, _WORD = 32, 8
+_FRAME_ADDRESS = "cfa"
+_MOST_RECORDED = 720  # bytes of one call's arguments, as a probe has room for
+
+
+class _Unknown(Exception):
+    pass
+
+
+class Signatures:
+    def __init__(self, program: Program) -> None:
+        self._program, self._processor = program, processor_of(program.target)
+        self.layouts = Layouts(program)
+        self._optimised_units: dict[Unit, bool] = {}
+
+    def is_optimised(self, entry: Entry) -> bool:
+        """One function answers for its unit, as the full test would take longer than all the rest."""
+        if entry.unit not in self._optimised_units:
+            self._optimised_units[entry.unit] = optimization.is_optimized(entry)
+        return self._optimised_units[entry.unit] or (entry.unit.producer.startswith("GNU") and any(
+            each.has(codes.AT_location) and each.block(codes.AT_location) is None for each in _parameters(entry)))
+
+    def describe(self, described: Function, function: lldb.SBFunction, entry: Entry, language: Language, site: int) -> None:
+        """The site is the file's address of the place where the arguments are read."""
+        arguments, at = list["RecordedValue"](), 0
+        for parameter in _parameters(entry):
+            value = self._argument(parameter, entry, language, site, described.get("isOptimised", False))
+            size = self.layouts.all[value["layout"]]["size"]
+            arguments.append({**value, "at": at} if at + size <= _MOST_RECORDED else _unknown())
+            at += size * (at + size <= _MOST_RECORDED)
+        described["isDescribed"], described["arguments"] = True, arguments
+        if result := self._result(function, entry, language):
+            described["result"] = result
+
+    def _argument(self, parameter: Entry, function: Entry, language: Language, site: int, is_optimised: bool) -> RecordedValue:
+        try:
+            datatype = type_of(self._program, parameter, language)
+            if not datatype.size or variables.varies(parameter.type):
+                return {"layout": self.layouts.of(datatype)}
+            pieces, is_by_address = self._pieces(locations.expression_at(parameter, site), function, min(datatype.size, MOST_BYTES))
+            if is_optimised and not all(map(self._is_as_passed, pieces)):
+                raise _Unknown
+            layout = self.layouts.of(datatype, is_by_address)
+        except (ExpressionError, _Unknown, IndexError):
+            return _unknown()
+        return {"name": parameter.name, "layout": layout, "pieces": pieces if self.layouts.all[layout]["size"] else []}
+
+    def _is_as_passed(self, piece: Piece) -> bool:
+        """Optimised code may name, for the whole function, a place that only its prologue fills."""
+        if piece.get("inMemory"):
+            return piece["register"] == _FRAME_ADDRESS and piece["offset"] >= 0
+        return piece["register"] not in self._processor.kept_by_calls
+
+    def _pieces(self, code: bytes, function: Entry, size: int) -> tuple[list[Piece], bool]:
+        """Also say whether they hold the value's address."""
+        pieces: list[Piece] = []
+        position = at = 0
+        while True:
+            piece, position = self._place(code, position, function)
+            rest = code[position:]
+            is_in_frame = piece["register"] in (_FRAME_ADDRESS, *self._processor.frame_registers)
+            if not pieces and piece.get("inMemory") and rest == (bytes([_DEREF]) if is_in_frame else b""):
+                return [{**piece, "inMemory": is_in_frame, "size": _WORD}], True
+            if piece.get("inMemory") and not is_in_frame:
+                raise _Unknown
+            length, position = (size, position) if not pieces and not rest else self._piece_size(code, position)
+            if length > _WORD and not piece.get("inMemory"):
+                raise _Unknown
+            pieces.append({**piece, "at": at, "size": min(length, size - at)})
+            if (at := at + length) >= size:
+                return pieces, False
+
+    def _piece_size(self, code: bytes, position: int) -> tuple[int, int]:
+        if code[position] != _PIECE:
+            raise _Unknown
+        return forms.unsigned_leb(code, position + 1)
+
+    def _place(self, code: bytes, position: int, function: Entry) -> tuple[Piece, int]:
+        operation, position = code[position], position + 1
+        if operation == _REGX:
+            number, position = forms.unsigned_leb(code, position)
+            return {"register": self._register(number), "size": 0}, position
+        if 0 <= operation - _REG0 < _REGISTERS:
+            return {"register": self._register(operation - _REG0), "size": 0}, position
+        offset, position = forms.signed_leb(code, position)
+        if operation == _FBREG:
+            base = function.block(codes.AT_frame_base) or b"\0"
+            register = _FRAME_ADDRESS if base[0] == _CALL_FRAME_CFA else self._register(base[0] - _REG0 if len(base) == 1 else -1)
+        else:
+            register = self._register(operation - _BREG0 if operation - _BREG0 < _REGISTERS else -1)
+        return {"register": register, "offset": offset, "inMemory": True, "size": 0}, position
+
+    def _register(self, number: int) -> str:
+        name = number >= 0 and (self._processor.dwarf_register(number) or self._processor.dwarf_vector(number))
+        if not name:
+            raise _Unknown
+        return name
+
+    def _result(self, function: lldb.SBFunction, entry: Entry, language: Language) -> RecordedValue | None:
+        convention = self._processor.convention
+        if convention is None:
+            return _unknown() if entry.type else None
+        try:
+            datatype, placements = language.result_at_return(self._program, function, entry, convention)
+        except ExpressionError:
+            return _unknown()
+        if datatype.kind == VOID or not datatype.size:
+            return None
+        if len(set(map(results.outline, placements))) != 1 or results.may_drop_result(function, entry, self.is_optimised(entry)):
+            return _unknown()
+        if placements[0] == IN_MEMORY:
+            if convention.returned_address is None:
+                return _unknown()
+            layout = self.layouts.of(datatype, is_by_address=True)
+            pieces: list[Piece] = [{"register": convention.returned_address, "size": _WORD}]
+        elif any(piece.size > _WORD or piece.kind == X87 for piece in placements[0]):
+            return _unknown()
+        else:
+            layout = self.layouts.of(datatype)
+            pieces = [{"register": name, "at": piece.offset, "size": piece.size, "isBit": piece.is_bit}
+                      for piece, name in zip(placements[0], convention.registers(placements[0]))]
+        return {"layout": layout, "pieces": pieces if self.layouts.all[layout]["size"] else []}
+
+
+def _unknown() -> RecordedValue:
+    return {"layout": 0}
+
+
+def _parameters(function: Entry) -> Iterator[Entry]:
+    """In the order of the source, which an optimised copy need not keep."""
+    own = _direct_parameters(function)
+    if function.offset_of(codes.AT_abstract_origin) is None or function.origin is None:
+        return iter(own)
+    by_origin = {each.origin: each for each in own}
+    return (by_origin.get(each, each) for each in _direct_parameters(function.origin) if each.name != "__in_chrg" or each in by_origin)
+
+
+def _direct_parameters(function: Entry) -> list[Entry]:
+    found = function.children(codes.TAG_formal_parameter, codes.TAG_GNU_formal_parameter_pack)
+    return [each for one in found for each in ([one] if one.tag == codes.TAG_formal_parameter else one.children(codes.TAG_formal_parameter))]

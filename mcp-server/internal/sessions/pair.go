@@ -1,0 +1,84 @@
+package sessions
+
+import (
+	"cmp"
+	"context"
+	"maps"
+	"os"
+	"slices"
+
+	"github.com/debugger-mcp/debugger-mcp/mcp-server/internal/adapter"
+	"github.com/debugger-mcp/debugger-mcp/mcp-server/internal/debugger"
+	"github.com/debugger-mcp/debugger-mcp/mcp-server/internal/launch"
+)
+
+// A Pair starts a session's run again, and another that differs from it in what the agent has said.
+type Pair struct {
+	Same, Other              func() (run *debugger.Session, notes []string, err error)
+	IsSameBuild, IsSameInput bool
+	// Close removes what was built.
+	Close func()
+}
+
+// PairOf takes from other only the file, the arguments, the environment and the input. describe is for a launch that was not ours.
+func (m *Manager) PairOf(ctx context.Context, session *debugger.Session, other Request, describe func() (adapter.Launch, error)) (pair Pair, err error) {
+	var plan adapter.Launch
+	if r := m.recordOf(session); r != nil && r.launchedByPlan() && r.Origin == debugger.Launched {
+		own := r.start.plan
+		plan = adapter.Launch{Program: own.Program, Dir: own.Dir, Env: map[string]string{}, Main: own.Main, MainPattern: own.MainPattern, StopAtMain: true}
+		maps.Copy(plan.Env, own.Env)
+		other.Test = r.start.request.Test
+	} else if r == nil || r.past == nil {
+		if plan, err = describe(); err != nil {
+			return pair, err
+		}
+	}
+	same, err := m.rerunOf(session, plan, nil)
+	if err != nil {
+		return pair, err
+	}
+	same.endsInput = true
+	other.File, other.WorkingDirectory = cmp.Or(other.File, same.plan.Program), same.plan.Dir
+	job, err := launch.NewJob(other, m.Workspace)
+	if err != nil {
+		return pair, err
+	}
+	given, err := job.Run(ctx, false)
+	if err != nil {
+		job.Close()
+		return pair, err
+	}
+	varied := same.varied(other, given)
+	own, _ := os.Stat(same.plan.Program)
+	theirs, _ := os.Stat(given.Program)
+	return Pair{
+		Same:        func() (*debugger.Session, []string, error) { return m.relaunch(same) },
+		Other:       func() (*debugger.Session, []string, error) { return m.relaunch(varied) },
+		IsSameBuild: os.SameFile(own, theirs),
+		IsSameInput: varied.input == nil && slices.Equal(same.plan.Args, varied.plan.Args) && maps.Equal(same.plan.Env, varied.plan.Env),
+		Close:       job.Close,
+	}, nil
+}
+
+// varied takes the request as its job has resolved it.
+func (again rerun) varied(request Request, given adapter.Launch) rerun {
+	again.plan.Program, again.plan.Env = given.Program, maps.Clone(again.plan.Env)
+	if request.Args != nil {
+		again.plan.Args = given.Args
+	}
+	if request.Env != nil {
+		maps.Copy(again.plan.Env, given.Env)
+	}
+	if (request.Stdin != nil || request.StdinFile != "") && !again.origin.hasInput(request.Stdin, given.Stdin) {
+		again.input = &Request{Stdin: request.Stdin, StdinFile: given.Stdin}
+	}
+	return again
+}
+
+func (r *record) hasInput(text *string, file string) bool {
+	if !r.launchedByPlan() {
+		return false
+	}
+	own := r.start.request.Stdin
+	return (text != nil && own != nil && *text == *own) || (file != "" && file == r.start.plan.Stdin)
+}
