@@ -107,8 +107,10 @@ type Only struct {
 	Lines []int
 	// IsWhole is set if the other run never entered the function.
 	IsWhole bool
-	// Order says when it was first reached, among the run's lines.
-	Order int
+	// Weight counts its lines, and for a whole function those of the other Onlys that its first call reached.
+	Weight int
+
+	began, returned int
 }
 
 // Beyond lists what this run reached and the others did not, in the order that it did. With agreeing, that run must have reached it too.
@@ -138,11 +140,22 @@ func (c *Coverage) Beyond(byLine bool, agreeing *Coverage, others ...*Coverage) 
 		place := indebugger.CodePlace{Function: c.Name(one.function), Path: one.Path, Line: one.Number}
 		index, isListed := indexes[place.Function+place.Path]
 		if !isListed {
-			index, found = len(found), append(found, Only{Place: place, IsWhole: isWhole[one.function], Order: first.order})
+			index, found = len(found), append(found, Only{Place: place, IsWhole: isWhole[one.function], began: first.order})
 			indexes[place.Function+place.Path] = index
 		}
 		if at, has := slices.BinarySearch(found[index].Lines, one.Number); !has {
-			found[index].Lines = slices.Insert(found[index].Lines, at, one.Number)
+			if found[index].Lines = slices.Insert(found[index].Lines, at, one.Number); at == len(found[index].Lines)-1 {
+				found[index].returned = first.order // as its last line is its closing brace
+			}
+		}
+	}
+	for i := range found {
+		one := &found[i]
+		if one.Weight = len(one.Lines); one.IsWhole {
+			byOrder := func(first visit, order int) int { return cmp.Compare(first.order, order) }
+			from, _ := slices.BinarySearchFunc(visits, one.began, byOrder)
+			to, _ := slices.BinarySearchFunc(visits, one.returned, byOrder)
+			one.Weight = max(one.Weight, to-from+1)
 		}
 	}
 	return found

@@ -39,7 +39,7 @@ type Thread struct {
 	nodes []uint64
 }
 
-const nodeHeader = 2
+const nodeHeader, longestNode = 2, 256
 
 type state uint8
 
@@ -102,7 +102,11 @@ func (t *Thread) add(function int, now state) []uint64 {
 	start, size := len(t.nodes), t.tree.sizes[function]
 	end := start + nodeHeader + size.arguments + size.result
 	if end > cap(t.nodes) { // in few steps, as pages that are not touched cost nothing
-		t.nodes = append(make([]uint64, 0, max(min(8*end, t.tree.limit+1024), end+end/4)), t.nodes...)
+		room := 8 * end
+		if room > t.tree.limit/4 {
+			room = max(t.tree.limit, end) + longestNode
+		}
+		t.nodes = append(make([]uint64, 0, room), t.nodes...)
 	}
 	t.nodes = t.nodes[:end]
 	t.nodes[start], t.nodes[start+1] = header(function, now, 0), uint64(end)

@@ -164,7 +164,7 @@ func sourceLine(place indebugger.CodePlace) (text string) {
 	return text
 }
 
-// rank puts first the functions that the run failed in, and then those with the most lines.
+// rank puts first the functions that the run failed in, and then those that led to the most lines.
 func rank(found []calls.Only, failure []inspect.Frame) {
 	depth := func(one calls.Only) int {
 		if at := slices.IndexFunc(failure, func(frame inspect.Frame) bool { return frame.Function == one.Place.Function }); at >= 0 {
@@ -172,7 +172,7 @@ func rank(found []calls.Only, failure []inspect.Frame) {
 		}
 		return len(failure)
 	}
-	slices.SortStableFunc(found, func(a, b calls.Only) int { return cmp.Or(depth(a)-depth(b), len(b.Lines)-len(a.Lines)) })
+	slices.SortStableFunc(found, func(a, b calls.Only) int { return cmp.Or(depth(a)-depth(b), b.Weight-a.Weight) })
 }
 
 // A turn is one of a comparison's runs.

@@ -182,7 +182,7 @@ func (t treeWriter) fold(siblings calls.Siblings, level int) []row {
 	const named = 2
 	text := "… " + t.counts(functions, counts, named)
 	if len(functions) > named || total > count {
-		text += fmt.Sprintf(", %d in all", total)
+		text += fmt.Sprintf(", %d calls in all", total)
 	}
 	return []row{{level: level, folded: &siblings, text: text}}
 }

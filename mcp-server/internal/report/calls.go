@@ -142,7 +142,9 @@ func threadHeading(thread *calls.Thread) string {
 func (t treeWriter) counts(functions, counts []int, most int) string {
 	var texts []string
 	for _, index := range functions[:min(len(functions), most)] {
-		texts = append(texts, fmt.Sprintf("%s ×%d", shortened(oneLine(t.tree.Name(index)), maxTypeBytes), counts[index]))
+		if texts = append(texts, shortened(oneLine(t.tree.Name(index)), maxTypeBytes)); counts[index] > 1 {
+			texts[len(texts)-1] += fmt.Sprintf(" ×%d", counts[index])
+		}
 	}
 	return strings.Join(texts, ", ")
 }

@@ -26,7 +26,7 @@ fn find(items: &[i32], wanted: i32) -> Option<usize> {
 }
 
 fn shout(text: &str, mark: char) -> String {
-    format!("{text}{mark}")
+    format!("{}{}", text, mark)
 }
 
 fn length(text: String) -> Result<u8, bool> {
@@ -47,7 +47,7 @@ impl Point {
 }
 
 fn fail(code: u8) {
-    panic!("code {code}");
+    panic!("code {}", code);
 }
 
 fn attempt() {

@@ -107,13 +107,16 @@ class _Maker:
         if datatype.bits < 8 * datatype.size:
             form["bits"] = datatype.bits
         if datatype.name == "anyerror":
-            errors = datatype.language.error_names(self._layouts.program) or []
-            form["kind"], form["text"] = "enum", "error #"
-            form["names"] = self._layouts.names_of("error", {0: "no error", **{code: f"error.{name}" for code, name in enumerate(errors, 1)}})
-        elif datatype.kind == ENUM:
+            return self._error(datatype, at)
+        if datatype.kind == ENUM:
             names = {number: datatype.language.enumerator_text(datatype, name) for name, number in reversed(datatype.enumerators.items())}
             form["names"] = self._layouts.names_of(datatype.name, names)
         return form
+
+    def _error(self, code: Type, at: int) -> Form:
+        errors = code.language.error_names(self._layouts.program) or []
+        names = self._layouts.names_of("error", {0: "no error", **{number: f"error.{name}" for number, name in enumerate(errors, 1)}})
+        return {"kind": "enum", "at": at, "size": code.size, "text": "error #", "names": names}
 
     def _pointer(self, datatype: Type, at: int, depth: int) -> Form:
         language = datatype.language
@@ -148,7 +151,7 @@ class _Maker:
             return self._variant(members["some"], at, end, [{**empty, "tag": 0}, self._member(members["data"], at, end, depth)])
         if datatype.language.is_error_union(datatype):
             return self._variant(members["tag"], at, end, [{**self._member(members["value"], at, end, depth), "tag": 0},
-                                                           self._member(members["tag"], at, end, depth)])
+                                                           self._error(members["tag"].type, at + members["tag"].offset)])
         if set(members) == {"payload", "tag"} and members["tag"].type.kind == ENUM:
             return self._zig_union(members["tag"], members["payload"], at, end, depth)
         is_standard = datatype.language.is_standard(datatype) or library.parse(name).base
