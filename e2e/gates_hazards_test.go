@@ -166,7 +166,11 @@ func (s *script) mustShowOwnCode() {
 
 func TestHazardsOfGates(t *testing.T) {
 	t.Parallel()
-	for name, play := range hazards {
+	playHazards(t, hazards)
+}
+
+func playHazards(t *testing.T, table map[string]func(*script)) {
+	for name, play := range table {
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()
 			levels, routes := []string{"-O0"}, headlessRoutes[len(name)%2:][:1]

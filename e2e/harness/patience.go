@@ -10,7 +10,7 @@ import (
 // waitingTools return when the program or the debugger is done, or when timeoutSeconds runs out.
 var waitingTools = []string{
 	"start_debugging", "restart_debugging", "continue_execution", "step_over", "step_into", "step_out", "pause", "wait_for_stop",
-	"evaluate_expression", "debugger_executeLldbCommand", "find_writes", "trace_execution",
+	"evaluate_expression", "debugger_executeLldbCommand", "find_writes", "trace_execution", "trace_calls", "compare_runs", "go_back",
 }
 
 // patiently gives a call the longest wait, unless it has chosen one. On a busy

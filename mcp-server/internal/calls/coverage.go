@@ -69,18 +69,18 @@ func (c *Coverage) Pass(unseen []int) Pass {
 	}}
 }
 
-// A lineKey is the same in two runs. Between builds, whose lines cannot be matched, it has only the function.
+// A lineKey names a row, which is a line or a part of one. Between builds, whose rows cannot be matched, it has only the function.
 type lineKey struct {
-	function, path string
-	number         int
+	function string
+	row      int
 }
 
 // visit is when a line was first reached, by which row.
 type visit struct{ order, row int }
 
 func (c *Coverage) keyOf(keys []string, index int, byLine bool) lineKey {
-	if one := c.rows[index]; byLine {
-		return lineKey{keys[one.function], one.Path, one.Number}
+	if byLine {
+		return lineKey{keys[c.rows[index].function], index + 1}
 	}
 	return lineKey{function: keys[c.rows[index].function]}
 }
@@ -99,7 +99,7 @@ func (c *Coverage) visits(byLine bool) (reached map[lineKey]visit, functions map
 	return reached, functions, unseen
 }
 
-// Only is the lines of one function that one run reached and another did not.
+// Only is the lines of one function that one run reached, in whole or in part, and another did not.
 type Only struct {
 	// Place is the first of them to be reached.
 	Place indebugger.CodePlace
@@ -164,5 +164,9 @@ func (c *Coverage) Beyond(byLine bool, agreeing *Coverage, others ...*Coverage) 
 // Counts are those of the lines that it reached, and of their functions.
 func (c *Coverage) Counts() (lines, functions int) {
 	reached, entered, _ := c.visits(true)
-	return len(reached), len(entered)
+	distinct := map[debuginfo.Line]bool{}
+	for _, first := range reached {
+		distinct[debuginfo.Line{Path: c.rows[first.row].Path, Number: c.rows[first.row].Number}] = true
+	}
+	return len(distinct), len(entered)
 }

@@ -54,9 +54,18 @@ func (s *stack) pop(how ending) {
 	s.ended(left, how)
 }
 
+func (s *stack) isEscaped(call *frame) bool { return s.escape != "" && call.number < s.escapeAt }
+
+// unwindTo ends the calls that a stack pointer has left.
+func (s *stack) unwindTo(pointer uint64) {
+	for len(s.frames) > 0 && pointer-s.top().address < otherStack {
+		s.popUnseen()
+	}
+}
+
 func (s *stack) popUnseen() {
 	switch top := s.top(); {
-	case s.escape != "" && top.number < s.escapeAt:
+	case s.isEscaped(top):
 		s.pop(ending{words: s.escape})
 	case s.program.Traits[top.function].MayLeaveUnseen:
 		s.pop(ending{})
@@ -72,7 +81,7 @@ func (s *stack) enter(record *probes.Record) bool {
 	for len(s.frames) > 0 && record.Frame-s.top().address < otherStack {
 		if top := s.top(); top.address == record.Frame && top.returnsTo == record.Return && role == "" {
 			traits := &s.program.Traits[top.function]
-			if top.function == function && traits.LoopsToStart {
+			if top.function == function && traits.LoopsToStart && !s.isEscaped(top) {
 				return false
 			}
 			isTail = slices.Contains(traits.TailCalls, s.program.Function(function).Ranges[0]) || (traits.MayJumpAnywhere && top.function != function)

@@ -146,6 +146,13 @@ func (t *Tree) stateFor(words string) state {
 	return firstEnding + state(max(index, 0))
 }
 
+// Unwind ends the calls that a stopped thread has left with no record of it.
+func (t *Tree) Unwind(thread, stackPointer uint64) {
+	if known := t.byID[thread]; known != nil {
+		known.stack.unwindTo(stackPointer)
+	}
+}
+
 // Finish is due before the tree is read.
 func (t *Tree) Finish() {
 	for _, thread := range t.Threads {

@@ -10,6 +10,8 @@ var (
 	SetProbes = Operation[RecordingRequest, Nothing]{"setProbes"}
 	// SetSlowProbes reads SlowProbes from a file, and does their work by hidden breakpoints.
 	SetSlowProbes = Operation[RecordingRequest, Nothing]{"setSlowProbes"}
+	// StackPointers tells where each thread's stack ends.
+	StackPointers = Operation[Nothing, StackPointersAnswer]{"stackPointers"}
 )
 
 // FindFunctionsRequest says which functions, and what to tell of them.
@@ -274,4 +276,9 @@ type SlowProbes struct {
 	Layouts   []Layout   `json:"layouts"`
 	// Lines has the addresses of each function's lines, if those are what is recorded. They are numbered through.
 	Lines [][]uint64 `json:"lines,omitempty"`
+}
+
+// StackPointersAnswer has, for each thread, its id, the word that stands for it where its id cannot be had, and its stack pointer.
+type StackPointersAnswer struct {
+	Threads [][]uint64 `json:"threads"`
 }

@@ -123,7 +123,7 @@ func (r *recorder) setProbes(ctx context.Context, script indebugger.Runner, owne
 
 func (r *recorder) setSlowProbes(ctx context.Context, script indebugger.Runner, owner string, request probes.Request) (traits []probes.Traits, err error) {
 	for _, function := range request.Functions.Functions {
-		traits = append(traits, probes.Traits{MayLeaveUnseen: function.IsOptimised, MayJumpAnywhere: function.IsOptimised})
+		traits = append(traits, probes.Traits{MayLeaveUnseen: function.IsOptimised, MayJumpAnywhere: function.IsOptimised, LoopsToStart: !function.IsOptimised})
 	}
 	if request.Purpose == indebugger.ForAllocations { // the history of writes sets those
 		return traits, nil

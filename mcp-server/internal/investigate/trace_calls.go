@@ -61,10 +61,23 @@ func TraceCalls(ctx context.Context, session *debugger.Session, patterns []strin
 		return nil
 	}, max(time.Until(deadline), min(wait, time.Second)), true)
 	if finish(); trace.Tree != nil {
+		trace.unwind(ctx)
 		trace.Tree.Finish()
 	}
 	trace.Limits = recording.Limits
 	return trace, err
+}
+
+// unwind leaves the calls in progress as they are if the stop cannot be read.
+func (t *CallTrace) unwind(ctx context.Context) {
+	if t.After.Scene == nil {
+		return
+	}
+	answer, _ := indebugger.StackPointers.Run(ctx, t.After.Stop.Script(), indebugger.Nothing{})
+	for _, thread := range answer.Threads {
+		t.Tree.Unwind(thread[0], thread[2])
+		t.Tree.Unwind(thread[1], thread[2])
+	}
 }
 
 // findWanted fails unless each pattern means some function.

@@ -98,6 +98,9 @@ func (s *writeSearch) writes(check Check) Writes {
 			w.Runs = append(w.Runs, WriteRun{Event: row.Event, Size: row.Size, Offset: row.Offset, Stack: row.Stack})
 		}
 	}
+	if s.wantsAll && len(s.request.Skips) > 0 {
+		w.Notes = append(w.Notes, "The writes in the middle of the run were too many, and were not watched. The numbers leave them out.")
+	}
 	if len(threads) > 1 {
 		w.Notes = append(w.Notes, "Several threads wrote, and this run may have had them in another order.")
 	}

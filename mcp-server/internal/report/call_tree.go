@@ -146,7 +146,7 @@ func (t treeWriter) level(siblings calls.Siblings, level int) (rows []row) {
 	shown := first
 	if count > fewSiblings {
 		if shown = slices.DeleteFunc(largest, func(call calls.Call) bool { return call.Count()*goodPart < total || call.Count() == 1 }); len(shown) == 0 {
-			shown = []calls.Call{first[0], first[1], last}
+			shown = append(t.endsOfCommonest(siblings), first[0], last)
 		} else if last.IsInProgress() {
 			shown = append(shown, last)
 		}
@@ -158,6 +158,23 @@ func (t treeWriter) level(siblings calls.Siblings, level int) (rows []row) {
 		}
 	}
 	return append(rows, t.fold(rest, level)...)
+}
+
+// endsOfCommonest returns the first and the last call of the function that has the most.
+func (t treeWriter) endsOfCommonest(siblings calls.Siblings) []calls.Call {
+	counts, firsts := make([]int, t.tree.Count()), map[int]calls.Call{}
+	var last calls.Call
+	most := 0
+	for call := range siblings.All() {
+		function := call.Function()
+		if counts[function]++; counts[function] == 1 {
+			firsts[function] = call
+		}
+		if counts[function] >= most {
+			most, last = counts[function], call
+		}
+	}
+	return []calls.Call{firsts[last.Function()], last}
 }
 
 func (t treeWriter) fold(siblings calls.Siblings, level int) []row {

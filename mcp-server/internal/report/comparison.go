@@ -206,7 +206,7 @@ func (w Writer) only(run, other string, found []calls.Only, most int, byLine boo
 	if more := len(rows) - most; more > 1 {
 		rows = append(slices.Clone(rows[:most]), fmt.Sprintf("  … %d more [ref %d]", more, record(rows[most:])))
 	}
-	return append([]string{fmt.Sprintf("Only %s reached:", run)}, rows...)
+	return append([]string{fmt.Sprintf("Only %s reached all or part of:", run)}, rows...)
 }
 
 func lineRanges(lines []int) string {

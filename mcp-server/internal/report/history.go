@@ -131,6 +131,9 @@ func (w Writer) writeRows(writes investigate.Writes) (rows []string, total int) 
 	for i, run := range writes.Runs {
 		var stack []string
 		for _, place := range run.Stack {
+			if run.Event != "" && (strings.HasSuffix(place.Inside, "malloc") || strings.HasSuffix(place.Inside, "free")) {
+				place.Inside = "" // the event says as much
+			}
 			stack = append(stack, w.codePlace(place))
 		}
 		if run.Event != "" {
@@ -154,7 +157,7 @@ func eventRow(run investigate.WriteRun, stack []string, isRepeat bool) string {
 	by := " by " + strings.Join(stack, " < ")
 	switch {
 	case run.Event == indebugger.Skipped:
-		return fmt.Sprintf("… not watched while %s was passed %s; the numbers below leave those writes out", stack[0], plural(run.Size, "time"))
+		return fmt.Sprintf("(not watched while %s was passed %s)", stack[0], plural(run.Size, "time"))
 	case run.Event == indebugger.Freed:
 		return "freed" + by
 	case isRepeat:

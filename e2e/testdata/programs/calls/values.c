@@ -4,6 +4,10 @@
 #include <stdio.h>
 #include <string.h>
 
+#ifndef CLAMPED
+#define CLAMPED 0
+#endif
+
 enum colour { RED, GREEN };
 struct point { int x; double y; };
 struct box { long left, top, right; };
@@ -13,7 +17,7 @@ static int ticks;
 
 int clamp(int value, int low, int high) {
     if (value < low) return low;
-    if (value > high) return 0;
+    if (value > high) return CLAMPED; // @mark:bug
     return value;
 }
 
@@ -51,7 +55,7 @@ int factorial(int n) { return n < 2 ? 1 : n * factorial(n - 1); }
 
 int main(void) {
     int sum = clamp(300, 0, 255);
-    for (int i = 0; i < 1000; i++) tick();
+    for (int i = 0; i < 50; i++) tick();
     name(GREEN, true);
     name(RED, false);
     scale(1.5f, (struct point){2, 0.25});
@@ -63,7 +67,7 @@ int main(void) {
     apply(clamp, -4);
     drain(3);
     if (!setjmp(back)) nest(4);
-    sum += factorial(3); // mark:factorial
+    sum += factorial(3); // @mark:factorial
     printf("%d %d\n", sum, ticks);
     return 0;
 }

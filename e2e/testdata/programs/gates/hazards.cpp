@@ -74,6 +74,7 @@ int main(int, char **argv) {
     long count = std::atol(argv[2]);
     Node node{7};
     if (is("timer")) start_timer(); // @mark:begin
+    if (is("read")) std::getchar();
     if (is("threads")) {
         std::vector<std::thread> threads;
         for (long worker = 1; worker <= 4; worker++) threads.emplace_back(work, worker, count);

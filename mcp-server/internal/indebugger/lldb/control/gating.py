@@ -217,6 +217,12 @@ def before_resume(process: lldb.SBProcess) -> None:
         run.probes.apply()
 
 
+def is_recording(process: lldb.SBProcess) -> bool:
+    """Whether its calls or lines are being recorded."""
+    run = state.of_process(process)
+    return not run.allocators and bool((run.probes and run.probes.is_wanted) or (run.slow_probes and run.slow_probes.sites.is_wanted))
+
+
 def end_recording(process: lldb.SBProcess, owner_prefix: str) -> None:
     """The program may be running."""
     run = state.of_process(process)

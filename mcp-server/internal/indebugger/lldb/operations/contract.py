@@ -682,6 +682,11 @@ class SlowProbes(_SlowProbesRequired, total=False):
     lines: list[list[int]]
 
 
+class StackPointersAnswer(TypedDict):
+    """StackPointersAnswer has, for each thread, its id, the word that stands for it where its id cannot be had, and its stack pointer."""
+    threads: list[list[int]]
+
+
 class Frame(TypedDict):
     """Frame names one frame of one thread."""
     thread: int
@@ -1407,6 +1412,8 @@ class Handlers(TypedDict):
     setProbes: Callable[[lldb.SBDebugger, RecordingRequest], Nothing]
     # SetSlowProbes reads SlowProbes from a file, and does their work by hidden breakpoints.
     setSlowProbes: Callable[[lldb.SBDebugger, RecordingRequest], Nothing]
+    # StackPointers tells where each thread's stack ends.
+    stackPointers: Callable[[lldb.SBDebugger, Nothing], StackPointersAnswer]
     # Stop gives all that a stop report shows of one frame.
     stop: Callable[[lldb.SBDebugger, StopRequest], StopAnswer]
     # Variables lists one scope of a frame.

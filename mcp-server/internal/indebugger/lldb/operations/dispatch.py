@@ -91,6 +91,7 @@ HANDLERS: contract.Handlers = {
     "mapProbes": probing.map_probes,
     "setProbes": probing.set_probes,
     "setSlowProbes": probing.set_slow_probes,
+    "stackPointers": probing.stack_pointers,
     "describeRun": recording.describe_run,
     "beginSecondRun": recording.begin_second_run,
     "seekStop": recording.seek_stop,

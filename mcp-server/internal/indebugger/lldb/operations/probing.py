@@ -9,6 +9,7 @@ import lldb
 
 from .. import sources, state
 from ..control import breakpoints, gating, landmarks, rows
+from ..machine.registry import processor_of
 from ..paths import os_path
 from ..stepping import runs
 from ..values.memory import program_of
@@ -68,6 +69,12 @@ def set_slow_probes(debugger: lldb.SBDebugger, request: contract.RecordingReques
         state.of_process(process).slow_probes = SlowRecording(process.GetTarget(), request["owner"], json.load(file))
     _note_libraries(process.GetTarget(), request)
     return {}
+
+
+def stack_pointers(debugger: lldb.SBDebugger, _request: contract.Nothing) -> contract.StackPointersAnswer:
+    process = selection.stopped_process(debugger)
+    tops, processor = [thread.GetFrameAtIndex(0) for thread in process], processor_of(process.GetTarget())
+    return {"threads": [[top.GetThread().GetThreadID(), processor.thread_descriptor(top) or 0, top.GetSP()] for top in tops]}
 
 
 def _note_libraries(target: lldb.SBTarget, request: contract.RecordingRequest) -> None:

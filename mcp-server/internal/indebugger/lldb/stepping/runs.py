@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 import lldb
 
 from .. import stacks, state
-from ..control import plans, verdicts
+from ..control import gating, plans, verdicts
 from ..diagnose import panics
 from ..failures import Refusal
 from . import unwinding
@@ -60,9 +60,10 @@ def _on_hit(frame: lldb.SBFrame) -> bool:
 
 
 def stops_at_panic(frame: lldb.SBFrame) -> bool:
-    """A step goes on through a panic that the user's code catches."""
+    """A step or a recording goes on through a panic that the user's code catches, and tells of it."""
     step = running_in(frame.GetThread())
-    if not step or not unwinding.panic_catcher(frame.GetThread()):
+    if not (step or gating.is_recording(frame.GetThread().GetProcess())) or not unwinding.panic_catcher(frame.GetThread()):
         return True
-    step.panic_message = panics.rust_message(frame) or ""
+    if step:
+        step.panic_message = panics.rust_message(frame) or ""
     return False
