@@ -44,6 +44,8 @@ type Outcome struct {
 	Landmark indebugger.Landmark
 	// Event says what ended a step, if that was no ordinary flow, and Caveat is a note for its report.
 	Event, Caveat string
+	// Loop is set at a pause, once the call that does not return is known.
+	Loop *indebugger.Loop
 }
 
 func outcome(cause Cause, thread int) Outcome {

@@ -12,28 +12,43 @@ import (
 const (
 	// stepGrace is far longer than a step over one line takes.
 	stepGrace = 300 * time.Millisecond
+	// startGrace is longer than a program usually takes from its launch to main.
+	startGrace = 500 * time.Millisecond
 	// pauseRetry is the time between tries at a pause.
 	pauseRetry = 100 * time.Millisecond
 )
 
 // Pause interrupts the program. It does not queue, since it is what ends another call's wait.
 func (s *Session) Pause(ctx context.Context, wait time.Duration) (Observation, error) {
-	before, idle := s.Status(), !s.turn.Held()
+	return s.PauseInLoop(ctx, wait, nil)
+}
+
+// PauseInLoop is Pause that shows a busy program in the call that does not return, unless isStuck is nil or says that it is deadlocked.
+func (s *Session) PauseInLoop(ctx context.Context, wait time.Duration, isStuck func(*Stop) bool) (Observation, error) {
+	waiting, cancel := context.WithTimeout(ctx, max(wait, time.Second))
+	defer cancel()
+	wasStarting := s.Status().State == Starting
+	if wasStarting && !s.Building {
+		s.letStart(waiting)
+	}
+	before, idle, seeksLoop := s.Status(), !s.turn.Held(), isStuck != nil && s.runsFreely()
 	switch {
 	case s.Origin == CoreFile:
 		return Observation{}, errCore
 	case s.Building:
-		return Observation{}, s.WhyNotStopped(before)
+		return s.observe(ctx, nil, stopLines)
 	case before.InspectOnly && before.State == Running:
 		return Observation{}, inspect.ErrInspectOnly
 	case s.CannotInterrupt() && !s.runEndsWithin(ctx, before, stepGrace):
 		return Observation{}, fmt.Errorf("session %s %w", s.ID, errDeafStub)
 	}
-	waiting, cancel := context.WithTimeout(ctx, max(wait, time.Second))
-	defer cancel()
 	for {
 		if err := s.halt(ctx, waiting); err != nil {
 			return Observation{}, err
+		}
+		if seeksLoop {
+			s.showLoop(ctx, waiting, before, isStuck)
+			seeksLoop = false
 		}
 		observation, err := s.observe(ctx, nil, stopLines)
 		switch status := observation.Status; {
@@ -41,11 +56,17 @@ func (s *Session) Pause(ctx context.Context, wait time.Duration) (Observation, e
 			continue // the stop was passed over, or a cancelled call's resume was still on its way
 		case status.State == Running && s.Profile.SlowPause != "":
 			observation.Notes = append(observation.Notes, s.Profile.SlowPause)
-		case idle && before.State == Stopped && status.isAt(before.Stop):
+		case idle && !wasStarting && before.State == Stopped && status.isAt(before.Stop):
 			observation.Notes = append(observation.Notes, "It was stopped already.")
 		}
 		return observation, err
 	}
+}
+
+// letStart gives a program that is starting the time to get past the loader, where a pause would tell nothing.
+func (s *Session) letStart(waiting context.Context) {
+	s.changed.Until(waiting, func() bool { return s.Status().State != Starting })
+	s.runEndsWithin(waiting, s.Status(), startGrace)
 }
 
 // halt interrupts until the program is stopped and no call is moving it, since a counted step runs and stops by turns.

@@ -20,6 +20,8 @@ type Scene struct {
 	Access *Access
 	// Event says what ended a step, if that was no ordinary flow.
 	Event string
+	// Loop is set when the shown frame is the call that a busy program does not return from.
+	Loop *indebugger.Loop
 	// Waiting lists the threads that stopped at the same time, and have yet to be reported.
 	Waiting []int
 	// Stepped is set after a step within one function. Changed then holds the locals that differ.
@@ -62,7 +64,7 @@ func (s *Session) readScene(ctx context.Context, status Status, since *inspect.S
 	if err != nil {
 		return nil, err
 	}
-	scene := &Scene{Scene: read, Stop: stop, Access: s.identify(read.Access)}
+	scene := &Scene{Scene: read, Stop: stop, Access: s.identify(read.Access), Loop: status.Outcome.Loop}
 	scene.Problems = slices.Concat(status.Event.Problems, read.Problems)
 	if scene.Event = status.Outcome.Event; status.Outcome.Caveat != "" {
 		scene.Problems = append(scene.Problems, status.Outcome.Caveat)

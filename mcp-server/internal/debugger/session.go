@@ -3,6 +3,7 @@ package debugger
 import (
 	"context"
 	"sync"
+	"sync/atomic"
 
 	"github.com/debugger-mcp/debugger-mcp/mcp-server/internal/adapter"
 	"github.com/debugger-mcp/debugger-mcp/mcp-server/internal/breakpoints"
@@ -79,6 +80,8 @@ type Session struct {
 	turn Lock
 	// control is held while a resume is sent, a stop is examined, or breakpoints change.
 	control Lock
+	// waiters counts the calls that wait for a stop without moving the program.
+	waiters atomic.Int32
 
 	mu     sync.Mutex
 	status Status

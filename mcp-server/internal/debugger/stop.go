@@ -32,6 +32,9 @@ func (s *Session) StopIn(ctx context.Context, status Status) (*Stop, error) {
 	}
 	o := status.Outcome
 	stop := inspect.Stop{Number: status.Stop, ThreadID: o.ThreadID, Focus: status.Focus, Reason: o.Reason, Description: o.Description}
+	if o.Loop != nil {
+		stop.Loop = &o.Loop.Index
+	}
 	return &Stop{Stop: s.debuggee.Open(ctx, stop), Session: s, Cause: o.Cause, Landmark: o.Landmark}, nil
 }
 
@@ -43,7 +46,7 @@ func (s *Session) WhyNotStopped(status Status) error {
 	case status.State == Exited:
 		return &EndedError{s.ID, status}
 	case status.State == Starting:
-		return fmt.Errorf("session %s is still starting; call wait_for_stop", s.ID)
+		return fmt.Errorf("session %s is still starting; call wait_for_stop, or pause", s.ID)
 	case s.mayBeFrozen():
 		return errMayBeFrozen
 	default:

@@ -8,6 +8,8 @@ import (
 // Wait reports the first stop or exit that the agent has not seen. If only the
 // agent can move the program, and it has seen this stop, it answers at once.
 func (s *Session) Wait(ctx context.Context, wait time.Duration) (Observation, error) {
+	s.waiters.Add(1)
+	defer s.waiters.Add(-1)
 	s.mu.Lock()
 	status, seen := s.statusLocked(), s.agent.stop
 	s.mu.Unlock()
@@ -25,6 +27,8 @@ func (s *Session) Wait(ctx context.Context, wait time.Duration) (Observation, er
 // Follow reports where the program goes from a stop that the agent has left by
 // other means than a move. inspect.AnyStop stands for its start.
 func (s *Session) Follow(ctx context.Context, from int, wait time.Duration) (Observation, error) {
+	s.waiters.Add(1)
+	defer s.waiters.Add(-1)
 	waiting, cancel := context.WithTimeout(ctx, wait)
 	defer cancel()
 	s.expect(from)

@@ -67,7 +67,7 @@ func (l lldb) readScene(ctx context.Context, s *Stop, request SceneRequest, rene
 			})
 		})
 	}
-	stack, shown, err := s.UserStack(ctx, s.ThreadID)
+	stack, shown, err := s.shownStack(ctx)
 	switch reading.Wait(); {
 	case answer.Renewed:
 		return Scene{}, errStaleFrames

@@ -21,6 +21,8 @@ type Stop struct {
 	ThreadID int
 	// Focus is the frame that the person chose, or nil.
 	Focus *Position
+	// Loop is the index of the call that does not return in that thread, at a pause which found one.
+	Loop *int
 	// Reason and Description say why it stopped, in the adapter's words where those are right.
 	Reason, Description string
 
@@ -169,12 +171,14 @@ func (s *Stop) RecordedFrame(function, path string, line int) Frame {
 	return s.scriptFrame(Position{}, indebugger.StackFrame{Function: function, Source: &indebugger.Source{Path: filepath.Clean(path)}, Line: line})
 }
 
-// Frame returns the frame that is meant: the given one, the person's, or the
+// Frame returns the frame that is meant: the given one, the person's, the loop's, or the
 // first of the user's own code.
 func (s *Stop) Frame(ctx context.Context, selector Selector) (Frame, error) {
 	threadID, index := s.Thread(selector.ThreadID), selector.Frame
 	if index == nil && s.Focus != nil && s.Focus.ThreadID == threadID {
 		index = &s.Focus.Frame
+	} else if index == nil && threadID == s.ThreadID {
+		index = s.Loop
 	}
 	if index == nil {
 		stack, shown, err := s.UserStack(ctx, threadID)
@@ -210,6 +214,15 @@ func (s *Stop) UserStack(ctx context.Context, threadID int) (stack Stack, first 
 		}
 	}
 	return stack, 0, nil
+}
+
+// shownStack reads the stack of a stop report, and finds the frame that it describes.
+func (s *Stop) shownStack(ctx context.Context) (stack Stack, shown int, err error) {
+	if s.Loop == nil {
+		return s.UserStack(ctx, s.ThreadID)
+	}
+	stack, err = s.Stack(ctx, s.ThreadID, Window{Count: *s.Loop + usualDepth})
+	return stack, min(*s.Loop, len(stack.Frames)-1), err
 }
 
 func (s *Stop) profile() *adapter.Profile { return s.debuggee.Profile }

@@ -14,6 +14,19 @@ import (
 // surveyLimit keeps a program with thousands of threads from holding up the report of a pause.
 const surveyLimit = 15 * time.Second
 
+// quickSurveyLimit is for the survey that comes before that report's own.
+const quickSurveyLimit = 3 * time.Second
+
+// Pause interrupts a program, and shows a busy one in its loop. One with a deadlock stays where it stopped.
+func Pause(ctx context.Context, session *debugger.Session, wait time.Duration) (debugger.Observation, error) {
+	return session.PauseInLoop(ctx, wait, func(stop *debugger.Stop) bool {
+		ctx, cancel := context.WithTimeout(ctx, quickSurveyLimit)
+		defer cancel()
+		threads, err := stop.Threads(ctx)
+		return err != nil || len(Deadlocks(threads.All)) > 0
+	})
+}
+
 // explainHang adds the other threads to the report of a stop that no thread caused.
 // A core file gets them only for a deadlock: a hung program is often killed to make one.
 func explainHang(ctx context.Context, scene *debugger.Scene) {

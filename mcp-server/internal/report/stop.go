@@ -24,7 +24,7 @@ func (w Writer) Observation(o debugger.Observation) string {
 	case o.Status.State == debugger.Exited:
 		return w.exit(o)
 	case o.Status.State == debugger.Starting:
-		lines = []string{"Still starting. Call wait_for_stop to follow it, or stop_debugging to cancel."}
+		lines = []string{"Still starting. Call wait_for_stop, pause to see where it is once it runs, or stop_debugging."}
 	case o.Scene == nil && o.Session.CannotInterrupt():
 		lines = []string{"Still running. Call wait_for_stop to wait longer. QEMU's stub takes no pause, but a SIGINT to QEMU stops the program."}
 	case o.Scene == nil && o.Session.Input != nil:
@@ -114,7 +114,7 @@ func (w Writer) stop(scene *debugger.Scene) []string {
 	frame := scene.Shown
 	lines := append([]string{fmt.Sprintf("Stopped: %s (thread %d)", oneLine(cause(scene)), frame.ThreadID)}, eachOneLine(scene.Details...)...)
 	deadlocks, otherThreads := w.hang(scene)
-	lines = append(lines, deadlocks...)
+	lines = slices.Concat(lines, deadlocks, w.busy(scene))
 	if scene.Access != nil {
 		lines = append(lines, w.access(scene.Access))
 	}
@@ -124,7 +124,7 @@ func (w Writer) stop(scene *debugger.Scene) []string {
 		lines = append(lines, strings.Replace(namedValue(returned, true), " = ", ": ", 1))
 	}
 	place := w.frame(frame)
-	if frame.Frame > 0 {
+	if frame.Frame > 0 && scene.Loop == nil {
 		place += fmt.Sprintf(" (inside %s)", oneLine(scene.Stack.Frames[frame.Frame-1].Function))
 	}
 	lines = append(append(lines, place), sourceLines(scene.Source, frame.Line)...)

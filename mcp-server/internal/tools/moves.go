@@ -96,7 +96,10 @@ func (t *toolbox) pause(ctx context.Context, args waitArgs) (string, error) {
 	if err != nil {
 		return "", err
 	}
-	observation, err := session.Pause(ctx, args.wait(defaultWait))
+	deadline := time.Now().Add(args.wait(defaultWait))
+	waiting, cancel := context.WithDeadline(ctx, deadline)
+	defer cancel()
+	observation, err := investigate.Pause(ctx, t.sessions.Built(waiting, session), time.Until(deadline))
 	return t.report(ctx, observation, err)
 }
 

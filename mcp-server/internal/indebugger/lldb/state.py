@@ -23,13 +23,14 @@ if TYPE_CHECKING:
     from .control.rules import Rule
     from .control.verdicts import Verdicts
     from .control.watchpoints import Watch
+    from .diagnose.loops import ReturnWatch
     from .diagnose.second_run import SecondRun
     from .gates.keeper import Keeper
     from .gates.watching import Watcher
     from .machine.link_map import Library
     from .machine.procfs import SignalMasks
     from .machine.stub_link import Link
-    from .operations.contract import Crash, Kept
+    from .operations.contract import Crash, Kept, Loop
     from .stepping.callees import Entry
     from .stepping.places import Places
     from .stepping.step import Step
@@ -90,6 +91,8 @@ class StopState:
         self.stray: set[int] = set()
         # The thread whose step ended here.
         self.stepped = 0
+        # The frame that a pause's report shows, if that is not the user's first.
+        self.loop: Loop | None = None
 
 
 class Interruptions:
@@ -148,6 +151,7 @@ class ProcessState:
         # The thread that a step last followed to its end.
         self.ended_thread = 0
         self.places: Places | None = None
+        self.return_watch: ReturnWatch | None = None
         # The unwinder's functions, by address, and how many modules there were when they were looked for.
         self.hooks: dict[int, Hook] = {}
         self.hooked_modules = 0

@@ -52,6 +52,19 @@ def exists(process_id: int) -> bool:
     return os.path.exists(f"/proc/{process_id}")
 
 
+class Usage(NamedTuple):
+    seconds: float  # on a processor
+    is_asleep: bool
+
+
+def usage(process_id: int, thread_id: int) -> Usage:
+    with open(f"/proc/{process_id}/task/{thread_id}/stat", errors="replace") as stat:
+        fields = stat.read().rpartition(")")[2].split()
+    if not fields:
+        raise ProcessLookupError(f"thread {thread_id} has ended")
+    return Usage((int(fields[11]) + int(fields[12])) / os.sysconf("SC_CLK_TCK"), fields[0] == "S")
+
+
 def output_terminal(process_id: int) -> str | None:
     """Return the path of the process's standard output, if that is a pseudo-terminal."""
     path = os.readlink(f"/proc/{process_id}/fd/1")

@@ -327,6 +327,36 @@ class Appending(TypedDict):
     descriptors: list[int]
 
 
+class BusyThread(TypedDict):
+    """BusyThread names a thread. In an answer, 0 means that there is no loop to look for."""
+    thread: int
+
+
+class WatchReturnsRequest(TypedDict):
+    """WatchReturnsRequest names the thread, and the owner of the hidden breakpoint."""
+    owner: str
+    thread: int
+
+
+class IsStarvedAnswer(TypedDict):
+    """IsStarvedAnswer is false where the system does not tell."""
+    starved: bool
+
+
+class FindLoopAnswer(TypedDict, total=False):
+    """FindLoopAnswer has no loop if every call has ended, or the thread now waits."""
+    loop: Loop
+
+
+class Loop(TypedDict):
+    """Loop is a call that has not returned."""
+    thread: int
+    frame: int
+    # MayBeInner is set when a call above it could not be followed, and MayBeOuter when the thread hardly ran.
+    mayBeInner: bool
+    mayBeOuter: bool
+
+
 # StepKind says how far a step goes.
 StepKind = Literal["over", "into", "out"]
 
@@ -1074,6 +1104,14 @@ class Handlers(TypedDict):
     bindAtLaunch: Callable[[lldb.SBDebugger, BindFunctionsRequest], None]
     # Pace slows a program that prints faster than VS Code can take it.
     pace: Callable[[lldb.SBDebugger, Nothing], None]
+    # FindBusy chooses a thread that is not waiting, the given one if it can.
+    findBusy: Callable[[lldb.SBDebugger, BusyThread], BusyThread]
+    # WatchReturns notes from now on which of a thread's calls end.
+    watchReturns: Callable[[lldb.SBDebugger, WatchReturnsRequest], Nothing]
+    # IsStarved says, while the program runs, whether that thread has had too little of the processor so far.
+    isStarved: Callable[[lldb.SBDebugger, Nothing], IsStarvedAnswer]
+    # FindLoop names the innermost of those calls that has not ended. Steps from this stop then begin there.
+    findLoop: Callable[[lldb.SBDebugger, Nothing], FindLoopAnswer]
     # BeginRun prepares a step or a continue, which the adapter is then asked for.
     beginRun: Callable[[lldb.SBDebugger, BeginRunRequest], BeginRunAnswer]
     # Causes says what each thread has to do with the stop.

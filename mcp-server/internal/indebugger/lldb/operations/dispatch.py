@@ -10,7 +10,7 @@ import lldb
 from .. import failures
 from ..control import gating
 from ..errors import ExpressionError, InternalError
-from . import controlling, frames, functions, inspection, instructions, launching, moving, recording, remote, stops, threads
+from . import controlling, frames, functions, inspection, instructions, launching, loops, moving, recording, remote, stops, threads
 
 if TYPE_CHECKING:
     from . import contract
@@ -56,6 +56,11 @@ HANDLERS: contract.Handlers = {
     "causes": moving.stop_causes,
     "clearGates": moving.clear_gates,
     "abandonStep": moving.abandon_step,
+
+    "findBusy": loops.find_busy,
+    "watchReturns": loops.watch_returns,
+    "isStarved": loops.is_starved,
+    "findLoop": loops.find_loop,
 
     "stop": stops.stop,
     "crash": stops.crash,

@@ -1,4 +1,4 @@
-"""The one hidden breakpoint that steps use. Switching its locations is far quicker than making breakpoints."""
+"""One hidden breakpoint for many addresses, as steps need. Switching its locations is far quicker than making breakpoints."""
 from __future__ import annotations
 
 from collections.abc import Iterable
@@ -7,15 +7,13 @@ import lldb
 
 from ..control import breakpoints, gating
 
-_OWNER = "step"
-
 
 class Places:
-    def __init__(self, target: lldb.SBTarget, action: breakpoints.Action) -> None:
+    def __init__(self, target: lldb.SBTarget, action: breakpoints.Action, owner: str) -> None:
         self._target, self._enabled = target, set[int]()
-        breakpoints.release(target, _OWNER, is_stopped=True)  # that of an earlier run
+        breakpoints.release(target, owner, is_stopped=True)  # that of an earlier run
         with breakpoints.unannounced(target):
-            self.breakpoint = breakpoints.hide(breakpoints.create_scripted(target, Nowhere), _OWNER, None, action)
+            self.breakpoint = breakpoints.hide(breakpoints.create_scripted(target, Nowhere), owner, None, action)
 
     def add(self, addresses: Iterable[int]) -> None:
         self.keep_only(self._enabled.union(addresses))

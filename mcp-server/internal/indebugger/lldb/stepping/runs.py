@@ -20,11 +20,13 @@ if TYPE_CHECKING:
 def begin(thread: lldb.SBThread, kind: StepKind, wanted: str) -> Step:
     """It starts from the frame that a report shows."""
     run, frame = state.of_process(thread.GetProcess()), stacks.first_user_frame(thread)
+    if (loop := state.of_stop(thread.GetProcess()).loop) and loop["thread"] == thread.GetThreadID():
+        frame = thread.GetFrameAtIndex(loop["frame"])
     if run.ended_thread == thread.GetThreadID():
         raise Refusal("this thread is ending, and has no more lines; call continue_execution, or step another with threadId")
     if run.step:
         end(thread.GetProcess(), keep_hooks=True)
-    run.places = run.places or Places(run.target.target, _on_hit)
+    run.places = run.places or Places(run.target.target, _on_hit, "step")
     step = Step(frame, kind, wanted, run.places)
     step.begin(frame)
     run.step = step
