@@ -91,15 +91,16 @@ var capabilities = []struct {
 }{
 	{"Stop at the start", func(p *probe) {
 		start := args{"fileFullPath": p.file, "args": append([]string{"crash"}, oddArguments...), "env": []string{"ODD=$(id) `x`"}}
-		p.sees("start_debugging", start, "(headless, "+p.name+")", "Stopped: at the ", " at "+p.fixture)
+		p.sees("start_debugging", start, "Stopped: at the ", " at "+p.fixture)
+		p.sees("debugger_getState", nil, `"route":"headless","adapter":"`+p.name+`"`)
 	}},
 	{"Function breakpoints", func(p *probe) {
 		p.sees("add_breakpoint", args{"function": p.qualified("count")}, ": bound")
-		p.sees("continue_execution", nil, "Stopped: breakpoint 1 ", "count at ", "passes = 10")
+		p.sees("continue_execution", nil, "Stopped: breakpoint 1", "count at ", "passes = 10")
 	}},
 	{"Conditions", func(p *probe) {
 		p.OK("add_breakpoint", p.line("body", args{"condition": "i == 2"}))
-		p.sees("continue_execution", nil, "Stopped: breakpoint 2 ", p.at("body"), "i = 2")
+		p.sees("continue_execution", nil, "Stopped: breakpoint 2", p.at("body"), "i = 2")
 	}},
 	{"Hit conditions, also with a condition", func(p *probe) {
 		p.OK("add_breakpoint", p.line("body", args{"condition": "i > 3", "hitCondition": "2"}))

@@ -82,7 +82,8 @@ func TestThePersonSeesWhatTheAgentDoes(t *testing.T) {
 	adapter, err := harness.CodeLLDB.Path()
 	s.must(err)
 	own := harness.MustStartAgent(t, harness.AgentOptions{Home: s.person.Editor.Home, Dir: s.folder, Env: []string{"DEBUGGERMCP_ADAPTER=" + adapter}})
-	mustSay(t, own.OK("start_debugging", args{"fileFullPath": s.program.Path, "where": "headless"}), "headless", "start of main")
+	mustSay(t, own.OK("start_debugging", args{"fileFullPath": s.program.Path, "where": "headless"}), "start of main")
+	mustSay(t, own.OK("debugger_getState", nil), `"route":"headless"`)
 }
 
 func TestTheAgentHearsWhatThePersonDoes(t *testing.T) {

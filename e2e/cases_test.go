@@ -7,7 +7,6 @@ import (
 	"path/filepath"
 	"regexp"
 	"slices"
-	"strconv"
 	"strings"
 	"testing"
 
@@ -68,7 +67,7 @@ func (s *script) playCase(fixture string) {
 			reply = s.callAsWritten(rest)
 			replies = append(replies, reply)
 		case "~":
-			s.awaitSignal(strings.Join(replies, "\n"))
+			s.must(harness.AwaitSignal(s.t.Context(), stateOf(s.t, s.TestAgent).CurrentThreadID))
 		case "*":
 			checks++
 			if found := slices.DeleteFunc(slices.Clone(replies), func(one string) bool { return !s.matches(rest, one) }); len(found) != 1 {
@@ -97,11 +96,6 @@ func (s *script) matches(pattern, reply string) bool {
 	return regexp.MustCompile("(?s)" + placeholder.ReplaceAllStringFunc(pattern, func(name string) string {
 		return regexp.QuoteMeta(s.at(name[1:])) + `\b`
 	})).MatchString(reply)
-}
-
-func (s *script) awaitSignal(replies string) {
-	thread, _ := strconv.Atoi(stoppedThread.FindStringSubmatch(replies)[1])
-	s.must(harness.AwaitSignal(s.t.Context(), thread))
 }
 
 func (s *script) callAsWritten(call string) string {

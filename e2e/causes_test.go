@@ -2,20 +2,17 @@ package e2e
 
 import (
 	"fmt"
-	"regexp"
 	"testing"
 )
 
 // LLDB leaves a reason on every thread that met a breakpoint, whatever its rule said, and adapters name any of them.
 
-var stoppedThread = regexp.MustCompile(`Stopped: .* \(thread (\d+)\)`)
-
 // crewAt stops crew.c's main thread at a marker, and returns how reports name that thread.
 func (s *script) crewAt(mark string) (mainThread string) {
 	s.t.Helper()
-	thread := stoppedThread.FindStringSubmatch(s.runTo("crew.c", mark))[1]
+	s.runTo("crew.c", mark)
 	s.OK("clear_all_breakpoints", nil)
-	return "(thread " + thread + ")"
+	return fmt.Sprintf("(thread %d)", stateOf(s.t, s.TestAgent).CurrentThreadID)
 }
 
 // stepsTo expects the brief report, which only a step that stayed in its function and thread gets.

@@ -195,9 +195,9 @@ func TestPauseEndsACountedStep(t *testing.T) {
 			}
 			return nil
 		})
-		paused := s.OK("pause", nil)
+		s.OK("pause", nil)
 		mustSay(t, (<-stepped).Text, "the rest were not made")
-		s.OK("debugger_listVariables", refAfter(t, paused, "p = "))
+		s.OK("debugger_listVariables", refAfter(t, s.OK("get_variables_values", nil), "^p: "))
 	})
 }
 
@@ -222,5 +222,6 @@ func TestACrashedWindowDoesNotKeepHeadlessFromWorking(t *testing.T) {
 	stale, _ := json.Marshal(protocol.WindowFile{URL: "ws://127.0.0.1:1", PID: 1 << 30, Folders: []string{s.folder}})
 	s.must(os.MkdirAll(filepath.Join(home, ".debugger-mcp", "windows"), 0o700))
 	s.must(os.WriteFile(filepath.Join(home, ".debugger-mcp", "windows", "dead.json"), stale, 0o600))
-	mustSay(t, s.runTo("cart.c", "due"), "headless")
+	s.runTo("cart.c", "due")
+	mustSay(t, s.OK("debugger_getState", nil), `"route":"headless"`)
 }

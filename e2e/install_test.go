@@ -117,7 +117,10 @@ func buildConfigExample(t *testing.T, project string) harness.Args {
 // mustFindConfigBug wants the root cause: the key was stored with its trailing space.
 func mustFindConfigBug(t *testing.T, reply, route string) {
 	t.Helper()
-	mustSay(t, reply, "("+route+", ", "SIGSEGV", "config.c:29", "found = NULL", `"port"`, `"port "`)
+	mustSay(t, reply, "SIGSEGV", "config.c:29", "found = NULL", `"port"`, `"port "`)
+	if strings.Contains(reply, "(editor, ") != (route == "editor") {
+		t.Errorf("want the route %s:\n%s", route, reply)
+	}
 }
 
 // newUser returns an empty home, and the variables that move there with only Go's caches.

@@ -68,7 +68,7 @@ func TestLimits(t *testing.T) {
 			lines = append(lines, fmt.Sprint("crowded.c:", line))
 		}
 		mustSay(t, s.Fails("start_debugging", args{"fileFullPath": "crowded", "breakpoints": lines}), "limit is 1,000 breakpoints")
-		mustSay(t, s.OK("start_debugging", args{"fileFullPath": "crowded", "breakpoints": lines[:1000]}), "Stopped: breakpoint 1 ")
+		mustSay(t, s.OK("start_debugging", args{"fileFullPath": "crowded", "breakpoints": lines[:1000]}), "Stopped: breakpoint 1\n")
 		mustSay(t, s.Fails("add_breakpoint", args{"function": "main"}), "limit is 1,000 breakpoints")
 		mustSay(t, s.OK("clear_all_breakpoints", nil), "Removed 1000 ")
 

@@ -121,7 +121,7 @@ func macLocks(m onMac) {
 // readsC needs our own reading of the entries: LLDB's types have no length for the array.
 func (m onMac) readsC() {
 	m.t.Helper()
-	mustSay(m.t, m.OK("continue_execution", args{"until": m.at("filled")}), "calls = 6", "amounts = [10, 20, 30]", "(+1 library frame)")
+	mustSay(m.t, m.OK("continue_execution", args{"until": m.at("filled")}), "calls = 6", "amounts = [10, 20, 30]")
 	m.mustHave("transfers + calls + company.balance", "747")
 	mustSay(m.t, m.OK("step_out", nil), "Returned: 40")
 	mustSay(m.t, m.OK("step_out", nil), "dyld is part of macOS")

@@ -53,7 +53,7 @@ var namesFixtures = []namesFixture{
 
 var (
 	loggedCall     = regexp.MustCompile(`call (\d+) (\S+)`)
-	hitBreakpoints = regexp.MustCompile(`(?m)^Stopped: (.*) \(thread`)
+	hitBreakpoints = regexp.MustCompile(`(?m)^Stopped: (.*?)(?: \(thread \d+\))?$`)
 	listedFunction = regexp.MustCompile(`(?m)^Breakpoint (\d+) at (.*?): (.*)`)
 )
 

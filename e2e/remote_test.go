@@ -37,7 +37,8 @@ func remote(s *script) {
 	stub := s.served()
 	mustSay(s.t, s.connect(stub, nil), "at the start of main")
 	s.say("continue_execution", args{"until": s.at("accumulate") + " if i == 2"})
-	mustSay(s.t, s.say("step_into", nil), "library frames") // so LLDB has found the libraries
+	s.say("step_into", nil)
+	mustSay(s.t, s.OK("debugger_listStackFrames", nil), "__libc_start_main") // so LLDB has found the libraries
 	mustSay(s.t, s.say("step_out", nil), "Returned: ")
 	mustSay(s.t, s.refused("find_writes", args{"expression": "i"}), "stub")
 	mustSay(s.t, s.refused("restart_debugging", nil), "stub")

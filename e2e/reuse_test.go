@@ -124,7 +124,7 @@ int main(int argc, char **argv) {
 
 		restarts("a second time")
 		s.OK("add_watchpoint", args{"expression": "seen"})
-		mustSay(t, s.OK("continue_execution", nil), " on seen (thread") // and no breakpoint with LLDB's number for it
+		mustSay(t, s.OK("continue_execution", nil), " on seen\n") // and no breakpoint with LLDB's number for it
 
 		s.must(os.Remove(filepath.Join(dir, "libv.so")))
 		s.gcc(dir, "lib.c", "-DVERSION=2", "-shared", "-fPIC", "-o", "libv.so")

@@ -195,6 +195,9 @@ func TestNotesAboutTheCompilersFlags(t *testing.T) {
 				s.in("", c.compiler, append(c.flags, "levels.c", "-o", "levels")...)
 				reply := s.startAt("levels", "main", "in_memory", "exempt")
 				for i, function := range []string{"main", "in_memory", "exempt"} {
+					if i > 0 { // a report gives a note once
+						reply += s.OK("get_variables_values", nil)
+					}
 					mustSay(t, reply, "#0 "+function, c.notes[i])
 					for _, note := range []string{optimized, linesOnly, "no debug information"} {
 						if note != c.notes[i] {

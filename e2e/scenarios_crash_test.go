@@ -83,7 +83,7 @@ func crashPanics(s *script) {
 func crashSanitizers(s *script) {
 	program := s.build("sanitized.c", "-fsanitize=address")
 	mustSay(s.t, s.say("start_debugging", freeRun(program)), "Exited with code 0")
-	mustSay(s.t, s.sayCrash("start_debugging", freeRun(program, "stale")), "heap-use-after-free", "Freed by thread T0: discard", "Allocated by thread T0: make_scores")
+	mustSay(s.t, s.sayCrash("start_debugging", freeRun(program, "stale")), "heap-use-after-free", "Freed: discard", "Allocated: make_scores")
 	mustSay(s.t, s.OK("get_output", nil), "ERROR: AddressSanitizer")
 	mustSay(s.t, s.sayCrash("start_debugging", freeRun(s.build("sanitized.c", "-fsanitize=undefined"), "grow")), "2147483647 + 1", "size = 2147483647")
 	mustSay(s.t, s.sayCrash("start_debugging", freeRun(s.build("sanitized.c", "-fsanitize=thread"), "race")), "data race", "'visits'", "Previous write")

@@ -83,11 +83,12 @@ func writes(s *script) {
 		"env": []string{"PADDING=moves the stack, so the second run needs it too"},
 	})
 	s.OK("send_input", args{"text": "40\n"})
-	before := s.OK("continue_execution", nil)
+	s.OK("continue_execution", nil)
+	before := s.OK("get_variables_values", nil)
 	history := s.OK("find_writes", args{"expression": "account->balance"})
 	mustSay(s.t, history, "10 … 400 by deposit at "+s.at("deposit")+" < main", "by rename_owner at "+s.at("overflow"), "length = 11")
 	mustNotSay(s.t, history, "differently")
-	mustSay(s.t, s.OK("debugger_listVariables", refAfter(s.t, before, "account = ")), "balance: int = 7824749")
+	mustSay(s.t, s.OK("debugger_listVariables", refAfter(s.t, before, "^account: ")), "balance: int = 7824749")
 
 	s.OK("continue_execution", nil)
 	mustSay(s.t, s.say("find_writes", args{"expression": "sum"}), "after 4 writes")

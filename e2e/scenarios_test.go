@@ -58,7 +58,7 @@ func addScenarios(more map[string]func(*script)) { maps.Copy(scenarios, more) }
 var usuallyHeadless = []string{
 	"values-c", "values-cpp", "values-zig", "chains-cpp", "chains-rust", "chains-zig", "million-cpp", "million-rust", "layouts-rust", "layouts-zig",
 	"calls-zig", "formats", "template-names", "container-filters", "kept-values", "crash-aborts", "crash-divisions", "crash-faults",
-	"source-gone", "debug-files", "googletest", "hang-contention", "hang-rust", "tour-zig", "no-debug-info", "remote-faults",
+	"source-gone", "debug-files", "googletest", "hang-contention", "hang-rust", "hang-busy-languages", "tour-zig", "no-debug-info", "remote-faults",
 }
 
 func TestScenarios(t *testing.T) {
@@ -88,7 +88,8 @@ func stepping(s *script) {
 	}
 	s.say("restart_debugging", nil)
 	s.say("step_over", args{"count": "2"})
-	old := refAfter(s.t, s.say("step_into", nil), "item = ")
+	s.say("step_into", nil)
+	old := refAfter(s.t, s.OK("get_variables_values", nil), "^item: ")
 	mustSay(s.t, s.say("step_out", nil), "Returned: 6")
 	s.refused("debugger_listVariables", old)
 	s.say("wait_for_stop", args{"timeoutSeconds": 0})
@@ -226,7 +227,7 @@ func restart(s *script) {
 	s.refused("restart_debugging", nil)
 	mustSay(s.t, s.say("evaluate_expression", args{"expression": "version"}), "= 1")
 	s.gcc(dir, "main.c", "-DVERSION=2", "-o", "app")
-	session := capture(s.t, first, `^(Session s\d+ )`)
+	session := capture(s.t, first, `^(Session s\d+\s)`)
 	mustSay(s.t, s.say("restart_debugging", nil), session, "version = 2")
 	s.say("continue_execution", nil)
 	mustSay(s.t, s.say("restart_debugging", nil), session, "version = 2")

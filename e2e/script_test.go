@@ -167,9 +167,10 @@ var varying = []struct {
 	with    string
 }{
 	{regexp.MustCompile(`0x[0-9a-f]{5,}`), "0xADDR"},
+	{regexp.MustCompile(`(?m)^(Stopped: .*) \(thread \d+\)$`), "$1"},
 	{regexp.MustCompile(`([tT]hread(?:s|Id=| id)? ?)\d{2,}`), "${1}TID"},
 	{regexp.MustCompile(`\bs\d+\b`), "sN"},
-	{regexp.MustCompile(`\((headless|editor), [\w-]+\)`), "(ROUTE)"},
+	{regexp.MustCompile(` \(editor, codelldb\)`), ""},
 	{regexp.MustCompile(`\+\d+ library frames?`), "+N library frames"},
 	{regexp.MustCompile(` ?// @mark:[\w-]+`), ""},
 }

@@ -12,8 +12,9 @@ import (
 // needsLinux gives the reason for each scenario that macOS cannot run.
 var needsLinux = map[string]string{
 	"attach": "prctl", "core-file": "ELF core files", "inheritance": "/proc", "long-waits": "/proc",
-	"hang-deadlocks": "/proc", "hang-contention": "/proc", "hang-rust": "/proc",
-	"crash": "Linux's signals", "crash-faults": "Linux's signals", "crash-signals": "Linux's signals", "crash-aborts": "glibc's messages",
+	"hang-deadlocks": "/proc", "hang-contention": "/proc", "hang-rust": "/proc", "hang-busy": "/proc", "hang-busy-languages": "/proc",
+	"said-once": "GCC's -Og",
+	"crash":     "Linux's signals", "crash-faults": "Linux's signals", "crash-signals": "Linux's signals", "crash-aborts": "glibc's messages",
 	"crash-sanitizers": "GCC's sanitizers", "googletest": "Debian's GoogleTest", "debug-files": "objcopy and dwp",
 	"disassemble": "x86-64", "no-source": "x86-64", "gates": "Linux on x86-64",
 	"paths": "debug information inside the executable", "literal-text": "debug information inside the executable",

@@ -45,6 +45,9 @@ func (l *runLog) path(thread int) path {
 
 // thread finds a thread by the system's id, or returns -1.
 func (l *runLog) thread(tid int) int {
+	if tid == onlyThread {
+		return 0
+	}
 	for _, t := range l.Threads {
 		if int(t.TID) == tid {
 			return int(t.ID)

@@ -1,6 +1,7 @@
 package moves
 
 import (
+	"cmp"
 	"regexp"
 	"strconv"
 	"strings"
@@ -10,15 +11,18 @@ import (
 type report struct {
 	hasExited   bool
 	exitCode    int
-	tid         int // 0 after a step within a call, whose reply names no thread
+	tid         int // 0 after a step within a call, whose reply names no thread, or onlyThread
 	line        int // 0 unless it stopped in the program's source
 	cause       string
 	breakpoints []int
 }
 
+// onlyThread stands for the first, which a report does not name until there is another.
+const onlyThread = -1
+
 var (
 	exitLine     = regexp.MustCompile(`(?m)^Exited with code (\d+)`)
-	stopLine     = regexp.MustCompile(`(?m)^Stopped: (.*) \(thread (\d+)\)$`)
+	stopLine     = regexp.MustCompile(`(?m)^Stopped: (.*?)(?: \(thread (\d+)\))?$`)
 	stepLine     = regexp.MustCompile(`(?m)^\S*main\.c(?:pp)?:(\d+) in .*?(?: \((breakpoint [^)]*)\))?: `)
 	frameLine    = regexp.MustCompile(`(?m)^#(\d+) .* at \S*main\.c(?:pp)?:(\d+)`)
 	breakpointID = regexp.MustCompile(`(?i)(?:breakpoint|logpoint) (\d+)`)
@@ -39,7 +43,7 @@ func parseReport(reply string) (r report) {
 		return report{hasExited: true, exitCode: number(found[1])}
 	}
 	if found := stopLine.FindStringSubmatch(reply); found != nil {
-		r.cause, r.tid = found[1], number(found[2])
+		r.cause, r.tid = found[1], cmp.Or(number(found[2]), onlyThread)
 		if frame, line := userFrame(reply); frame == 0 {
 			r.line = line
 		}

@@ -426,6 +426,9 @@ func (m *matcher) pointer(q question) bool {
 		m.doubt, m.rest = cmp.Or(m.doubt, "a pointer to one character"), m.rest[extent(m.rest):]
 		return true
 	}
+	if strings.HasPrefix(m.rest, "&{") { // a stop report gives the fields without their address
+		return m.take("&") && len(want.parts) > 0 && m.value(q.child(0))
+	}
 	if found := m.find(addressPattern); !m.agrees(found != nil && found[0] == want.text) {
 		return false
 	}

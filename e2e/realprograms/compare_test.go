@@ -98,7 +98,7 @@ type tour struct {
 }
 
 var (
-	threadID      = regexp.MustCompile(`\(thread (\d+)\)`)
+	threadID      = regexp.MustCompile(`"currentThreadId":(\d+)`)
 	variableLine  = regexp.MustCompile(`^(\S+)(?: \(.*?\))?: .*? = (.*?)(?: \[ref \d+\])?$`)
 	moreVariables = regexp.MustCompile(`(?m)^\d+ more .*variablesReference=(\d+), start=(\d+)\)$`)
 	registerText  = regexp.MustCompile(`(?m)^\$\w+ = (\w+)`)
@@ -107,7 +107,7 @@ var (
 func (r *tour) play(p program, command []string) {
 	t, dir := r.t, r.t.TempDir()
 	reply := r.agent.OK("start_debugging", harness.Args{"fileFullPath": command[0], "args": command[1:], "env": []string{"PYTHONHASHSEED=0"}})
-	thread := threadID.FindStringSubmatch(reply)
+	thread := threadID.FindStringSubmatch(r.agent.OK("debugger_getState", nil))
 	if thread == nil {
 		t.Fatalf("the program did not stop:\n%s", reply)
 	}

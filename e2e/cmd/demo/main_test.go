@@ -74,7 +74,7 @@ func TestHeadlessDemoNeedsNoEditorBrowserOrNode(t *testing.T) {
 			if err != nil {
 				t.Errorf("%v\n%s", err, out)
 			}
-			for _, want := range []string{"average latency: 116 ms", "(headless, " + name + ")", conclusion} {
+			for _, want := range []string{"average latency: 116 ms", "Session s1\n", conclusion} {
 				if !strings.Contains(string(out), want) {
 					t.Errorf("the output lacks %q:\n%s", want, out)
 				}

@@ -19,7 +19,7 @@ import (
 const (
 	mostCalls, mostCallsForHang  = 2, 3
 	ordinaryBugs                 = 6
-	ordinaryCalls, ordinaryBytes = 12, 8000
+	ordinaryCalls, ordinaryBytes = 12, 3000
 )
 
 type options struct {

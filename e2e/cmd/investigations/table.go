@@ -90,7 +90,7 @@ var investigations = []investigation{
 	{
 		example: "roster", bug: "corrupted value", ordinary: true,
 		calls:     []call{start("roster", args{"breakpoints": []string{"print_scores"}}), {"find_writes", args{"expression": "team[1].score"}}},
-		rootCause: []string{"set_name", "roster.c:13", "roster.c:30"},
+		rootCause: []string{"set_name", "roster.c:13 < main:30"},
 	},
 	{
 		example: "stats", bug: "one sample too many",

@@ -25,6 +25,9 @@ type agentView struct {
 	// stop is the last that it has seen, and shown what the report of that said.
 	stop  int
 	shown *inspect.Scene
+	told  told
+	// hasThreads is set once reports name their thread.
+	hasThreads bool
 	// left is the stop that its last move began at.
 	left int
 	// awaited is set from a move until the report of where that led.
@@ -137,6 +140,12 @@ func (s *Session) noteReport(scene *Scene) {
 	defer s.mu.Unlock()
 	view, number := &s.agent, scene.Stop.Number
 	view.warnOnce(scene)
+	// Of a program that we did not start, a thread's number also tells which process it is.
+	view.hasThreads = view.hasThreads || !scene.IsAlone || s.Origin != Launched || s.Remote != "" || s.Runner != nil || s.FollowsChild
+	scene.IsOnlyThread = !view.hasThreads
+	if number > view.stop { // a stop that is asked for again is told in full
+		view.told.abridge(scene)
+	}
 	for _, frame := range scene.Stack.Frames {
 		if !frame.Library && !slices.Contains(view.sources, frame.Path) {
 			view.sources = append(view.sources, frame.Path)

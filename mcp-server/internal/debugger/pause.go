@@ -105,6 +105,9 @@ func (s *Session) halt(ctx, waiting context.Context) error {
 				return nil
 			}
 		case <-changed:
+			if waiting.Err() != nil { // another try would add its clean-up to a call that is over
+				return nil
+			}
 		case <-waiting.Done():
 			return nil
 		}

@@ -27,9 +27,17 @@ type Scene struct {
 	// Stepped is set after a step within one function. Changed then holds the locals that differ.
 	Stepped bool
 	Changed []inspect.Value
+	// IsOnlyThread is set when the agent has had no cause to tell threads or processes apart.
+	IsOnlyThread bool
+	// IsBack is set after a step that returned to a call whose locals were reported. Changed is then set too.
+	IsBack bool
+	// SameCallers are those that the last report listed too.
+	SameCallers FrameRange
 
 	// Package investigate adds the rest.
 
+	// IsOverflow is set when the stack ran out, which it does in any function.
+	IsOverflow bool
 	// LocalsOf is set when Locals are another frame's than the shown one's.
 	LocalsOf *inspect.Frame
 	// Trails are stacks from before the stop that bear on its cause.

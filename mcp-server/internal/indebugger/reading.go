@@ -55,7 +55,22 @@ type Value struct {
 	Digest  string `json:"digest,omitempty"`
 	// Error is set when Text says why there is no value.
 	Error bool `json:"error,omitempty"`
+	// Kind is set for the locals that a stop report may leave out.
+	Kind LocalKind `json:"kind,omitempty"`
 }
+
+// LocalKind says why a local may tell nothing.
+type LocalKind string
+
+// The kinds of local.
+const (
+	// Automatic is neither an argument nor static.
+	Automatic LocalKind = "automatic"
+	// StaticTable is a static array of constants.
+	StaticTable LocalKind = "staticTable"
+	// CompilerMade is not in the source, though its name could be.
+	CompilerMade LocalKind = "compilerMade"
+)
 
 // Scope is a kind of variable.
 type Scope string
@@ -149,6 +164,8 @@ type StopAnswer struct {
 	File    string     `json:"file,omitempty"`
 	Line    int        `json:"line,omitempty"`
 	PC      string     `json:"pc,omitempty"`
+	// Alone is set when the program has one thread.
+	Alone bool `json:"alone,omitempty"`
 	// Problems say which conditions had no value, since the last stop report.
 	Problems []string `json:"problems,omitempty"`
 	Watches  []Value  `json:"watches,omitempty"`

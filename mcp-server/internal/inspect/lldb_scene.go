@@ -86,7 +86,7 @@ func (s *Stop) sceneFrom(stack Stack, shown int, answer indebugger.StopAnswer, f
 		return scene, nil
 	}
 	scene.call, scene.file, scene.Problems, scene.Access = answer.FrameKey, answer.File, answer.Problems, answer.Access
-	scene.Locals, scene.Watches = s.variablesFrom(answer.VariablesAnswer), s.fromScript(answer.Watches...)
+	scene.Locals, scene.Watches, scene.IsAlone = s.variablesFrom(answer.VariablesAnswer), s.fromScript(answer.Watches...), answer.Alone
 	if answer.Returned != nil {
 		scene.Returned = &s.fromScript(*answer.Returned)[0]
 	}

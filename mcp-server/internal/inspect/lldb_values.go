@@ -35,6 +35,7 @@ func (s *Stop) variablesFrom(answer indebugger.VariablesAnswer) Variables {
 	case answer.Omitted > 0:
 		variables.Note = fmt.Sprintf("%d more are not listed; evaluate_expression reads any by its name.", answer.Omitted)
 	}
+	variables.IsAboutBuild = variables.Note != ""
 	return variables
 }
 
@@ -54,7 +55,7 @@ func (l lldb) evaluate(ctx context.Context, s *Stop, frame Frame, expressions []
 func (s *Stop) fromScript(described ...indebugger.Value) []Value {
 	values := make([]Value, len(described))
 	for i, v := range described {
-		values[i] = Value{Name: v.Name, Type: v.Type, Text: v.Text, Partial: v.Partial, Failed: v.Error, digest: v.Digest}
+		values[i] = Value{Name: v.Name, Type: v.Type, Text: v.Text, Partial: v.Partial, Failed: v.Error, Kind: v.Kind, digest: v.Digest}
 		if v.Handle == 0 {
 			continue
 		}

@@ -28,6 +28,8 @@ type Scene struct {
 	Stale *indebugger.Staleness
 	// SourceGone is set when the frame is the user's, and its file is not there.
 	SourceGone bool
+	// IsAlone is set when the program is known to have one thread.
+	IsAlone bool
 
 	// call is the same for one call of a function. file is the script's name for its source.
 	call, file string

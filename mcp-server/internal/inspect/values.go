@@ -22,6 +22,8 @@ type Value struct {
 	Partial bool
 	// Failed is set when Text says why there is no value.
 	Failed bool
+	// Kind is set for the locals that a stop report may leave out.
+	Kind indebugger.LocalKind
 
 	// digest changes with the part that Text leaves out.
 	digest string
@@ -56,6 +58,8 @@ type Variables struct {
 	Pending []string
 	// Note says what could not be read, and why.
 	Note string
+	// IsAboutBuild is set when Note holds at every stop in this code.
+	IsAboutBuild bool
 
 	// reordered is set when the order is not the adapter's.
 	reordered bool

@@ -88,7 +88,7 @@ func explainCrash(ctx context.Context, scene *debugger.Scene) {
 	if d.Disposition == indebugger.SignalDefault && d.Signal != "SIGTRAP" { // LLDB keeps SIGTRAP from the program
 		stop.MarkFatal(d.Crash.Crash)
 	}
-	if d.Kind == indebugger.CrashStackOverflow {
+	if scene.IsOverflow = d.Kind == indebugger.CrashStackOverflow; scene.IsOverflow {
 		showCallersLocals(ctx, scene)
 	}
 	if scene.Stack.More {

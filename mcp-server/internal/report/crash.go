@@ -1,24 +1,25 @@
 package report
 
 import (
+	"cmp"
 	"fmt"
 	"regexp"
+	"slices"
 	"strings"
 
 	"github.com/debugger-mcp/debugger-mcp/mcp-server/internal/debugger"
 )
 
-// trails writes each stack from the program's past on one line.
-func (w Writer) trails(trails []debugger.Trail) (lines []string) {
+// trails writes each stack from the program's past on one line. A sanitizer's T0 is left out if no other thread has a part.
+func (w Writer) trails(trails []debugger.Trail, isAlone bool) (lines []string) {
+	isAlone = isAlone && !slices.ContainsFunc(trails, func(trail debugger.Trail) bool { return !strings.HasSuffix(trail.Event, " by thread T0") })
 	for _, trail := range trails {
-		var places []string
-		for _, frame := range trail.Frames {
-			places = append(places, fmt.Sprintf("%s at %s", shortened(oneLine(frame.Function), maxSourceBytes), w.place(frame)))
+		places := cmp.Or(w.chain(trail.Frames), "no frame with the program's source")
+		event := trail.Event
+		if isAlone {
+			event = strings.TrimSuffix(event, " by thread T0")
 		}
-		if len(places) == 0 {
-			places = []string{"no frame with the program's source"}
-		}
-		lines = append(lines, shortened(oneLine(trail.Event), maxSourceBytes)+": "+strings.Join(places, ", from "))
+		lines = append(lines, shortened(oneLine(event), maxSourceBytes)+": "+places)
 	}
 	return lines
 }

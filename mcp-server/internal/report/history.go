@@ -8,6 +8,7 @@ import (
 	"github.com/debugger-mcp/debugger-mcp/mcp-server/internal/breakpoints"
 	"github.com/debugger-mcp/debugger-mcp/mcp-server/internal/debugger"
 	"github.com/debugger-mcp/debugger-mcp/mcp-server/internal/indebugger"
+	"github.com/debugger-mcp/debugger-mcp/mcp-server/internal/inspect"
 	"github.com/debugger-mcp/debugger-mcp/mcp-server/internal/investigate"
 )
 
@@ -92,12 +93,23 @@ func (w Writer) Trace(trace investigate.Trace, record Recorder) string {
 func (w Writer) codePlace(place indebugger.CodePlace) string {
 	text := place.Function
 	if place.Path != "" {
-		text = fmt.Sprintf("%s at %s:%d", place.Function, w.Path(place.Path), place.Line)
+		text += " at " + w.place(inspect.Frame{Path: place.Path, Line: place.Line})
 	}
 	if place.Inside != "" {
-		text += " (inside " + place.Inside + ")"
+		text += inside(place.Inside)
 	}
 	return oneLine(text)
+}
+
+// codePlaces is chain for recorded places.
+func (w Writer) codePlaces(stack []indebugger.CodePlace) string {
+	parts := make([]string, len(stack))
+	for i, place := range stack {
+		if parts[i] = w.codePlace(place); i > 0 && place.Path != "" && place.Path == stack[i-1].Path && place.Inside == "" {
+			parts[i] = oneLine(fmt.Sprint(place.Function, ":", place.Line))
+		}
+	}
+	return strings.Join(parts, " < ")
 }
 
 // watchedValue shows a value that a watchpoint saw.
@@ -127,16 +139,16 @@ func (w Writer) Watched(watched debugger.Watched) string {
 
 func (w Writer) writeRows(writes investigate.Writes) (rows []string, total int) {
 	for _, run := range writes.Runs {
-		var stack []string
-		for _, place := range run.Stack {
-			stack = append(stack, w.codePlace(place))
+		stack := w.codePlaces(run.Stack)
+		if w.named == "" && len(run.Stack) > 0 {
+			w.named = run.Stack[0].Path
 		}
 		run.First, run.Last = w.maskedAs(writes.Expression, run.First), w.maskedAs(writes.Expression, run.Last)
 		what := fmt.Sprintf("%d. %s", total+1, run.Last)
 		if run.Count > 1 {
 			what = fmt.Sprintf("%d-%d. %s … %s", total+1, total+run.Count, run.First, run.Last)
 		}
-		rows, total = append(rows, oneLine(what)+" by "+strings.Join(stack, " < ")), total+run.Count
+		rows, total = append(rows, oneLine(what)+" by "+stack), total+run.Count
 	}
 	return rows, total
 }
@@ -166,7 +178,7 @@ func (w Writer) Writes(writes investigate.Writes, record Recorder) string {
 		lines = append(lines, "Last write: "+shortened(writes.Source, maxSourceBytes))
 	}
 	if total > 0 && writes.Runs[len(writes.Runs)-1].Locals != "" {
-		lines = append(lines, "Its locals, just after: "+oneLine(writes.Runs[len(writes.Runs)-1].Locals))
+		lines = append(lines, "Locals after it: "+oneLine(withoutAddresses(writes.Runs[len(writes.Runs)-1].Locals)))
 	}
 	return strings.Join(lines, "\n")
 }

@@ -122,7 +122,7 @@ func secondRunBasis(check investigate.Check) []string {
 	case output.Skipped:
 		missing = []string{"the part of the output that was not kept"}
 	case output.Empty:
-		text = "From a second run, with the same variables at this stop. With no output to compare, it may have come there another way."
+		text = "From a second run: the same variables here, but maybe by another path."
 	}
 	if unset := check.Nearest.Unset; len(unset) > maxUnsetNames {
 		missing = append(missing, fmt.Sprintf("what seems uninitialised in %s and %d more", strings.Join(unset[:maxUnsetNames], ", "), len(unset)-maxUnsetNames))

@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/debugger-mcp/debugger-mcp/mcp-server/internal/debugger"
 	"github.com/debugger-mcp/debugger-mcp/mcp-server/internal/inspect"
 )
 
@@ -15,6 +16,9 @@ type Writer struct {
 	Workspace string
 	// ShowSecrets turns Masked off.
 	ShowSecrets bool
+
+	// named is a file whose path the reply has given, so that its name will do.
+	named string
 }
 
 // Path shortens a path inside the workspace.
@@ -24,10 +28,26 @@ func (w Writer) Path(path string) string {
 
 func (w Writer) place(frame inspect.Frame) string {
 	path := w.Path(frame.Path)
-	if frame.Library {
+	if frame.Library || frame.Path == w.named {
 		path = filepath.Base(path)
 	}
 	return fmt.Sprintf("%s:%d", path, frame.Line)
+}
+
+// chain writes a call and its callers on one line, with a file only where it is not the last one named.
+func (w Writer) chain(frames []inspect.Frame) string {
+	parts, last := make([]string, len(frames)), w.named
+	for i, frame := range frames {
+		switch parts[i] = shortened(oneLine(frame.Function), maxSourceBytes); {
+		case frame.Path == "":
+		case frame.Path == last:
+			parts[i] += fmt.Sprint(":", frame.Line)
+		default:
+			parts[i] += " at " + w.place(frame)
+		}
+		last = frame.Path
+	}
+	return strings.Join(parts, " < ")
 }
 
 func (w Writer) frame(frame inspect.Frame) string {
@@ -62,32 +82,39 @@ func (w Writer) Stack(stack inspect.Stack, start int) string {
 	return page.String()
 }
 
-const (
-	// callerLines is how many lines of callers a stop report holds.
-	callerLines = 8
-	// longestCycle is the most frames in a recursion that is folded.
-	longestCycle = 12
-)
+// longestCycle is the most frames in a recursion that is folded.
+const longestCycle = 12
 
-// callers lists the frames below the shown one, with library and recursive frames folded.
-func (w Writer) callers(stack inspect.Stack, shown int) (lines []string) {
-	frames := stack.Frames[shown+1:]
+// callers lists the frames below the shown one, with library frames, recursion and those that the last report had folded.
+func (w Writer) callers(scene *debugger.Scene) (lines []string) {
+	stack, shown, same := scene.Stack, scene.Shown.Frame, scene.SameCallers
 	if at := slices.IndexFunc(stack.Frames, isMain); at >= shown && libraryRun(stack.Frames[at+1:]) == len(stack.Frames[at+1:]) && at+1 < len(stack.Frames) {
-		stack.More = false // Rust's runtime alone is deeper than a report reads
+		stack.Frames, stack.More = stack.Frames[:at+1], false // only the runtime, which calls every main
 	}
+	frames, room := stack.Frames[shown+1:], debugger.ListedCallers
 	if !stack.Frames[shown].Library && !stack.More && libraryRun(frames) == len(frames) {
-		return nil // only the runtime, which calls every main
+		return nil // only what starts a thread
 	}
-	for len(frames) > 0 && len(lines) < callerLines {
+	for len(frames) > 0 && len(lines) < room {
 		if period, repeats := cycle(frames); repeats >= 3 {
 			for _, frame := range frames[:period] {
 				lines = append(lines, w.frame(frame))
 			}
 			last := frames[period*repeats-1].Frame
-			if frames = frames[period*repeats:]; stack.More && len(frames) < period {
+			if frames = frames[period*repeats:]; stack.More && len(frames) < period && scene.IsOverflow {
+				return append(lines, fmt.Sprintf("(%s beyond #%d)", repeat(period), last)) // the next page would only be more of them
+			} else if stack.More && len(frames) < period {
 				return append(lines, fmt.Sprintf("(%s beyond #%d: debugger_listStackFrames(start=%d))", repeat(period), last, last+1))
 			}
 			lines = append(lines, fmt.Sprintf("(%s through #%d)", repeat(period), last))
+			continue
+		}
+		if count := min(same.End-same.First, len(frames)); frames[0].Frame == same.First && count > 2 && libraryRun(frames[1:count]) < count-1 {
+			note := " (callers as before)"
+			if count < len(frames) || stack.More {
+				note = fmt.Sprintf(" (callers as before, to #%d)", frames[count-1].Frame)
+			}
+			lines, frames, room = append(lines, w.frame(frames[0])+note), frames[count:], room-count+1
 			continue
 		}
 		// With none of the user's, library frames are all that there is to show.

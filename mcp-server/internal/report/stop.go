@@ -12,9 +12,6 @@ import (
 	"github.com/debugger-mcp/debugger-mcp/mcp-server/internal/inspect"
 )
 
-// maxSourceBytes is where a line of source is shortened; the file has the rest.
-const maxSourceBytes = 160
-
 // Observation writes the stop report, or says that the program has exited or is still running.
 func (w Writer) Observation(o debugger.Observation) string {
 	var lines []string
@@ -24,13 +21,13 @@ func (w Writer) Observation(o debugger.Observation) string {
 	case o.Status.State == debugger.Exited:
 		return w.exit(o)
 	case o.Status.State == debugger.Starting:
-		lines = []string{"Still starting. Call wait_for_stop, pause to see where it is once it runs, or stop_debugging."}
+		lines = []string{"Still starting. Call wait_for_stop, pause to see where it is once it runs, or stop_debugging to cancel."}
 	case o.Scene == nil && o.Session.CannotInterrupt():
 		lines = []string{"Still running. Call wait_for_stop to wait longer. QEMU's stub takes no pause, but a SIGINT to QEMU stops the program."}
 	case o.Scene == nil && o.Session.Input != nil:
-		lines = []string{"Still running. Call wait_for_stop to wait longer, pause to see where it is, or send_input if it waits for input."}
+		lines = []string{"Still running. Call pause, wait_for_stop or send_input."}
 	case o.Scene == nil:
-		lines = []string{"Still running. Call wait_for_stop to wait longer, or pause to see where it is."}
+		lines = []string{"Still running. Call pause or wait_for_stop."}
 	case o.Stepped:
 		lines = w.step(o.Scene)
 	default:
@@ -100,10 +97,7 @@ func (w Writer) step(scene *debugger.Scene) []string {
 			first += ": " + shortened(strings.TrimSpace(line.Text), maxSourceBytes)
 		}
 	}
-	lines := append([]string{first}, w.sourceWarnings(scene)...)
-	if len(scene.Changed) > 0 {
-		lines = append(lines, "Changed: "+inline(scene.Changed, true, scene.Stop.Rest(frame, inspect.Locals)))
-	}
+	lines := slices.Concat([]string{first}, w.sourceWarnings(scene), changed(scene))
 	if len(scene.Watches) > 0 {
 		lines = append(lines, "Watch: "+inline(scene.Watches, true, nil))
 	}
@@ -112,7 +106,12 @@ func (w Writer) step(scene *debugger.Scene) []string {
 
 func (w Writer) stop(scene *debugger.Scene) []string {
 	frame := scene.Shown
-	lines := append([]string{fmt.Sprintf("Stopped: %s (thread %d)", oneLine(cause(scene)), frame.ThreadID)}, eachOneLine(scene.Details...)...)
+	place, warnings := w.frame(frame), w.sourceWarnings(scene)
+	w.named = frame.Path
+	lines := append([]string{"Stopped: " + oneLine(cause(scene))}, eachOneLine(scene.Details...)...)
+	if !scene.IsOnlyThread {
+		lines[0] += fmt.Sprintf(" (thread %d)", frame.ThreadID)
+	}
 	deadlocks, otherThreads := w.hang(scene)
 	lines = slices.Concat(lines, deadlocks, w.busy(scene))
 	if scene.Access != nil {
@@ -123,23 +122,33 @@ func (w Writer) stop(scene *debugger.Scene) []string {
 		returned.Name = "Returned"
 		lines = append(lines, strings.Replace(namedValue(returned, true), " = ", ": ", 1))
 	}
-	place := w.frame(frame)
-	if frame.Frame > 0 && scene.Loop == nil {
-		place += fmt.Sprintf(" (inside %s)", oneLine(scene.Stack.Frames[frame.Frame-1].Function))
+	if isBystander(scene) {
+		lines = slices.Concat(lines, []string{place}, warnings)
+	} else {
+		if frame.Frame > 0 && scene.Loop == nil && !scene.IsOverflow {
+			place += inside(scene.Stack.Frames[frame.Frame-1].Function)
+		}
+		source := sourceLines(scene.Source, frame, scene.Stop.Landmark == indebugger.AtEntry)
+		lines = slices.Concat(lines, []string{place}, source, instructionLines(scene.Instructions), warnings, locals(scene))
 	}
-	lines = append(append(lines, place), sourceLines(scene.Source, frame.Line)...)
-	lines = append(lines, instructionLines(scene.Instructions)...)
-	lines = append(lines, w.sourceWarnings(scene)...)
-	if of := scene.LocalsOf; of != nil && len(scene.Locals.Values) > 0 {
-		lines = append(lines, fmt.Sprintf("Locals of #%d: %s", of.Frame, inline(scene.Locals.Values, false, scene.Stop.Rest(*of, inspect.Locals))))
-	} else if len(scene.Locals.Values) > 0 {
-		lines = append(lines, "Locals: "+inline(scene.Locals.Values, false, scene.Stop.Rest(frame, inspect.Locals)))
-	}
-	lines = append(lines, eachOneLine(scene.Locals.Note)...)
 	if len(scene.Watches) > 0 {
 		lines = append(lines, "Watch: "+inline(scene.Watches, false, nil))
 	}
-	return slices.Concat(lines, w.callers(scene.Stack, frame.Frame), eachOneLine(scene.Stack.Cut), w.trails(scene.Trails), otherThreads)
+	return slices.Concat(lines, w.callers(scene), eachOneLine(scene.Stack.Cut), w.trails(scene.Trails, scene.IsOnlyThread), otherThreads)
+}
+
+// untelling matches a sanitizer's own functions, which the cause has named.
+var untelling = regexp.MustCompile(`__[a-z]+san_(report|handle)_`)
+
+// decoration matches glibc's prefix, and the arguments of a C++ library's class, whose call is in the user's line.
+var decoration = regexp.MustCompile(`^(?:__GI_)?__libc_|^(std::\w+)<[^()]*>(::\w+)$`)
+
+// inside names the library function that the user's frame has called.
+func inside(function string) string {
+	if untelling.MatchString(function) {
+		return ""
+	}
+	return fmt.Sprintf(" (inside %s)", oneLine(decoration.ReplaceAllString(function, "$1$2")))
 }
 
 var landmarks = map[indebugger.Landmark]string{
@@ -192,23 +201,6 @@ func cause(scene *debugger.Scene) string {
 	}
 }
 
-// sourceLines marks the current line, and drops blank ones and the indent that all share.
-func sourceLines(source []inspect.SourceLine, current int) (lines []string) {
-	source = slices.DeleteFunc(slices.Clone(source), func(line inspect.SourceLine) bool { return strings.TrimSpace(line.Text) == "" })
-	shared, width := maxSourceBytes, 0
-	for _, line := range source {
-		shared, width = min(shared, len(line.Text)-len(strings.TrimLeft(line.Text, " \t"))), len(fmt.Sprint(line.Number))
-	}
-	for _, line := range source {
-		mark := " "
-		if line.Number == current {
-			mark = ">"
-		}
-		lines = append(lines, fmt.Sprintf("%s %*d  %s", mark, width, line.Number, shortened(line.Text[shared:], maxSourceBytes)))
-	}
-	return lines
-}
-
 func shortened(text string, limit int) string {
 	if len(text) <= limit {
 		return text
@@ -216,9 +208,12 @@ func shortened(text string, limit int) string {
 	return prefix(text, limit) + "…"
 }
 
-// Started names a new session and its route, then reports it, with any breakpoint that is not as it was asked for.
+// Started names a new session, then reports it, with any breakpoint that is not as it was asked for.
 func (w Writer) Started(o debugger.Observation, all []breakpoints.Breakpoint) string {
 	lines := []string{fmt.Sprintf("Session %s (%s, %s)", o.Session.ID, o.Session.Route, o.Session.Profile.Name)}
+	if !o.Session.Shared && o.Session.Profile.Scripted {
+		lines[0] = "Session " + o.Session.ID // nobody else sees it, and every tool is as described
+	}
 	if command := o.Session.Runner; o.Session.Building && command != nil && command.Name() != "" {
 		lines[0] = fmt.Sprintf("Session %s (%s): %s has not run the program yet.", o.Session.ID, o.Session.Route, oneLine(command.Name()))
 	} else if o.Session.Building {

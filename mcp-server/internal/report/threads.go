@@ -39,7 +39,7 @@ func (w Writer) Threads(threads inspect.Threads, record Recorder) string {
 		lines = append(lines, "The others:")
 	}
 	for _, group := range groupThreads(others) {
-		lines = append(append(lines, groupHeading(group, record)), w.threadPlace(group.Stack, threadFrames)...)
+		lines = append(append(lines, groupHeading(group, record)), w.threadPlace(group.Thread, threadFrames)...)
 	}
 	if !threads.WaitsKnown {
 		lines = append(lines, "This session gives only stacks, so who holds a lock is unknown.")
@@ -73,13 +73,22 @@ func (w Writer) hang(scene *debugger.Scene) (before, after []string) {
 	groups := groupThreads(others)
 	listed := 0
 	for i := 0; len(deadlocks) == 0 && i < min(len(groups), pauseGroups); i++ {
-		after = append(append(after, groupHeading(groups[i], nil)), w.threadPlace(groups[i].Stack, 1)...)
+		after = append(append(after, groupHeading(groups[i], nil)), w.threadPlace(groups[i].Thread, 1)...)
 		listed += len(groups[i].ids)
 	}
 	if more := len(others) - listed; more > 0 {
 		after = append(after, fmt.Sprintf("%s: list_threads", plural(more, "more thread")))
 	}
 	return before, after
+}
+
+// isBystander reports whether the shown thread only waits for a deadlocked one to end, so that its source and locals tell nothing.
+func isBystander(scene *debugger.Scene) bool {
+	deadlocked := slices.Concat(investigate.Deadlocks(scene.Threads.All)...)
+	return slices.ContainsFunc(outside(scene.Threads.All, deadlocked), func(thread inspect.Thread) bool {
+		return thread.ID == scene.Shown.ThreadID && thread.Wait != nil && thread.Wait.Kind == "join" &&
+			slices.ContainsFunc(deadlocked, func(other inspect.Thread) bool { return other.ID == thread.Wait.Holder })
+	})
 }
 
 func outside(threads, excluded []inspect.Thread) []inspect.Thread {
@@ -96,7 +105,7 @@ func (w Writer) deadlock(deadlock investigate.Deadlock) []string {
 		lines[0] = "Deadlock: a thread waits for itself."
 	}
 	for _, thread := range deadlock {
-		lines = append(append(lines, groupHeading(threadGroup{thread, []int{thread.ID}}, nil)), w.threadPlace(thread.Stack, threadFrames)...)
+		lines = append(append(lines, groupHeading(threadGroup{thread, []int{thread.ID}}, nil)), w.threadPlace(thread, threadFrames)...)
 	}
 	return lines
 }
@@ -222,7 +231,8 @@ func firstOwnFrame(stack inspect.Stack) int {
 }
 
 // threadPlace lists a thread's innermost frames of the user's own code, or of any code if it has none.
-func (w Writer) threadPlace(stack inspect.Stack, most int) (lines []string) {
+func (w Writer) threadPlace(thread inspect.Thread, most int) (lines []string) {
+	stack := thread.Stack
 	if len(stack.Frames) == 0 {
 		return []string{"  Its stack could not be read."}
 	}
@@ -235,8 +245,8 @@ func (w Writer) threadPlace(stack inspect.Stack, most int) (lines []string) {
 	for _, frame := range inspect.Of(inspect.Window{Count: most}, frames) {
 		lines = append(lines, "  "+w.frame(frame))
 	}
-	if first > 0 {
-		lines[0] += fmt.Sprintf(" (inside %s)", oneLine(cmp.Or(stack.Frames[first-1].Function, "a library")))
+	if first > 0 && (thread.Wait == nil || thread.Wait.Holder == 0) { // or else the heading has said more
+		lines[0] += inside(cmp.Or(stack.Frames[first-1].Function, "a library"))
 	}
 	if more := len(frames) - len(lines); more > 0 || stack.More {
 		lines[len(lines)-1] += fmt.Sprintf(" (more from #%d)", frames[len(lines)-1].Frame+1)

@@ -477,6 +477,12 @@ class Value(_ValueRequired, total=False):
     digest: str
     # Error is set when Text says why there is no value.
     error: bool
+    # Kind is set for the locals that a stop report may leave out.
+    kind: LocalKind
+
+
+# LocalKind says why a local may tell nothing.
+LocalKind = Literal["automatic", "staticTable", "compilerMade"]
 
 
 # Scope is a kind of variable.
@@ -590,6 +596,8 @@ class StopAnswer(TypedDict, total=False):
     file: str
     line: int
     pc: str
+    # Alone is set when the program has one thread.
+    alone: bool
     # Problems say which conditions had no value, since the last stop report.
     problems: list[str]
     watches: list[Value]

@@ -1,6 +1,7 @@
 """The operations that read a stopped program's values: variables, evaluate, children and address."""
 from __future__ import annotations
 
+import re
 import time
 from typing import TYPE_CHECKING
 
@@ -13,7 +14,7 @@ from ..expressions import expressions, kept
 from ..expressions.syntax import Assignment
 from ..failures import Refusal
 from ..values import children, results
-from ..values.datatypes import INTEGERS, POINTER, STRUCT
+from ..values.datatypes import ARRAY, INTEGERS, POINTER, STRUCT
 from ..values.decoding import content_of
 from ..values.memory import Program
 from ..values.rendering import DEFAULT_DEPTH, DEFAULT_WIDTH, Rendering, problem_text
@@ -76,6 +77,14 @@ def add_locals(answer: contract.VariablesAnswer, frame: lldb.SBFrame, shape: con
         answer["returned"] = _listed(state.of_stop(scope.program.process), "returned", returned, shape)
     results.remember_call(top)
     _add_values(answer, frame, scope.program, found, shape)
+    for described, (name, value) in zip(answer["values"], found):
+        if scope.is_static(name):
+            if value.type.kind == ARRAY and re.search(r"\bconst\b", described["type"]):
+                described["kind"] = "staticTable"
+        elif scope.is_compiler_made(name):
+            described["kind"] = "compilerMade"
+        elif scope.declaration_line(name):
+            described["kind"] = "automatic"
 
 
 def _add_globals(answer: contract.VariablesAnswer, frame: lldb.SBFrame, shape: contract.Shape) -> None:

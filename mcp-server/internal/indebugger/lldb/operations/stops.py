@@ -29,6 +29,7 @@ def stop(debugger: lldb.SBDebugger, request: contract.StopRequest) -> contract.S
     frame = selection.frame(debugger, request)
     entry, run, decided = frame.GetLineEntry(), state.of_process(process), verdicts.standing(thread)
     answer: contract.StopAnswer = {"file": entry.GetFileSpec().fullpath or "", "line": entry.GetLine(), "pc": hex(frame.GetPC())}
+    answer["alone"] = process.GetNumThreads() == 1
     if stale := edits.staleness(program_of(process), frame):
         answer["stale"] = stale
     inspection.add_locals(answer, frame, request)

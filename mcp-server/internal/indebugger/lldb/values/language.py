@@ -2,6 +2,7 @@
 from __future__ import annotations
 
 import re
+from collections.abc import Mapping
 from typing import TYPE_CHECKING, Callable
 
 from . import paths
@@ -100,6 +101,7 @@ class Language:
     block_starts_at_declaration = False  # the debug information shows a local only once it has a value
     paths_use_dots = False  # `Color.green` names an enumerator, and `file.counter` a global
     implicit_receiver = ""  # the variable whose members a method can name directly
+    hidden_locals: Mapping[str, str] = {}  # those that the compiler makes, each with a pattern of the source that it makes them for
 
     def local_name(self, name: str, function: str) -> str:
         """Return how the source spells a local of a function."""

@@ -3,6 +3,7 @@ from __future__ import annotations
 
 import functools
 import os
+import re
 from collections.abc import Iterator
 from typing import TYPE_CHECKING, NamedTuple, Optional
 
@@ -16,7 +17,7 @@ from ..sources import is_user_file
 from ..workarounds import false_frames
 from . import preprocessor, statics, symbols, thread_locals, variables
 from .datatypes import Type
-from .declarations import is_in_scope, is_pending
+from .declarations import is_in_scope, is_pending, source_lines
 from .dwarf_types import dwarf_type
 from .language import Language
 from .memory import program_of
@@ -37,6 +38,7 @@ class Local(NamedTuple):
     is_pending: bool  # its declaration has not run yet
     entry: Entry | None
     line: int
+    is_static: bool = False
 
 
 class _Place:
@@ -87,7 +89,7 @@ class Scope:
                 if kind in _STATIC and self.language.includes_headers and not is_in_scope(self.program, self.frame, variable):
                     continue
                 name = self.language.local_name(name, self.frame.GetFunctionName() or "")
-                found.append((0 if is_argument else line, Local(name, block, index, is_argument, pending, entry, line)))
+                found.append((0 if is_argument else line, Local(name, block, index, is_argument, pending, entry, line, kind in _STATIC)))
             found += [(local.line, local) for local in self._placeless(block, entries)]
             yield from (local for _, local in sorted(found, key=lambda pair: pair[0]))
 
@@ -169,6 +171,18 @@ class Scope:
         """Return the line that declares a visible local, or 0 for an argument."""
         local = self._locals()[name]
         return 0 if local.is_argument else local.line
+
+    def is_static(self, name: str) -> bool:
+        """Tell whether a visible local outlasts its call."""
+        return self._locals()[name].is_static
+
+    def is_compiler_made(self, name: str) -> bool:
+        """Tell whether a visible local comes from a construct on its line, which does not name it."""
+        construct, line = self.language.hidden_locals.get(name), self._locals()[name].line
+        if construct is None:
+            return False
+        text = "".join(source_lines(self.program, self.frame.GetLineEntry().GetFileSpec())[line - 1:line])
+        return bool(re.search(construct, text)) and not re.search(rf"(?<![.\w])(?<!::){name}\b", text)
 
     def is_declared_later(self, name: str) -> bool:
         """Tell whether a local's scope starts on a later line, so that its name still has an outer meaning."""

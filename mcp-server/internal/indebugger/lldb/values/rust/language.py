@@ -3,6 +3,7 @@ from __future__ import annotations
 
 import functools
 import re
+from collections.abc import Mapping
 from typing import Callable
 
 import lldb
@@ -23,6 +24,9 @@ from .lldb_enums import VARIANTS
 
 class _Rust(Language):
     name = "Rust"
+    hidden_locals: Mapping[str, str] = {
+        "iter": r"\bfor\b", "val": r"\?", "residual": r"\?", "args": r"\w!", "_task_context": "", "__awaitee": "",
+    }
     extensions = ("rs",)
 
     character_types = ("char32_t",)  # what LLDB calls "char" is an i8
