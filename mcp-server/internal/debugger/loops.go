@@ -14,6 +14,8 @@ const (
 	LoopWatch = 300 * time.Millisecond
 	// loopWatches bounds how often that is repeated on a busy machine.
 	loopWatches = 6
+	// loopTries allows for pauses at which the stack cannot be read.
+	loopTries = 3
 )
 
 // runsFreely reports whether no call waits for the program, and it is on its way to no place
@@ -37,11 +39,13 @@ func (s *Session) showLoop(ctx, waiting context.Context, before Status, isStuck 
 	noWait, cancel := context.WithCancel(ctx)
 	cancel()
 	m := &mover{Session: s, ctx: ctx, waiting: noWait}
-	if m.at = s.ownPause(ctx, before); m.at == nil || waiting.Err() != nil || s.waiters.Load() > 0 || !m.at.Inspector().CanHide() {
-		return
-	}
-	if err := m.findLoop(before, isStuck); err != nil {
-		slog.Warn("a paused program's loop could not be found", "session", s.ID, "error", err)
+	for try, again := 0, true; again && try < loopTries; try++ {
+		if m.at = s.ownPause(ctx, before); m.at == nil || waiting.Err() != nil || s.waiters.Load() > 0 || !m.at.Inspector().CanHide() {
+			return
+		}
+		if again, err = m.findLoop(before, isStuck); err != nil {
+			slog.Warn("a paused program's loop could not be found", "session", s.ID, "error", err)
+		}
 	}
 }
 
@@ -58,14 +62,14 @@ func (s *Session) ownPause(ctx context.Context, before Status) *Stop {
 	return stop
 }
 
-func (m *mover) findLoop(before Status, isStuck func(*Stop) bool) error {
+func (m *mover) findLoop(before Status, isStuck func(*Stop) bool) (tryAgain bool, err error) {
 	first := m.at
 	busy, err := indebugger.FindBusy.Run(m.ctx, first.Script(), indebugger.BusyThread{Thread: first.ThreadID})
 	if err != nil || busy.Thread == 0 {
-		return err
+		return false, err
 	}
 	if first.Inspector().AfterPause(m.ctx, first.Number); isStuck(first) {
-		return nil
+		return false, nil
 	}
 	m.tidy(m.ctx)
 	m.rearm(m.ctx)
@@ -73,14 +77,14 @@ func (m *mover) findLoop(before Status, isStuck func(*Stop) bool) error {
 	defer m.drop(m.ctx, spec)
 	request := indebugger.WatchReturnsRequest{Owner: m.ownerOf(spec), Thread: busy.Thread}
 	if _, err := indebugger.WatchReturns.Run(m.ctx, first.Inspector().Hide(first.Number), request); err != nil {
-		return err
+		return false, err
 	}
 	if err := m.runOn(); err != nil || !m.keepsRunning(first.Number) || !m.pause() {
-		return err
+		return false, err
 	}
 	second := m.ownPause(m.ctx, before)
 	if second == nil {
-		return nil
+		return false, nil
 	}
 	second.Inspector().AfterPause(m.ctx, second.Number)
 	answer, err := indebugger.FindLoop.Run(m.ctx, second.Script(), indebugger.Nothing{})
@@ -89,7 +93,7 @@ func (m *mover) findLoop(before Status, isStuck func(*Stop) bool) error {
 	if answer.Loop != nil && m.status.isAt(second.Number) {
 		m.stop.outcome.ThreadID, m.stop.outcome.Loop = answer.Loop.Thread, answer.Loop
 	}
-	return err
+	return answer.TryAgain, err
 }
 
 // keepsRunning waits until the watched thread has had its time. It reports false if the program stops first.

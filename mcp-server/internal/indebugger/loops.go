@@ -31,12 +31,15 @@ type IsStarvedAnswer struct {
 // FindLoopAnswer has no loop if every call has ended, or the thread now waits.
 type FindLoopAnswer struct {
 	Loop *Loop `json:"loop,omitempty"`
+	// TryAgain is set when either stop was at a place from which LLDB may not find the callers.
+	TryAgain bool `json:"tryAgain,omitempty"`
 }
 
 // Loop is a call that has not returned.
 type Loop struct {
 	Frame
-	// MayBeInner is set when a call above it could not be followed, and MayBeOuter when the thread hardly ran.
-	MayBeInner bool `json:"mayBeInner"`
+	// Innermost is the index of the first call that was not seen to end. One above the loop's could not be followed.
+	Innermost int `json:"innermost"`
+	// MayBeOuter is set when the thread hardly ran.
 	MayBeOuter bool `json:"mayBeOuter"`
 }

@@ -17,8 +17,8 @@ func (w Writer) busy(scene *debugger.Scene) []string {
 	if above := scene.Stack.Frames[:shown.Frame]; len(above) > 0 {
 		text += " It is now in " + w.frame(above[max(firstOwnFrame(inspect.Stack{Frames: above}), 0)]) + "."
 	}
-	if loop.MayBeInner {
-		text += " A call above it could not be followed, and may hold the loop."
+	if inner := loop.Innermost; inner < shown.Frame {
+		text += fmt.Sprintf(" The loop may be as far in as #%d %s, which could not be followed.", inner, oneLine(scene.Stack.Frames[inner].Function))
 	}
 	if loop.MayBeOuter {
 		text += " It ran slowly meanwhile, so the loop may be in a caller."

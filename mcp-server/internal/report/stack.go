@@ -38,9 +38,9 @@ func (w Writer) place(frame inspect.Frame) string {
 func (w Writer) chain(frames []inspect.Frame) string {
 	parts, last := make([]string, len(frames)), w.named
 	for i, frame := range frames {
-		switch parts[i] = shortened(oneLine(frame.Function), maxSourceBytes); {
-		case frame.Path == "":
-		case frame.Path == last:
+		switch parts[i] = shortened(oneLine(frame.Function), maxSourceBytes); frame.Path {
+		case "":
+		case last:
 			parts[i] += fmt.Sprint(":", frame.Line)
 		default:
 			parts[i] += " at " + w.place(frame)
@@ -101,19 +101,13 @@ func (w Writer) callers(scene *debugger.Scene) (lines []string) {
 				lines = append(lines, w.frame(frame))
 			}
 			last := frames[period*repeats-1].Frame
-			if frames = frames[period*repeats:]; stack.More && len(frames) < period && scene.IsOverflow {
-				return append(lines, fmt.Sprintf("(%s beyond #%d)", repeat(period), last)) // the next page would only be more of them
-			} else if stack.More && len(frames) < period {
-				return append(lines, fmt.Sprintf("(%s beyond #%d: debugger_listStackFrames(start=%d))", repeat(period), last, last+1))
+			if frames = frames[period*repeats:]; stack.More && len(frames) < period {
+				return append(lines, repeatsBeyond(period, last, scene.IsOverflow))
 			}
 			lines = append(lines, fmt.Sprintf("(%s through #%d)", repeat(period), last))
 			continue
 		}
-		if count := min(same.End-same.First, len(frames)); frames[0].Frame == same.First && count > 2 && libraryRun(frames[1:count]) < count-1 {
-			note := " (callers as before)"
-			if count < len(frames) || stack.More {
-				note = fmt.Sprintf(" (callers as before, to #%d)", frames[count-1].Frame)
-			}
+		if count, note := asBefore(frames, same, stack.More); count > 0 {
 			lines, frames, room = append(lines, w.frame(frames[0])+note), frames[count:], room-count+1
 			continue
 		}
@@ -132,6 +126,25 @@ func (w Writer) callers(scene *debugger.Scene) (lines []string) {
 		lines = append(lines, fmt.Sprintf("More: debugger_listStackFrames(start=%d)", next))
 	}
 	return lines
+}
+
+// asBefore counts the first frames, if the last report listed them and folding them saves lines.
+func asBefore(frames []inspect.Frame, same debugger.FrameRange, hasMore bool) (count int, note string) {
+	switch count = min(same.End-same.First, len(frames)); {
+	case frames[0].Frame != same.First || count <= 2 || libraryRun(frames[1:count]) == count-1:
+		return 0, ""
+	case count < len(frames) || hasMore:
+		return count, fmt.Sprintf(" (callers as before, to #%d)", frames[count-1].Frame)
+	default:
+		return count, " (callers as before)"
+	}
+}
+
+func repeatsBeyond(period, last int, isOverflow bool) string {
+	if isOverflow { // the next page would only be more of them
+		return fmt.Sprintf("(%s beyond #%d)", repeat(period), last)
+	}
+	return fmt.Sprintf("(%s beyond #%d: debugger_listStackFrames(start=%d))", repeat(period), last, last+1)
 }
 
 func isMain(frame inspect.Frame) bool {

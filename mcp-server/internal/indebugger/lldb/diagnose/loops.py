@@ -42,7 +42,11 @@ def busy_thread(process: lldb.SBProcess, paused_id: int) -> int:
     if not linux.is_system_of(process.GetTarget()) or pausing.hits_are_frequent(process):
         return 0
     for thread in sorted(process, key=lambda each: each.GetThreadID() != paused_id):
-        if _is_busy(thread) and (count := sum(bool(call.users) for call in _calls(thread))):
+        if not _is_busy(thread):
+            continue
+        if _is_in_plt(thread):
+            return thread.GetThreadID()
+        if count := sum(bool(call.users) for call in _calls(thread)):
             return thread.GetThreadID() if count > 1 or thread.GetThreadID() != paused_id else 0
     return 0
 
@@ -58,15 +62,22 @@ def _is_busy(thread: lldb.SBThread) -> bool:
         return False
 
 
+def _is_in_plt(thread: lldb.SBThread) -> bool:
+    """From there, LLDB can take any word on the stack for a return address."""
+    return (thread.GetFrameAtIndex(0).GetPCAddress().GetSection().GetName() or "").startswith(".plt")
+
+
 def _calls(thread: lldb.SBThread) -> Iterator[_Call]:
-    users = []
+    target, users = thread.GetProcess().GetTarget(), []
     for frame in stacks.frames(thread):
         if is_user_frame(frame) and not frame.IsArtificial():
             users.append(stacks.activation_of(frame))
         if not frame.IsInlined() and not frame.IsArtificial():
-            if not stacks.caller(frame).IsValid():
+            landing = frames.return_of(frame)
+            # A breakpoint in anything but code would change the program's data.
+            if not target.ResolveLoadAddress(landing.address).GetSection().GetPermissions() & lldb.ePermissionsExecutable:
                 return
-            yield _Call(users, frames.return_of(frame))
+            yield _Call(users, landing)
             users = []
 
 
@@ -75,8 +86,9 @@ class ReturnWatch:
 
     def __init__(self, thread: lldb.SBThread, owner: str) -> None:
         self._process, self._thread_id = thread.GetProcess(), thread.GetThreadID()
+        self._is_blind = _is_in_plt(thread)
         # Those that have not ended, innermost first.
-        self._calls = list(itertools.dropwhile(lambda call: not call.users, _calls(thread)))
+        self._calls = [] if self._is_blind else list(itertools.dropwhile(lambda call: not call.users, _calls(thread)))
         self._hooks = {address: hook for address, hook in unwinding.hooks(self._process).items() if hook in (Hook.CATCH, Hook.JUMP)}
         self._hits: collections.Counter[int] = collections.Counter()
         self._began = self._usage()
@@ -116,16 +128,20 @@ class ReturnWatch:
         now = self._usage()
         return bool(now and not now.is_asleep and self._has_hardly_run(now) and not self._keeps_unwinding())
 
+    def is_spoilt(self) -> bool:
+        """At the next stop: whether either stack may be false."""
+        return self._is_blind or _is_in_plt(self._process.GetThreadByID(self._thread_id))
+
     def loop(self) -> Loop | None:
         """At the next stop."""
-        thread, may_be_inner = self._process.GetThreadByID(self._thread_id), False
+        thread = self._process.GetThreadByID(self._thread_id)
         if not thread.IsValid() or not _is_busy(thread):
             return None
         now = {stacks.activation_of(frame): frame.GetFrameID() for frame in stacks.frames(thread, 10_000)}
+        present: list[int] = []
         for call in self._calls:
-            present = [now[activation] for activation in call.users if activation in now]
-            if present and self._is_followed(call) and call.users[-1] in now:
-                return {"thread": self._thread_id, "frame": present[-1], "mayBeInner": may_be_inner or len(present) > 1,
+            present += [now[activation] for activation in call.users if activation in now]
+            if call.users and call.users[-1] in now and self._is_followed(call):
+                return {"thread": self._thread_id, "frame": present[-1], "innermost": min(present),
                         "mayBeOuter": self._keeps_unwinding() or self._has_hardly_run(self._usage())}
-            may_be_inner = may_be_inner or bool(present)
         return None

@@ -346,14 +346,17 @@ class IsStarvedAnswer(TypedDict):
 class FindLoopAnswer(TypedDict, total=False):
     """FindLoopAnswer has no loop if every call has ended, or the thread now waits."""
     loop: Loop
+    # TryAgain is set when either stop was at a place from which LLDB may not find the callers.
+    tryAgain: bool
 
 
 class Loop(TypedDict):
     """Loop is a call that has not returned."""
     thread: int
     frame: int
-    # MayBeInner is set when a call above it could not be followed, and MayBeOuter when the thread hardly ran.
-    mayBeInner: bool
+    # Innermost is the index of the first call that was not seen to end. One above the loop's could not be followed.
+    innermost: int
+    # MayBeOuter is set when the thread hardly ran.
     mayBeOuter: bool
 
 

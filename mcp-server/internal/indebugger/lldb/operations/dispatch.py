@@ -10,7 +10,20 @@ import lldb
 from .. import failures
 from ..control import gating
 from ..errors import ExpressionError, InternalError
-from . import controlling, frames, functions, inspection, instructions, launching, loops, moving, recording, remote, stops, threads
+from . import (
+    controlling,
+    frames,
+    functions,
+    inspection,
+    instructions,
+    launching,
+    loops,
+    moving,
+    recording,
+    remote,
+    stops,
+    threads,
+)
 
 if TYPE_CHECKING:
     from . import contract

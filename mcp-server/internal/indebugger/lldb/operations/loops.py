@@ -35,5 +35,7 @@ def find_loop(debugger: lldb.SBDebugger, _request: contract.Nothing) -> contract
     process = selection.stopped_process(debugger)
     run = state.of_process(process)
     watch, run.return_watch = run.return_watch, None
+    if watch and watch.is_spoilt():
+        return {"tryAgain": True}
     loop = state.of_stop(process).loop = watch.loop() if watch else None
     return {"loop": loop} if loop else {}
