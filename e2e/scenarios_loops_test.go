@@ -12,13 +12,12 @@ func init() {
 	addScenarios(map[string]func(*script){"hang-busy": busyLoops, "hang-busy-languages": busyLanguages})
 }
 
-// pauseWhenLooping runs a program until it says that it is in its loop, and returns the report of the pause.
+// pauseWhenLooping runs a program, with no stop, until it says that it is in its loop, and returns the report of the pause.
 func (s *script) pauseWhenLooping(program, act string, breakpoints ...string) string {
 	s.t.Helper()
-	s.OK("start_debugging", args{"fileFullPath": program, "args": []string{act}, "stopOnEntry": true, "breakpoints": append([]string{}, breakpoints...)})
-	s.OK("continue_execution", args{"timeoutSeconds": 0})
+	s.OK("start_debugging", args{"fileFullPath": program, "args": []string{act}, "stopOnEntry": false, "timeoutSeconds": 0, "breakpoints": append([]string{}, breakpoints...)})
 	harness.MustAwait(s.t, "the loop", func() error {
-		if !strings.Contains(s.OK("get_output", args{"start": 0}), "looping") {
+		if !strings.Contains(s.Call("get_output", args{"start": 0}).Text, "looping") {
 			return errNotYet
 		}
 		return nil

@@ -64,12 +64,10 @@ func (s *Session) ownPause(ctx context.Context, before Status) *Stop {
 
 func (m *mover) findLoop(before Status, isStuck func(*Stop) bool) (tryAgain bool, err error) {
 	first := m.at
+	first.Inspector().AfterPause(m.ctx, first.Number)
 	busy, err := indebugger.FindBusy.Run(m.ctx, first.Script(), indebugger.BusyThread{Thread: first.ThreadID})
-	if err != nil || busy.Thread == 0 {
+	if err != nil || busy.Thread == 0 || isStuck(first) {
 		return false, err
-	}
-	if first.Inspector().AfterPause(m.ctx, first.Number); isStuck(first) {
-		return false, nil
 	}
 	m.tidy(m.ctx)
 	m.rearm(m.ctx)

@@ -6,7 +6,7 @@ var (
 	BeginRun = Operation[BeginRunRequest, BeginRunAnswer]{"beginRun"}
 	// Causes says what each thread has to do with the stop.
 	Causes = Operation[CausesRequest, CausesAnswer]{"causes"}
-	// ClearGates gives the program its own code again after a pause, at which LLDB calls nothing of ours.
+	// ClearGates gives the program its own code again after a pause, at which LLDB calls nothing of ours. It also drops stale frames.
 	ClearGates = Operation[Nothing, Nothing]{"clearGates"}
 	// AbandonStep drops an interrupted step, whose end would stop some later move.
 	AbandonStep = Operation[Nothing, Nothing]{"abandonStep"}

@@ -1127,7 +1127,7 @@ class Handlers(TypedDict):
     beginRun: Callable[[lldb.SBDebugger, BeginRunRequest], BeginRunAnswer]
     # Causes says what each thread has to do with the stop.
     causes: Callable[[lldb.SBDebugger, CausesRequest], CausesAnswer]
-    # ClearGates gives the program its own code again after a pause, at which LLDB calls nothing of ours.
+    # ClearGates gives the program its own code again after a pause, at which LLDB calls nothing of ours. It also drops stale frames.
     clearGates: Callable[[lldb.SBDebugger, Nothing], Nothing]
     # AbandonStep drops an interrupted step, whose end would stop some later move.
     abandonStep: Callable[[lldb.SBDebugger, Nothing], Nothing]

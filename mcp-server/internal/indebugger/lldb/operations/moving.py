@@ -10,7 +10,7 @@ from .. import state
 from ..control import breakpoints, causes, gating, held_threads, stop_hook, verdicts
 from ..machine import signals
 from ..stepping import runs
-from ..workarounds import reloaded_libraries, repeated_hits
+from ..workarounds import reloaded_libraries, repeated_hits, stale_frames
 from . import selection, stops
 
 if TYPE_CHECKING:
@@ -75,7 +75,9 @@ def _is_only_a_step(reasons: list[contract.ThreadReason]) -> bool:
 
 
 def clear_gates(debugger: lldb.SBDebugger, _request: contract.Nothing) -> contract.Nothing:
-    gating.clear(selection.stopped_process(debugger))
+    process = selection.stopped_process(debugger)
+    stale_frames.renew_all(process)
+    gating.clear(process)
     return {}
 
 

@@ -2,8 +2,9 @@
 
 A stackTrace request that arrives while the program runs, as VS Code's late ones do, can make LLDB
 keep the frames of a hit that did not stop, and show them as those of the next hit or stop.
+So can the request for a pause: the first after a launch gets the loader's frames.
 
-Seen in CodeLLDB 1.11.8 (LLDB 20), in the editor. No test: it is a race.
+Seen in CodeLLDB 1.11.8 (LLDB 20), mostly in the editor, where it is a race. The scenario hang-busy has that pause.
 """
 from __future__ import annotations
 
@@ -23,6 +24,13 @@ def renew(frame: lldb.SBFrame) -> bool:
         return False
     # Setting the pc to what it is already is the one call that has LLDB unwind again.
     return frame.SetPC(pc)
+
+
+def renew_all(process: lldb.SBProcess) -> None:
+    """After a pause."""
+    if "codelldb" in sys.modules:
+        for thread in process:
+            renew(thread.GetFrameAtIndex(0))
 
 
 def current(frame: lldb.SBFrame) -> lldb.SBFrame:
