@@ -124,7 +124,8 @@ func (m onMac) readsC() {
 	mustSay(m.t, m.OK("continue_execution", args{"until": m.at("filled")}), "calls = 6", "amounts = [10, 20, 30]")
 	m.mustHave("transfers + calls + company.balance", "747")
 	mustSay(m.t, m.OK("step_out", nil), "Returned: 40")
-	mustSay(m.t, m.OK("step_out", nil), "dyld is part of macOS")
+	mustSay(m.t, m.OK("step_out", nil), "#0 start")
+	mustSay(m.t, m.OK("get_variables_values", nil), "dyld is part of macOS")
 	mustSay(m.t, m.OK("continue_execution", nil), "Exited with code 40")
 }
 
