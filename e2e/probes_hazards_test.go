@@ -55,7 +55,7 @@ var probeHazards = map[string]func(*script){
 		mustSay(s.t, s.OK("continue_execution", nil), "Exited with code 0")
 	},
 	"from-a-pause-in-a-system-call": func(s *script) {
-		s.startHazard("read", 3)
+		s.startHazard("input", 3)
 		harness.MustAwait(s.t, "the program to wait for input", func() error {
 			s.OK("continue_execution", args{"timeoutSeconds": 0.2})
 			if reply := s.OK("pause", nil); !strings.Contains(reply, "getchar") {

@@ -20,14 +20,24 @@ type Scene struct {
 	Access *Access
 	// Event says what ended a step, if that was no ordinary flow.
 	Event string
+	// Loop is set when the shown frame is the call that a busy program does not return from.
+	Loop *indebugger.Loop
 	// Waiting lists the threads that stopped at the same time, and have yet to be reported.
 	Waiting []int
 	// Stepped is set after a step within one function. Changed then holds the locals that differ.
 	Stepped bool
 	Changed []inspect.Value
+	// IsOnlyThread is set when the agent has had no cause to tell threads or processes apart.
+	IsOnlyThread bool
+	// IsBack is set after a step that returned to a call whose locals were reported. Changed is then set too.
+	IsBack bool
+	// SameCallers are those that the last report listed too.
+	SameCallers FrameRange
 
 	// Package investigate adds the rest.
 
+	// IsOverflow is set when the stack ran out, which it does in any function.
+	IsOverflow bool
 	// LocalsOf is set when Locals are another frame's than the shown one's.
 	LocalsOf *inspect.Frame
 	// Trails are stacks from before the stop that bear on its cause.
@@ -62,7 +72,7 @@ func (s *Session) readScene(ctx context.Context, status Status, since *inspect.S
 	if err != nil {
 		return nil, err
 	}
-	scene := &Scene{Scene: read, Stop: stop, Access: s.identify(read.Access)}
+	scene := &Scene{Scene: read, Stop: stop, Access: s.identify(read.Access), Loop: status.Outcome.Loop}
 	scene.Problems = slices.Concat(status.Event.Problems, read.Problems)
 	if scene.Event = status.Outcome.Event; status.Outcome.Caveat != "" {
 		scene.Problems = append(scene.Problems, status.Outcome.Caveat)

@@ -135,10 +135,10 @@ func (w Writer) difference(p *calls.Parting) []string {
 	}
 	lines := []string{fmt.Sprintf("The runs part %s, at call %d:", w.whereParted(shown), shown.Number), "  this run " + did(p.Bad), "  good run " + did(p.Good)}
 	if places := culprit(shown); len(places) > 1 {
-		lines = append(lines, "Called from "+w.codePlaces(places[1:], " < "))
+		lines = append(lines, "Called from "+shortened(w.codePlaces(places[1:]), 2*maxCallBytes))
 	}
 	if len(p.Changed) > 0 {
-		lines = append(lines, "Code that differs between the builds and had run, the latest first: "+w.codePlaces(p.Changed, ", "))
+		lines = append(lines, "Code that differs between the builds and had run, the latest first: "+w.placeList(p.Changed))
 	}
 	return lines
 }
@@ -151,12 +151,12 @@ func shortenedCall(text string) string {
 	return shortened(text, maxCallBytes)
 }
 
-func (w Writer) codePlaces(places []indebugger.CodePlace, between string) string {
+func (w Writer) placeList(places []indebugger.CodePlace) string {
 	texts := make([]string, len(places))
 	for i, place := range places {
 		texts[i] = shortened(w.codePlace(place), maxSourceBytes)
 	}
-	return strings.Join(texts, between)
+	return strings.Join(texts, ", ")
 }
 
 func (w Writer) reachedByOne(c investigate.Comparison, record Recorder) (lines []string) {

@@ -8,6 +8,7 @@ import (
 	"github.com/debugger-mcp/debugger-mcp/mcp-server/internal/breakpoints"
 	"github.com/debugger-mcp/debugger-mcp/mcp-server/internal/debugger"
 	"github.com/debugger-mcp/debugger-mcp/mcp-server/internal/indebugger"
+	"github.com/debugger-mcp/debugger-mcp/mcp-server/internal/inspect"
 	"github.com/debugger-mcp/debugger-mcp/mcp-server/internal/investigate"
 )
 
@@ -94,12 +95,23 @@ func (w Writer) Trace(trace investigate.Trace, record Recorder) string {
 func (w Writer) codePlace(place indebugger.CodePlace) string {
 	text := place.Function
 	if place.Path != "" {
-		text = fmt.Sprintf("%s at %s:%d", place.Function, w.Path(place.Path), place.Line)
+		text += " at " + w.place(inspect.Frame{Path: place.Path, Line: place.Line})
 	}
 	if place.Inside != "" {
-		text += " (inside " + place.Inside + ")"
+		text += inside(place.Inside)
 	}
 	return oneLine(text)
+}
+
+// codePlaces is chain for recorded places.
+func (w Writer) codePlaces(stack []indebugger.CodePlace) string {
+	parts := make([]string, len(stack))
+	for i, place := range stack {
+		if parts[i] = w.codePlace(place); i > 0 && place.Path != "" && place.Path == stack[i-1].Path && place.Inside == "" {
+			parts[i] = oneLine(fmt.Sprint(place.Function, ":", place.Line))
+		}
+	}
+	return strings.Join(parts, " < ")
 }
 
 // watchedValue shows a value that a watchpoint saw.
@@ -129,12 +141,12 @@ func (w Writer) Watched(watched debugger.Watched) string {
 
 func (w Writer) writeRows(writes investigate.Writes) (rows []string, total int) {
 	for i, run := range writes.Runs {
-		var stack []string
-		for _, place := range run.Stack {
-			if run.Event != "" && (strings.HasSuffix(place.Inside, "malloc") || strings.HasSuffix(place.Inside, "free")) {
-				place.Inside = "" // the event says as much
-			}
-			stack = append(stack, w.codePlace(place))
+		if run.Event != "" && len(run.Stack) > 0 && (strings.HasSuffix(run.Stack[0].Inside, "alloc") || strings.HasSuffix(run.Stack[0].Inside, "free")) {
+			run.Stack[0].Inside = "" // the event says as much
+		}
+		stack := w.codePlaces(run.Stack)
+		if w.named == "" && len(run.Stack) > 0 {
+			w.named = run.Stack[0].Path
 		}
 		if run.Event != "" {
 			rows = append(rows, eventRow(run, stack, slices.ContainsFunc(writes.Runs[:i], func(earlier investigate.WriteRun) bool { return earlier.Event == run.Event })))
@@ -148,22 +160,22 @@ func (w Writer) writeRows(writes investigate.Writes) (rows []string, total int) 
 		if run.Outside != "" {
 			what += " (" + run.Outside + ")"
 		}
-		rows, total = append(rows, oneLine(what)+" by "+strings.Join(stack, " < ")), total+run.Count
+		rows, total = append(rows, oneLine(what)+" by "+stack), total+run.Count
 	}
 	return rows, total
 }
 
-func eventRow(run investigate.WriteRun, stack []string, isRepeat bool) string {
-	by := " by " + strings.Join(stack, " < ")
+func eventRow(run investigate.WriteRun, stack string, isRepeat bool) string {
+	by := " by " + stack
 	switch {
 	case run.Event == indebugger.Skipped:
-		return fmt.Sprintf("(not watched while %s was passed %s)", stack[0], plural(run.Size, "time"))
+		return fmt.Sprintf("(not watched while %s was passed %s)", stack, plural(run.Size, "time"))
 	case run.Event == indebugger.Freed:
 		return "freed" + by
 	case isRepeat:
 		by = " again" + by
 	}
-	return fmt.Sprintf("allocated%s (%s, this at offset %d)", by, plural(run.Size, "byte"), run.Offset)
+	return fmt.Sprintf("allocated%s (%s, offset %d)", by, plural(run.Size, "byte"), run.Offset)
 }
 
 // writeCount does not pass for the total where some were not watched.
@@ -198,7 +210,7 @@ func (w Writer) Writes(writes investigate.Writes, record Recorder) string {
 		lines = append(lines, "Last write: "+shortened(writes.Source, maxSourceBytes))
 	}
 	if total > 0 && writes.LastWrite().Locals != "" {
-		lines = append(lines, "Its locals, just after: "+oneLine(writes.LastWrite().Locals))
+		lines = append(lines, "Locals after it: "+oneLine(withoutAddresses(writes.LastWrite().Locals)))
 	}
 	return strings.Join(lines, "\n")
 }

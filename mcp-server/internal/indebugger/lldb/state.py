@@ -24,6 +24,7 @@ if TYPE_CHECKING:
     from .control.verdicts import Verdicts
     from .control.watchpoints import Watch
     from .diagnose.history import History
+    from .diagnose.loops import ReturnWatch
     from .diagnose.passes import Passes
     from .diagnose.second_run import SecondRun
     from .gates.keeper import Keeper
@@ -31,7 +32,7 @@ if TYPE_CHECKING:
     from .machine.link_map import Library
     from .machine.procfs import SignalMasks
     from .machine.stub_link import Link
-    from .operations.contract import Crash, Function, Kept
+    from .operations.contract import Crash, Function, Kept, Loop
     from .probes.areas import Areas
     from .probes.installation import Installation
     from .probes.slow import SlowRecording
@@ -96,6 +97,8 @@ class StopState:
         self.stray: set[int] = set()
         # The thread whose step ended here.
         self.stepped = 0
+        # The frame that a pause's report shows, if that is not the user's first.
+        self.loop: Loop | None = None
 
 
 class Interruptions:
@@ -160,6 +163,7 @@ class ProcessState:
         # The thread that a step last followed to its end.
         self.ended_thread = 0
         self.places: Places | None = None
+        self.return_watch: ReturnWatch | None = None
         # The unwinder's functions, by address, and how many modules there were when they were looked for.
         self.hooks: dict[int, Hook] = {}
         self.hooked_modules = 0

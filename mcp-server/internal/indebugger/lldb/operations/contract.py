@@ -327,6 +327,39 @@ class Appending(TypedDict):
     descriptors: list[int]
 
 
+class BusyThread(TypedDict):
+    """BusyThread names a thread. In an answer, 0 means that there is no loop to look for."""
+    thread: int
+
+
+class WatchReturnsRequest(TypedDict):
+    """WatchReturnsRequest names the thread, and the owner of the hidden breakpoint."""
+    owner: str
+    thread: int
+
+
+class IsStarvedAnswer(TypedDict):
+    """IsStarvedAnswer is false where the system does not tell."""
+    starved: bool
+
+
+class FindLoopAnswer(TypedDict, total=False):
+    """FindLoopAnswer has no loop if every call has ended, or the thread now waits."""
+    loop: Loop
+    # TryAgain is set when either stop was at a place from which LLDB may not find the callers.
+    tryAgain: bool
+
+
+class Loop(TypedDict):
+    """Loop is a call that has not returned."""
+    thread: int
+    frame: int
+    # Innermost is the index of the first call that was not seen to end. One above the loop's could not be followed.
+    innermost: int
+    # MayBeOuter is set when the thread hardly ran.
+    mayBeOuter: bool
+
+
 # StepKind says how far a step goes.
 StepKind = Literal["over", "into", "out"]
 
@@ -717,6 +750,12 @@ class Value(_ValueRequired, total=False):
     digest: str
     # Error is set when Text says why there is no value.
     error: bool
+    # Kind is set for the locals that a stop report may leave out.
+    kind: LocalKind
+
+
+# LocalKind says why a local may tell nothing.
+LocalKind = Literal["automatic", "staticTable", "compilerMade"]
 
 
 # Scope is a kind of variable.
@@ -830,6 +869,8 @@ class StopAnswer(TypedDict, total=False):
     file: str
     line: int
     pc: str
+    # Alone is set when the program has one thread.
+    alone: bool
     # Problems say which conditions had no value, since the last stop report.
     problems: list[str]
     watches: list[Value]
@@ -1396,11 +1437,19 @@ class Handlers(TypedDict):
     bindAtLaunch: Callable[[lldb.SBDebugger, BindFunctionsRequest], None]
     # Pace slows a program that prints faster than VS Code can take it.
     pace: Callable[[lldb.SBDebugger, Nothing], None]
+    # FindBusy chooses a thread that is not waiting, the given one if it can.
+    findBusy: Callable[[lldb.SBDebugger, BusyThread], BusyThread]
+    # WatchReturns notes from now on which of a thread's calls end.
+    watchReturns: Callable[[lldb.SBDebugger, WatchReturnsRequest], Nothing]
+    # IsStarved says, while the program runs, whether that thread has had too little of the processor so far.
+    isStarved: Callable[[lldb.SBDebugger, Nothing], IsStarvedAnswer]
+    # FindLoop names the innermost of those calls that has not ended. Steps from this stop then begin there.
+    findLoop: Callable[[lldb.SBDebugger, Nothing], FindLoopAnswer]
     # BeginRun prepares a step or a continue, which the adapter is then asked for.
     beginRun: Callable[[lldb.SBDebugger, BeginRunRequest], BeginRunAnswer]
     # Causes says what each thread has to do with the stop.
     causes: Callable[[lldb.SBDebugger, CausesRequest], CausesAnswer]
-    # ClearGates gives the program its own code again after a pause, at which LLDB calls nothing of ours.
+    # ClearGates gives the program its own code again after a pause, at which LLDB calls nothing of ours. It also drops stale frames.
     clearGates: Callable[[lldb.SBDebugger, Nothing], Nothing]
     # AbandonStep drops an interrupted step, whose end would stop some later move.
     abandonStep: Callable[[lldb.SBDebugger, Nothing], Nothing]

@@ -17,6 +17,7 @@ from . import (
     inspection,
     instructions,
     launching,
+    loops,
     moving,
     probing,
     recording,
@@ -69,6 +70,11 @@ HANDLERS: contract.Handlers = {
     "causes": moving.stop_causes,
     "clearGates": moving.clear_gates,
     "abandonStep": moving.abandon_step,
+
+    "findBusy": loops.find_busy,
+    "watchReturns": loops.watch_returns,
+    "isStarved": loops.is_starved,
+    "findLoop": loops.find_loop,
 
     "stop": stops.stop,
     "crash": stops.crash,
