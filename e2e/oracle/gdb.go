@@ -4,7 +4,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"math/big"
 	"os/exec"
 	"regexp"
 	"slices"
@@ -16,6 +15,8 @@ import (
 
 // variableName finds the variable that an expression begins with.
 var variableName = regexp.MustCompile(`\b[vg]\d+\b|$`)
+
+var localName = regexp.MustCompile(`\bv\d+\b`)
 
 // consultGDB runs the program again under gdb for each stop that had wrong answers.
 // Where gdb shows the same wrong value, the fault is in the debug information.
@@ -46,7 +47,28 @@ func (s *session) consultGDB(ctx context.Context) error {
 				a.verdict = misdescribed
 			}
 		}
+		if err := s.askOfCopies(ctx, at, answers); err != nil {
+			return err
+		}
 		excuseDerived(answers)
+	}
+	return nil
+}
+
+// askOfCopies is for a C++ operator or method of a variable in registers, which gdb refuses as it has no address.
+// We call it on a copy, and so does gdb if the variable is written as the element of an array.
+func (s *session) askOfCopies(ctx context.Context, at place, answers []*answer) error {
+	for _, a := range answers {
+		if s.language != cppLanguage || !s.isOptimised || a.verdict != wrong || a.byGDB != "" || a.part.expression == "" {
+			continue
+		}
+		values, err := s.askGDB(ctx, at, []string{localName.ReplaceAllString(a.part.expression, "(*{$0})")}, "")
+		if err != nil {
+			return err
+		}
+		if a.byGDB = values[0]; sharesError(a, values[0]) {
+			a.verdict = misdescribed
+		}
 	}
 	return nil
 }
@@ -121,6 +143,9 @@ func sharesError(a *answer, text string) bool {
 		return function[1] == a.shown
 	}
 	ours, theirs, want := scalars(a.shown), scalars(text), firstLeaf(a.part.want)
+	if number, ok := map[string]string{"false": "0", "true": "1"}[a.shown]; ok && want.isWithin("computed") && text != a.shown {
+		ours = []string{number} // as gdb spells a comparison in C
+	}
 	return len(ours) > 0 && len(theirs) > 0 && !want.isSpelled(theirs[0]) && want.same(ours[0], theirs[0])
 }
 
@@ -207,13 +232,12 @@ func (n *node) same(a, b string) bool {
 	if a == b || n.kind != "float" {
 		return a == b
 	}
-	if size := len(n.bytes()); size == 4 || size == 8 { // these may be subnormal
+	if size := len(n.bytes()); size == 4 || size == 8 {
 		x, errX := strconv.ParseFloat(a, 8*size)
 		y, errY := strconv.ParseFloat(b, 8*size)
 		return errX == nil && errY == nil && x == y
 	}
-	precision := uint(floatFormats[len(n.bytes())][1] + 1)
-	x, _, errX := big.ParseFloat(a, 10, precision, big.ToNearestEven)
-	y, _, errY := big.ParseFloat(b, 10, precision, big.ToNearestEven)
+	x, errX := nearestFloat(a, len(n.bytes()))
+	y, errY := nearestFloat(b, len(n.bytes()))
 	return errX == nil && errY == nil && x.Cmp(y) == 0
 }

@@ -44,6 +44,9 @@ func judgeError(q question, message string) judgement {
 // judge compares the whole text of an answer with what the program printed.
 func judge(q question, text string) judgement {
 	m := matcher{rest: reference.ReplaceAllString(text, "")}
+	if q.want.text == "nullopt" && q.want.isWithin("holder") { // the empty content of an optional has its type, even on its own
+		m.skipOptionalsType()
+	}
 	switch ok := m.value(q); {
 	case !ok:
 		return m.failure

@@ -55,7 +55,28 @@ func TestOnlyTheTrueValueIsRight(t *testing.T) {
 	}
 }
 
+func TestOnlyAnInnerOptionalIsEmptyWithItsType(t *testing.T) {
+	const typed = "(std::optional<int>) nullopt"
+	full := mustParse(t, "holder( word:nullopt )")
+	for _, c := range []struct {
+		value *node
+		text  string
+		want  verdict
+	}{
+		{full, typed, right},
+		{full.parts[0], typed, right},
+		{full.parts[0], "(std::optional<int>) 5", wrong},
+		{full, "(std::optional<int>) " + typed, wrong},
+		{mustParse(t, "word:nullopt"), typed, wrong},
+	} {
+		if got := judge(question{"v", c.value}, c.text).verdict; got != c.want {
+			t.Errorf("%q for %s has verdict %d, want %d", c.text, c.value, got, c.want)
+		}
+	}
+}
+
 func TestOnlyTheSameErrorInGDBExcusesOurs(t *testing.T) {
+	const quadrupleOne = "float:0000000000000000000000000000ff3f"
 	for _, c := range []struct {
 		printed, ours, part, whole string
 		want                       bool
@@ -66,6 +87,12 @@ func TestOnlyTheSameErrorInGDBExcusesOurs(t *testing.T) {
 		{"int:5", "7", "<optimized out>", "", false},
 		{"byte:5", "'a'", "97 'a'", "", true},
 		{"float:0000803f", "0.1", "0.100000001", "", true},
+		{quadrupleOne, "4.361152179094784512987967806544e-4935", "4.36115217909478451298796780654401568e-4935", "", true},
+		{quadrupleOne, "4.361152179094784512987967806545e-4935", "4.36115217909478451298796780654401568e-4935", "", false},
+		{"computed( int:1 )", "false", "0", "", true},
+		{"computed( int:1 )", "false", "1", "", false},
+		{"computed( int:5 )", "true", "0", "", false},
+		{"int:1", "false", "0", "", false},
 		{"list( int:1 int:2 )", "[1]", "{1, 2}", "", false},
 		{"list( int:1 )", "[]", "{ptr = 0x10, len = 0}", "", true},
 		{"list( int:1 )", "[]", "{ptr = 0x10, len = 1}", "", false},

@@ -52,6 +52,16 @@ func decodeFloat(littleEndian []byte) float {
 	return f
 }
 
+// nearestFloat rounds decimal text to a float of a size in bytes.
+func nearestFloat(text string, size int) (*big.Float, error) {
+	precision, leastNormal := floatFormats[size][1]+1, 3-1<<(floatFormats[size][0]-1)
+	number, _, err := big.ParseFloat(text, 10, uint(precision), big.ToNearestEven)
+	if err == nil && number.MantExp(nil) < leastNormal { // a subnormal has fewer bits
+		number, _, err = big.ParseFloat(text, 10, uint(max(precision+number.MantExp(nil)-leastNormal, 1)), big.ToNearestEven)
+	}
+	return number, err
+}
+
 func power(exponent int) *big.Rat {
 	number := new(big.Rat).SetInt(new(big.Int).Lsh(big.NewInt(1), uint(max(exponent, -exponent))))
 	if exponent < 0 {

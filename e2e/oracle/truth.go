@@ -94,6 +94,8 @@ func (n *node) closeCycle() {
 	n.start.isOnCycle = true
 }
 
+func (n *node) isWithin(kind string) bool { return n.parent != nil && n.parent.kind == kind }
+
 // A question is an expression, with the program's own answer.
 type question struct {
 	expression string
