@@ -8,12 +8,13 @@ from ..values.datatypes import ARRAY, FUNCTION, INTEGERS, POINTER, REFERENCE, ST
 from ..values.decoding import content_of, view_of
 from ..values.primitives import in_language, integer_type
 from ..values.rendering import Rendering
-from ..values.type_names import short_name
+from ..values.type_names import base_name, short_name
 from ..values.values import Value, from_number
 from ..values.views import Mapping, Pointer, Record, Sequence, Text, View, Word, Wrapper, checked_length, storage_of
 from ..values.vtables import most_derived
 from . import operands, sequences
 
+_PRIVATE_LAYERS = ("core::cell::UnsafeCell<", "core::mem::maybe_dangling::MaybeDangling<")
 _LONGEST_CHAIN = 32
 
 
@@ -41,10 +42,7 @@ def dereference(value: Value, source: str) -> Value:
         return most_derived(value.pointee())
     view = view_of(value)
     if isinstance(view, Wrapper):
-        if not value.type.language.pointers_read_as_content:
-            return view.content
-        holds_more = view.content.type.kind == POINTER or view.content.type.name.startswith("core::cell::UnsafeCell<")
-        return dereference(view.content, source) if holds_more else view.content
+        return _rust_target(value, source) if value.type.language.pointers_read_as_content else view.content
     if isinstance(view, Pointer) and view.pointee is not None:
         return view.pointee
     if isinstance(view, Word) and view.is_null:
@@ -52,6 +50,29 @@ def dereference(value: Value, source: str) -> Value:
     if value.type.language.can_dereference_sequences and isinstance(view, (Text, Sequence)):
         return value  # a str or a slice has no form of its own
     raise ExpressionError(f"{source} is not a pointer: it is {short_name(value.type)}")
+
+
+def held(value: Value) -> Value:
+    """Return the T of a holder such as Rust's RefCell<T>, without the private layer around it."""
+    view = view_of(value)
+    if not isinstance(view, Wrapper):
+        return value
+    inner = view_of(view.content) if view.content.type.name.startswith(_PRIVATE_LAYERS) else view
+    return inner.content if isinstance(inner, Wrapper) else view.content
+
+
+def _rust_target(holder: Value, source: str) -> Value:
+    """Go as far as Deref does. A holder reads as its content, so a step too few would show only at the next `*`."""
+    kind, content = base_name(holder.type.name), held(holder)
+    if kind.endswith("Guard"):  # its content is the lock
+        return held(dereference(content, source))
+    goes_on = kind == "Pin" or (kind != "ManuallyDrop" and _is_pointer(content))  # a cell has no Deref, and stands for its content
+    return dereference(content, source) if goes_on else content
+
+
+def _is_pointer(value: Value) -> bool:
+    view = None if value.type.kind == POINTER else view_of(value)
+    return _is_pointer(view.content) if isinstance(view, Wrapper) else view is None or isinstance(view, Pointer)
 
 
 def unwrap(value: Value, source: str) -> Value:

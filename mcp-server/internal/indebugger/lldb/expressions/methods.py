@@ -13,7 +13,7 @@ from ..values.type_names import base_name, short_name
 from ..values.values import Value, from_number
 from ..values.views import Mapping, Pointer, Record, Sequence, Text, Word, Wrapper, storage_of
 from . import assignment, hierarchy, keys, operands, operators
-from .access import element, index_number, length_of, null_error, size_value, subrange, unwrap
+from .access import element, held, index_number, length_of, null_error, size_value, subrange, unwrap
 from .comparison import compare, order_of
 from .runner import Runner
 
@@ -117,8 +117,7 @@ def _holder_method(value: Value, name: str, arguments: list[Value], source: str)
         return _count(value, name.removesuffix("_count"))
     if (kind, name) in (("RefCell", "borrow"), ("Cell", "get"), ("NonZero", "get"), ("atomic", "load"), ("reference_wrapper", "get")) \
             or (name == "load" and kind.startswith("Atomic")):
-        own = view_of(value)
-        content = own.content if isinstance(own, Wrapper) else value
+        content = held(value)
         if name != "borrow" or content.address is None:
             return content
         guard = Type(POINTER, f"&{content.type.name}", value.program.word_size, language=language)
