@@ -55,7 +55,7 @@ func TestARM64Scenarios(t *testing.T) {
 func TestARM64Cases(t *testing.T) {
 	c, l := &arm64CodeLLDB, &arm64LLDBDAP
 	plan := arm64Plan{
-		"arm64/faults.c": l, "arm64/passing.c": c, "arm64/thread_end.c": l,
+		"arm64/faults.c": l, "arm64/passing.c": c, "arm64/thread_end.c": l, "arm64/inner_thread_local.cpp": c,
 		"cases/returned.cpp": l, "cases/rust_calls.rs": l, "cases/longjmp.c": l, "cases/step_over_throw.cpp": l,
 	}
 	for _, name := range []string{

@@ -16,6 +16,7 @@ _LONGEST_DECLARATION = 200  # lines
 _MOST_ENTRIES = 20_000
 _TOKEN = re.compile(r'''//.*|/\*.*?\*/|"(?:\\.|[^"\\])*"|'(?:\\.|[^'\\])'|[][(){};]|,(?=[\s*&]*\w+\s*[=,;\[({])''')
 _BRACE = re.compile(r'''//.*|/\*[\s\S]*?\*/|"(?:\\.|[^"\\])*"|'(?:\\.|[^'\\])'|[{}]''')
+_STATIC_KEYWORD = r"\b(static|thread_local|_Thread_local)\b"
 _CONTROL_KEYWORD = re.compile(r"\b(for|if|while|switch|catch|else)\b|=>")
 
 
@@ -62,10 +63,25 @@ def is_in_scope(program: Program, frame: lldb.SBFrame, static: lldb.SBValue) -> 
     line, current = declaration.GetLine(), here.GetLine()
     if not line or not current or declaration.GetFileSpec().GetFilename() != here.GetFileSpec().GetFilename():
         return True
+    return _reaches(program, frame, line)
+
+
+def is_static_elsewhere(program: Program, frame: lldb.SBFrame, name: str, line: int) -> bool:
+    """Tell whether a variable with no location is another block's static. Only the source tells one from a local that is gone."""
+    here = frame.GetLineEntry()
+    text = "".join(source_lines(program, here.GetFileSpec())[line - 1:line])
+    is_static = re.search(rf"{_STATIC_KEYWORD}[^;{{]*\b{re.escape(name)}\b", text) is not None
+    return is_static and here.GetLine() > 0 and not _reaches(program, frame, line)
+
+
+def _reaches(program: Program, frame: lldb.SBFrame, line: int) -> bool:
+    """Tell whether the scope of the static that a line declares includes the frame's line."""
+    here = frame.GetLineEntry()
+    current = here.GetLine()
     if current <= line or edits.staleness(program, frame):
         return current >= line
     text = "\n".join(source_lines(program, here.GetFileSpec())[line - 1:current - 1])
-    start, depth = re.search(r"\b(static|thread_local|_Thread_local)\b", text.partition("\n")[0]), 0
+    start, depth = re.search(_STATIC_KEYWORD, text.partition("\n")[0]), 0
     for token in _BRACE.finditer(text, start.start()) if start and "\n#" not in text else ():
         depth += (token[0] == "{") - (token[0] == "}")
         if depth < 0:

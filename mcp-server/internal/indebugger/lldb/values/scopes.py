@@ -16,7 +16,7 @@ from ..sources import is_user_file
 from ..workarounds import false_frames
 from . import preprocessor, statics, symbols, thread_locals, variables
 from .datatypes import Type
-from .declarations import is_in_scope, is_pending
+from .declarations import is_in_scope, is_pending, is_static_elsewhere
 from .dwarf_types import dwarf_type
 from .language import Language
 from .memory import program_of
@@ -89,7 +89,12 @@ class Scope:
                 name = self.language.local_name(name, self.frame.GetFunctionName() or "")
                 found.append((0 if is_argument else line, Local(name, block, index, is_argument, pending, entry, line)))
             found += [(local.line, local) for local in self._placeless(block, entries)]
-            yield from (local for _, local in sorted(found, key=lambda pair: pair[0]))
+            yield from (local for _, local in sorted(found, key=lambda pair: pair[0]) if not self._is_stray(local))
+
+    def _is_stray(self, local: Local) -> bool:
+        """A static with no location passes for a local. On arm64, no thread-local has one."""
+        return (self.language.includes_headers and not local.is_argument and local.entry is not None and not local.entry.has(codes.AT_location)
+                and is_static_elsewhere(self.program, self.frame, local.name, local.line))
 
     def _placeless(self, block: lldb.SBBlock, entries: dict[tuple[str, int], Iterator[Entry]]) -> Iterator[Local]:
         """Yield a block's variables that LLDB did not list. They still hide any outer one."""
