@@ -13,7 +13,7 @@ func traceOf(functions ...string) args { return args{"functions": functions} }
 var probeHazards = map[string]func(*script){
 	"threads-and-timers-count-exactly": func(s *script) {
 		s.startHazard("threads timer", 100_000)
-		mustSay(s.t, s.OK("trace_calls", traceOf("visit")), "400000 calls of 1 function", "100000 calls:", "Exited with code 0", fmt.Sprint("sum ", 4*sumBelow(100_000)))
+		mustSay(s.t, s.OK("trace_calls", traceOf("visit")), "400000 calls of 1 function", ", 100000 calls:", "Exited with code 0", fmt.Sprint("sum ", 4*sumBelow(100_000)))
 	},
 	"the-last-calls-before-a-crash": func(s *script) {
 		s.startHazard("crash", 70_000)

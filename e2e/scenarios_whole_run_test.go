@@ -126,8 +126,8 @@ func TestGoingBackAmongManyPasses(t *testing.T) {
 	t.Parallel()
 	s := onLLDBDAP.begin(t)
 	first := capture(t, s.OK("start_debugging", args{"fileFullPath": s.build("calls/past.c"), "args": []string{"300000"}, "stopOnEntry": false}), `Session (s\d+)`)
-	mustSay(t, s.OK("find_writes", args{"expression": "first->owner"}), "allocated by new_note at calls/"+s.at("allocate"), "freed by drop at calls/"+s.at("free"),
-		"2. 2 (after it was freed) by main at calls/"+s.at("stale"), "allocated again by new_note", "(24 bytes, offset 16)")
+	mustSay(t, s.OK("find_writes", args{"expression": "first->owner"}), "allocated by new_note at calls/"+s.at("allocate"), "freed by drop at "+s.at("free"),
+		"2. 2 (after it was freed) by main at "+s.at("stale"), "allocated again by new_note", "(24 bytes, offset 16)")
 	mustSay(t, s.OK("go_back", args{"write": "total"}), fmt.Sprintf("Old: %d, new: %d", sumBelow(299_999), sumBelow(300_000)), "i = 299999")
 	if !*long {
 		return

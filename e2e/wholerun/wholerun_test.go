@@ -292,7 +292,7 @@ func (tr *trial) checkGoingBack() {
 			tr.mustSay(reply, "Nothing has written g0")
 			break
 		}
-		tr.mustSay(reply, fmt.Sprintf("new: %d, written by fn", last.number), tr.at(last.place)+":", "Stopped: in the past")
+		tr.mustSay(reply, fmt.Sprintf("new: %d, written by fn", last.number), fmt.Sprintf(".%s:%d:", tr.extension, last.place), "Stopped: in the past")
 	}
 	visits := eventsOf(log, visited)
 	if len(visits) == 0 {

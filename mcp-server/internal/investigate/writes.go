@@ -3,6 +3,7 @@ package investigate
 import (
 	"context"
 	"slices"
+	"strings"
 	"time"
 
 	"github.com/debugger-mcp/debugger-mcp/mcp-server/internal/debugger"
@@ -21,10 +22,14 @@ type WriteRun struct {
 	Locals string
 	// Outside says how the writes lie outside the life of the block, if they do.
 	Outside string
+	// Allocator names the function that made them as part of the event beside them, whose callers they share.
+	Allocator string
 
 	// Event is set in place of Count. Size is a block's, or the passes that were skipped, and Offset that of the memory in the block.
 	Event        indebugger.HistoryEvent
 	Size, Offset int
+
+	isAllocators bool
 }
 
 // Writes is the history of some memory in a second run. It is the first run's too only if Check says so.
@@ -119,10 +124,26 @@ func (w *Writes) add(row indebugger.WriteRow, outside string) {
 		outside = ""
 	}
 	if n := len(w.Runs) - 1; n < 0 || w.Runs[n].Count == 0 || !slices.Equal(w.Runs[n].Stack, row.Stack) {
-		w.Runs = append(w.Runs, WriteRun{First: row.Bytes, Stack: slices.Clone(row.Stack), Outside: outside})
+		w.Runs = append(w.Runs, WriteRun{First: row.Bytes, Stack: slices.Clone(row.Stack), Outside: outside, isAllocators: row.ByAllocator})
 	}
 	run := &w.Runs[len(w.Runs)-1]
 	run.Count, run.Last, run.Locals = run.Count+1, row.Bytes, row.Locals
+}
+
+// nameAllocators says each of an allocator's calls once.
+func (w *Writes) nameAllocators() {
+	for i := range w.Runs {
+		run := &w.Runs[i]
+		isBeside := func(at int, event indebugger.HistoryEvent) bool {
+			return at >= 0 && at < len(w.Runs) && w.Runs[at].Event == event && w.Runs[at].Stack[0].Line == run.Stack[0].Line
+		}
+		switch inside := run.Stack[0].Inside; {
+		case run.Event != "" && (strings.HasSuffix(inside, "malloc") || strings.HasSuffix(inside, "calloc") || strings.HasSuffix(inside, "free")):
+			run.Stack[0].Inside = ""
+		case run.isAllocators && (isBeside(i+1, indebugger.Allocated) || isBeside(i-1, indebugger.Freed)):
+			run.Allocator = inside
+		}
+	}
 }
 
 // valuesPerCommand keeps a command within its limit.
@@ -157,6 +178,7 @@ func (w *Writes) render(ctx context.Context, stop *debugger.Stop, frame inspect.
 			*part[i] = text
 		}
 	}
+	w.nameAllocators()
 	if last := w.LastWrite(); last != nil && !last.Stack[0].Stale {
 		w.Source = sourceLine(last.Stack[0])
 	}

@@ -1,6 +1,7 @@
 package report
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 	"strings"
@@ -141,12 +142,9 @@ func (w Writer) Watched(watched debugger.Watched) string {
 
 func (w Writer) writeRows(writes investigate.Writes) (rows []string, total int) {
 	for i, run := range writes.Runs {
-		if run.Event != "" && len(run.Stack) > 0 && (strings.HasSuffix(run.Stack[0].Inside, "alloc") || strings.HasSuffix(run.Stack[0].Inside, "free")) {
-			run.Stack[0].Inside = "" // the event says as much
-		}
-		stack := w.codePlaces(run.Stack)
-		if w.named == "" && len(run.Stack) > 0 {
-			w.named = run.Stack[0].Path
+		stack := run.Allocator
+		if stack == "" {
+			stack, w.named = w.codePlaces(run.Stack), cmp.Or(w.named, run.Stack[0].Path)
 		}
 		if run.Event != "" {
 			rows = append(rows, eventRow(run, stack, slices.ContainsFunc(writes.Runs[:i], func(earlier investigate.WriteRun) bool { return earlier.Event == run.Event })))
