@@ -76,6 +76,7 @@ linters:
           files: ["**/mcp-server/internal/report/*.go", "!$test"]
           allow:
             - github.com/debugger-mcp/debugger-mcp/mcp-server/internal/breakpoints
+            - github.com/debugger-mcp/debugger-mcp/mcp-server/internal/calls
             - github.com/debugger-mcp/debugger-mcp/mcp-server/internal/debugger
             - github.com/debugger-mcp/debugger-mcp/mcp-server/internal/indebugger
             - github.com/debugger-mcp/debugger-mcp/mcp-server/internal/inspect
@@ -86,10 +87,25 @@ linters:
           allow:
             - github.com/debugger-mcp/debugger-mcp/mcp-server/internal/adapter
             - github.com/debugger-mcp/debugger-mcp/mcp-server/internal/breakpoints
+            - github.com/debugger-mcp/debugger-mcp/mcp-server/internal/calls
             - github.com/debugger-mcp/debugger-mcp/mcp-server/internal/debugger
             - github.com/debugger-mcp/debugger-mcp/mcp-server/internal/guard
             - github.com/debugger-mcp/debugger-mcp/mcp-server/internal/indebugger
             - github.com/debugger-mcp/debugger-mcp/mcp-server/internal/inspect
+            - github.com/debugger-mcp/debugger-mcp/mcp-server/internal/probes
+        calls:
+          <<: *layer
+          files: ["**/mcp-server/internal/calls/*.go", "!$test"]
+          allow:
+            - github.com/debugger-mcp/debugger-mcp/mcp-server/internal/debuginfo
+            - github.com/debugger-mcp/debugger-mcp/mcp-server/internal/indebugger
+            - github.com/debugger-mcp/debugger-mcp/mcp-server/internal/inspect
+            - github.com/debugger-mcp/debugger-mcp/mcp-server/internal/probes
+        probes:
+          <<: *layer
+          files: ["**/mcp-server/internal/probes/*.go", "!$test"]
+          allow:
+            - github.com/debugger-mcp/debugger-mcp/mcp-server/internal/indebugger
         debugger:
           <<: *layer
           files: ["**/mcp-server/internal/debugger/*.go", "!$test"]

@@ -41,12 +41,13 @@ func TestCases(t *testing.T) {
 	}
 	for _, file := range files {
 		t.Run(file.Name(), func(t *testing.T) {
-			routes := allRoutes
-			if !slices.Contains(editorCases, file.Name()) {
-				routes = headlessRoutes
-				t.Parallel()
+			play := func(t *testing.T, r route) { r.begin(t).playCase(filepath.Join("cases", file.Name())) }
+			if slices.Contains(editorCases, file.Name()) {
+				onEveryRoute(t, allRoutes, play)
+				return
 			}
-			onRoutes(t, routes, func(t *testing.T, r route) { r.begin(t).playCase(filepath.Join("cases", file.Name())) })
+			t.Parallel()
+			onRoutes(t, headlessRoutes, play)
 		})
 	}
 }

@@ -5,10 +5,12 @@ import (
 	"errors"
 	"flag"
 	"fmt"
+	"hash/crc32"
 	"maps"
 	"os"
 	"path/filepath"
 	"regexp"
+	"slices"
 	"strings"
 	"testing"
 
@@ -76,8 +78,19 @@ func (r route) begin(t *testing.T, customize ...func(*harness.AgentOptions)) *sc
 	return s
 }
 
-// onRoutes runs a test once on each route. Headless runs overlap; the editor is shared.
+// onRoutes is onEveryRoute, but that the short mode lets the test's name choose one of the two headless adapters.
+// Naming a subtest in -run plays both.
 func onRoutes(t *testing.T, routes []route, test func(*testing.T, route)) {
+	isNamed := strings.Contains(flag.Lookup("test.run").Value.String(), "/")
+	if !*long && !*update && !isNamed && slices.Contains(routes, onCodeLLDB) && slices.Contains(routes, onLLDBDAP) {
+		spared := headlessRoutes[crc32.ChecksumIEEE([]byte(t.Name()))%2]
+		routes = slices.DeleteFunc(slices.Clone(routes), func(r route) bool { return r == spared })
+	}
+	onEveryRoute(t, routes, test)
+}
+
+// onEveryRoute runs a test once on each route. Headless runs overlap; the editor is shared.
+func onEveryRoute(t *testing.T, routes []route, test func(*testing.T, route)) {
 	for _, r := range routes {
 		t.Run(r.name, func(t *testing.T) {
 			if r.adapter != nil {

@@ -121,7 +121,7 @@ func (tr *trial) mustSay(reply string, wanted ...string) {
 }
 
 var (
-	treeRow   = regexp.MustCompile(`^( *)(fn\d.*?|… .*?)(?: \[ref (\d+)(: \d+ calls?)?\])?(?: ×(\d+))?$`)
+	treeRow   = regexp.MustCompile(`^( *)(fn\d.*?|… .*?)(?:(?:, \d+ calls? within)? \[ref (\d+)\])?(?: ×(\d+))?$`)
 	laterPage = regexp.MustCompile(`start=(\d+)$`)
 )
 
@@ -145,7 +145,7 @@ func (tr *trial) unfold(lines []string, margin string) (rows []string) {
 				own, more = append(own, tr.unfold(strings.Split(page, "\n"), margin+found[1])...), laterPage.FindStringSubmatch(page)
 			}
 		}
-		repeats, _ := strconv.Atoi(found[5])
+		repeats, _ := strconv.Atoi(found[4])
 		rows, i = append(rows, slices.Repeat(own, max(repeats, 1))...), end
 	}
 	return rows

@@ -3,7 +3,6 @@ package main
 import (
 	"cmp"
 	"fmt"
-	"os"
 	"os/exec"
 	"path/filepath"
 	"regexp"
@@ -19,7 +18,6 @@ const (
 	gatedHits   = 90_000
 	soughtPass  = 10_000_000
 	gdbPasses   = 3000
-	duktape     = "/usr/share/duktape"
 )
 
 var gatesTable = table{
@@ -193,19 +191,15 @@ func (l *lab) firstPassRow() ([]line, error) {
 }
 
 func (l *lab) duktapeRow() ([]line, error) {
-	source, err := os.ReadFile(duktape + "/duktape.c")
+	source, err := harness.DuktapeSource()
 	if err != nil {
-		return nil, fmt.Errorf("%w; scripts/bench installs it", err)
+		return nil, err
 	}
-	before, _, _ := strings.Cut(string(source), "\t\tins = *curr_pc++;\n")
-	_, before, _ = strings.Cut(before, `#line 1 "duk_js_executor.c"`)
-	loop := fmt.Sprintf("duk_js_executor.c:%d if thr->callstack_top > 5000", strings.Count(before, "\n"))
-	program := filepath.Join(l.workspace.Dir, "build", "duktape")
-	if _, err := os.Stat(program); err != nil {
-		driver := harness.RepoPath("e2e", "realprograms", "testdata", "duktape_driver.c")
-		if output, err := exec.CommandContext(l.ctx, "gcc", "-g", "-O0", "-I"+duktape, driver, duktape+"/duktape.c", "-lm", "-o", program).CombinedOutput(); err != nil {
-			return nil, fmt.Errorf("building Duktape: %w\n%s", err, output)
-		}
+	before, _, _ := strings.Cut(source, "\t\tins = *curr_pc++;\n")
+	loop := fmt.Sprintf("duktape.c:%d if thr->callstack_top > 5000", strings.Count(before, "\n")+1)
+	folder, err := harness.CachedDuktape()
+	if err != nil {
+		return nil, err
 	}
 	s, err := l.startSidecar()
 	if err != nil {
@@ -214,7 +208,7 @@ func (l *lab) duktapeRow() ([]line, error) {
 	run := func(args object) side {
 		return repeated(1, func() (answer, error) {
 			script := "function fib(n) { return n < 2 ? n : fib(n - 1) + fib(n - 2); } fib(30)"
-			if _, err := s.start(object{"fileFullPath": program, "args": []string{script}}, "start of main"); err != nil {
+			if _, err := s.start(object{"fileFullPath": filepath.Join(folder, "duk"), "args": []string{script}}, "start of main"); err != nil {
 				return answer{}, err
 			}
 			settle()

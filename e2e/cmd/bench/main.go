@@ -81,7 +81,7 @@ type line struct {
 const noAdapter = "none"
 
 var (
-	tables       = []table{speedTable, gatesTable, growthTable, flatTable}
+	tables       = []table{speedTable, gatesTable, wholeRunTable, growthTable, flatTable}
 	bothAdapters = []string{"codelldb", "lldb-dap"}
 	adapterTools = map[string]harness.Tool{"codelldb": harness.CodeLLDB, "lldb-dap": harness.LLDBDAP}
 )

@@ -19,7 +19,7 @@ const (
 	lastLevels, lastSiblings = 3, 4
 	pageOfCalls              = 50
 	// refBytes is about what a count and a reference add to a row.
-	refBytes = 24
+	refBytes = 30
 )
 
 func (t treeWriter) text(call calls.Call) string {
@@ -34,7 +34,7 @@ func (t treeWriter) closed(call calls.Call) string {
 	if call.IsGap() || call.Inner() == 0 {
 		return t.text(call)
 	}
-	return fmt.Sprintf("%s [ref %d: %s]", t.text(call), t.branch(t.opened(call)), plural(call.Inner(), "call"))
+	return fmt.Sprintf("%s, %s within [ref %d]", t.text(call), plural(call.Inner(), "call"), t.branch(t.opened(call)))
 }
 
 func (t treeWriter) opensAt(level int) bool { return t.depth == 0 || level+1 < t.depth }

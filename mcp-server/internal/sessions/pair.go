@@ -21,7 +21,7 @@ type Pair struct {
 }
 
 // PairOf takes from other only the file, the arguments, the environment and the input. describe is for a launch that was not ours.
-func (m *Manager) PairOf(ctx context.Context, session *debugger.Session, other Request, describe func() (adapter.Launch, error)) (pair Pair, err error) {
+func (m *Manager) PairOf(ctx context.Context, session *debugger.Session, other Request, describe func(context.Context, *debugger.Session) (adapter.Launch, error)) (pair Pair, err error) {
 	var plan adapter.Launch
 	if r := m.recordOf(session); r != nil && r.launchedByPlan() && r.Origin == debugger.Launched {
 		own := r.start.plan
@@ -29,7 +29,7 @@ func (m *Manager) PairOf(ctx context.Context, session *debugger.Session, other R
 		maps.Copy(plan.Env, own.Env)
 		other.Test = r.start.request.Test
 	} else if r == nil || r.past == nil {
-		if plan, err = describe(); err != nil {
+		if plan, err = describe(ctx, session); err != nil {
 			return pair, err
 		}
 	}

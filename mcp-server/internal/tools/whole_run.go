@@ -7,7 +7,6 @@ import (
 	"strings"
 	"time"
 
-	"github.com/debugger-mcp/debugger-mcp/mcp-server/internal/adapter"
 	"github.com/debugger-mcp/debugger-mcp/mcp-server/internal/breakpoints"
 	"github.com/debugger-mcp/debugger-mcp/mcp-server/internal/debugger"
 	"github.com/debugger-mcp/debugger-mcp/mcp-server/internal/investigate"
@@ -97,7 +96,7 @@ func (t *toolbox) compareRuns(ctx context.Context, args compareArgs) (string, er
 		return "", err
 	}
 	good := sessions.Request{File: args.FileFullPath, Args: args.Args, Env: args.Env, Stdin: args.Stdin, StdinFile: args.StdinFile}
-	pair, err := t.sessions.PairOf(ctx, session, good, func() (adapter.Launch, error) { return investigate.DescribeLaunch(ctx, session) })
+	pair, err := t.sessions.PairOf(ctx, session, good, investigate.DescribeLaunch)
 	if err != nil {
 		return "", err
 	}

@@ -168,7 +168,7 @@ def after_access(frame: lldb.SBFrame, stops: bool) -> None:
     if run.keeper:
         run.keeper.after_hit()
     if probes := _applied_probes(frame.GetThread().GetProcess()):
-        probes.evacuation.put_back(frame.GetThread())
+        probes.evacuation.return_from_watchpoint(frame.GetThread())
 
 
 def rescue(process: lldb.SBProcess) -> None:

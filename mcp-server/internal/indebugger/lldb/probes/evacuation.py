@@ -3,6 +3,7 @@ from __future__ import annotations
 
 import bisect
 import enum
+from collections.abc import Callable
 from typing import TYPE_CHECKING, NamedTuple
 
 import lldb
@@ -44,7 +45,7 @@ class Evacuation:
         self._jumps = dict(zip(probes["jumps"][::2], probes["jumps"][1::2]))
         self._ranges = [range(each["address"], each["address"] + len(each["new"]) // 2) for each in probes["writes"]
                         if any(each["address"] == routines["start"] for routines in probes["routines"])]
-        self._taken_out: dict[int, tuple[Place, int]] = {}  # by the thread, with its stack pointer
+        self._taken_out: dict[int, Place] = {}  # by the stack pointer, which no two threads or handlers share
 
     def find(self, registers: Registers) -> Place | None:
         pc = registers["pc"]
@@ -70,40 +71,48 @@ class Evacuation:
             registers["sp"] = stack + place.depth
         registers["pc"] = place.origin
 
-    def take_out(self, thread: lldb.SBThread) -> None:
-        registers = Live(thread)
-        if place := self.find(registers):
+    def take_out(self, registers: Registers) -> bool:
+        place = self.find(registers)
+        if place:
             self._restore(registers, place)
-            self._taken_out[thread.GetThreadID()] = place, registers["sp"]
+            self._taken_out[registers["sp"]] = place
+        return place is not None
 
     def leave_for_watchpoint(self, thread: lldb.SBThread) -> bool | None:
         """Return whether the access was the program's and not a probe's own, or None for a thread that is in none."""
         place = self.find(Live(thread))
         if place is not None and not place.depth:
-            self.take_out(thread)
+            self.take_out(Live(thread))
         return None if place is None else not place.depth
 
-    def take_all_out(self) -> None:
+    def return_from_watchpoint(self, thread: lldb.SBThread) -> None:
+        self.put_back(Live(thread))
+
+    def move_all(self, move: Callable[[Registers], bool]) -> None:
+        """Of each thread, and of what each of its signal handlers will return to. `move` says whether it did."""
         maker, has_handlers = gate_maker_of(self._process.GetTarget()), signals.with_handlers(self._process)
         for thread in self._process:
-            self.take_out(thread)
+            live = Live(thread)
+            move(live)
             for saved in contexts.interrupted_in(thread, maker) if maker and has_handlers else ():
-                if place := self.find(saved):
-                    self._restore(saved, place)
-                    Live(thread)["pc"] = Live(thread)["pc"]
+                if move(saved):
+                    live["pc"] = live["pc"]  # so that LLDB unwinds again
 
-    def put_back(self, thread: lldb.SBThread) -> bool:
+    def put_back(self, registers: Registers) -> bool:
         """Return whether it had been taken out, and has not moved since."""
-        taken, registers = self._taken_out.pop(thread.GetThreadID(), None), Live(thread)
-        if taken is None or (taken[0].origin, taken[1]) != (registers["pc"], registers["sp"]):
+        place = self._taken_out.pop(registers["sp"], None) if self._taken_out else None
+        if place is None or place.origin != registers["pc"]:
             return False
-        registers["pc"] = taken[0].resume
+        registers["pc"] = place.resume
         return True
 
-    def enter_copy(self, thread: lldb.SBThread, address: int) -> bool:
-        """Send a thread to where an instruction has been moved."""
+    def enter_copy(self, registers: Registers, address: int) -> bool:
+        """Go on from where an instruction has been moved to."""
         for copy, origin, kind in zip(self._addresses, self._origins, self._kinds) if address in self._origins else ():
             if origin == address and kind in (_Kind.MOVED, _Kind.HEAD):
-                Live(thread)["pc"] = copy
+                registers["pc"] = copy
                 return True
         return False
+
+    def forget(self) -> None:
+        self._taken_out.clear()

@@ -112,12 +112,12 @@ class Heap:
         thread, probes = frame.GetThread(), installation.probes
         verdicts.current(thread).is_at_door = True
         block = Block(Live(thread)[probes["block"]], Live(thread)[probes["size"]])
-        installation.evacuation.take_out(thread)
+        installation.evacuation.take_out(Live(thread))
         try:
             if not self.is_within_allocator(thread, first_frame=1):  # as realloc calls malloc and free
                 self._note(thread, block)
         finally:
-            installation.evacuation.put_back(thread)
+            installation.evacuation.put_back(Live(thread))
         return False
 
     def _note(self, thread: lldb.SBThread, block: Block) -> None:

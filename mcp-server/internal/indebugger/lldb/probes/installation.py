@@ -17,6 +17,7 @@ from ..control import breakpoints, passed_signals, rows, stop_hook, verdicts
 from ..failures import Refusal
 from ..gates.contexts import Live
 from ..machine import linux, signals, stub
+from ..machine.gate_maker import Registers
 from .evacuation import Evacuation
 
 if TYPE_CHECKING:
@@ -80,10 +81,12 @@ class Installation:
             os.pwrite(self._memory, new, address)
         self.is_applied = True
         self.set_word(self.probes["isClosedAt"], False)
-        for thread in self.process:
-            pc = thread.GetFrameAtIndex(0).GetPC()
-            if not self.evacuation.put_back(thread) and self.covers(pc, pc + 1):
-                self.evacuation.enter_copy(thread, pc)
+        self.evacuation.move_all(self._enter)
+        self.evacuation.forget()
+
+    def _enter(self, registers: Registers) -> bool:
+        pc = registers["pc"]
+        return self.evacuation.put_back(registers) or (self.covers(pc, pc + 1) and self.evacuation.enter_copy(registers, pc))
 
     def lift(self) -> None:
         """Every thread must be stopped."""
@@ -91,7 +94,7 @@ class Installation:
             if not self.is_applied:
                 return
             self.rescue()
-            self.evacuation.take_all_out()
+            self.evacuation.move_all(self.evacuation.take_out)
             thread, self.is_applied = self.process.GetThreadAtIndex(0), False
             newer = [address for address in self._crowding() if stub.take_trap(thread, address)]
             for address, _, old, new in self._patches:
@@ -137,7 +140,7 @@ class Installation:
             if name not in ("SIGTRAP", "SIGILL") or not isinstance(signals.origin(thread, number), linux.Fault):
                 continue
             entered = Live(thread)["pc"] - (name == "SIGTRAP")
-            if self.covers(entered, entered + 1) and self.evacuation.enter_copy(thread, entered):
+            if self.covers(entered, entered + 1) and self.evacuation.enter_copy(Live(thread), entered):
                 passed_signals.withhold(thread)
                 stop.stray.add(thread.GetThreadID())
                 stop.incidental.add(thread.GetThreadID())
