@@ -72,7 +72,7 @@ func callTrees(s *script) {
 	s.refused("trace_calls", args{"until": "nowhere"})
 	mustSay(s.t, s.say("trace_calls", args{"until": s.at("factorial")}), wantedCalls["values.c"], "reached the until location")
 	tree := s.say("trace_calls", args{"functions": []string{"values.c"}, "depth": 1})
-	mustSay(s.t, s.say("debugger_listVariables", refAfter(s.t, tree, "within")), "  factorial(2) = 2\n    factorial(1) = 1")
+	mustSay(s.t, s.say("debugger_listVariables", refAfter(s.t, tree, "within")), "  factorial(2) = 2, 1 call within")
 }
 
 func TestCallsInEachLanguage(t *testing.T) {

@@ -1,6 +1,7 @@
 package harness
 
 import (
+	"bytes"
 	"crypto/sha256"
 	"fmt"
 	"os"
@@ -39,8 +40,8 @@ func BuildDuktape(dir, source string, flags ...string) (string, error) {
 	return filepath.Join(dir, "duk"), err
 }
 
-// CachedDuktape returns the folder of a build that has each old text, which must be there once, replaced by the next.
-func CachedDuktape(oldAndNew ...string) (string, error) {
+// CachedDuktape returns a build, in a folder of that name, that has each old text, which must be there once, replaced by the next.
+func CachedDuktape(name string, oldAndNew ...string) (string, error) {
 	source, err := DuktapeSource()
 	if err != nil {
 		return "", err
@@ -52,11 +53,13 @@ func CachedDuktape(oldAndNew ...string) (string, error) {
 		source = strings.Replace(source, oldAndNew[i], oldAndNew[i+1], 1)
 	}
 	driver, _ := os.ReadFile(RepoPath("e2e", "realprograms", "testdata", "duktape_driver.c")) // the build reports it
-	dir := CachePath("duktape", fmt.Sprintf("%.4x", sha256.Sum256(append(driver, source...))))
-	if _, err = os.Stat(filepath.Join(dir, "done")); err != nil {
-		if _, err = BuildDuktape(dir, source); err == nil {
-			err = os.WriteFile(filepath.Join(dir, "done"), nil, 0o600)
-		}
+	dir, sum := CachePath("duktape", name), sha256.Sum256(append(driver, source...))
+	if built, _ := os.ReadFile(filepath.Join(dir, "done")); bytes.Equal(built, sum[:]) {
+		return filepath.Join(dir, "duk"), nil
 	}
-	return dir, err
+	program, err := BuildDuktape(dir, source)
+	if err == nil {
+		err = os.WriteFile(filepath.Join(dir, "done"), sum[:], 0o600)
+	}
+	return program, err
 }

@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"fmt"
 	"os/exec"
-	"path/filepath"
 	"regexp"
 	"strconv"
 	"strings"
@@ -197,7 +196,7 @@ func (l *lab) duktapeRow() ([]line, error) {
 	}
 	before, _, _ := strings.Cut(source, "\t\tins = *curr_pc++;\n")
 	loop := fmt.Sprintf("duktape.c:%d if thr->callstack_top > 5000", strings.Count(before, "\n")+1)
-	folder, err := harness.CachedDuktape()
+	program, err := harness.CachedDuktape("good")
 	if err != nil {
 		return nil, err
 	}
@@ -208,7 +207,7 @@ func (l *lab) duktapeRow() ([]line, error) {
 	run := func(args object) side {
 		return repeated(1, func() (answer, error) {
 			script := "function fib(n) { return n < 2 ? n : fib(n - 1) + fib(n - 2); } fib(30)"
-			if _, err := s.start(object{"fileFullPath": filepath.Join(folder, "duk"), "args": []string{script}}, "start of main"); err != nil {
+			if _, err := s.start(object{"fileFullPath": program, "args": []string{script}}, "start of main"); err != nil {
 				return answer{}, err
 			}
 			settle()

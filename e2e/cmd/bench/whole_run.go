@@ -54,7 +54,7 @@ func (s *sidecar) after(launch object, stop, tool string, args object, want ...s
 }
 
 func (l *lab) besideUftrace(work string, target float64, ours func(s *sidecar, launch object) side) ([]line, error) {
-	folder, err := harness.CachedDuktape()
+	program, err := harness.CachedDuktape("good")
 	if err != nil {
 		return nil, err
 	}
@@ -62,7 +62,7 @@ func (l *lab) besideUftrace(work string, target float64, ours func(s *sidecar, l
 	if err != nil {
 		return nil, err
 	}
-	program, records := filepath.Join(folder, "duk"), filepath.Join(l.home, "uftrace")
+	records := filepath.Join(l.home, "uftrace")
 	uftrace := l.command(fibResult, "uftrace", "record", "-d", records, "-P", ".", "-a", program, fibScript)
 	return l.compare(work, target, ours(s, object{"fileFullPath": program, "args": []string{fibScript}}), func() ([]time.Duration, error) {
 		took, err := uftrace()
@@ -78,16 +78,15 @@ func (l *lab) callsRow() ([]line, error) {
 
 // compareRow has the runs part near their end, so that all three are followed that far.
 func (l *lab) compareRow() ([]line, error) {
-	good, err := harness.CachedDuktape(lastCall, lastCall+"\n\tflags = 1;")
+	const lastCall = "DUK_EXTERNAL void duk_gc(duk_hthread *thr, duk_uint_t flags) {"
+	good, err := harness.CachedDuktape("late", lastCall, lastCall+"\n\tflags = 1;")
 	if err != nil {
 		return nil, err
 	}
 	return l.besideUftrace("`compare_runs` on the same", 5, func(s *sidecar, launch object) side {
-		return s.after(launch, "start of main", "compare_runs", object{"fileFullPath": filepath.Join(good, "duk")}, "The runs part in duk_gc")
+		return s.after(launch, "start of main", "compare_runs", object{"fileFullPath": good}, "The runs part in duk_gc")
 	})
 }
-
-const lastCall = "DUK_EXTERNAL void duk_gc(duk_hthread *thr, duk_uint_t flags) {"
 
 func (l *lab) backRow() ([]line, error) {
 	h, err := l.startHot()

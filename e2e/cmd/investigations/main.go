@@ -1,4 +1,4 @@
-// Command investigations replays the shortest investigation of each bug in examples/,
+// Command investigations replays the shortest investigation of each bug in examples/, and of three in Duktape,
 // checks that the replies hold its root cause, and prints what that cost. scripts/investigations runs it.
 package main
 

@@ -13,6 +13,9 @@ func TestEachInvestigationFindsItsRootCause(t *testing.T) {
 	if _, err := buildExamples(t.Context()); err != nil { // once, or the two runs would race to build
 		t.Fatal(err)
 	}
+	if _, err := buildDuktapes(); err != nil {
+		t.Fatal(err)
+	}
 	for name, tool := range map[string]harness.Tool{"codelldb": harness.CodeLLDB, "lldb-dap": harness.LLDBDAP} {
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()

@@ -46,6 +46,11 @@ func (i investigation) replay(ctx context.Context, folder, adapter string) (repl
 		return nil, err
 	}
 	defer func() { err = errors.Join(err, os.RemoveAll(home)) }()
+	if i.inDuktape {
+		if folder, err = buildDuktapes(); err != nil {
+			return nil, err
+		}
+	}
 	extra := args{}
 	if i.dumpsCore != nil {
 		if extra["coreFile"], err = dumpCore(ctx, home, filepath.Join(folder, "build", i.dumpsCore[0]), i.dumpsCore[1:]); err != nil {

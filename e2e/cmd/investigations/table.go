@@ -1,6 +1,10 @@
 package main
 
-import "github.com/debugger-mcp/debugger-mcp/e2e/harness"
+import (
+	"slices"
+
+	"github.com/debugger-mcp/debugger-mcp/e2e/harness"
+)
 
 type args = harness.Args
 
@@ -24,6 +28,8 @@ type investigation struct {
 	attaches bool
 	// dumpsCore is a command whose core file the first call opens.
 	dumpsCore []string
+	// inDuktape has the calls made in a folder with Duktape as it is, in good, and with duktapeBugs, in bad.
+	inDuktape bool
 }
 
 func start(example string, more args) call {
@@ -40,7 +46,9 @@ func crash(example string, arguments ...string) []call {
 	return []call{start(example, more)}
 }
 
-var investigations = []investigation{
+var investigations = slices.Concat(inExamples, inDuktape)
+
+var inExamples = []investigation{
 	{
 		example: "config", bug: "null pointer", ordinary: true, calls: crash("config", "config/server.conf"),
 		rootCause: []string{"SIGSEGV", "config.c:29", "found = NULL", `"port"`, `"port "`},

@@ -73,8 +73,8 @@ func run(ctx context.Context, out io.Writer, o options) (err error) {
 		return err
 	}
 	defer func() { err = errors.Join(err, t.agent.Close()) }()
-	fmt.Fprintln(out, "| line | changed function | named first | found | bytes |\n|--:|---|---|---|--:|")
-	made, found, tried := 0, 0, 0
+	fmt.Fprintln(out, "| line | changed function | named first | the runs part in | bytes |\n|--:|---|---|---|--:|")
+	made, tried, found := 0, 0, score{}
 	for _, index := range rand.New(rand.NewPCG(o.seed, 0)).Perm(len(all)) {
 		if made == o.count {
 			break
@@ -84,11 +84,13 @@ func run(ctx context.Context, out io.Writer, o options) (err error) {
 		if err != nil {
 			return err
 		} else if reply != "" {
-			made, found = made+1, found+t.judge(out, all[index], reply)
+			made++
+			t.judge(out, all[index], reply, &found)
 		}
 	}
-	fmt.Fprintf(out, "\n%d of %d were found. %d more changes left the output as it was, did not compile or did not end.\n", found, made, tried-made)
-	if 5*found < foundOfFive*made {
+	fmt.Fprintf(out, "\n%d of %d were named first, and %d by where the calls part. %d more changes left the output as it was, did not compile or did not end.\n",
+		found.named, made, found.parted, tried-made)
+	if 5*found.named < foundOfFive*made {
 		return errors.New("that is under the target")
 	}
 	return nil
@@ -153,21 +155,31 @@ func (t *trial) compare(ctx context.Context, m mutant, index int) (string, error
 	return reply.Text, err
 }
 
-var functionName = regexp.MustCompile(`\bduk_\w+`)
+var (
+	firstNamed = regexp.MustCompile(`\b(duk_\w+)`)
+	partedIn   = regexp.MustCompile(`The runs part in (duk_\w+)`)
+)
 
-// judge prints a change's row, and returns 1 if it was found.
-func (t *trial) judge(out io.Writer, m mutant, reply string) (found int) {
-	first, verdict := functionName.FindString(reply), "no"
-	switch {
-	case len(reply) >= mostBytes:
-	case first == m.function:
-		verdict, found = "itself", 1
-	case t.calls[[2]string{first, m.function}]:
-		verdict, found = "its caller", 1
+// A score counts the replies that name the change first, and those that would without comparing the builds' code.
+type score struct{ named, parted int }
+
+func (t *trial) judge(out io.Writer, m mutant, reply string, total *score) {
+	verdict := func(pattern *regexp.Regexp, count *int) string {
+		found := pattern.FindStringSubmatch(reply)
+		switch {
+		case found == nil || len(reply) >= mostBytes:
+			return "**none**"
+		case found[1] == m.function:
+			*count++
+			return "itself"
+		case t.calls[[2]string{found[1], m.function}]:
+			*count++
+			return "its caller"
+		}
+		return "**" + found[1] + "**"
 	}
-	fmt.Fprintf(out, "| %d | %s | %s | %s | %d |\n", m.line, m.function, first, verdict, len(reply))
+	fmt.Fprintf(out, "| %d | %s | %s | %s | %d |\n", m.line, m.function, verdict(firstNamed, &total.named), verdict(partedIn, &total.parted), len(reply))
 	if t.verbose {
 		fmt.Fprintf(out, "\n    %s\n    %s\n\n", strings.TrimSpace(m.text), strings.ReplaceAll(reply, "\n", "\n    "))
 	}
-	return found
 }

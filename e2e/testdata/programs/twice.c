@@ -34,6 +34,14 @@ static void heap(void) {
     stop();
 }
 
+// A library keeps a seed in its context, and nothing comes of it.
+static void seeded(void) {
+    struct node *context = calloc(1, sizeof *context);
+    getrandom(&context->key, sizeof context->key, 0);
+    state = 1;
+    stop();
+}
+
 static void late(void) {
     long chance;
     getrandom(&chance, sizeof chance, 0);
@@ -137,6 +145,6 @@ static void threads(void) {
 int main(int argc, char **argv) {
 #define ACT(name) if (strcmp(argv[1], #name) == 0) name();
     ACT(output) ACT(shorter) ACT(longer) ACT(global) ACT(never) ACT(server) ACT(heap) ACT(late) ACT(callers) ACT(leftovers)
-    ACT(freed) ACT(moved) ACT(repeats) ACT(cursor) ACT(buffered) ACT(flood) ACT(slow) ACT(waits) ACT(silent) ACT(threads)
+    ACT(seeded) ACT(freed) ACT(moved) ACT(repeats) ACT(cursor) ACT(buffered) ACT(flood) ACT(slow) ACT(waits) ACT(silent) ACT(threads)
     return argc - 2;
 }

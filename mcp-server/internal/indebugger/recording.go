@@ -112,6 +112,8 @@ type Likeness struct {
 	// Moved is set when some addresses differ, and Early when a breakpoint of the first run has counted more passes.
 	Moved bool `json:"moved,omitempty"`
 	Early bool `json:"early,omitempty"`
+	// ByChance is set when all the differences are large numbers behind pointers, as a library's seed or start time is.
+	ByChance bool `json:"byChance,omitempty"`
 	// Callers holds the innermost caller that differs, in the first run and in the second.
 	Callers    []CodePlace `json:"callers,omitempty"`
 	OtherDepth bool        `json:"otherDepth,omitempty"`

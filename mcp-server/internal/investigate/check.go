@@ -14,6 +14,8 @@ const (
 	// Unfinished means that it was ended before it reached the stop, or was seen to differ.
 	Unfinished Verdict = iota
 	Different
+	// Alike means that only a seed or a time seems to differ. Its history is told as the second run's own.
+	Alike
 	Same
 )
 
@@ -38,8 +40,11 @@ type Check struct {
 	firstPrinted debugger.Printed
 }
 
-// IsHistory reports whether what the second run did is what the first one did.
-func (c *Check) IsHistory() bool { return c.Verdict == Same && !c.Nearest.SubjectMoved }
+// HasArrived reports whether the second run came to the first one's stop.
+func (c *Check) HasArrived() bool { return c.Verdict == Same || c.Verdict == Alike }
+
+// IsHistory reports whether what the second run did may be told.
+func (c *Check) IsHistory() bool { return c.HasArrived() && !c.Nearest.SubjectMoved }
 
 // PassedNearest reports whether the nearest pass is the one that answers to the stop, as far as can be told.
 func (c *Check) PassedNearest() bool {
@@ -73,6 +78,8 @@ func (c *Check) conclude(end debugger.Status, printed debugger.Printed) {
 	case c.wantsTies() && c.Changed && (final.Relation == Equal || final.Relation == Ahead):
 		// A call from an expression, such as fflush, brought out in the first run what this one held back.
 		c.Verdict, c.Output = Same, OutputComparison{Skipped: final.Skipped, LostAt: final.LostAt}
+	case c.Nearest != nil && c.Nearest.ByChance && c.Output.Relation == Equal && !c.Changed && (final.Relation == Ahead || final.Relation == Equal && (ended || c.GaveUp)):
+		c.Verdict = Alike
 	case final.isPast() || ended:
 		c.Verdict = Different
 		if c.Nearest == nil || final.Relation == Conflicting || final.Relation == Behind {

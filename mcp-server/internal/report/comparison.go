@@ -137,8 +137,13 @@ func (w Writer) difference(p *calls.Parting) []string {
 	if places := culprit(shown); len(places) > 1 {
 		lines = append(lines, "Called from "+shortened(w.codePlaces(places[1:]), 2*maxCallBytes))
 	}
-	if len(p.Changed) > 0 {
-		lines = append(lines, "Code that differs between the builds and had run, the latest first: "+w.placeList(p.Changed))
+	switch places := culprit(shown); {
+	case len(p.Changed) == 1 && len(places) > 0 && places[0].Function == p.Changed[0].Function:
+		return append(lines, "Of the compared functions that had run, only that one has other code in the good build.")
+	case len(p.Changed) == 1: // which is then the cause, unless the builds differ in their data
+		return append([]string{"Look first at " + w.placeList(p.Changed) + ": of the compared functions that had run, only it has other code in the good build."}, lines...)
+	case len(p.Changed) > 1:
+		return append(lines, "Code that differs between the builds and had run, the latest first: "+w.placeList(p.Changed))
 	}
 	return lines
 }

@@ -144,11 +144,14 @@ func namedValues(expressions, values []string) string {
 
 // WritesGist counts the writes, and marks the line of the last.
 func (w Writer) WritesGist(writes investigate.Writes) Gist {
-	if writes.Check.Verdict != investigate.Same || writes.Check.Nearest.SubjectMoved {
+	if !writes.Check.IsHistory() {
 		return Gist{Text: "the second run did not tell"}
 	}
 	rows, total := w.writeRows(writes)
 	gist := Gist{Text: writeCount(writes, total)}
+	if writes.Check.Verdict == investigate.Alike {
+		gist.Text += " in a run that was not quite the same"
+	}
 	if total == 0 {
 		return gist
 	}

@@ -184,11 +184,28 @@ func writeCount(writes investigate.Writes, total int) string {
 	return plural(total, "write")
 }
 
+// lastLives folds the earlier blocks that a long history has had at an address. A stale pointer is most often to the last but one.
+func lastLives(runs []investigate.WriteRun, rows []string, record Recorder) []string {
+	const lives, longHistory = 2, 2500
+	var starts []int
+	for i, run := range runs {
+		if run.Event == indebugger.Allocated {
+			starts = append(starts, i)
+		}
+	}
+	if len(starts) <= lives || len(strings.Join(rows, "\n")) <= longHistory {
+		return ends(rows, record)
+	}
+	from := starts[len(starts)-lives]
+	earlier := fmt.Sprintf("… %s at this address [ref %d]", plural(len(starts)-lives, "earlier block"), record(rows[:from]))
+	return append([]string{earlier}, ends(rows[from:], record)...)
+}
+
 // Writes lists the writes to some memory, oldest first.
 func (w Writer) Writes(writes investigate.Writes, record Recorder) string {
 	rows, total := w.writeRows(writes)
 	check := writes.Check
-	if check.Verdict != investigate.Same {
+	if !check.HasArrived() {
 		lines := w.secondRunFault(check)
 		if total > 0 {
 			lines = append(lines, fmt.Sprintf("The second run's own %s to %s, which this run may not have made: [ref %d]",
@@ -203,7 +220,7 @@ func (w Writer) Writes(writes investigate.Writes, record Recorder) string {
 	if writes.AtMain != "" {
 		first += " (it was " + w.maskedAs(writes.Expression, writes.AtMain) + " at the start of main)"
 	}
-	lines := slices.Concat([]string{oneLine(first)}, secondRunBasis(check), writes.Notes, ends(rows, record))
+	lines := slices.Concat(fromSecondRun(check, oneLine(first)), writes.Notes, lastLives(writes.Runs, rows, record))
 	if writes.Source != "" {
 		lines = append(lines, "Last write: "+shortened(writes.Source, maxSourceBytes))
 	}

@@ -3,7 +3,6 @@ package report
 import (
 	"cmp"
 	"fmt"
-	"slices"
 	"strings"
 
 	"github.com/debugger-mcp/debugger-mcp/mcp-server/internal/investigate"
@@ -13,16 +12,16 @@ import (
 func (w Writer) Past(past investigate.Past, origin string) string {
 	const stays = "The session is as it was."
 	switch check := past.Check; {
-	case check.Verdict != investigate.Same:
+	case !check.HasArrived():
 		return strings.Join(append(w.secondRunFault(check), stays+" To stop earlier, call restart_debugging with a breakpoint or a watchpoint."), "\n")
 	case !check.IsHistory():
 		return movedSubject(past.Write)
 	case past.Astray != "":
 		return "The program does not repeat: a second run came to this stop, and a third " + past.Astray + ". " + stays
 	case past.Session == nil && past.To != nil:
-		return strings.Join(append([]string{oneLine(fmt.Sprintf("The program has not been at %s since main began. %s", w.backTo(past), stays))}, secondRunBasis(check)...), "\n")
+		return strings.Join(fromSecondRun(check, oneLine(fmt.Sprintf("The program has not been at %s since main began. %s", w.backTo(past), stays))), "\n")
 	case past.Session == nil:
-		return strings.Join(slices.Concat([]string{oneLine(fmt.Sprintf("Nothing has written %s since main began. %s", past.Write, stays))}, secondRunBasis(check), past.Notes), "\n")
+		return strings.Join(append(fromSecondRun(check, oneLine(fmt.Sprintf("Nothing has written %s since main began. %s", past.Write, stays))), past.Notes...), "\n")
 	}
 	lines := []string{oneLine(fmt.Sprintf("Went back to pass %d of %s, the last.", past.Count, w.backTo(past)))}
 	if past.To == nil {
@@ -35,7 +34,7 @@ func (w Writer) Past(past investigate.Past, origin string) string {
 			lines[0] += ": " + shortened(past.Source, maxSourceBytes)
 		}
 	}
-	lines = slices.Concat(lines, secondRunBasis(past.Check), past.Notes)
+	lines = append(fromSecondRun(past.Check, lines[0]), past.Notes...)
 	lines = append(lines, fmt.Sprintf("Session %s (headless) is now the default; %s stays as it was.", past.Session.ID, origin))
 	return strings.Join(append(lines, w.Observation(past.After)), "\n")
 }

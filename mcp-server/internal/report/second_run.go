@@ -116,6 +116,25 @@ func (w Writer) stateDifference(check investigate.Check) []string {
 	return lines
 }
 
+// fromSecondRun gives a finding with its basis, and ahead of it any way in which the runs differ.
+func fromSecondRun(check investigate.Check, finding string) []string {
+	lines := append([]string{finding}, secondRunBasis(check)...)
+	if check.Verdict != investigate.Alike {
+		return lines
+	}
+	var names []string
+	for _, value := range check.Nearest.Values {
+		if !slices.Contains(names, value.Name) {
+			names = append(names, value.Name)
+		}
+	}
+	if check.Nearest.Differences > len(check.Nearest.Values) {
+		names[len(names)-1] += " and others"
+	}
+	return append([]string{oneLine("The second run went differently, but only in what looks like a seed or a time: " + strings.Join(names, ", ") +
+		". What follows is that run's, and holds for this one only if those played no part.")}, lines...)
+}
+
 // secondRunBasis says why a second run stands for the first, and what was not compared.
 func secondRunBasis(check investigate.Check) []string {
 	text, missing := "From a second run, with the same output and variables at this stop.", []string(nil)
@@ -128,6 +147,9 @@ func secondRunBasis(check investigate.Check) []string {
 		missing = []string{"the part of the output that was not kept"}
 	case output.Empty:
 		text = "From a second run: the same variables here, but maybe by another path."
+	}
+	if check.Verdict == investigate.Alike {
+		text = "Its stack and its other variables were the same at this stop."
 	}
 	if unset := check.Nearest.Unset; len(unset) > maxUnsetNames {
 		missing = append(missing, fmt.Sprintf("what seems uninitialised in %s and %d more", strings.Join(unset[:maxUnsetNames], ", "), len(unset)-maxUnsetNames))

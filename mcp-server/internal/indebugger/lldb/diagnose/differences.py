@@ -23,6 +23,8 @@ _MEMBER = re.compile(r"[.>](\w+)$")
 _LOWEST_MOVABLE = 1 << 32
 # Left-overs are this small in both runs only if the debugger's own calls left them.
 _FLAG_LIMIT = 16
+# A seed or a time is far above the flags, sizes and counts that tell of another path.
+_LEAST_BY_CHANCE, _USUAL_BY_CHANCE = 1 << 12, 1 << 24
 
 
 class Number(NamedTuple):
@@ -36,6 +38,14 @@ class Number(NamedTuple):
     data: bytes
 
 
+def _looks_like_chance(difference: Difference) -> bool:
+    try:
+        sizes = [abs(float(text.partition(" ")[0])) for text in (difference["first"], difference["second"])]
+    except ValueError:
+        return False
+    return min(sizes) >= _LEAST_BY_CHANCE and max(sizes) >= _USUAL_BY_CHANCE
+
+
 class Differences:
     """A doubt is a difference that runs which did the same can have: a moved address, left-overs, or the count of passes."""
 
@@ -47,7 +57,7 @@ class Differences:
         self._locals: dict[str, dict[str, Value]] = {}
         self.found: dict[int, list[Difference]] = {}  # by the index of the variable
         self.numbers: list[Number] = []
-        self.count = self.doubts = 0
+        self.count = self.doubts = self.by_chance = 0
         self.has_moved = False
         self.unset: list[str] = []
         self.subject_bytes = ""  # set if they differ
@@ -88,6 +98,7 @@ class Differences:
                     difference["function"] = variable.frame.partition(" ")[2]
                     self.found.setdefault(index, []).append(difference)
                     self.count += 1
+                    self.by_chance += bool(part.route) and part.kind != parts.ADDRESS and _looks_like_chance(difference)
                     self._note_number(variable, value, difference["name"], part, text, bytes.fromhex(digits))
         return index in self.found
 

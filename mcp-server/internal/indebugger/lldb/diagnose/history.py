@@ -20,6 +20,7 @@ if TYPE_CHECKING:
     from ..probes.heap import Block, Heap
 
 _CALLERS = 4
+_CALLERS_OF_FREE = 9  # as a program wraps its allocator in several layers
 _RECENT = 50  # events, of which the commonest line is counted
 _NEAR = 16  # bytes, within which two breakpoints cannot both have a gate
 
@@ -95,7 +96,7 @@ class History:
     def _on_block(self, thread: lldb.SBThread, block: Block, is_new: bool) -> None:
         event: HistoryEvent = "allocated" if is_new else "freed"
         self._append({"event": event, "size": block.size, "offset": self._address - block.start, "thread": thread.GetThreadID(),
-                      "stack": descriptions.accessing_code(thread, _CALLERS)})
+                      "stack": descriptions.accessing_code(thread, _CALLERS if is_new else _CALLERS_OF_FREE)})
         self._heap_events += 1
         self._note(thread)
 

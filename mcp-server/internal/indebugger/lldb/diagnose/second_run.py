@@ -109,9 +109,11 @@ class SecondRun:
             return None
         self._fewest = (differences.count, differences.doubts)
         values = [each for _, found in sorted(differences.found.items()) for each in found]
+        is_by_chance = 0 < differences.count == differences.by_chance
         return {"differences": differences.count, "doubts": differences.doubts, "values": values[:_SHOWN], "unset": differences.unset,
                 "moved": differences.has_moved, "early": self._passes < self.first.fewest_passes,
-                "subjectBytes": differences.subject_bytes, "subjectMoved": not values and self._has_subject_moved(differences)}
+                "subjectBytes": differences.subject_bytes, "byChance": is_by_chance,
+                "subjectMoved": (is_by_chance or not values) and self._has_subject_moved(differences)}
 
     def _is_nearer(self, differences: Differences) -> bool:
         return (differences.count, differences.doubts) < self._fewest or (self._wants_ties and differences.count == 0)

@@ -1203,6 +1203,8 @@ class Likeness(_LikenessRequired, total=False):
     # Moved is set when some addresses differ, and Early when a breakpoint of the first run has counted more passes.
     moved: bool
     early: bool
+    # ByChance is set when all the differences are large numbers behind pointers, as a library's seed or start time is.
+    byChance: bool
     # Callers holds the innermost caller that differs, in the first run and in the second.
     callers: list[CodePlace]
     otherDepth: bool
