@@ -24,6 +24,7 @@ const callLimit = 48 * time.Second
 
 const instructions = `A debugger for C, C++, Rust and Zig programs built with -g: in the person's VS Code session, or headless.
 start_debugging with breakpoints reaches a line and shows its locals in one call. Every move answers with a stop report (place, source, locals, callers, new output), so do not ask again after it. If the person is debugging already, start with debugger_getState.
+For the whole run: trace_calls, compare_runs (with a good build or input) and go_back (to a value's origin).
 A location is file:line or a function name, then optionally " if CONDITION". Expressions use C syntax in every language: p->x, *p, v[1], t.0, s == "a".
 [ref N] is for debugger_listVariables, and lasts until the program moves.
 Shared optional arguments: session (an id; default: the last started or named, else the editor's active one); threadId and frame (the stack's #N; default: the person's choice, else the reported one); timeoutSeconds (default 10, or 45 for a start; at most 45; the program runs on after it); start (from 0) and count, to page.`
