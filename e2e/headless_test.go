@@ -100,7 +100,8 @@ func TestABareEnvironmentInAnUnrelatedFolder(t *testing.T) {
 	home := t.TempDir()
 	agent := harness.MustStartAgent(t, harness.AgentOptions{Home: home, Bare: true, Env: []string{"PATH=" + filepath.Dir(adapter)}})
 	mustSay(t, agent.Fails("start_debugging", args{"fileFullPath": "build/cart-c"}), "taken against "+home)
-	mustSay(t, agent.OK("start_debugging", args{"fileFullPath": program.Path, "breakpoints": []string{"cart.c:20"}}), "lldb-dap", program.Source+":20")
+	mustSay(t, agent.OK("start_debugging", args{"fileFullPath": program.Path, "breakpoints": []string{"cart.c:20"}}), program.Source+":20")
+	mustSay(t, agent.OK("debugger_getState", nil), "lldb-dap")
 
 	agent = harness.MustStartAgent(t, harness.AgentOptions{Bare: true, Env: []string{"PATH=" + home, "TMPDIR=" + home}})
 	mustSay(t, agent.Fails("start_debugging", args{"fileFullPath": program.Path}), "no debug adapter", "install", "DEBUGGERMCP_ADAPTER")

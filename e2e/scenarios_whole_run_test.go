@@ -102,9 +102,6 @@ func twoRuns(s *script) {
 	s.OK("start_debugging", args{"fileFullPath": s.build("calls/values.c"), "stopOnEntry": false})
 	s.refused("compare_runs", args{"fileFullPath": "build/none"})
 	mustSay(s.t, s.say("compare_runs", args{"fileFullPath": "build/good"}), "part in clamp", "this run returned clamp(300, 0, 255) = 0", "good run returned clamp(300, 0, 255) = 255")
-	if s.route == inEditor && !*long {
-		return
-	}
 	s.OK("start_debugging", args{"fileFullPath": s.build("calls/past.c"), "args": []string{"4"}})
 	mustSay(s.t, s.say("compare_runs", args{"args": []string{"5"}}), "Only this run reached all or part of:\n  main at calls/"+s.at("four"), "this run: four")
 }

@@ -64,7 +64,7 @@ func TestASecondRunOfThePersonsSessionInATerminal(t *testing.T) {
 	s.build("twice.c", "-pthread", "-w")
 	s.person.SetBreakpoint(s.program.MustMark(t, "stopped"))
 	s.person.Debug(harness.LLDB(s.program.Path).With("terminal", "integrated").With("args", []string{"buffered"}))
-	s.secondRunOf(args{"expression": "state"}, "state = 1, after 1 write", "With no output to compare", "could not be replayed")
+	s.secondRunOf(args{"expression": "state"}, "state = 1, after 1 write", "maybe by another path", "could not be replayed")
 }
 
 func TestSecondRuns(t *testing.T) {

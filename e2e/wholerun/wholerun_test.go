@@ -243,6 +243,14 @@ func (tr *trial) checkLife() {
 		}
 		reply = strings.Replace(reply, cut[0], strings.Join(middle, "\n"), 1)
 	}
+	if fold := regexp.MustCompile(`(?m)^… \d+ earlier blocks? at this address \[ref (\d+)\]$`).FindStringSubmatch(reply); fold != nil {
+		earlier := ""
+		for more := []string{"", "0"}; more != nil; {
+			page := tr.ask("debugger_listVariables", args{"variablesReference": fold[1], "start": more[1]})
+			earlier, more = earlier+page+"\n", laterPage.FindStringSubmatch(page)
+		}
+		reply = strings.Replace(reply, fold[0], earlier, 1)
+	}
 	var got, want []string
 	for _, row := range lifeRow.FindAllStringSubmatch(reply, -1) {
 		if row[2] == "" {

@@ -145,3 +145,11 @@ func (f *follower) latest(functions []int, thread *cursor) []int {
 	slices.SortStableFunc(functions, func(a, b int) int { return ran[b] - ran[a] })
 	return functions[:min(len(functions), shownCallers)]
 }
+
+// threadOn returns the one that has been matched with a track, if any has.
+func (f *follower) threadOn(track *track) *cursor {
+	if at := slices.IndexFunc(f.order, func(thread *cursor) bool { return thread.track == track }); at >= 0 {
+		return f.order[at]
+	}
+	return nil
+}

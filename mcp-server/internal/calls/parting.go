@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"maps"
 	"slices"
+	"strings"
 
 	"github.com/debugger-mcp/debugger-mcp/mcp-server/internal/indebugger"
 	"github.com/debugger-mcp/debugger-mcp/mcp-server/internal/probes"
@@ -131,7 +132,7 @@ func (c *Comparison) match(f *follower, thread *cursor, first event) {
 		} else if each.events[0].kind == first.kind {
 			own = 2
 		}
-		if own > rank && !slices.ContainsFunc(f.order, func(other *cursor) bool { return other.track == each }) {
+		if own > rank && f.threadOn(each) == nil {
 			best, rank = each, own
 		}
 	}
@@ -146,11 +147,11 @@ func (p *Program) signature(index int, isReturn bool) string {
 	} else if isReturn || p.Traits[index].LacksArguments {
 		return ""
 	}
-	text := ""
+	var text strings.Builder
 	for _, value := range values {
-		text += fmt.Sprint(len(value.Pieces) > 0, p.Layouts[value.Layout].Form.Kind, len(p.Layouts[value.Layout].Form.Parts), " ")
+		fmt.Fprint(&text, len(value.Pieces) > 0, p.Layouts[value.Layout].Form.Kind, len(p.Layouts[value.Layout].Form.Parts), " ")
 	}
-	return text
+	return text.String()
 }
 
 // reconcile settles which events both builds record, and maps the good one's functions whose code differs to the bad one's, or to -1.
@@ -231,10 +232,7 @@ func (c *Comparison) Good(program *Program, path string) Pass {
 		End: func(isWhole bool) {
 			c.IsCut = c.IsCut || (!isWhole && !isDone)
 			for _, each := range c.tracks {
-				thread := newCursor(program, 0)
-				if at := slices.IndexFunc(good.order, func(other *cursor) bool { return other.track == each }); at >= 0 {
-					thread = good.order[at]
-				}
+				thread := cmp.Or(good.threadOn(each), newCursor(program, 0))
 				thread.track = each
 				if theirs, exists := next(thread); exists && isWhole && !thread.isOver {
 					propose(thread, nil, theirs.kind, true)
@@ -305,22 +303,29 @@ func (c *Comparison) Again(program *Program, path string) Pass {
 			return !isDone
 		},
 		End: func(isWhole bool) {
-			for _, thread := range again.order {
-				if !isWhole || isDone || thread.isOver || thread.track == nil {
-					continue
-				}
-				if one := thread.track.partsAt[thread.position]; thread.position < len(thread.track.events) {
-					c.strayed = cmp.Or(c.strayed, new(again.moment(thread, nil)))
-				} else if one != nil {
-					one.bad, one.isReached = new(again.moment(thread, nil)), true
-				}
-			}
-			for _, one := range c.candidates { // a thread that only the good run has
-				if isWhole && one.position == 0 && !one.isReached && c.strayed == nil {
-					one.bad, one.isReached = &Moment{}, true
-				}
+			if isWhole {
+				c.endAgain(again, isDone)
 			}
 		},
+	}
+}
+
+// endAgain takes the end of each thread of the third run as one more event.
+func (c *Comparison) endAgain(again *follower, isDone bool) {
+	for _, thread := range again.order {
+		if isDone || thread.isOver || thread.track == nil {
+			continue
+		}
+		if one := thread.track.partsAt[thread.position]; thread.position < len(thread.track.events) {
+			c.strayed = cmp.Or(c.strayed, new(again.moment(thread, nil)))
+		} else if one != nil {
+			one.bad, one.isReached = new(again.moment(thread, nil)), true
+		}
+	}
+	for _, one := range c.candidates { // a thread that only the good run has
+		if one.position == 0 && !one.isReached && c.strayed == nil {
+			one.bad, one.isReached = &Moment{}, true
+		}
 	}
 }
 

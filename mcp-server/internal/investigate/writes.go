@@ -141,7 +141,7 @@ func (w *Writes) nameAllocators() {
 		case run.Event != "" && (strings.HasSuffix(inside, "malloc") || strings.HasSuffix(inside, "calloc") || strings.HasSuffix(inside, "free")):
 			run.Stack[0].Inside = ""
 		case run.isAllocators && (isBeside(i+1, indebugger.Allocated) || isBeside(i-1, indebugger.Freed)):
-			run.Allocator = inside
+			run.Allocator = strings.TrimPrefix(inside, "__libc_")
 		}
 	}
 }

@@ -152,7 +152,7 @@ func (r *Ring) Follow(ctx context.Context, sizes Sizes, take func(*Record)) (isW
 		case tail-before < handBack:
 			time.Sleep(lookInterval)
 		}
-		isWhole, progress = isWhole && !(skips && head != before), time.Now()
+		isWhole, progress = isWhole && (!skips || head == before), time.Now()
 	}
 }
 

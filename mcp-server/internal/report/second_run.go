@@ -146,7 +146,7 @@ func secondRunBasis(check investigate.Check) []string {
 	case output.Skipped:
 		missing = []string{"the part of the output that was not kept"}
 	case output.Empty:
-		text = "From a second run: the same variables here, but maybe by another path."
+		text = "From a second run: the same variables, maybe by another path."
 	}
 	if check.Verdict == investigate.Alike {
 		text = "Its stack and its other variables were the same at this stop."
