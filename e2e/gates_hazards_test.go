@@ -95,7 +95,8 @@ var hazards = map[string]func(*script){
 		s.OK("add_breakpoint", s.line("visit", args{"condition": "node->key * 1.5 + n / 3 % 7 < 0"}))
 		s.OK("add_breakpoint", s.line("tick", args{"hitCondition": "%200"}))
 		for range 5 {
-			mustSay(s.t, s.OK("continue_execution", nil), "on_tick", "work at")
+			mustSay(s.t, s.OK("continue_execution", nil), "on_tick")
+			mustSay(s.t, s.OK("debugger_listStackFrames", nil), "work at")
 			s.mustShowOwnCode()
 		}
 	},

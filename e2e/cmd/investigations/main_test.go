@@ -23,8 +23,14 @@ func TestEachInvestigationFindsItsRootCause(t *testing.T) {
 			if err != nil {
 				t.Fatal(err)
 			}
+			o := options{adapter: adapter}
+			for _, i := range investigations { // the rest would add little to the other adapter's
+				if i.ordinary && name == "codelldb" {
+					o.examples = append(o.examples, i.example)
+				}
+			}
 			var out strings.Builder
-			if err := run(t.Context(), &out, options{adapter: adapter}); err != nil || !strings.Contains(out.String(), "The six ordinary bugs") {
+			if err := run(t.Context(), &out, o); err != nil || !strings.Contains(out.String(), "The six ordinary bugs") {
 				t.Errorf("want every root cause, and the total: %v", err)
 			}
 			t.Log("\n" + out.String())

@@ -12,10 +12,10 @@ export function liftGatesAtPause(session: TrackedSession): void {
   const packages = new Set<string>();
   let isPausing = false;
   session.onMessage.listen((message) => {
-    const { command, arguments: args, event } = message as Partial<DebugProtocol.Request & DebugProtocol.Event>;
+    const { command, event } = message as Partial<DebugProtocol.Request & DebugProtocol.Event>;
     if (message.type === 'request') {
       isPausing ||= command === 'pause';
-      for (const [name] of JSON.stringify(args ?? {}).matchAll(PACKAGE)) packages.add(name);
+      for (const [name] of JSON.stringify(message).matchAll(PACKAGE)) packages.add(name);
     } else if (event === 'stopped' && isPausing) {
       isPausing = false;
       for (const name of packages) {
