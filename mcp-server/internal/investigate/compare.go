@@ -3,8 +3,6 @@ package investigate
 import (
 	"cmp"
 	"context"
-	"errors"
-	"fmt"
 	"slices"
 	"strings"
 	"time"
@@ -13,7 +11,6 @@ import (
 	"github.com/debugger-mcp/debugger-mcp/mcp-server/internal/debugger"
 	"github.com/debugger-mcp/debugger-mcp/mcp-server/internal/indebugger"
 	"github.com/debugger-mcp/debugger-mcp/mcp-server/internal/inspect"
-	"github.com/debugger-mcp/debugger-mcp/mcp-server/internal/probes"
 )
 
 // Starter runs a program beside its session, and stops it at main. notes say what could not be repeated.
@@ -64,8 +61,7 @@ type comparer struct {
 	CompareRequest
 	*Comparison
 	deadline time.Time
-	// known has the functions of each executable.
-	known map[string]*calls.Program
+	runs     [thirdRun + 1]waitingRun
 }
 
 // CompareRuns runs the bad program and the good one in turn. If they differ it runs the bad one again, to see whether that repeats.
@@ -73,11 +69,12 @@ func CompareRuns(ctx context.Context, session *debugger.Session, request Compare
 	if err := cmp.Or(checkPatterns(request.Patterns), checkRepeatable(session, "compare_runs")); err != nil {
 		return Comparison{}, err
 	}
-	c := comparer{CompareRequest: request, Comparison: &Comparison{}, deadline: time.Now().Add(wait - min(endingTime, wait/4)), known: map[string]*calls.Program{}}
-	status, printed, compare := session.Status(), session.Printed(), c.compareLines
+	c := comparer{CompareRequest: request, Comparison: &Comparison{}, deadline: time.Now().Add(wait - min(endingTime, wait/4))}
+	status, printed, compare, purpose := session.Status(), session.Printed(), c.compareLines, indebugger.ForLines
 	if request.IsSameInput {
-		compare = c.compareCalls
+		compare, purpose = c.compareCalls, indebugger.ForCalls
 	}
+	defer c.launchAll(ctx, purpose)()
 	if err := compare(ctx); err != nil {
 		return Comparison{}, err
 	}
@@ -102,16 +99,14 @@ func (c *comparer) checkAgainst(status debugger.Status, printed debugger.Printed
 
 func (c *comparer) compareCalls(ctx context.Context) (err error) {
 	comparison := calls.NewComparison(c.Mask)
-	passing := func(pass func(*calls.Program, string) calls.Pass) setUp {
-		return func(program *calls.Program, path string) (probes.Request, func([]int) calls.Pass) {
-			return probes.Request{Purpose: indebugger.ForCalls}, func([]int) calls.Pass { return pass(program, path) }
-		}
+	passing := func(pass func(*calls.Program, string) calls.Pass) func(*waitingRun) calls.Pass {
+		return func(run *waitingRun) calls.Pass { return pass(run.program, run.session.Program) }
 	}
-	if c.Comparison.Bad, err = c.run(ctx, firstRun, indebugger.ForCalls, passing(comparison.First)); err != nil {
+	if c.Comparison.Bad, err = c.run(ctx, firstRun, passing(comparison.First)); err != nil {
 		return err
 	}
-	if c.Comparison.Good, err = c.run(ctx, goodRun, indebugger.ForCalls, passing(comparison.Good)); err == nil && comparison.Differs() {
-		_, err = c.run(ctx, thirdRun, indebugger.ForCalls, passing(comparison.Again))
+	if c.Comparison.Good, err = c.run(ctx, goodRun, passing(comparison.Good)); err == nil && comparison.Differs() {
+		_, err = c.run(ctx, thirdRun, passing(comparison.Again))
 	}
 	c.Parting = new(comparison.Result())
 	return err
@@ -120,18 +115,14 @@ func (c *comparer) compareCalls(ctx context.Context) (err error) {
 func (c *comparer) compareLines(ctx context.Context) (err error) {
 	var runs [3]*calls.Coverage
 	var ends [3]RunEnd
-	tables := map[*calls.Program]*calls.LineTable{}
 	c.ByLine = c.IsSameBuild
 	for turn := range thirdRun + 1 {
 		if turn == thirdRun && len(runs[firstRun].Beyond(c.ByLine, nil, runs[goodRun]))+len(runs[goodRun].Beyond(c.ByLine, nil, runs[firstRun])) == 0 {
 			break
 		}
-		ends[turn], err = c.run(ctx, turn, indebugger.ForLines, func(program *calls.Program, _ string) (probes.Request, func([]int) calls.Pass) {
-			if tables[program] == nil {
-				tables[program] = calls.NewLineTable(program)
-			}
-			runs[turn] = calls.NewCoverage(tables[program])
-			return probes.Request{Purpose: indebugger.ForLines, Lines: tables[program].Addresses}, runs[turn].Pass
+		ends[turn], err = c.run(ctx, turn, func(run *waitingRun) calls.Pass {
+			runs[turn] = calls.NewCoverage(run.lines)
+			return runs[turn].Pass(run.recording.unseenLines)
 		})
 		if err != nil {
 			return err
@@ -173,96 +164,4 @@ func rank(found []calls.Only, failure []inspect.Frame) {
 		return len(failure)
 	}
 	slices.SortStableFunc(found, func(a, b calls.Only) int { return cmp.Or(depth(a)-depth(b), b.Weight-a.Weight) })
-}
-
-// A turn is one of a comparison's runs.
-type turn int
-
-const (
-	firstRun turn = iota
-	goodRun
-	thirdRun
-)
-
-// setUp says what to probe, and how to go through the records once the probes that could not be set are known.
-type setUp func(program *calls.Program, path string) (probes.Request, func(unseenLines []int) calls.Pass)
-
-// recordingOwner is no move's, so that the probes outlast the stops on the way.
-const recordingOwner = "recording/"
-
-// run gives each turn an equal share of the time that is left.
-func (c *comparer) run(ctx context.Context, which turn, purpose indebugger.Purpose, prepare setUp) (end RunEnd, err error) {
-	start, name := c.CompareRequest.Bad, "this program"
-	if which == goodRun {
-		start, name = c.CompareRequest.Good, "the good run"
-	}
-	session, notes, err := start()
-	if err != nil {
-		return end, err
-	}
-	defer func() { _ = session.End(context.WithoutCancel(ctx)) }() // it kills what does not end
-	stop, err := reachMain(ctx, session, c.deadline)
-	program := c.known[session.Program]
-	if err == nil && program == nil {
-		program, err = findWanted(ctx, stop, c.Patterns, purpose)
-		c.known[session.Program] = program
-	}
-	if err != nil {
-		return end, fmt.Errorf("cannot record %s: %w", name, err)
-	}
-	request, passFor := prepare(program, session.Program)
-	recording, err := startRecorder(ctx, stop.Script(), recordingOwner, program, request)
-	defer recording.close()
-	if err != nil {
-		return end, fmt.Errorf("cannot record %s: %w", name, err)
-	}
-	running, cutShort := context.WithCancel(ctx)
-	defer cutShort()
-	pass := passFor(recording.unseenLines)
-	finish := recording.follow(func(record *probes.Record) {
-		if !pass.Take(record) && (which != goodRun || recording.Slow != "") { // the good run's output is still wanted
-			cutShort()
-		}
-	})
-	end, err = runToEnd(running, session, time.Until(c.deadline)/time.Duration(thirdRun+1-which))
-	finish()
-	pass.End(end.IsWhole)
-	c.Slow, c.Notes = cmp.Or(c.Slow, recording.Slow), slices.Compact(slices.Sorted(slices.Values(slices.Concat(c.Notes, notes, recording.Notes))))
-	if running.Err() != nil {
-		err = ctx.Err()
-	}
-	return end, err
-}
-
-// reachMain returns the first stop of a run that was started again.
-func reachMain(ctx context.Context, session *debugger.Session, deadline time.Time) (*debugger.Stop, error) {
-	end, err := session.Follow(ctx, inspect.AnyStop, time.Until(deadline))
-	if err != nil {
-		return nil, err
-	} else if end.Scene == nil {
-		return nil, errors.New("it did not stop at main; allow longer with timeoutSeconds")
-	}
-	return end.Stop, nil
-}
-
-// runToEnd goes on past each stop, as a panic may be caught and a signal handled.
-func runToEnd(ctx context.Context, session *debugger.Session, wait time.Duration) (end RunEnd, err error) {
-	defer func() { end.Status, end.printed = session.Status(), session.Printed() }()
-	for deadline := time.Now().Add(wait); ; {
-		now, err := session.Continue(ctx, nil, time.Until(deadline))
-		switch {
-		case err != nil:
-			return end, err
-		case now.Status.State == debugger.Exited:
-			if end.IsWhole = true; now.Status.ExitCode != nil && *now.Status.ExitCode == 0 {
-				end.Failure, end.Stack = "", nil
-			}
-			return end, nil
-		case now.Scene == nil || time.Now().After(deadline):
-			return RunEnd{Outran: true}, nil
-		}
-		explainCrash(ctx, now.Scene)
-		end.Failure = cmp.Or(now.Explanation, now.Stop.Description)
-		end.Stack = slices.DeleteFunc(slices.Clone(now.Stack.Frames), func(frame inspect.Frame) bool { return frame.Library })
-	}
 }

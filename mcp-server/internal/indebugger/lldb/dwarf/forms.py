@@ -26,6 +26,8 @@ Stored = Union[int, bytes]
 
 def unsigned_leb(data: bytes, position: int) -> tuple[int, int]:
     """Return a number of variable length, and the position after it."""
+    if (number := data[position]) < 0x80:
+        return number, position + 1
     number = shift = 0
     while True:
         byte = data[position]

@@ -80,7 +80,8 @@ class _Abbreviation:
 
     def __init__(self, tag: int, has_children: bool, attributes: list[tuple[int, int, int]], address_size: int) -> None:
         self.tag, self.has_children = tag, has_children
-        self.attributes = attributes  # the name, the form, and the value if the form holds it
+        self.held = {name: (form, value) for name, form, value in attributes if form in (forms.IMPLICIT, forms.PRESENT)}  # by the form itself
+        self.stored = [(name, form, forms.fixed_size(form, address_size)) for name, form, _ in attributes if name not in self.held]
         self.has_sibling = any(name == codes.AT_sibling for name, _, _ in attributes)
         # To pass an entry: go so many bytes and read a form, for each of these, and then go the rest.
         self.variable_parts: list[tuple[int, int]] = []
@@ -200,10 +201,15 @@ class Entry:
         code, position = forms.unsigned_leb(unit.data, offset - unit.start)
         abbreviation = unit.abbreviations[code]
         self.tag = abbreviation.tag
-        self._attributes: dict[int, tuple[int, forms.Stored]] = {}
-        for name, form, value in abbreviation.attributes:
-            stored, position = forms.read(form, unit.data, position, unit.address_size)
-            self._attributes[name] = form, value if form in (forms.IMPLICIT, forms.PRESENT) else stored
+        self._attributes: dict[int, tuple[int, forms.Stored]] = {**abbreviation.held}
+        data, attributes = unit.data, self._attributes
+        for name, form, size in abbreviation.stored:
+            if size is None:
+                stored, position = forms.read(form, data, position, unit.address_size)
+                attributes[name] = form, stored
+            else:
+                attributes[name] = form, int.from_bytes(data[position:position + size], "little")
+                position += size
         self._first_child = position if abbreviation.has_children else None
 
     @property

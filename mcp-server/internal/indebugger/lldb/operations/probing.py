@@ -1,6 +1,7 @@
 """The operations that record a run's calls, lines or allocations. Their modules are imported at first use, as a launch does not need them."""
 from __future__ import annotations
 
+import gc
 import json
 from collections.abc import Iterator
 from typing import TYPE_CHECKING
@@ -28,7 +29,11 @@ def find_functions(debugger: lldb.SBDebugger, request: contract.FindFunctionsReq
         heap.find_allocators(finder)
         state.of_process(process).allocators = list(finder.found.values())
     else:
-        finder.find(request["patterns"])
+        gc.disable()  # it would go through the growing tables again and again
+        try:
+            finder.find(request["patterns"])
+        finally:
+            gc.enable()
     with open(os_path(request["file"]), "w", encoding="ascii") as file:
         file.write(json.dumps(finder.result(), separators=(",", ":")))
     return {}

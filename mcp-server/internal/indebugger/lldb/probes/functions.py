@@ -99,11 +99,11 @@ class Finder:
 
     def add_symbol(self, symbol: lldb.SBSymbol) -> Function | None:
         """Return None if it has been added already."""
-        start = symbol.GetStartAddress().GetLoadAddress(self.target)
-        if not symbol.IsValid() or start == lldb.LLDB_INVALID_ADDRESS or start in self.found or not symbol.GetSize():
+        address, size = symbol.GetStartAddress(), symbol.GetSize()
+        start = address.GetLoadAddress(self.target)
+        if start == lldb.LLDB_INVALID_ADDRESS or start in self.found or not size:
             return None
-        self.found[start] = {"name": symbol.GetName() or "", "module": self._number_of(symbol.GetStartAddress()),
-                             "ranges": [start, start + symbol.GetSize()], "site": start, "isOptimised": True}
+        self.found[start] = {"name": symbol.GetName() or "", "module": self._number_of(address), "ranges": [start, start + size], "site": start, "isOptimised": True}
         return self.found[start]
 
     def _number_of(self, address: lldb.SBAddress) -> int:

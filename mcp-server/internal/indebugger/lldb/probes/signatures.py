@@ -1,6 +1,7 @@
 """Where a function's arguments can be read as it begins, and its result as it returns."""
 from __future__ import annotations
 
+import functools
 from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
@@ -53,7 +54,7 @@ class Signatures:
             arguments.append({**value, "at": at} if at + size <= _MOST_RECORDED else _unknown())
             at += size * (at + size <= _MOST_RECORDED)
         described["isDescribed"], described["arguments"] = True, arguments
-        if result := self._result(function, entry, language):
+        if result := self._result(function, entry, language, described.get("isOptimised", False)):
             described["result"] = result
 
     def _argument(self, parameter: Entry, function: Entry, language: Language, site: int, is_optimised: bool) -> RecordedValue:
@@ -120,7 +121,7 @@ class Signatures:
             raise _Unknown
         return name
 
-    def _result(self, function: lldb.SBFunction, entry: Entry, language: Language) -> RecordedValue | None:
+    def _result(self, function: lldb.SBFunction, entry: Entry, language: Language, is_optimised: bool) -> RecordedValue | None:
         convention = self._processor.convention
         if convention is None:
             return _unknown() if entry.type else None
@@ -130,7 +131,7 @@ class Signatures:
             return _unknown()
         if datatype.kind == VOID or not datatype.size:
             return None
-        if len(set(map(results.outline, placements))) != 1 or results.may_drop_result(function, entry, self.is_optimised(entry)):
+        if len(set(map(results.outline, placements))) != 1 or results.may_drop_result(function, entry, is_optimised):
             return _unknown()
         if placements[0] == IN_MEMORY:
             if convention.returned_address is None:
@@ -159,6 +160,7 @@ def _parameters(function: Entry) -> Iterator[Entry]:
     return (by_origin.get(each, each) for each in _direct_parameters(function.origin) if each.name != "__in_chrg" or each in by_origin)
 
 
+@functools.lru_cache(maxsize=2)  # a function's, and its origin's
 def _direct_parameters(function: Entry) -> list[Entry]:
     found = function.children(codes.TAG_formal_parameter, codes.TAG_GNU_formal_parameter_pack)
     return [each for one in found for each in ([one] if one.tag == codes.TAG_formal_parameter else one.children(codes.TAG_formal_parameter))]
