@@ -51,6 +51,15 @@ func TestARM64Scenarios(t *testing.T) {
 	})
 }
 
+// No probe serves here, so each call stops the program.
+func TestARM64CallTrees(t *testing.T) {
+	arm64Plan{"values.c": &arm64LLDBDAP, "values.cpp": nil, "values.rs": nil, "values.zig": nil}.run(t, func(s *script, name string) {
+		s.OK("start_debugging", args{"fileFullPath": s.build("calls/" + name)})
+		inMemory := regexp.MustCompile(`(?m)^(.*(?:grow|greet|shout|\.find|\.half|\.swapped)\(.*\) = ).*$`)
+		mustSay(s.t, s.scrubbed(s.OK("trace_calls", nil)), inMemory.ReplaceAllString(wantedCalls[name], "$1?"), "could not be read", "Exited with code 0")
+	})
+}
+
 // Those in the folder arm64 are written as the others are, for this processor alone.
 func TestARM64Cases(t *testing.T) {
 	c, l := &arm64CodeLLDB, &arm64LLDBDAP

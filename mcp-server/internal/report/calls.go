@@ -66,12 +66,14 @@ func CallsGist(trace investigate.CallTrace) Gist {
 
 func callNotes(tree *calls.Tree) (notes []string) {
 	var unseen []string
-	isOptimised := false
+	isOptimised, hasUnread := false, false
 	for index, traits := range tree.Traits {
 		if function := tree.Function(index); function.Role == "" && traits.IsUnseen {
 			unseen = append(unseen, tree.Name(index))
 		} else if function.Role == "" && function.IsOptimised && function.IsDescribed {
 			isOptimised = true
+		} else if function.Result != nil && function.Result.Layout == 0 && tree.Counts[index] > 0 {
+			hasUnread = true
 		}
 	}
 	if tree.Dropped > 0 {
@@ -82,6 +84,8 @@ func callNotes(tree *calls.Tree) (notes []string) {
 	}
 	if isOptimised {
 		notes = append(notes, "The code is optimised, so inlined calls are missing, and ? is a value that it did not keep.")
+	} else if hasUnread {
+		notes = append(notes, "? is a result that could not be read; step_out may show it.")
 	}
 	return notes
 }
