@@ -53,6 +53,8 @@ values::Point::swapped({x = 1, y = -2}) = {x = -2, y = 1}
 values::attempt() panicked
   values::fail(3) panicked
 values::clamp(1, 0, 255) = 1
+values::large(4, 2) = 6
+values::wide((0, […])) = 0
 `,
 	"values.zig": `values.clamp(300, 0, 255) = 0
 values.count("hello", .slow) = 5
@@ -82,7 +84,7 @@ func TestCallsInEachLanguage(t *testing.T) {
 			routes := headlessRoutes[(len(fixture)+i)%2:][:1]
 			if *long {
 				routes = headlessRoutes
-			} else if (gates == "off") != (fixture == "values.c") && fixture != "values.cpp" {
+			} else if (gates == "off") != (fixture == "values.c") && fixture != "values.cpp" && fixture != "values.rs" {
 				continue
 			}
 			t.Run(fixture+"-"+gates, func(t *testing.T) {
@@ -150,4 +152,35 @@ func TestThePersonSeesTheWholeRunsTools(t *testing.T) {
 	s.sees("to compare it with another run: The runs do not differ")
 	mustSay(t, s.OK("go_back", args{"to": "configure"}), "pass 2 of configure", "wanted = 8")
 	s.sees("to go back to configure: past.c:", "Headless session of")
+}
+
+func TestComparingBuilds(t *testing.T) {
+	t.Parallel()
+	// against starts one build of the fixture, and compares it with a plain one.
+	against := func(s *script, arguments args, flags ...string) string {
+		s.must(os.Rename(filepath.Join(s.folder, s.build("calls/builds.c")), filepath.Join(s.folder, "good")))
+		s.OK("start_debugging", args{"fileFullPath": s.build("calls/builds.c", flags...)})
+		arguments["fileFullPath"] = "good"
+		return s.OK("compare_runs", arguments)
+	}
+	for name, play := range map[string]func(*script){
+		"optimised": func(s *script) {
+			mustSay(s.t, against(s, args{}, "-O2"), "The runs do not differ in their calls")
+			mustSay(s.t, s.OK("trace_calls", traceOf("say", "leaf")), "\nsay(\"hi\") = ?\nleaf(2) = 3\n")
+		},
+		"unread": func(s *script) {
+			mustSay(s.t, against(s, args{}, "-DSLIP=1"), "Not compared: some arguments or results of half")
+		},
+		"stuck": func(s *script) {
+			onlyInLongMode(s.t)
+			mustSay(s.t, against(s, args{}, "-DSLIP=2"), "The runs part in spin", "this run made no more calls", "good run returned spin(5)", "was still running")
+		},
+		"environment-and-unmapped": func(s *script) {
+			s.OK("start_debugging", args{"fileFullPath": s.build("calls/builds.c"), "args": []string{"free"}, "env": []string{"LOUD=1"}, "stopOnEntry": false})
+			mustSay(s.t, s.OK("compare_runs", args{"env": []string{}}), s.at("loud"), "Both runs failed in main")
+			mustSay(s.t, s.OK("find_writes", args{"expression": "large[5]"}), "after 1 write", "freed by main at "+s.at("unmap"))
+		},
+	} {
+		t.Run(name, func(t *testing.T) { onRoutes(t, headlessRoutes, func(t *testing.T, r route) { play(r.begin(t)) }) })
+	}
 }

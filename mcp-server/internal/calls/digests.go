@@ -3,6 +3,8 @@ package calls
 import (
 	"bytes"
 	"hash/maphash"
+	"slices"
+	"strings"
 
 	"github.com/debugger-mcp/debugger-mcp/mcp-server/internal/indebugger"
 )
@@ -110,4 +112,19 @@ func isSourcePath(text []byte) bool {
 		}
 	}
 	return false
+}
+
+// hasUnread reports whether a digest misses some of a function's values.
+func (p *Program) hasUnread(index int) bool {
+	function, traits := p.Function(index), p.Traits[index]
+	isUnread := func(value indebugger.RecordedValue) bool {
+		layout := p.Layouts[value.Layout]
+		return value.Layout == 0 || (len(value.Pieces) == 0 && layout.Size > 0) || isElided(layout.Form)
+	}
+	return !function.IsDescribed || (traits.LacksArguments && len(function.Arguments) > 0) || slices.ContainsFunc(function.Arguments, isUnread) ||
+		(function.Result != nil && (isUnread(*function.Result) || traits.MayLeaveUnseen))
+}
+
+func isElided(form indebugger.Form) bool {
+	return (form.Kind == indebugger.WordForm && strings.Contains(form.Text, "…")) || slices.ContainsFunc(form.Parts, isElided)
 }

@@ -2,6 +2,7 @@ package calls
 
 import (
 	"hash/maphash"
+	"regexp"
 	"slices"
 
 	"github.com/debugger-mcp/debugger-mcp/mcp-server/internal/indebugger"
@@ -46,6 +47,8 @@ func (c *Comparison) follow(program *Program, path string) *follower {
 	return f
 }
 
+var isMain = regexp.MustCompile(`(^|::|\.)main$`)
+
 // take returns false for a record that is no event.
 func (f *follower) take(record *probes.Record) (*cursor, event, bool) {
 	if f.last == nil || f.last.id != record.Thread {
@@ -62,13 +65,17 @@ func (f *follower) take(record *probes.Record) (*cursor, event, bool) {
 		if !thread.leave(record) {
 			thread.left = nil
 		}
+		if record.IsJump() {
+			return nil, event{}, false
+		}
 		var result []indebugger.RecordedValue
 		if function.Result != nil {
 			result = []indebugger.RecordedValue{*function.Result}
 		}
 		return thread, event{f.kinds[index] + 1, f.of(record.Values, result)}, true
 	}
-	if !thread.enter(record) {
+	// In optimised code a run stops at main ahead of its probe, and in other code after it.
+	if (f.records == 1 && isMain.MatchString(f.Name(index))) || !thread.enter(record) {
 		return nil, event{}, false
 	}
 	position := 0

@@ -17,6 +17,7 @@ const (
 	// mostCandidates bounds the kinds of event whose first difference is kept.
 	mostCandidates = 300
 	shownCallers   = 4
+	fewChanges     = 3
 )
 
 // An event is a call's entry or return: twice the number of its function's key, plus one for a return, and a digest of its values.
@@ -74,8 +75,12 @@ type Comparison struct {
 type Parting struct {
 	// Bad and Good are nil if no difference was found that the program does not show by itself.
 	Bad, Good *Moment
-	// Changed are functions whose code differs between the builds, the last that ran before the parting first.
+	// Changed are functions whose code differs between the builds, the last that ran before the parting, or the end, first.
 	Changed []indebugger.CodePlace
+	// IsRecompiled is set in place of that where most do, as with another compiler or level of optimisation.
+	IsRecompiled bool
+	// Unread names the functions that ran and have a value which is not recorded.
+	Unread []string
 	// Unsteady names the functions whose values differ between two bad runs, and Strayed is where those parted.
 	Unsteady []string
 	Strayed  *Moment
@@ -94,7 +99,7 @@ func NewComparison(mask Mask) *Comparison {
 // A Pass takes one run's records. Take reports whether more could tell anything.
 type Pass struct {
 	Take func(*probes.Record) bool
-	// End says whether the run came to its own end.
+	// End says whether the run had made its last call.
 	End func(isWhole bool)
 }
 
@@ -159,7 +164,9 @@ func (c *Comparison) reconcile(good *follower) (changed map[int]int) {
 	changed = map[int]int{}
 	inBad, digests := map[uint32]int{}, map[[2]uint64]bool{}
 	for i, kind := range c.bad.kinds {
-		inBad[kind], digests[[2]uint64{uint64(kind), c.bad.Traits[i].Digest}] = i, true
+		if inBad[kind] = i; c.bad.Function(i).Role == "" {
+			digests[[2]uint64{uint64(kind), c.bad.Traits[i].Digest}] = true
+		}
 		c.ignored[kind], c.ignored[kind+1] = true, true
 	}
 	for i, kind := range good.kinds {
@@ -170,13 +177,28 @@ func (c *Comparison) reconcile(good *follower) (changed map[int]int) {
 		for end := range uint32(2) {
 			c.valueless[kind+end] = isShared && good.signature(i, end == 1) != c.bad.signature(other, end == 1)
 		}
-		if own.Digest != 0 && !digests[[2]uint64{uint64(kind), own.Digest}] {
+		if own.Digest != 0 && good.Function(i).Role == "" && !digests[[2]uint64{uint64(kind), own.Digest}] {
 			if changed[i] = other; !isShared {
 				changed[i] = -1
 			}
 		}
 	}
+	if c.IsRecompiled = len(changed) > max(len(digests)/2, fewChanges); c.IsRecompiled {
+		c.ignoreInlined(good)
+		return nil
+	}
 	return changed
+}
+
+// ignoreInlined leaves out the functions of which either build has inlined some calls.
+func (c *Comparison) ignoreInlined(good *follower) {
+	for _, f := range []*follower{c.bad, good} {
+		for i, kind := range f.kinds {
+			if f.Function(i).IsInlined {
+				c.ignored[kind], c.ignored[kind+1] = true, true
+			}
+		}
+	}
 }
 
 func flags(kinds map[uint32]bool, count int) []bool {
@@ -239,6 +261,7 @@ func (c *Comparison) Good(program *Program, path string) Pass {
 				}
 			}
 			c.countFunctions(good)
+			c.Changed = c.placesOf(changed, good, newCursor(program, 0))
 		},
 	}
 }
@@ -249,7 +272,9 @@ func (c *Comparison) countFunctions(good *follower) {
 			if ran > 0 && f.Function(i).Role == "" && c.ignored[f.kinds[i]] {
 				c.Unshared++
 			} else if ran > 0 && f.Function(i).Role == "" && f == good {
-				c.Functions++
+				if c.Functions++; c.valueless[f.kinds[i]] || c.valueless[f.kinds[i]+1] || f.hasUnread(i) {
+					c.Unread = append(c.Unread, f.Name(i))
+				}
 			}
 		}
 	}

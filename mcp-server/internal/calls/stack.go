@@ -102,12 +102,15 @@ func (s *stack) enter(record *probes.Record) bool {
 
 // leave reports whether the record ends a call that was seen to begin.
 func (s *stack) leave(record *probes.Record) bool {
-	function := record.Probe / 2
-	for len(s.frames) > 0 && record.Frame-s.top().address < otherStack {
-		if top := *s.top(); top.function == function && top.address == record.Frame {
-			s.pop(ending{hasResult: true, result: record.Values})
-			for ; top.isTail; s.pop(s.program.passedOn(function, top.function, record.Values)) {
+	function, address := record.Probe/2, record.Frame&^1
+	for len(s.frames) > 0 && address-s.top().address < otherStack {
+		if top := *s.top(); top.function == function && top.address == address {
+			s.pop(ending{hasResult: !record.IsJump(), result: record.Values})
+			for top.isTail {
 				top = *s.top()
+				how := s.program.passedOn(function, top.function, record.Values)
+				how.hasResult = how.hasResult && !record.IsJump()
+				s.pop(how)
 			}
 			return true
 		}

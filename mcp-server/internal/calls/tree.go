@@ -71,7 +71,7 @@ func (t *Tree) Take(record *probes.Record) {
 	case record.Probe%2 == 0 && thread.stack.enter(record):
 		thread.stack.top().position = len(thread.nodes)
 		copy(thread.add(function, inProgress), record.Values)
-	case record.Probe%2 == 1 && !thread.stack.leave(record) && !t.Traits[function].IsUnseen:
+	case record.Probe%2 == 1 && !thread.stack.leave(record) && !t.Traits[function].IsUnseen && !record.IsJump():
 		thread.stack.calls++
 		copy(thread.add(function, beganEarlier)[t.sizes[function].arguments:], record.Values)
 	}

@@ -61,6 +61,8 @@ type Function struct {
 	// Site is where its arguments can be read.
 	Site        uint64 `json:"site"`
 	IsOptimised bool   `json:"isOptimised,omitempty"`
+	// IsInlined is set if the compiler has also inlined some calls of it.
+	IsInlined bool `json:"isInlined,omitempty"`
 	// IsDescribed is set if Arguments and Result are known.
 	IsDescribed bool            `json:"isDescribed,omitempty"`
 	Arguments   []RecordedValue `json:"arguments,omitempty"`

@@ -53,7 +53,7 @@ type Comparison struct {
 	First  *indebugger.CodePlace
 	Source string
 	// ByLine is unset for two builds. Lines and Functions count what the bad run reached, and Unseen the rows that have no probe.
-	ByLine                   bool
+	ByLine, IsOptimised      bool
 	Lines, Functions, Unseen int
 }
 
@@ -131,6 +131,7 @@ func (c *comparer) compareLines(ctx context.Context) (err error) {
 	bad, good, again := runs[firstRun], runs[goodRun], runs[thirdRun]
 	c.Comparison.Bad, c.Comparison.Good, c.Unseen = ends[firstRun], ends[goodRun], len(bad.Unseen)
 	c.Lines, c.Functions = bad.Counts()
+	c.IsOptimised = slices.ContainsFunc(bad.Functions.Functions, func(function indebugger.Function) bool { return function.IsOptimised && function.Path != "" })
 	if again == nil {
 		return nil
 	}

@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"slices"
+	"sync/atomic"
 	"time"
 
 	"github.com/debugger-mcp/debugger-mcp/mcp-server/internal/calls"
@@ -124,19 +125,33 @@ func (c *comparer) run(ctx context.Context, which turn, passFor func(*waitingRun
 	session, recording, pass := run.session, run.recording, passFor(run)
 	running, cutShort := context.WithCancel(ctx)
 	defer cutShort()
+	var records atomic.Int64
 	finish := recording.follow(func(record *probes.Record) {
-		if !pass.Take(record) && (which != goodRun || recording.Slow != "") { // the good run's output is still wanted
+		if records.Add(1); !pass.Take(record) && (which != goodRun || recording.Slow != "") { // the good run's output is still wanted
 			cutShort()
 		}
 	})
 	end, err = runToEnd(running, session, time.Until(c.deadline)/time.Duration(thirdRun+1-which))
+	isStuck := end.Outran && isSteady(running, &records)
 	finish()
-	pass.End(end.IsWhole)
+	pass.End(end.IsWhole || isStuck)
 	c.Slow, c.Notes = cmp.Or(c.Slow, recording.Slow), slices.Compact(slices.Sorted(slices.Values(slices.Concat(c.Notes, run.notes, recording.Notes))))
 	if running.Err() != nil {
 		err = ctx.Err()
 	}
 	return end, err
+}
+
+// isSteady tells a run that loops or waits within one call from one that is merely long.
+func isSteady(ctx context.Context, records *atomic.Int64) bool {
+	const look = 300 * time.Millisecond
+	before := records.Load()
+	select {
+	case <-ctx.Done():
+		return false
+	case <-time.After(look):
+		return records.Load() == before
+	}
 }
 
 // reachMain returns the first stop of a run that was started again.

@@ -112,7 +112,7 @@ func (s *writeSearch) writes(check Check) Writes {
 	if life == indebugger.LifeUnknown && s.heap.Slow != "" {
 		w.Notes = append(w.Notes, "Only the program's first allocations were followed, as each stops it: "+s.heap.Slow+".")
 	}
-	if last != s.request.Subject.Bytes && !s.excludesNow && check.HasArrived() && (len(threads) == 0 || !check.Nearest.Moved) {
+	if now := s.request.Subject.Bytes; now != "" && last != now && !s.excludesNow && check.HasArrived() && (len(threads) == 0 || !check.Nearest.Moved) {
 		w.Notes = append(w.Notes, "The present value came from no write that hardware sees: a system call such as read, "+
 			"a new mapping, or stack left over from earlier calls.")
 	}

@@ -26,7 +26,7 @@ func (made *Installation) hooksOf(request Request, index int, b *body, firstLine
 	case request.Purpose == indebugger.ForAllocations:
 		hooks = allocatorHooks(request.Functions.Functions, index, b, start)
 	default:
-		hooks = append(exitHooks(function, index, b, traits), entryHook(function, index, b, start, traits))
+		hooks = append(exitHooks(request.Functions.Functions, index, b, traits), entryHook(function, index, b, start, traits))
 	}
 	slices.SortStableFunc(hooks, func(x, y hook) int { return cmp.Or(cmp.Compare(x.index, y.index), cmp.Compare(x.rank(), y.rank())) })
 	return hooks
@@ -62,7 +62,9 @@ func entryHook(function indebugger.Function, index int, b *body, start int, trai
 	return hook{index: start, probe: entry}
 }
 
-func exitHooks(function indebugger.Function, index int, b *body, traits *Traits) (hooks []hook) {
+// exitHooks takes all the functions, in the order of their addresses.
+func exitHooks(all []indebugger.Function, index int, b *body, traits *Traits) (hooks []hook) {
+	function := all[index]
 	if function.Role != "" {
 		return nil
 	}
@@ -76,11 +78,24 @@ func exitHooks(function indebugger.Function, index int, b *body, traits *Traits)
 			hooks = append(hooks, hook{index: i, probe: exit})
 		case b.leaves(one):
 			traits.TailCalls, traits.MayLeaveUnseen = append(traits.TailCalls, one.target), true
+			_, isRecorded := slices.BinarySearchFunc(all, one.target, func(other indebugger.Function, start uint64) int { return cmp.Compare(other.Ranges[0], start) })
+			if one.flow == jumps && !isRecorded {
+				hooks = append(hooks, hook{index: i, probe: withoutResult(exit)})
+			}
 		case one.flow == jumpsIndirectly && function.IsOptimised:
 			traits.MayJumpAnywhere, traits.MayLeaveUnseen = true, true
 		}
 	}
 	return hooks
+}
+
+// withoutResult makes an exit's record keep its size, and be marked as Record.IsJump reads it.
+func withoutResult(exit probe) probe {
+	exit.frame.offset++
+	if exit.values != nil {
+		exit.values = []indebugger.RecordedValue{{Layout: exit.values[0].Layout}}
+	}
+	return exit
 }
 
 func (b *body) leaves(one instruction) bool {

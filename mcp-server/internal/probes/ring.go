@@ -44,6 +44,9 @@ type Record struct {
 	Values                []uint64
 }
 
+// IsJump reports whether an exit is a jump to code that is not recorded, and so has no result. Its frame is then one too high.
+func (r *Record) IsJump() bool { return r.Frame%2 == 1 }
+
 // WordsOf counts those that some values take in a record.
 func WordsOf(values []indebugger.RecordedValue, layouts []indebugger.Layout) (words int) {
 	for _, value := range values {

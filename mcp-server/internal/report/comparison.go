@@ -38,6 +38,8 @@ func (w Writer) Comparison(c investigate.Comparison, record Recorder) string {
 	lines = append(lines, w.outputDifference(c.Output, "this run", "good run")...)
 	if bad, good := w.runEnd(c.Bad), w.runEnd(c.Good); bad != good && bad != "" && good != "" {
 		lines = append(lines, fmt.Sprintf("This run %s; the good run %s.", bad, good))
+	} else if bad == good && c.Bad.Failure != "" {
+		lines = append(lines, "Both runs "+bad+".")
 	}
 	if c.Slow != "" && (c.Bad.Outran || c.Good.Outran || (c.Parting != nil && c.Parting.IsUnconfirmed)) {
 		lines = append(lines, slowRecording(c.Slow))
@@ -74,12 +76,18 @@ func (w Writer) parting(c investigate.Comparison) (lines []string) {
 	case p.IsUnconfirmed:
 		lines = []string{"Unfinished: the runs differ, but time ran out before a third run showed whether this program does so by itself. Allow longer, or name fewer functions."}
 	case len(p.Unsteady) > 0:
-		return []string{fmt.Sprintf("The program does not repeat: the values of %s differ between two runs of it. The good run differs in nothing else, in %s.", someNames(p.Unsteady), compared)}
-	case p.IsCut:
-		lines = []string{fmt.Sprintf("Unfinished: the runs do not differ in their first %s, and no more were compared. Name fewer functions, or use a shorter input.", compared)}
+		return append([]string{fmt.Sprintf("The program does not repeat: the values of %s differ between two runs of it, so a real difference there would be missed. "+
+			"No other was found in %s.", someNames(p.Unsteady), compared)}, w.unsettled(p)...)
+	case p.IsCut || c.Bad.Outran || c.Good.Outran:
+		lines = []string{fmt.Sprintf("Unfinished: the runs do not differ in their first %s, and no more were compared. Allow longer, name fewer functions, or use a shorter input.", compared)}
 	default:
 		lines = []string{fmt.Sprintf("The runs do not differ in their calls: %s have the same order, arguments and results. "+
-			"Addresses, and memory behind pointers to structs, are not compared.", compared)}
+			"Addresses, memory behind pointers to structs, and all but the first 48 bytes of a value are not compared.", compared)}
+	}
+	if p.Bad == nil {
+		lines = append(lines, w.unsettled(p)...)
+	} else if p.IsRecompiled {
+		lines = append(lines, "Most functions have other code in the good build, as with another compiler or level. An optimiser may drop, merge or reorder calls, which shows as a difference.")
 	}
 	if len(p.Unsteady) > 0 {
 		lines = append(lines, fmt.Sprintf("Before that, the values of %s differ even between two runs of this program. They were passed over, and could be the cause.", someNames(p.Unsteady)))
@@ -92,6 +100,19 @@ func (w Writer) parting(c investigate.Comparison) (lines []string) {
 	}
 	return lines
 }
+
+// unsettled says where else to look, when no difference was found.
+func (w Writer) unsettled(p *calls.Parting) (lines []string) {
+	if len(p.Changed) > 0 {
+		lines = []string{changedCode + w.placeList(p.Changed)}
+	}
+	if len(p.Unread) > 0 {
+		lines = append(lines, "Not compared: some arguments or results of "+someNames(p.Unread)+", which could not be read.")
+	}
+	return lines
+}
+
+const changedCode = "Code that differs between the builds and had run, the latest first: "
 
 func someNames(names []string) string {
 	text := oneLine(strings.Join(names[:min(len(names), maxNames)], ", "))
@@ -143,7 +164,7 @@ func (w Writer) difference(p *calls.Parting) []string {
 	case len(p.Changed) == 1: // which is then the cause, unless the builds differ in their data
 		return append([]string{"Look first at " + w.placeList(p.Changed) + ": of the compared functions that had run, only it has other code in the good build."}, lines...)
 	case len(p.Changed) > 1:
-		return append(lines, "Code that differs between the builds and had run, the latest first: "+w.placeList(p.Changed))
+		return append(lines, changedCode+w.placeList(p.Changed))
 	}
 	return lines
 }
@@ -188,6 +209,9 @@ func (w Writer) reachedByOne(c investigate.Comparison, record Recorder) (lines [
 	}
 	if c.Bad.Outran || c.Good.Outran {
 		lines = append(lines, "Unfinished: a run's time ran out, so it may yet have reached what the other did.")
+	}
+	if c.IsOptimised && c.ByLine {
+		lines = append(lines, "The code is optimised, so a line may have no instructions of its own, or run on both paths. A build with -O0 tells more.")
 	}
 	if c.Unseen > 0 && len(c.OnlyBad) == 0 {
 		lines = append(lines, fmt.Sprintf("Left out: %s too short to record.", plural(c.Unseen, "piece")+" of code"))

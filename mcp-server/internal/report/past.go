@@ -19,9 +19,9 @@ func (w Writer) Past(past investigate.Past, origin string) string {
 	case past.Astray != "":
 		return "The program does not repeat: a second run came to this stop, and a third " + past.Astray + ". " + stays
 	case past.Session == nil && past.To != nil:
-		return strings.Join(fromSecondRun(check, oneLine(fmt.Sprintf("The program has not been at %s since main began. %s", w.backTo(past), stays))), "\n")
+		return strings.Join(fromSecondRun(check, oneLine(fmt.Sprintf("The program has not been at %s before, since main began. %s", w.backTo(past), stays))), "\n")
 	case past.Session == nil:
-		return strings.Join(append(fromSecondRun(check, oneLine(fmt.Sprintf("Nothing has written %s since main began. %s", past.Write, stays))), past.Notes...), "\n")
+		return strings.Join(append(fromSecondRun(check, oneLine(fmt.Sprintf("Nothing has written %s earlier, since main began. %s", past.Write, stays))), past.Notes...), "\n")
 	}
 	lines := []string{oneLine(fmt.Sprintf("Went back to pass %d of %s, the last.", past.Count, w.backTo(past)))}
 	if past.To == nil {

@@ -6,6 +6,7 @@ import (
 	"maps"
 	"os"
 	"slices"
+	"strings"
 
 	"github.com/debugger-mcp/debugger-mcp/mcp-server/internal/adapter"
 	"github.com/debugger-mcp/debugger-mcp/mcp-server/internal/debugger"
@@ -66,8 +67,13 @@ func (again rerun) varied(request Request, given adapter.Launch) rerun {
 	if request.Args != nil {
 		again.plan.Args = given.Args
 	}
-	if request.Env != nil {
+	if len(request.Env) > 0 {
 		maps.Copy(again.plan.Env, given.Env)
+	} else if request.Env != nil && again.origin.launchedByPlan() {
+		for _, entry := range again.origin.start.request.Env {
+			name, _, _ := strings.Cut(entry, "=")
+			delete(again.plan.Env, name)
+		}
 	}
 	if (request.Stdin != nil || request.StdinFile != "") && !again.origin.hasInput(request.Stdin, given.Stdin) {
 		again.input = &Request{Stdin: request.Stdin, StdinFile: given.Stdin}

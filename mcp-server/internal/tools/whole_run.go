@@ -72,7 +72,7 @@ func (t *toolbox) traceCalls(ctx context.Context, args callsArgs) (string, error
 type compareArgs struct {
 	FileFullPath string   `json:"fileFullPath,omitempty" jsonschema:"the good build"`
 	Args         []string `json:"args,omitempty"`
-	Env          []string `json:"env,omitempty"`
+	Env          []string `json:"env,omitempty" jsonschema:"added to the session's; [] drops those"`
 	Stdin        *string  `json:"stdin,omitempty"`
 	StdinFile    string   `json:"stdinFile,omitempty"`
 	Functions    []string `json:"functions,omitempty" jsonschema:"as in trace_calls"`

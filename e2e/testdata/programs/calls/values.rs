@@ -54,6 +54,15 @@ fn attempt() {
     fail(3);
 }
 
+fn large(first: &i32, each: i32) -> i32 {
+    let frame = [each; 2000];
+    frame[3] + *first
+}
+
+fn wide(numbers: (u8, [u8; 3])) -> u8 {
+    numbers.0
+}
+
 fn main() {
     clamp(300, 0, 255);
     find(&[3, 4, 5], 5);
@@ -65,4 +74,6 @@ fn main() {
     Point { x: 1, y: -2 }.swapped();
     let _ = std::panic::catch_unwind(attempt);
     clamp(1, 0, 255);
+    large(&4, 2);
+    wide((0, [1, 2, 3]));
 }

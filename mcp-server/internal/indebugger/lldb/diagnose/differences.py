@@ -72,7 +72,11 @@ class Differences:
         try:
             data = self._program.read(address, subject["size"])
         except ExpressionError:
-            self.count, self.subject_bytes = self.count + 1, "unreadable"
+            if subject["bytes"]:  # or else it had been unmapped in the first run too
+                self.count, self.subject_bytes = self.count + 1, "unreadable"
+            return
+        if not subject["bytes"]:
+            self.count, self.subject_bytes = self.count + 1, data.hex()
             return
         first, mask = bytes.fromhex(subject["bytes"]), bytes.fromhex(subject["mask"])
         changed = [at for at in range(len(data)) if (first[at] ^ data[at]) & mask[at]]

@@ -494,6 +494,8 @@ class Function(_FunctionRequired, total=False):
     path: str
     line: int
     isOptimised: bool
+    # IsInlined is set if the compiler has also inlined some calls of it.
+    isInlined: bool
     # IsDescribed is set if Arguments and Result are known.
     isDescribed: bool
     arguments: list[RecordedValue]

@@ -34,7 +34,7 @@ def find_functions(debugger: lldb.SBDebugger, request: contract.FindFunctionsReq
             finder.find(request["patterns"])
         finally:
             gc.enable()
-    with open(os_path(request["file"]), "w", encoding="ascii") as file:
+    with open(os_path(request["file"]), "w", encoding="utf-8") as file:
         file.write(json.dumps(finder.result(), separators=(",", ":")))
     return {}
 
@@ -60,7 +60,7 @@ def set_probes(debugger: lldb.SBDebugger, request: contract.RecordingRequest) ->
     process = selection.stopped_process(debugger)
     run = state.of_process(process)
     assert run.probe_areas is not None
-    with open(os_path(request["file"]), encoding="ascii") as file:
+    with open(os_path(request["file"]), encoding="utf-8") as file:
         run.probes = Installation(process, request, json.load(file), run.probe_areas.memory)
     _note_libraries(process.GetTarget(), request)
     return {}
@@ -70,7 +70,7 @@ def set_slow_probes(debugger: lldb.SBDebugger, request: contract.RecordingReques
     from ..probes.slow import SlowRecording
 
     process = selection.stopped_process(debugger)
-    with open(os_path(request["file"]), encoding="ascii") as file:
+    with open(os_path(request["file"]), encoding="utf-8") as file:
         state.of_process(process).slow_probes = SlowRecording(process.GetTarget(), request["owner"], json.load(file))
     _note_libraries(process.GetTarget(), request)
     return {}

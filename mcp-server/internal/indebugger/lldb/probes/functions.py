@@ -13,7 +13,7 @@ from .. import sources
 from ..binding import catalogs, search
 from ..binding.catalogs import Catalog
 from ..control import function_names
-from ..dwarf import lookup
+from ..dwarf import codes, lookup
 from ..dwarf.reader import Entry
 from ..machine.registry import processor_of
 from ..values.language import Language
@@ -121,9 +121,13 @@ class Finder:
         for index in range(block.GetNumRanges()) if block.GetNumRanges() > 1 else ():
             part = [each.GetLoadAddress(self.target) for each in (block.GetRangeStartAddress(index), block.GetRangeEndAddress(index))]
             described["ranges"] += part if part[0] != start else []
-        entry = lookup.of_block_in(lookup.info_of(self._program, catalog.module), block) if self._purpose == "calls" else None
-        if entry is not None:
+        entry = lookup.of_block_in(lookup.info_of(self._program, catalog.module), block)
+        if entry is not None and self._purpose == "lines":
+            described["isOptimised"] = self._signatures.is_unit_optimised(entry)
+        elif entry is not None:
             described["isOptimised"] = self._signatures.is_optimised(entry)
+            if described["isOptimised"] and entry.offset_of(codes.AT_abstract_origin) is not None:
+                described["isInlined"] = True
             prologue = 0 if described["isOptimised"] else self._prologue_size(catalog, function, entry, language)
             described["site"] += prologue
             self._signatures.describe(described, function, entry, language, address.GetFileAddress() + prologue)
@@ -132,7 +136,7 @@ class Finder:
         start = function.GetStartAddress()
         size = gcc_prologues.unoptimized_size(function) if entry.unit.producer.startswith("GNU C") else function.GetPrologueByteSize()
         size = size or processor_of(self.target).prologue_size(self.target, start)
-        if language.stores_arguments_late:
+        if language.stores_arguments_late and self._signatures.has_parameters(entry):
             row = catalog.module.ResolveFileAddress(start.GetFileAddress() + size).GetLineEntry()
             if row.GetLine() == start.GetLineEntry().GetLine() or "__anon_" in (function.GetName() or ""):
                 size = row.GetEndAddress().GetFileAddress() - start.GetFileAddress()

@@ -23,6 +23,7 @@ if TYPE_CHECKING:
     from ..operations.contract import Function, Piece, RecordedValue
 
 _DEREF, _REG0, _BREG0, _REGX, _FBREG, _PIECE, _CALL_FRAME_CFA = 0x06, 0x50, 0x70, 0x90, 0x91, 0x93, 0x9C
+_CONSTS, _PLUS = 0x11, 0x22
 _REGISTERS, _WORD = 32, 8
 _FRAME_ADDRESS = "cfa"
 _MOST_RECORDED = 720  # bytes of one call's arguments, as a probe has room for
@@ -38,12 +39,18 @@ class Signatures:
         self.layouts = Layouts(program)
         self._optimised_units: dict[Unit, bool] = {}
 
-    def is_optimised(self, entry: Entry) -> bool:
+    def is_unit_optimised(self, entry: Entry) -> bool:
         """One function answers for its unit, as the full test would take longer than all the rest."""
         if entry.unit not in self._optimised_units:
             self._optimised_units[entry.unit] = optimization.is_optimized(entry)
-        return self._optimised_units[entry.unit] or (entry.unit.producer.startswith("GNU") and any(
+        return self._optimised_units[entry.unit]
+
+    def is_optimised(self, entry: Entry) -> bool:
+        return self.is_unit_optimised(entry) or (entry.unit.producer.startswith("GNU") and any(
             each.has(codes.AT_location) and each.block(codes.AT_location) is None for each in _parameters(entry)))
+
+    def has_parameters(self, entry: Entry) -> bool:
+        return any(_parameters(entry))
 
     def describe(self, described: Function, function: lldb.SBFunction, entry: Entry, language: Language, site: int) -> None:
         """The site is the file's address of the place where the arguments are read."""
@@ -109,11 +116,20 @@ class Signatures:
             return {"register": self._register(operation - _REG0), "size": 0}, position
         offset, position = forms.signed_leb(code, position)
         if operation == _FBREG:
-            base = function.block(codes.AT_frame_base) or b"\0"
-            register = _FRAME_ADDRESS if base[0] == _CALL_FRAME_CFA else self._register(base[0] - _REG0 if len(base) == 1 else -1)
+            register, start = self._frame_base(function.block(codes.AT_frame_base) or b"\0")
+            offset += start
         else:
             register = self._register(operation - _BREG0 if operation - _BREG0 < _REGISTERS else -1)
         return {"register": register, "offset": offset, "inMemory": True, "size": 0}, position
+
+    def _frame_base(self, code: bytes) -> tuple[str, int]:
+        if len(code) == 1:
+            return _FRAME_ADDRESS if code[0] == _CALL_FRAME_CFA else self._register(code[0] - _REG0), 0
+        if code[:2] == bytes([_CALL_FRAME_CFA, _CONSTS]):  # as LLVM has it for a large frame
+            offset, end = forms.signed_leb(code, 2)
+            if code[end:] == bytes([_PLUS]):
+                return _FRAME_ADDRESS, offset
+        raise _Unknown
 
     def _register(self, number: int) -> str:
         name = number >= 0 and (self._processor.dwarf_register(number) or self._processor.dwarf_vector(number))

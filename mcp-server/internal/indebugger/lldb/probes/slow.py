@@ -3,6 +3,7 @@ from __future__ import annotations
 
 import functools
 import itertools
+import re
 import struct
 from typing import TYPE_CHECKING
 
@@ -55,6 +56,7 @@ class SlowRecording:
     def __init__(self, target: lldb.SBTarget, owner: str, probes: SlowProbes) -> None:
         self._target, self._probes, self.owner = target, probes, owner
         self.sites, self._entered = Sites(target, owner), set[int]()
+        self._starts = {function["ranges"][0] for function in probes["functions"]}
         self._first_lines = [0, *itertools.accumulate(map(len, probes.get("lines", ())))]
         # The rest of a function gets its breakpoints once it is entered, or is found to be running.
         running = {frame.GetSymbol().GetStartAddress().GetLoadAddress(target) for thread in target.GetProcess() for frame in stacks.frames(thread)}
@@ -78,7 +80,18 @@ class SlowRecording:
             numbered = enumerate(self._probes["lines"][index], self._first_lines[index])
             self.sites.add([(address, functools.partial(self._on_line, number)) for number, address in numbered])
         elif "role" not in function:
-            self.sites.add([(address, functools.partial(self._on_exit, index)) for address in returns_in(self._target, function["ranges"])])
+            self.sites.add([(address, functools.partial(self._on_exit, index, is_jump)) for address, is_jump in self._exits_of(index).items()])
+
+    def _exits_of(self, index: int) -> dict[int, bool]:
+        """By their addresses: whether it is a jump to code that is not recorded, and so has no result."""
+        ranges, exits = self._probes["functions"][index]["ranges"], {}
+        for each in instructions_in(self._target, ranges):
+            mnemonic, operand = each.GetMnemonic(self._target) or "", each.GetOperands(self._target) or ""
+            target = int(operand, 16) if mnemonic in ("jmp", "b") and re.fullmatch(r"0x\w+", operand) else None
+            is_jump = target is not None and target not in self._starts and not any(start <= target < end for start, end in zip(ranges[::2], ranges[1::2]))
+            if is_jump or mnemonic.startswith("ret"):
+                exits[each.GetAddress().GetLoadAddress(self._target)] = is_jump
+        return exits
 
     def _on_first_line(self, index: int, frame: lldb.SBFrame) -> bool:
         self._enter(index)
@@ -94,14 +107,14 @@ class SlowRecording:
         function, is_first = self._probes["functions"][index], index not in self._entered
         self._enter(index)
         self._append(frame, [2 * index, frame.GetThread().GetThreadID(), frame.GetCFA(), stacks.caller(frame).GetPC()], function.get("arguments", []))
-        if is_first and "role" not in function and frame.GetPC() in returns_in(self._target, function["ranges"]):
-            self._on_exit(index, frame)  # its handler has come too late for this hit
+        if is_first and "role" not in function and (is_jump := self._exits_of(index).get(frame.GetPC())) is not None:
+            self._on_exit(index, is_jump, frame)  # its handler has come too late for this hit
         return True
 
-    def _on_exit(self, index: int, frame: lldb.SBFrame) -> bool:
+    def _on_exit(self, index: int, is_jump: bool, frame: lldb.SBFrame) -> bool:
         function, pushed = self._probes["functions"][index], processor_of(self._target).pushed_by_call
         cfa = frame.GetCFA() if pushed is None else frame.GetSP() + pushed
-        self._append(frame, [2 * index + 1, frame.GetThread().GetThreadID(), cfa], [function["result"]] if "result" in function else [])
+        self._append(frame, [2 * index + 1, frame.GetThread().GetThreadID(), cfa + is_jump], [function["result"]] if "result" in function else [])
         return True
 
     def _append(self, frame: lldb.SBFrame, words: list[int], values: list[RecordedValue]) -> None:
@@ -135,8 +148,3 @@ def _read_piece(frame: lldb.SBFrame, piece: Piece) -> bytes:
 def instructions_in(target: lldb.SBTarget, ranges: list[int]) -> list[lldb.SBInstruction]:
     places = [(target.ResolveLoadAddress(start), end - start) for start, end in zip(ranges[::2], ranges[1::2])]
     return [each for place, size in places for each in target.GetInstructions(place, target.ReadMemory(place, size, lldb.SBError()) or b"")]
-
-
-def returns_in(target: lldb.SBTarget, ranges: list[int]) -> list[int]:
-    return [each.GetAddress().GetLoadAddress(target) for each in instructions_in(target, ranges)
-            if (each.GetMnemonic(target) or "").startswith("ret")]
