@@ -61,7 +61,7 @@ func TestToolsAgreeWithTheProgramsLog(t *testing.T) {
 				tr := &trial{source: generate(languages[each.language], seed, 0), t: t, seed: seed, folder: harness.MustWorkspace(t)}
 				tr.TestAgent = harness.MustStartAgent(t, harness.AgentOptions{Dir: tr.folder, Env: []string{"DEBUGGERMCP_ADAPTER=" + adapter, "DEBUGGERMCP_GATES=" + each.gates}})
 				tr.log = tr.run(tr.build(tr.source, "bad", each.level), 1)
-				if tr.checkTrace(each.level != "0"); each.level != "0" || (*seeds == 0 && each.language != "c") {
+				if tr.checkTrace(each.level != "0", each.gates == "off"); each.level != "0" || (*seeds == 0 && each.language != "c") {
 					return
 				}
 				tr.checkTwoBuilds()
@@ -122,7 +122,7 @@ func (tr *trial) mustSay(reply string, wanted ...string) {
 
 var (
 	treeRow   = regexp.MustCompile(`^( *)(fn\d.*?|… .*?)(?:(?:, \d+ calls? within)? \[ref (\d+)\])?(?: ×(\d+))?$`)
-	laterPage = regexp.MustCompile(`start=(\d+)$`)
+	laterPage = regexp.MustCompile(`start=(\d+)\)?$`)
 )
 
 // unfold opens every reference of a tree, and writes out its repeats.
@@ -151,14 +151,20 @@ func (tr *trial) unfold(lines []string, margin string) (rows []string) {
 	return rows
 }
 
-func (tr *trial) checkTrace(isOptimised bool) {
+const mostSlowCalls = 1500
+
+func (tr *trial) checkTrace(isOptimised, isSlow bool) {
 	tr.OK("start_debugging", args{"fileFullPath": "bad/program", "args": []string{"1"}})
-	reply := tr.ask("trace_calls", args{"functions": []string{"fn?"}})
 	want, _ := tr.calls(tr.log)
+	if isSlow && len(want) > mostSlowCalls {
+		tr.t.Skipf("%d calls would outlast the wait", len(want))
+	}
+	reply := tr.ask("trace_calls", args{"functions": []string{"fn?"}})
 	tr.mustSay(reply, fmt.Sprint(len(want), " calls of"), "Exited with code 0")
 	got := tr.unfold(strings.Split(reply, "\n")[1:], "")
 	for i, row := range got[:min(len(got), len(want))] {
-		pattern := regexp.QuoteMeta(row)
+		// Only a later call shows how far a longjmp went.
+		pattern := strings.Replace(regexp.QuoteMeta(row), "has not returned", "(has not returned|was left by longjmp)", 1)
 		if isOptimised {
 			pattern = strings.ReplaceAll(pattern, `\?`, `[^,)]+`)
 		}

@@ -271,8 +271,11 @@ func (c *Comparison) countFunctions(good *follower) {
 		for i, ran := range f.lastRan {
 			if ran > 0 && f.Function(i).Role == "" && c.ignored[f.kinds[i]] {
 				c.Unshared++
-			} else if ran > 0 && f.Function(i).Role == "" && f == good {
-				if c.Functions++; c.valueless[f.kinds[i]] || c.valueless[f.kinds[i]+1] || f.hasUnread(i) {
+			} else if ran > 0 && f.Function(i).Role == "" {
+				if f == good {
+					c.Functions++
+				}
+				if (c.valueless[f.kinds[i]] || c.valueless[f.kinds[i]+1] || f.hasUnread(i)) && !slices.Contains(c.Unread, f.Name(i)) {
 					c.Unread = append(c.Unread, f.Name(i))
 				}
 			}

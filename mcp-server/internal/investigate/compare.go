@@ -46,6 +46,8 @@ type Comparison struct {
 	// Output is the bad run's beside the good one's.
 	Output  OutputComparison
 	Parting *calls.Parting
+	// IsOneRun is set if the good run has the same build and input, so that any difference is the program's own.
+	IsOneRun bool
 
 	// OnlyBad and OnlyGood have the most telling first, and Unsteady is what only one of two bad runs reached.
 	OnlyBad, OnlyGood, Unsteady []calls.Only
@@ -69,7 +71,7 @@ func CompareRuns(ctx context.Context, session *debugger.Session, request Compare
 	if err := cmp.Or(checkPatterns(request.Patterns), checkRepeatable(session, "compare_runs")); err != nil {
 		return Comparison{}, err
 	}
-	c := comparer{CompareRequest: request, Comparison: &Comparison{}, deadline: time.Now().Add(wait - min(endingTime, wait/4))}
+	c := comparer{CompareRequest: request, Comparison: &Comparison{IsOneRun: request.IsSameBuild && request.IsSameInput}, deadline: time.Now().Add(wait - min(endingTime, wait/4))}
 	status, printed, compare, purpose := session.Status(), session.Printed(), c.compareLines, indebugger.ForLines
 	if request.IsSameInput {
 		compare, purpose = c.compareCalls, indebugger.ForCalls

@@ -68,6 +68,11 @@ func (w Writer) parting(c investigate.Comparison) (lines []string) {
 	p := c.Parting
 	compared := fmt.Sprintf("%s of %s", plural(p.Calls, "call"), plural(p.Functions, "function"))
 	switch {
+	case p.Bad != nil && c.IsOneRun:
+		lines = append([]string{"The program does not repeat: these runs have the same build and input."}, w.difference(p)...)
+	case p.Bad != nil && isUnsteadyThere(p):
+		return slices.Concat([]string{fmt.Sprintf("The program does not repeat: the values of %s differ between two runs of it, so what follows may be chance.",
+			someNames(p.Unsteady))}, w.difference(p))
 	case p.Bad != nil:
 		lines = w.difference(p)
 	case p.Strayed != nil:
@@ -99,6 +104,13 @@ func (w Writer) parting(c investigate.Comparison) (lines []string) {
 		lines = append(lines, fmt.Sprintf("Left out: %s that only one build records.", plural(p.Unshared, "function")))
 	}
 	return lines
+}
+
+// isUnsteadyThere reports whether values that differ by themselves have reached the place where the runs part.
+func isUnsteadyThere(p *calls.Parting) bool {
+	return slices.ContainsFunc(slices.Concat(culprit(p.Bad), []indebugger.CodePlace{p.Bad.Function, p.Good.Function}), func(place indebugger.CodePlace) bool {
+		return slices.Contains(p.Unsteady, place.Function)
+	})
 }
 
 // unsettled says where else to look, when no difference was found.

@@ -34,6 +34,7 @@ class Verdicts:
         self.ended_step = False
         # Set when a signal's handler has returned to a breakpoint that the thread had met, or at a later part of its line.
         self.is_repeat = False
+        self.is_later_part = False  # for the second of those
         self.stopped_for_pause = False
         self.stopped_for_bug = False
         # What the breakpoint that is being decided is for, if a gate could stand in for it; then those of all that have passed.

@@ -94,7 +94,6 @@ class Installation:
             if not self.is_applied:
                 return
             self.rescue()
-            self.evacuation.move_all(self.evacuation.take_out)
             thread, self.is_applied = self.process.GetThreadAtIndex(0), False
             newer = [address for address in self._crowding() if stub.take_trap(thread, address)]
             for address, _, old, new in self._patches:
@@ -102,6 +101,7 @@ class Installation:
                     os.pwrite(self._memory, old, address)
             for address in newer:
                 stub.put_trap(thread, address)
+            self.evacuation.move_all(self.evacuation.take_out)  # last, as LLDB keeps the code that it reads to unwind
 
     def end(self) -> None:
         """The program may be running. Its next probe then goes to the door."""

@@ -106,6 +106,8 @@ class _Maker:
         form: Form = {"kind": _NUMBER_KINDS.get(datatype.kind, "pointer"), "at": at, "size": datatype.size, "isSigned": datatype.signed}
         if datatype.bits < 8 * datatype.size:
             form["bits"] = datatype.bits
+        elif form["kind"] == "bool" and datatype.language.passes_bool_as_bit:
+            form["bits"] = 1
         if datatype.name == "anyerror":
             return self._error(datatype, at)
         if datatype.kind == ENUM:

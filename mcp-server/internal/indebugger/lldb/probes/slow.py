@@ -42,8 +42,8 @@ class Sites:
 
     def _on_hit(self, frame: lldb.SBFrame) -> bool:
         address = frame.GetPC()
-        handlers = self._handlers.get(address, [])
-        for handler in handlers.copy() if self.is_wanted and not verdicts.current(frame.GetThread()).is_repeat else ():
+        handlers, hit = self._handlers.get(address, []), verdicts.current(frame.GetThread())
+        for handler in handlers.copy() if self.is_wanted and (hit.is_later_part or not hit.is_repeat) else ():
             if not handler(frame):
                 handlers.remove(handler)
         if not handlers or not self.is_wanted:

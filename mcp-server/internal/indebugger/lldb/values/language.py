@@ -162,6 +162,7 @@ class Language:
     # Compiled code.
 
     stores_arguments_late = False  # only after the prologue, where a breakpoint on the function stops
+    passes_bool_as_bit = False  # and the rest of its byte may be anything
     returns_aggregates_as_c = True  # so LLDB, which assumes C's convention, finds a returned struct or array
     runtime_handles_faults = False  # every program has a handler for SIGSEGV and the like, only to print before it dies
 

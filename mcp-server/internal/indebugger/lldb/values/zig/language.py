@@ -42,7 +42,7 @@ class _Zig(Language):
     converts_implicitly = False
     length_methods = (*Language.length_methods, "count")
 
-    stores_arguments_late = True
+    stores_arguments_late = passes_bool_as_bit = True
     returns_aggregates_as_c = False
     runtime_handles_faults = True
 
