@@ -128,10 +128,11 @@ func TestGoingBackAmongManyPasses(t *testing.T) {
 	mustSay(t, s.OK("find_writes", args{"expression": "first->owner"}), "allocated by new_note at calls/"+s.at("allocate"), "freed by drop at "+s.at("free"),
 		"2. 2 (after it was freed) by main at "+s.at("stale"), "allocated again by new_note", "(24 bytes, offset 16)")
 	mustSay(t, s.OK("go_back", args{"write": "total"}), fmt.Sprintf("Old: %d, new: %d", sumBelow(299_999), sumBelow(300_000)), "i = 299999")
+	mustSay(t, s.OK("go_back", args{"write": "total"}), fmt.Sprintf("new: %d", sumBelow(299_999)), "i = 299998")
 	if !*long {
 		return
 	}
-	mustSay(t, s.OK("go_back", args{"to": s.at("add")}), "pass 300000 of", "i = 299999")
+	mustSay(t, s.OK("go_back", args{"to": s.at("add")}), "pass 299999 of", "i = 299998")
 	mustSay(t, s.OK("go_back", args{"to": s.at("add") + " if i % 1000 == 7"}), "pass 300 of", "i = 299007")
 	mustSay(t, s.OK("go_back", args{"to": s.at("crash")}), "has not been at")
 	mustSay(t, s.Fails("go_back", args{"to": s.at("add") + " if nothing == 1"}), "nothing")

@@ -73,7 +73,27 @@ func decodeOne(code []byte) (x86asm.Inst, bool) {
 		return x86asm.Inst{Op: x86asm.PAUSE, Len: len(endBranch)}, true // the decoder lacks it
 	}
 	inst, err := x86asm.Decode(code, 64)
+	if prefix := vexSizes[code[0]]; err == nil && prefix > 0 {
+		mendAVX(&inst, code, prefix+1)
+	}
 	return inst, err == nil && inst.Op != 0
+}
+
+// vexSizes is by the first byte of a VEX or EVEX prefix.
+var vexSizes = [256]int{0xc5: 2, 0xc4: 3, 0x62: 4}
+
+// mendAVX repairs two faults of x86asm 0.33: it takes vzeroupper to have an operand, and an operand that is relative to rip to be absolute.
+func mendAVX(inst *x86asm.Inst, code []byte, operandAt int) {
+	if inst.Op == x86asm.VZEROUPPER || inst.Op == x86asm.VZEROALL {
+		inst.Len = operandAt
+		return
+	}
+	for i, argument := range inst.Args {
+		if memory, is := argument.(x86asm.Mem); is && code[operandAt]&0xc7 == 0x05 {
+			memory.Base = x86asm.RIP
+			inst.Args[i], inst.PCRel, inst.PCRelOff = memory, 4, operandAt+1
+		}
+	}
 }
 
 func decode(from *image, ranges []uint64, site uint64) *body {

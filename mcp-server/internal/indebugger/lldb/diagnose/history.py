@@ -22,7 +22,17 @@ if TYPE_CHECKING:
 _CALLERS = 4
 _CALLERS_OF_FREE = 9  # as a program wraps its allocator in several layers
 _RECENT = 50  # events, of which the commonest line is counted
-_NEAR = 16  # bytes, within which two breakpoints cannot both have a gate
+_NEAR = 5  # bytes, within which two breakpoints cannot both have a gate
+
+
+def _clear_of(target: lldb.SBTarget, address: int, other: int) -> int:
+    """Return a place that is passed about as often, and that can have a gate beside the other's, or share it."""
+    while 0 < other - address < _NEAR:
+        here, before = target.ResolveLoadAddress(address), target.ResolveLoadAddress(address - 1)
+        if not before.GetLineEntry().IsValid() or before.GetFunction() != here.GetFunction():
+            break
+        address = before.GetLineEntry().GetStartAddress().GetLoadAddress(target)
+    return other if abs(address - other) < _NEAR else address
 
 
 class _Watch(watchpoints.Watch):
@@ -110,11 +120,11 @@ class History:
         self._lines.append(line.GetStartAddress().GetLoadAddress(target) if line.IsValid() else thread.GetFrameAtIndex(0).GetPC())
         if self._skips and len(self._lines) == self._skips[0]["after"]:
             self._begin_skip(self._skips.popleft())
-        elif not self._skips and len(self._lines) == self._request["budget"] and not gating.why_no_code(run, self._process):
-            address = collections.Counter(self._lines[-_RECENT:]).most_common(1)[0][0]
-            if run.second_run and abs(address - run.second_run.first.pcs[0]) < _NEAR:
-                address = run.second_run.first.pcs[0]
-            self._begin_skip({"after": len(self._lines), "address": address, "passes": 0})
+        elif not self._skips and len(self._lines) >= self._request["budget"] and run.second_run and not gating.why_no_code(run, self._process):
+            address = _clear_of(target, collections.Counter(self._lines[-_RECENT:]).most_common(1)[0][0], run.second_run.first.pcs[0])
+            # Whether LLDB would hit a new breakpoint under the thread depends on the others there, which differ between runs.
+            if address != thread.GetFrameAtIndex(0).GetPC():
+                self._begin_skip({"after": len(self._lines), "address": address, "passes": 0})
 
     def _ignore_heap(self, heap: Heap) -> None:
         heap.heed(False)
