@@ -39,8 +39,9 @@ type OutputComparison struct {
 func (o OutputComparison) isPast() bool { return o.Relation == Ahead || o.Relation == Conflicting }
 
 // incidental matches what differs between runs that did the same: an address
-// in the heap or a stack, and the process or thread that a sanitizer or a panic names.
-var incidental = regexp.MustCompile(`\b0x0*[5-7af][0-9a-f]{11}\b|==\d+==|\((?:pid|tid)=\d+|\(\d+\) (?:panicked at|has overflowed)|thread \d+ panic`)
+// in the heap or a stack, the process or thread that a sanitizer or a panic names, and the times that libtest and GoogleTest print.
+var incidental = regexp.MustCompile(`\b0x0*[5-7af][0-9a-f]{11}\b|==\d+==|\((?:pid|tid)=\d+|\(\d+\) (?:panicked at|has overflowed)|thread \d+ panic` +
+	`|filtered out; finished in [\d.]+s| \(\d+ ms(?: total)?\)`)
 
 // normalised also drops all but ASCII if asked, as the editor replaces what is not UTF-8, and characters that a read has split.
 func normalised(line []byte, onlyASCII bool) []byte {
