@@ -1,4 +1,6 @@
 // Uses much of the language, and neither the clock nor sort, which picks its pivots by chance.
+/* global Duktape, CBOR */
+/* eslint eqeqeq: off -- loose equality is a part of the language too */
 function fib(n) { return n < 2 ? n : fib(n - 1) + fib(n - 2); }
 function Point(x, y) { this.x = x; this.y = y; }
 Point.prototype.norm = function () { return Math.sqrt(this.x * this.x + this.y * this.y); };

@@ -54,7 +54,8 @@ func (c *comparer) launch(ctx context.Context, which turn, purpose indebugger.Pu
 	run, first, start := &c.runs[which], &c.runs[firstRun], c.CompareRequest.Bad
 	if which == goodRun {
 		start = c.CompareRequest.Good
-	} else if which == thirdRun { // which may not be needed, so it does not compete
+	}
+	if which == thirdRun { // which may not be needed, so it does not compete
 		if <-first.ready; first.err != nil {
 			return first.err
 		}

@@ -120,7 +120,7 @@ def _pass(run: state.ProcessState, frame: lldb.SBFrame, decided: verdicts.Verdic
     heat.unfit = heat.offers  # which stands if a bug of ours comes between
     try:
         is_armed = run.keeper.arm(frame, heat)
-    except Unfit as unfit:
+    except (Unfit, InterruptedError) as unfit:
         heat.obstacle = str(unfit)
         return False
     heat.unfit = None

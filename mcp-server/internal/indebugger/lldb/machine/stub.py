@@ -10,6 +10,7 @@ from . import linux, signals
 from .registry import processor_of
 
 _MOST_TRIES = 200
+_MOST_TRIES_OF_CALL = 10_000  # as one that fails costs the place its gate, and on a busy machine most steps lose to a fast timer
 _SYSTEM_CALLS = ("syscall", "sysenter", "int", "svc")  # which may block
 _DEBUGGERS = ("SIGTRAP", "SIGSTOP")
 _FAULTS = ("SIGTRAP", "SIGSEGV", "SIGBUS", "SIGFPE", "SIGILL")
@@ -61,11 +62,11 @@ def step(thread: lldb.SBThread) -> None:
     table, held = process.GetUnixSignals(), HeldSignals(thread)
     trap = table.GetSignalNumberFromName("SIGTRAP")
     send(thread, "QPassSignals:")  # or the step would enter a handler
-    stopped_for = _step_until(thread, {trap}, held)
+    stopped_for = _step_until(thread, {trap}, held, _MOST_TRIES_OF_CALL)
     held.send_again()
     table.SetShouldStop(trap, table.GetShouldStop(trap))  # so LLDB sends its list of passed signals again
     if not stopped_for:
-        raise OSError("the program's signals come faster than the debugger can step")
+        raise InterruptedError("the program's signals come faster than the debugger can step")
 
 
 def step_past_breakpoint(thread: lldb.SBThread, signal: int) -> bool:
@@ -95,9 +96,9 @@ def step_past_breakpoint(thread: lldb.SBThread, signal: int) -> bool:
     return stopped_for == trap
 
 
-def _step_until(thread: lldb.SBThread, wanted: set[int], held: HeldSignals) -> int:
+def _step_until(thread: lldb.SBThread, wanted: set[int], held: HeldSignals, tries: int = _MOST_TRIES) -> int:
     """Return the signal that came, or 0."""
-    for _ in range(_MOST_TRIES):
+    for _ in range(tries):
         stop = re.match(r"T(\w\w)", send(thread, f"vCont;s:{thread.GetThreadID():x}"))
         if not stop or int(stop[1], 16) in wanted:
             return int(stop[1], 16) if stop else 0

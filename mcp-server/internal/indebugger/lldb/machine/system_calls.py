@@ -57,6 +57,8 @@ def map_at(frame: lldb.SBFrame, start: int, size: int, protection: int, flags: i
     """Return whether that place was free."""
     try:
         return start > 0 and call(frame, "mmap", start, size, protection, flags | _ONLY_THERE, descriptor, 0) == start
+    except InterruptedError:
+        raise
     except OSError:
         return False
 
