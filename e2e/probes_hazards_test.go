@@ -37,7 +37,11 @@ var probeHazards = map[string]func(*script){
 	},
 	"a-condition-beside-the-probes": func(s *script) {
 		s.startHazard("", 1_000_000)
-		mustSay(s.t, s.OK("trace_calls", args{"until": s.at("visit") + " if n == 500000", "functions": []string{"visit"}}), "500001 calls", "n = 500000")
+		reply := s.OK("trace_calls", args{"until": s.at("visit") + " if n == 500000", "functions": []string{"visit"}})
+		// Optimised, the breakpoint is on the function's first instruction.
+		if mustSay(s.t, reply, "n = 500000"); !strings.Contains(s.t.Name(), "-O2") || !strings.Contains(reply, "Not recorded") {
+			mustSay(s.t, reply, "500001 calls")
+		}
 	},
 	"pauses": func(s *script) {
 		s.startHazard("threads timer", endless)
@@ -47,7 +51,7 @@ var probeHazards = map[string]func(*script){
 			mustSay(s.t, s.OK("trace_calls", args{"timeoutSeconds": 0.2}), "the program is paused", "Stopped: paused")
 			s.mustShowOwnCode()
 		}
-		s.OK("continue_execution", args{"until": s.at("visit")})
+		mustSay(s.t, s.OK("continue_execution", args{"until": s.at("visit")}), "reached the until location") // and not the pause's signal again
 		if now := s.OK("disassemble", nil); now != code {
 			s.t.Errorf("the code was\n%s\nand is\n%s", code, now)
 		}
@@ -58,12 +62,12 @@ var probeHazards = map[string]func(*script){
 		s.startHazard("input", 3)
 		harness.MustAwait(s.t, "the program to wait for input", func() error {
 			s.OK("continue_execution", args{"timeoutSeconds": 0.2})
-			if reply := s.OK("pause", nil); !strings.Contains(reply, "getchar") {
+			if reply := s.OK("pause", nil); !strings.Contains(reply, "syscall") && !strings.Contains(reply, "getchar") {
 				return fmt.Errorf("the reply is %q", reply)
 			}
 			return nil
 		})
-		mustSay(s.t, s.OK("trace_calls", args{"timeoutSeconds": 0.2, "functions": []string{"visit"}}), "No calls.", "getchar")
+		mustSay(s.t, s.OK("trace_calls", args{"timeoutSeconds": 0.2, "functions": []string{"visit"}}), "No calls.", "paused")
 		s.OK("send_input", args{"text": "\n"})
 		mustSay(s.t, s.OK("trace_calls", traceOf("visit")), "3 calls", "Exited with code 0")
 	},

@@ -5,11 +5,13 @@ and only the breakpoints' counts show that those are old. A fork or an exec rese
 """
 from __future__ import annotations
 
+import contextlib
 from typing import NamedTuple
 
 import lldb
 
 from .. import state
+from ..machine import procfs, signals
 
 
 class Place(NamedTuple):
@@ -20,6 +22,7 @@ class Place(NamedTuple):
 class Census(NamedTuple):
     threads: dict[Place, set[int]]
     hit_counts: dict[Place, int]
+    paused: set[tuple[int, int]]  # the thread that a pause stopped, with how often Linux has run it
 
 
 def breakpoints_at(thread: lldb.SBThread) -> list[lldb.SBBreakpoint]:
@@ -40,7 +43,7 @@ def _locations_at(thread: lldb.SBThread) -> list[lldb.SBBreakpointLocation]:
 
 
 def _census(process: lldb.SBProcess) -> Census:
-    census, target = Census({}, {}), process.GetTarget()
+    census, target = Census({}, {}, set()), process.GetTarget()
     for thread in process:
         stop_reason = thread.GetStopReason()
         if stop_reason == lldb.eStopReasonBreakpoint:
@@ -48,6 +51,9 @@ def _census(process: lldb.SBProcess) -> Census:
         elif stop_reason == lldb.eStopReasonWatchpoint:
             hits = target.FindWatchpointByID(thread.GetStopReasonDataAtIndex(0)).GetHitCount()
         else:
+            if (number := signals.number_of(thread)) and signals.name_of(process, number) == "SIGSTOP" and signals.is_local(process):
+                with contextlib.suppress(OSError):
+                    census.paused.add((thread.GetThreadID(), procfs.switches_of(thread.GetThreadID())))
             continue
         place = Place(thread.GetFrameAtIndex(0).GetPC(), stop_reason)
         census.threads.setdefault(place, set()).add(thread.GetThreadID())
@@ -63,7 +69,7 @@ def remember(process: lldb.SBProcess) -> None:
 def find(process: lldb.SBProcess) -> set[int]:
     """Return the threads that stand where they stood when this was last asked."""
     run, now, held = state.of_process(process), _census(process), set[int]()
-    before, run.census = run.census or Census({}, {}), now
+    before, run.census = run.census or Census({}, {}, set()), now
     for place, threads in now.threads.items():
         old = threads & before.threads.get(place, set())
         unexplained = now.hit_counts[place] - before.hit_counts.get(place, 0) - len(threads - old)
@@ -71,4 +77,4 @@ def find(process: lldb.SBProcess) -> set[int]:
             held |= old
         elif unexplained < len(old) and run.step:
             held |= old - {run.step.thread_id}
-    return held
+    return held | {thread for thread, _ in now.paused & before.paused}

@@ -25,7 +25,7 @@ def signal_masks(process_id: int) -> SignalMasks:
 
 def _status(process_id: int) -> dict[str, str]:
     with open(f"/proc/{process_id}/status", errors="replace") as status:
-        return dict(re.findall(r"^(SigCgt|SigIgn|TracerPid|PPid|Seccomp|Seccomp_filters):\s*(\w+)", status.read(), re.MULTILINE))
+        return dict(re.findall(r"^(SigCgt|SigIgn|TracerPid|PPid|Seccomp|Seccomp_filters|voluntary_ctxt_switches):\s*(\w+)", status.read(), re.MULTILINE))
 
 
 @functools.cache
@@ -53,6 +53,11 @@ def system_call_of(thread_id: int) -> int | None:
     with open(f"/proc/{thread_id}/syscall") as state:
         number = state.read().split()[0]
     return int(number) if number.isdigit() else None
+
+
+def switches_of(thread_id: int) -> int:
+    """It grows each time that the thread runs and is stopped."""
+    return int(_status(thread_id)["voluntary_ctxt_switches"])
 
 
 def exists(process_id: int) -> bool:
