@@ -144,7 +144,8 @@ func byAdapter(r run, f facts) verdict {
 	default:
 		told.Landmark = visibleLandmark(r, f, told.Cause)
 		mayPass := told.Cause == CauseBreakpoint || told.Cause == CauseWatchpoint || (strings.Contains(e.Description, "SIG") && !crashes.MatchString(e.Description))
-		return verdict{Outcome: told, hits: e.Hit, inDoubt: mayPass && f.origin != CoreFile}
+		mayBeOld := strings.Contains(e.Description, "SIGSTOP") && r.by == theAgent && !f.remote // a thread that has not run since a pause keeps its signal
+		return verdict{Outcome: told, hits: e.Hit, inDoubt: (mayPass || mayBeOld) && f.origin != CoreFile}
 	}
 	return verdict{Outcome: told}
 }

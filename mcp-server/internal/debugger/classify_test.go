@@ -73,7 +73,7 @@ func TestClassify(t *testing.T) {
 
 		{"an attach", start, attached(told("exception", "signal SIGSTOP")), "attach 7"},
 		{"an attach that is called an entry", start, attached(told("entry", "")), "attach 7"},
-		{"a later SIGSTOP of an attached process", resumed, attached(told("exception", "signal SIGSTOP")), "exception 7"},
+		{"a later SIGSTOP of an attached process", resumed, attached(told("exception", "signal SIGSTOP")), "exception 7 in doubt"},
 		{"the adapter's stop at main", start, atMain(told("entry", "")), "entry 7 at entry"},
 		{"our breakpoint at main", start, atMain(told("breakpoint", "", engines)), "breakpoint 7 hit [4] at entry counts [4] in doubt"},
 		{"the agent's breakpoint before main", start, atMain(told("breakpoint", "", plain)), "breakpoint 7 hit [1] counts [1] in doubt"},
@@ -84,7 +84,7 @@ func TestClassify(t *testing.T) {
 		{"a program's DebugBreak", resumed, told("exception", windowsBreak), "exception 7"},
 		{"a pause that meets a crash on Windows", paused(resumed), told("exception", "Exception 0xc0000005 encountered at address 0x80000003"), "exception 7"},
 		{"a pause as a signal", paused(resumed), told("exception", "signal SIGSTOP"), "pause 7"},
-		{"a SIGSTOP from outside", resumed, told("exception", "signal SIGSTOP"), "exception 7"},
+		{"a SIGSTOP from outside", resumed, told("exception", "signal SIGSTOP"), "exception 7 in doubt"},
 		{"a pause that meets a step's end", paused(step), told("step", ""), "pause 7"},
 		{"a pause that meets an old step's end", paused(resumed), told("step", ""), "pause 7"},
 		{"the person's step, after a pause of an earlier run", personsStep, told("step", ""), "step 7"},
