@@ -44,7 +44,11 @@ var probeHazards = map[string]func(*script){
 		}
 	},
 	"pauses": func(s *script) {
-		s.startHazard("threads timer", endless)
+		how := "threads"
+		if *long { // with a timer it can meet the open fault that docs/whole-run.md describes
+			how += " timer"
+		}
+		s.startHazard(how, endless)
 		s.OK("continue_execution", args{"until": s.at("visit")})
 		code := s.OK("disassemble", nil)
 		for range 4 {
