@@ -21,7 +21,7 @@ func TestFaultsOfTheProgram(t *testing.T) {
 		if r == inEditor {
 			floods = burstsAndIsKilled
 		}
-		for _, fault := range []func(*script){forksAndExecs, isKilledAtAStop, exitsAsThreadsStart, floods} {
+		for _, fault := range []func(*script){forksAndExecs, isKilledAtAStop, isKilledAmongHits, exitsAsThreadsStart, floods} {
 			fault(s)
 			awaitEmpty()
 		}
@@ -120,6 +120,18 @@ func isKilledAtAStop(s *script) {
 	awaitState(s.t, s.TestAgent, "exited")
 	mustSay(s.t, s.Fails("step_over", nil), "killed from outside", "restart_debugging")
 	awaitGone(s.t, family)
+}
+
+// LLDB then reports the exit, dies, stops at the hit or says nothing, by chance.
+func isKilledAmongHits(s *script) {
+	s.runTo("busy.c", "begin")
+	s.OK("add_logpoint", s.line("pass", args{"logMessage": "pass {&n} {$pc}"}))
+	family := s.family()
+	mustSay(s.t, s.OK("continue_execution", args{"timeoutSeconds": 0.2}), "Still running")
+	s.signal(named(s.t, family, "busy"), syscall.SIGKILL)
+	awaitState(s.t, s.TestAgent, "exited")
+	awaitGone(s.t, family)
+	s.OK("clear_all_breakpoints", nil)
 }
 
 // LLDB's own halt fails, and a change can freeze it, while a hit is being decided.

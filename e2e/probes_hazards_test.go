@@ -43,12 +43,22 @@ var probeHazards = map[string]func(*script){
 			mustSay(s.t, reply, "500001 calls")
 		}
 	},
-	"pauses": func(s *script) {
-		how := "threads"
-		if *long { // with a timer it can meet the open fault that docs/whole-run.md describes
-			how += " timer"
+	// A thread that has trapped in a patch is held while another steps over the logpoint, which a signal interrupts.
+	"jumps-into-a-patch": func(s *script) {
+		s.startHazard("threads timer jumps", 8)
+		s.OK("add_logpoint", s.line("visit", args{"logMessage": "{*node}"}))
+		mustSay(s.t, s.OK("trace_calls", traceOf("leave_midway")), "32 calls of 1 function", "Exited with code 0", fmt.Sprint("sum ", 8*sumBelow(8)))
+	},
+	// Nearly every interrupt meets one of those traps.
+	"pauses-among-traps": func(s *script) {
+		s.startHazard("threads timer jumps", endless)
+		for range 4 {
+			mustSay(s.t, s.OK("continue_execution", args{"until": s.at("visit")}), "reached the until location")
+			mustSay(s.t, s.OK("trace_calls", args{"timeoutSeconds": 0.1, "functions": []string{"visit", "leave_midway", "on_tick"}}), "Stopped: paused")
 		}
-		s.startHazard(how, endless)
+	},
+	"pauses": func(s *script) {
+		s.startHazard("threads timer", endless)
 		s.OK("continue_execution", args{"until": s.at("visit")})
 		code := s.OK("disassemble", nil)
 		for range 4 {
@@ -64,6 +74,10 @@ var probeHazards = map[string]func(*script){
 	},
 	"from-a-pause-in-a-system-call": func(s *script) {
 		s.startHazard("input", 3)
+		place := "getchar"
+		if strings.Contains(s.t.Name(), "-O2") {
+			place = "#0" // there it is inlined, and LLDB before 21 may lose the callers
+		}
 		harness.MustAwait(s.t, "the program to wait for input", func() error {
 			s.OK("continue_execution", args{"timeoutSeconds": 0.2})
 			if reply := s.OK("pause", nil); !strings.Contains(reply, "syscall") && !strings.Contains(reply, "getchar") {
@@ -71,7 +85,7 @@ var probeHazards = map[string]func(*script){
 			}
 			return nil
 		})
-		mustSay(s.t, s.OK("trace_calls", args{"timeoutSeconds": 0.2, "functions": []string{"visit"}}), "No calls.", "paused")
+		mustSay(s.t, s.OK("trace_calls", args{"timeoutSeconds": 0.2, "functions": []string{"visit"}}), "No calls.", "paused", place)
 		s.OK("send_input", args{"text": "\n"})
 		mustSay(s.t, s.OK("trace_calls", traceOf("visit")), "3 calls", "Exited with code 0")
 	},

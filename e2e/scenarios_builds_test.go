@@ -253,6 +253,13 @@ func TestFunctionsWithAColdPart(t *testing.T) {
 		mustSay(t, s.OK("continue_execution", nil), "#0 split", "n = 1")
 		s.startAt("build/split-c", "main")
 		mustSay(t, s.OK("continue_execution", args{"until": "split"}), "#0 split", "n = 1")
+
+		// LLDB's own place for each of these breakpoints is in the middle of an instruction.
+		s.OK("clear_all_breakpoints", nil)
+		mustSay(t, s.OK("start_debugging", args{"fileFullPath": s.build("split_main.c", "-O2", "-fno-align-functions")}), "#0 main", "argc = 1")
+		mustSay(t, s.OK("continue_execution", nil), "Exited with code 0", "done")
+		mustSay(t, s.startAt(s.program.Path, "main"), "#0 main", "argc = 1")
+		mustSay(t, s.OK("trace_calls", nil), "Exited with code 0", "done")
 	})
 }
 

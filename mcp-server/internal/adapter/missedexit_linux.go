@@ -4,6 +4,8 @@ import (
 	"bytes"
 	"fmt"
 	"os"
+	"path/filepath"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -46,6 +48,20 @@ func missedExit(pid int) *Exit {
 	default:
 		return &Exit{Code: new(status.ExitStatus())}
 	}
+}
+
+// HasEnded reports whether no thread of a local process lives. It is false where that cannot be told.
+func HasEnded(pid int) bool {
+	lives := func(folder string) bool {
+		state, _, _ := readStat(folder)
+		return state != "Z" && state != ""
+	}
+	process := fmt.Sprintf("/proc/%d", pid)
+	if lives(process) {
+		return false
+	}
+	threads, _ := filepath.Glob(process + "/task/*") // the first may have left before the others
+	return !slices.ContainsFunc(threads, lives)
 }
 
 // readStat gives no state for one that has gone.

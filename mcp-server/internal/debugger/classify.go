@@ -108,7 +108,7 @@ func classify(r run, f facts) verdict {
 	v := byAdapter(r, f)
 	v.inDoubt = v.inDoubt || f.mayBeArrival(r)
 	midStep := f.threads != nil && f.threads.MidStep
-	if f.threads != nil {
+	if f.threads != nil && !isProgramsFault(f) {
 		v = byThreads(r, f, v.Outcome)
 	}
 	switch {
@@ -145,13 +145,23 @@ func byAdapter(r run, f facts) verdict {
 		told.Landmark = visibleLandmark(r, f, told.Cause)
 		mayPass := told.Cause == CauseBreakpoint || told.Cause == CauseWatchpoint || (strings.Contains(e.Description, "SIG") && !crashes.MatchString(e.Description))
 		mayBeOld := strings.Contains(e.Description, "SIGSTOP") && r.by == theAgent && !f.remote // a thread that has not run since a pause keeps its signal
-		return verdict{Outcome: told, hits: e.Hit, inDoubt: (mayPass || mayBeOld) && f.origin != CoreFile}
+		mayBeOurs := faults.MatchString(e.Description) && !f.remote && f.threads == nil
+		return verdict{Outcome: told, hits: e.Hit, inDoubt: (mayPass || mayBeOld || mayBeOurs) && f.origin != CoreFile}
 	}
 	return verdict{Outcome: told}
 }
 
 // crashes are the signals that always stop a program.
 var crashes = regexp.MustCompile(`SIG(SEGV|BUS|FPE|ILL|ABRT|SYS|STOP)`)
+
+// faults are those that a gate or a probe can cause. The script undoes them, but the adapter may name one as the cause of a stop.
+var faults = regexp.MustCompile(`SIG(SEGV|BUS|ILL)`)
+
+func isProgramsFault(f facts) bool {
+	return faults.MatchString(f.event.Description) && !slices.ContainsFunc(f.threads.Threads, func(thread indebugger.ThreadReason) bool {
+		return thread.ID == f.event.ThreadID && thread.Kind != indebugger.ReasonOther
+	})
+}
 
 func causeOf(reason string) Cause {
 	for cause, spelled := range reasons {

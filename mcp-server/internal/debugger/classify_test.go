@@ -47,6 +47,7 @@ func TestClassify(t *testing.T) {
 	stepper := func(f facts) facts { return with(f, func(f *facts) { f.threads.StepperLives = true }) }
 	midStep := func(f facts) facts { return with(stepper(f), func(f *facts) { f.threads.MidStep = true }) }
 	incidental := func(f facts) facts { return with(f, func(f *facts) { f.threads.Incidental = true }) }
+	faulted := func(f facts) facts { f.event = told("exception", "signal SIGILL").event; return f }
 	attached := func(f facts) facts { return with(f, func(f *facts) { f.origin = Attached }) }
 	atMain := func(f facts) facts { return with(f, func(f *facts) { f.stopsAtMain = true }) }
 
@@ -65,7 +66,11 @@ func TestClassify(t *testing.T) {
 		{"a step", run{by: theAgent, command: "next", stepper: 7}, told("step", ""), "step 7 in doubt"},
 		{"a step said to end in another thread", step, told("step", ""), "step 7 in doubt"},
 		{"a step onto a rule that passed, in gdb", personsStep, told("step", "", ruled), "step 7"},
-		{"a crash", resumed, told("exception", "signal SIGSEGV"), "exception 7"},
+		{"an abort", resumed, told("exception", "signal SIGABRT"), "exception 7"},
+		{"a fault, before its threads are known", resumed, told("exception", "signal SIGSEGV"), "exception 7 in doubt"},
+		{"the program's fault, as a step ends", step, faulted(stepper(threads(kind(7, indebugger.ReasonOther)))), "exception 7"},
+		{"a probe's fault, beside a real hit", resumed, faulted(incidental(threads(kind(7, indebugger.ReasonNone), at(8, plain)))), "breakpoint 8 hit [1] counts [1]"},
+		{"a probe's fault that meets a pause", paused(resumed), faulted(incidental(threads(kind(7, indebugger.ReasonNone)))), "pause 7"},
 		{"an exec", resumed, told("exec", ""), "exec 7"},
 		{"a breakpoint, before its threads are known", resumed, told("function breakpoint", "", plain), "function breakpoint 7 hit [1] counts [1] in doubt"},
 		{"a trap, before its threads are known", resumed, told("exception", "signal SIGTRAP"), "exception 7 in doubt"},
@@ -91,7 +96,7 @@ func TestClassify(t *testing.T) {
 		{"a pause at LLDB's own breakpoint", paused(start), told("breakpoint", "breakpoint -1.1"), "pause 7"},
 		{"the person's pause there", paused(personsRun), told("breakpoint", "breakpoint -1.1"), "pause 7"},
 		{"LLDB's own breakpoint with no pause", personsRun, told("breakpoint", "breakpoint -1.1"), "breakpoint 7 in doubt"},
-		{"a pause overtaken by a crash", paused(resumed), told("exception", "signal SIGSEGV"), "exception 7"},
+		{"a pause overtaken by a crash", paused(resumed), faulted(threads(kind(7, indebugger.ReasonOther))), "exception 7"},
 		{"a pause overtaken by a real hit", paused(resumed), threads(at(7, ruled, true)), "breakpoint 7 hit [2] counts [2]"},
 		{"a pause at an undecided hit", paused(resumed), threads(at(7, ruled)), "pause 7"},
 		{"another sidecar's pause, at a hit", resumed, with(threads(at(7, ruled, false)), func(f *facts) { f.threads.HeededPause = true }), "pause 7"},

@@ -4,12 +4,8 @@ import (
 	"cmp"
 	"context"
 	"fmt"
-	"log/slog"
-	"time"
 
-	"github.com/debugger-mcp/debugger-mcp/mcp-server/internal/adapter"
 	"github.com/debugger-mcp/debugger-mcp/mcp-server/internal/breakpoints"
-	"github.com/debugger-mcp/debugger-mcp/mcp-server/internal/guard"
 	"github.com/debugger-mcp/debugger-mcp/mcp-server/internal/indebugger"
 )
 
@@ -40,7 +36,7 @@ func (s *Session) Reported() {
 // End stops debugging. A session that has ended already is no error.
 func (s *Session) End(ctx context.Context) error {
 	// The kernel keeps the debug registers, and their trap would kill the process. LLDB's own detach is the second try.
-	if s.Origin == Attached {
+	if s.Origin == Attached && !s.HasLostProgram() {
 		s.unwant(breakpoints.IsHidden)
 		s.tidy(ctx)
 	}
@@ -100,9 +96,13 @@ func (s *Session) Chatter(text string) {
 	}
 }
 
+const lostProgram = "the debugger lost the program: it, or the debug server, was killed from outside"
+
 // explainExit corrects an exit code that is not the program's. The caller holds s.mu.
 func (s *Session) explainExit(status Status) Status {
 	switch code, fatal := status.ExitCode, s.stop.fatal; {
+	case s.missedExit == unknownExit && status.State == Exited:
+		status.ExitCode, status.Lost = nil, lostProgram
 	case s.missedExit != nil && status.State == Exited:
 		status.ExitCode, status.Signal, status.Lost = s.missedExit.Code, s.missedExit.Signal, ""
 	case s.refusal != "" && s.status.State == Starting && status.State == Exited:
@@ -115,40 +115,7 @@ func (s *Session) explainExit(status Status) Status {
 	case s.Remote != "" && s.Profile.LostProgram != nil && s.Profile.LostProgram(*code):
 		status.ExitCode, status.Lost = nil, s.stubLost()
 	case s.Profile.LostProgram != nil && s.Profile.LostProgram(*code):
-		status.ExitCode, status.Lost = nil, "the debugger lost the program: it, or the debug server, was killed from outside"
+		status.ExitCode, status.Lost = nil, lostProgram
 	}
 	return status
-}
-
-// missedExitCheck is the time between looks at a running program, as no event tells of a missed exit.
-const missedExitCheck = 250 * time.Millisecond
-
-// Launched names the local process that the debugger has launched for us, so that its end is never missed.
-func (s *Session) Launched(pid int) {
-	if s.Profile.MissedExit != nil {
-		guard.Go(func() { s.endAtMissedExit(pid) })
-	}
-}
-
-func (s *Session) endAtMissedExit(pid int) {
-	var exit *adapter.Exit
-	// An ordinary exit looks the same for a moment, so it takes two sightings.
-	for earlier := exit; earlier == nil || exit == nil; earlier, exit = exit, s.Profile.MissedExit(pid) {
-		s.changed.Until(context.Background(), func() bool { return s.Status().State != Stopped })
-		select {
-		case <-s.ended:
-			return
-		case <-time.After(missedExitCheck):
-		}
-	}
-	slog.Info("the debugger missed the program's exit", "session", s.ID)
-	s.mu.Lock()
-	s.missedExit = exit
-	s.mu.Unlock()
-	s.FinishWatch()
-	ctx, cancel := context.WithTimeout(context.Background(), ackLimit)
-	defer cancel()
-	if err := s.backend.End(ctx); err != nil {
-		slog.Warn("the program has exited, but its debugger could not be ended", "session", s.ID, "error", err)
-	}
 }

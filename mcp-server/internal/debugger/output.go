@@ -59,6 +59,12 @@ func (s *Session) PrintDropped(bytes int) {
 	}
 }
 
+func (l *outputLog) size() int {
+	l.mu.Lock()
+	defer l.mu.Unlock()
+	return l.written + l.droppedBytes
+}
+
 func (l *outputLog) write(data []byte) {
 	l.mu.Lock()
 	defer l.mu.Unlock()

@@ -148,6 +148,9 @@ func (s *Session) examine(ctx context.Context, stop *stopRecord) error {
 		slog.Warn("the threads' reasons could not be read", "session", s.ID, "error", err)
 	}
 	f.listed = s.backend.Breakpoints()
+	if s.HasLostProgram() { // it was killed at a hit, whose rule then could not be read
+		s.changed.Until(ctx, func() bool { return s.Status().State == Exited })
+	}
 
 	s.mu.Lock()
 	r = *stop.run

@@ -53,7 +53,7 @@ func (b *backend) print(output protocol.Output) {
 		if b.startID != "" && b.session.Profile.ProcessID != nil && output.Category == "console" && !output.WhileStopped {
 			if pid, found := b.session.Profile.ProcessID(output.Text); found {
 				if b.family = familyOf(pid, b.window.Address.PID); b.family != (family{}) {
-					b.session.Launched(pid)
+					b.session.WatchProcess(pid)
 				}
 			}
 		}

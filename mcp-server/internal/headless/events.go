@@ -149,6 +149,6 @@ func (b *backend) started(pid int) {
 	}
 	if b.programPID = pid; b.session.Origin == debugger.Launched {
 		b.watchdog.tell(note{Adapter: b.process.cmd.Process.Pid, Program: pid})
-		b.session.Launched(pid)
+		b.session.WatchProcess(pid)
 	}
 }

@@ -109,6 +109,9 @@ func (b *backend) live(config map[string]any) {
 	defer b.free()
 	err := guard.Run(func() error { return b.launch(config) })
 	if err == nil {
+		if b.session.Origin == debugger.Attached && b.session.Remote == "" {
+			b.session.WatchProcess(b.plan.PID)
+		}
 		b.update(func(status *debugger.Status) {
 			if status.State == debugger.Starting {
 				status.State = debugger.Running
@@ -167,13 +170,14 @@ const detachLimit = 8 * time.Second
 // disconnect ends a launched program or detaches from another, and reports whether the adapter answered.
 func (b *backend) disconnect() bool {
 	limit, launched := detachLimit, b.session.Origin == debugger.Launched
-	if launched {
+	isAtRisk := b.session.Origin == debugger.Attached && !b.session.HasLostProgram()
+	if launched || b.session.HasLostProgram() {
 		limit = exitGrace
 	}
 	ctx, cancel := context.WithTimeout(context.Background(), limit)
 	defer cancel()
 	err := b.client.send("disconnect", map[string]any{"terminateDebuggee": launched}, nil).wait(ctx, nil)
-	if err != nil && b.session.Origin == debugger.Attached && b.session.Status().State != debugger.Exited {
+	if err != nil && isAtRisk && b.session.Status().State != debugger.Exited {
 		b.endFailure = errors.New("the debugger did not confirm the detach and was ended; the process may still be stopped, " +
 			"or hold breakpoints that will kill it. Check on it, and restart it if you can")
 	}

@@ -63,6 +63,17 @@ static void work(long worker, long count) {
         visit(worker, n, &node);
 }
 
+// A computed jump leads into the last five bytes, where the probe of its return is.
+APART void leave_midway(long n) {
+    sum += n;
+    asm volatile("lea 1f(%%rip), %%rcx; add $7, %%rcx; jmp *%%rcx; 1: .rept 8; nop; .endr" : : : "rcx", "cc");
+}
+
+static void work_and_jump(long worker, long count) {
+    Node node{7};
+    for (long n = 0; n < count; n++) visit(worker, n, &node), leave_midway(n);
+}
+
 static void start_timer() {
     std::signal(SIGALRM, on_tick);
     itimerval often{{0, 500}, {0, 500}};
@@ -77,7 +88,7 @@ int main(int, char **argv) {
     if (is("input")) std::getchar();
     if (is("threads")) {
         std::vector<std::thread> threads;
-        for (long worker = 1; worker <= 4; worker++) threads.emplace_back(work, worker, count);
+        for (long worker = 1; worker <= 4; worker++) threads.emplace_back(is("jumps") ? work_and_jump : work, worker, count);
         for (auto &thread : threads) thread.join();
     } else if (is("throw")) {
         for (long n = 0; n < count; n++) sink = n, guarded(n);

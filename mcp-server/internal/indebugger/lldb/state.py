@@ -158,6 +158,8 @@ class ProcessState:
         self.allocators: list[Function] = []
         # The signals that the program was kept from at the last stop, though it would get them.
         self.withheld_signals: set[int] = set()
+        # The threads that they were for, and how often Linux had run each.
+        self.stray_threads: dict[int, int] = {}
         self.census: Census | None = None
         self.step: Step | None = None
         # The thread that a step last followed to its end.

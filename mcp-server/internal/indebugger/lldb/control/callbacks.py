@@ -33,7 +33,7 @@ def _decide(frame: lldb.SBFrame, action: breakpoints.Action) -> bool:
     frame = stale_frames.current(frame)
     thread = frame.GetThread()
     process = thread.GetProcess()
-    passed_signals.stop_withholding(process)
+    passed_signals.review_withholding(process)
     gating.before_hit(thread)
     repeated_hits.note_hit(thread)
     stop = action(frame) or dropped_steps.ends_here(thread)

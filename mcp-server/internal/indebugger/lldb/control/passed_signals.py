@@ -11,7 +11,7 @@ from collections.abc import Iterator
 import lldb
 
 from .. import state
-from ..machine import signals
+from ..machine import procfs, signals
 from ..machine.registry import processor_of
 from ..workarounds import removed_breakpoints
 
@@ -57,16 +57,24 @@ def deliver(thread: lldb.SBThread) -> None:
 
 
 def withhold(thread: lldb.SBThread) -> None:
-    """Keep the program from the signal that a thread has stopped for."""
-    process, number = thread.GetProcess(), signals.number_of(thread)
+    """Keep the program and the report from the signal that a thread has stopped for, which code of ours caused."""
+    process, number, thread_id = thread.GetProcess(), signals.number_of(thread), thread.GetThreadID()
+    run, stop = state.of_process(process), state.of_stop(process)
+    stop.stray.add(thread_id)
+    stop.incidental.add(thread_id)
+    run.stray_threads[thread_id] = procfs.switches_of(thread_id)
     if not process.GetUnixSignals().GetShouldSuppress(number):
         process.GetUnixSignals().SetShouldSuppress(number, True)
-        state.of_process(process).withheld_signals.add(number)
+        run.withheld_signals.add(number)
 
 
-def stop_withholding(process: lldb.SBProcess) -> None:
-    """At any later stop."""
+def review_withholding(process: lldb.SBProcess) -> None:
+    """At any later stop. A thread that was held while another stepped is reported with its old signal."""
     run = state.of_process(process)
+    earlier, run.stray_threads = run.stray_threads, {}
+    for thread_id, switches in earlier.items():
+        if signals.number_of(thread := process.GetThreadByID(thread_id)) and procfs.switches_of(thread_id) == switches:
+            withhold(thread)
     while run.withheld_signals and not state.of_stop(process).stray:
         process.GetUnixSignals().SetShouldSuppress(run.withheld_signals.pop(), False)
 

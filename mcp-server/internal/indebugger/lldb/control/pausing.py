@@ -42,10 +42,15 @@ def note_passes(run: state.ProcessState, count: int) -> None:
 def after_hit(frame: lldb.SBFrame, stop: bool) -> bool:
     """Return whether a hit stops the program: as its callback said, or because a pause is requested."""
     thread = frame.GetThread()
-    run, now = state.of_process(thread.GetProcess()), time.monotonic()
-    note_passes(run, not stop)
-    if now >= run.pause_deadline:
-        return stop
+    note_passes(state.of_process(thread.GetProcess()), not stop)
+    return is_heeded_by(thread) or stop
+
+
+def is_heeded_by(thread: lldb.SBThread) -> bool:
+    """At a stop that would be passed over, and that may have swallowed the interrupt."""
+    run = state.of_process(thread.GetProcess())
+    if time.monotonic() >= run.pause_deadline:
+        return False
     run.pause_deadline = 0.0
     verdicts.current(thread).stopped_for_pause = True
     return True

@@ -8,7 +8,7 @@ import lldb
 from .. import commands, state
 from ..machine import signals
 from ..workarounds import repeated_hits, thread_sanitizer
-from . import breakpoints, causes, gating, libraries, passed_signals, verdicts
+from . import breakpoints, causes, gating, libraries, passed_signals, pausing, verdicts
 from .guarding import guarded
 
 if TYPE_CHECKING:
@@ -51,15 +51,22 @@ def _clear_gates(process: lldb.SBProcess) -> bool:
     return True
 
 
-def _should_stop(process: lldb.SBProcess) -> bool:
+def catch_up(process: lldb.SBProcess) -> None:
+    """LLDB runs no hook at a stop that has met an interrupt."""
+    stop = state.of_stop(process)
+    if state.of_process(process).target.has_stop_hook and stop.is_kept is None:
+        stop.is_kept = True
+        _find_incidental(process, _stopped_threads(process))
+
+
+def _stopped_threads(process: lldb.SBProcess) -> list[lldb.SBThread]:
+    return [thread for thread in process if thread.GetStopReason() not in (lldb.eStopReasonNone, lldb.eStopReasonInvalid)]
+
+
+def _find_incidental(process: lldb.SBProcess, stopped: list[lldb.SBThread]) -> None:
     run, stop = state.of_process(process), state.of_stop(process)
-    passed_signals.stop_withholding(process)
+    passed_signals.review_withholding(process)
     gating.rescue(process)
-    stopped = [thread for thread in process if thread.GetStopReason() not in (lldb.eStopReasonNone, lldb.eStopReasonInvalid)]
-    if stopped:
-        libraries.check(stopped[0])
-    if len(stopped) == 1 and stopped[0].GetStopReason() == lldb.eStopReasonInstrumentation:
-        return not (run.target.is_our_launch and thread_sanitizer.postpone_stop(stopped[0]))
     for thread in stopped:
         if thread.GetThreadID() in stop.stray:
             continue
@@ -75,7 +82,18 @@ def _should_stop(process: lldb.SBProcess) -> bool:
             repeated_hits.note_hit(thread)
         if verdicts.standing(thread).is_repeat:
             stop.incidental.add(thread.GetThreadID())
+
+
+def _should_stop(process: lldb.SBProcess) -> bool:
+    run, stop, stopped = state.of_process(process), state.of_stop(process), _stopped_threads(process)
+    if stopped:
+        libraries.check(stopped[0])
+    if len(stopped) == 1 and stopped[0].GetStopReason() == lldb.eStopReasonInstrumentation:
+        return not (run.target.is_our_launch and thread_sanitizer.postpone_stop(stopped[0]))
+    _find_incidental(process, stopped)
     if not stop.incidental or any(_may_be_cause(process, reason) for reason in causes.reasons(process)):
+        return True
+    if pausing.is_heeded_by(process.GetThreadByID(min(stop.incidental))):
         return True
     if (step := run.step) and step.is_running and (stepper := process.GetThreadByID(step.thread_id)).IsValid():
         step.take_over()

@@ -81,8 +81,6 @@ def rescue_all(keeper: Keeper) -> None:
     for thread in keeper.process:
         if signals.number_of(thread) and thread.GetThreadID() not in stop.stray and _rescue(keeper, thread):
             passed_signals.withhold(thread)
-            stop.stray.add(thread.GetThreadID())
-            stop.incidental.add(thread.GetThreadID())
 
 
 def _rescue(keeper: Keeper, thread: lldb.SBThread) -> bool:

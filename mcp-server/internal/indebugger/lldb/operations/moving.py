@@ -47,6 +47,7 @@ def begin_run(debugger: lldb.SBDebugger, request: contract.BeginRunRequest) -> c
 
 def stop_causes(debugger: lldb.SBDebugger, request: contract.CausesRequest) -> contract.CausesAnswer:
     process = selection.process(debugger)
+    stop_hook.catch_up(process)
     gating.clear(process)
     stepper, reasons, step = process.GetThreadByID(request["stepper"]), causes.reasons(process), state.of_process(process).step
     answer: contract.CausesAnswer = {

@@ -3,7 +3,7 @@ from __future__ import annotations
 
 import bisect
 import enum
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from typing import TYPE_CHECKING, NamedTuple
 
 import lldb
@@ -88,15 +88,24 @@ class Evacuation:
     def return_from_watchpoint(self, thread: lldb.SBThread) -> None:
         self.put_back(Live(thread))
 
-    def move_all(self, move: Callable[[Registers], bool]) -> None:
-        """Of each thread, and of what each of its signal handlers will return to. `move` says whether it did."""
-        maker, has_handlers = gate_maker_of(self._process.GetTarget()), signals.with_handlers(self._process)
+    def _interrupted_in(self, thread: lldb.SBThread) -> Iterator[Registers]:
+        """LLDB can unwind only the program's own code, so it finds none beyond one that is in a probe."""
+        maker = gate_maker_of(self._process.GetTarget())
+        return contexts.interrupted_in(thread, maker) if maker and signals.with_handlers(self._process) else iter(())
+
+    def take_all_out(self) -> None:
+        """Each thread, and what each of its signal handlers will return to."""
         for thread in self._process:
             live = Live(thread)
-            move(live)
-            for saved in contexts.interrupted_in(thread, maker) if maker and has_handlers else ():
-                if move(saved):
+            self.take_out(live)
+            for saved in self._interrupted_in(thread):
+                if self.take_out(saved):
                     live["pc"] = live["pc"]  # so that LLDB unwinds again
+
+    def enter_all(self, enter: Callable[[Registers], object]) -> None:
+        for thread in self._process:
+            for registers in [*self._interrupted_in(thread), Live(thread)]:
+                enter(registers)
 
     def put_back(self, registers: Registers) -> bool:
         """Return whether it had been taken out, and has not moved since."""

@@ -19,7 +19,7 @@ from ..machine.registry import processor_of
 from ..values.language import Language
 from ..values.memory import Program
 from ..values.registry import language_of
-from ..workarounds import gcc_prologues
+from ..workarounds import gcc_prologues, split_functions
 from .signatures import Signatures
 
 if TYPE_CHECKING:
@@ -118,9 +118,9 @@ class Finder:
             return
         block, start = function.GetBlock(), described["site"]
         described["name"], described["path"], described["line"] = function.GetName() or "", path, address.GetLineEntry().GetLine()
-        for index in range(block.GetNumRanges()) if block.GetNumRanges() > 1 else ():
-            part = [each.GetLoadAddress(self.target) for each in (block.GetRangeStartAddress(index), block.GetRangeEndAddress(index))]
-            described["ranges"] += part if part[0] != start else []
+        for index in range(block.GetNumRanges()) if split_functions.is_in_parts(function) else ():
+            first, end = (each.GetLoadAddress(self.target) for each in (block.GetRangeStartAddress(index), block.GetRangeEndAddress(index)))
+            described["ranges"] += [first, start if first < start < end else end] if first != start else []
         entry = lookup.of_block_in(lookup.info_of(self._program, catalog.module), block)
         if entry is not None and self._purpose == "lines":
             described["isOptimised"] = self._signatures.is_unit_optimised(entry)

@@ -77,11 +77,11 @@ class Installation:
         if self._crowding() or not self._has_own_code():
             self._give_up()
             return
+        self.evacuation.enter_all(self._enter)  # first, as LLDB reads the code to unwind
         for address, _, _, new in self._patches:
             os.pwrite(self._memory, new, address)
         self.is_applied = True
         self.set_word(self.probes["isClosedAt"], False)
-        self.evacuation.move_all(self._enter)
         self.evacuation.forget()
 
     def _enter(self, registers: Registers) -> bool:
@@ -101,7 +101,7 @@ class Installation:
                     os.pwrite(self._memory, old, address)
             for address in newer:
                 stub.put_trap(thread, address)
-            self.evacuation.move_all(self.evacuation.take_out)  # last, as LLDB keeps the code that it reads to unwind
+            self.evacuation.take_all_out()  # last, as LLDB keeps the code that it reads to unwind
 
     def end(self) -> None:
         """The program may be running. Its next probe then goes to the door."""
@@ -142,5 +142,3 @@ class Installation:
             entered = Live(thread)["pc"] - (name == "SIGTRAP")
             if self.covers(entered, entered + 1) and self.evacuation.enter_copy(Live(thread), entered):
                 passed_signals.withhold(thread)
-                stop.stray.add(thread.GetThreadID())
-                stop.incidental.add(thread.GetThreadID())

@@ -64,7 +64,7 @@ def is_false(program: Program, frame: lldb.SBFrame) -> bool:
     with contextlib.suppress(Unreadable):
         if processor_of(program.target).has_low_frame_pointer:
             return len(real) > 1 and _has_false_stack_pointer(program, real[0], real[1], frame)
-        return any(each.GetFunction().IsValid() and each.GetFunction().GetBlock().GetNumRanges() > 1 for each in frames) and _differs(program, real)
+        return any(map(is_suspect, frames)) and _differs(program, real)
     return False
 
 

@@ -33,14 +33,27 @@ def keep_stacks_whole(debugger: lldb.SBDebugger) -> None:
 
 
 def has_wrong_prologue(function: lldb.SBFunction) -> bool:
-    return is_needed() and function.IsValid() and function.GetBlock().GetNumRanges() > 1
+    return is_needed() and is_in_parts(function)
+
+
+def is_in_parts(function: lldb.SBFunction) -> bool:
+    """Parts that touch, as those of main often do, are one range to LLDB."""
+    return function.IsValid() and (function.GetBlock().GetNumRanges() > 1 or _is_cold(function.GetStartAddress()))
+
+
+def _is_cold(address: lldb.SBAddress) -> bool:
+    return ".cold" in (address.GetSymbol().GetName() or "")
 
 
 def start_of(function: lldb.SBFunction) -> lldb.SBAddress:
     """LLDB gives the lowest address, which is the cold part's."""
-    block = function.GetBlock()
-    pieces = map(block.GetRangeStartAddress, range(block.GetNumRanges())) if has_wrong_prologue(function) else ()
-    return next((start for start in pieces if ".cold" not in (start.GetSymbol().GetName() or ".cold")), function.GetStartAddress())
+    block, lowest = function.GetBlock(), function.GetStartAddress()
+    if not has_wrong_prologue(function):
+        return lowest
+    pieces = [*map(block.GetRangeStartAddress, range(block.GetNumRanges()))]
+    if len(pieces) == 1:
+        return lowest.GetSymbol().GetEndAddress()
+    return next((start for start in pieces if start.GetSymbol().IsValid() and not _is_cold(start)), lowest)
 
 
 def is_split(within: lldb.SBTarget | lldb.SBModule, name: str) -> bool:

@@ -1,0 +1,74 @@
+package debugger
+
+import (
+	"context"
+	"log/slog"
+	"time"
+
+	"github.com/debugger-mcp/debugger-mcp/mcp-server/internal/adapter"
+	"github.com/debugger-mcp/debugger-mcp/mcp-server/internal/guard"
+)
+
+const (
+	// missedExitCheck is the time between looks at a running program, as no event tells of a missed exit.
+	missedExitCheck = 250 * time.Millisecond
+	// silentChecks is how many may find the program gone and the debugger silent. A busy machine makes them slower too.
+	silentChecks = 16
+)
+
+// unknownExit stands for that of a program which was killed while LLDB decided a hit. LLDB may never tell of it.
+var unknownExit = &adapter.Exit{}
+
+// WatchProcess names the local process that is being debugged, so that its end is never missed.
+func (s *Session) WatchProcess(pid int) {
+	if s.Profile.MissedExit != nil {
+		s.pid.Store(int64(pid))
+		guard.Go(func() { s.endAtMissedExit(pid) })
+	}
+}
+
+// HasLostProgram reports whether the process has ended, whatever the debugger says.
+func (s *Session) HasLostProgram() bool {
+	pid := int(s.pid.Load())
+	return pid != 0 && !s.FollowsChild && adapter.HasEnded(pid)
+}
+
+// awaitMissedExit returns nil if the session ends by itself.
+func (s *Session) awaitMissedExit(pid int) *adapter.Exit {
+	var earlier *adapter.Exit
+	for silent, printed := 0, 0; silent < silentChecks; {
+		s.changed.Until(context.Background(), func() bool { return s.Status().State != Stopped || s.HasLostProgram() })
+		select {
+		case <-s.ended:
+			return nil
+		case <-time.After(missedExitCheck):
+		}
+		exit := s.Profile.MissedExit(pid)
+		if earlier != nil && exit != nil { // an ordinary exit looks the same for a moment
+			return exit
+		}
+		before := printed
+		earlier, printed = exit, s.output.size()
+		if silent++; printed != before || !s.HasLostProgram() {
+			silent = 0
+		}
+	}
+	return unknownExit
+}
+
+func (s *Session) endAtMissedExit(pid int) {
+	exit := s.awaitMissedExit(pid)
+	if exit == nil {
+		return
+	}
+	slog.Info("the debugger missed the program's exit", "session", s.ID)
+	s.mu.Lock()
+	s.missedExit = exit
+	s.mu.Unlock()
+	s.FinishWatch()
+	ctx, cancel := context.WithTimeout(context.Background(), ackLimit)
+	defer cancel()
+	if err := s.backend.End(ctx); err != nil {
+		slog.Warn("the program has exited, but its debugger could not be ended", "session", s.ID, "error", err)
+	}
+}
