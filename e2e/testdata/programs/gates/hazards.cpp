@@ -74,9 +74,9 @@ static void work_and_jump(long worker, long count) {
     for (long n = 0; n < count; n++) visit(worker, n, &node), leave_midway(n);
 }
 
-static void start_timer() {
+static void start_timer(long microseconds) {
     std::signal(SIGALRM, on_tick);
-    itimerval often{{0, 500}, {0, 500}};
+    itimerval often{{0, microseconds}, {0, microseconds}};
     setitimer(ITIMER_REAL, &often, nullptr);
 }
 
@@ -84,7 +84,7 @@ int main(int, char **argv) {
     auto is = [&](const char *how) { return std::strstr(argv[1], how) != nullptr; };
     long count = std::atol(argv[2]);
     Node node{7};
-    if (is("timer")) start_timer(); // @mark:begin
+    if (is("timer")) start_timer(is("jumps") ? 3000 : 500); // @mark:begin
     if (is("input")) std::getchar();
     if (is("threads")) {
         std::vector<std::thread> threads;
