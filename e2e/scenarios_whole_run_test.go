@@ -158,23 +158,22 @@ func TestThePersonSeesTheWholeRunsTools(t *testing.T) {
 func TestComparingBuilds(t *testing.T) {
 	t.Parallel()
 	// against starts one build of the fixture, and compares it with a plain one.
-	against := func(s *script, arguments args, flags ...string) string {
+	against := func(s *script, flags ...string) string {
 		s.must(os.Rename(filepath.Join(s.folder, s.build("calls/builds.c")), filepath.Join(s.folder, "good")))
 		s.OK("start_debugging", args{"fileFullPath": s.build("calls/builds.c", flags...)})
-		arguments["fileFullPath"] = "good"
-		return s.OK("compare_runs", arguments)
+		return s.OK("compare_runs", args{"fileFullPath": "good"})
 	}
 	for name, play := range map[string]func(*script){
 		"optimised": func(s *script) {
-			mustSay(s.t, against(s, args{}, "-O2"), "The runs do not differ in their calls")
+			mustSay(s.t, against(s, "-O2"), "The runs do not differ in their calls")
 			mustSay(s.t, s.OK("trace_calls", traceOf("say", "leaf")), "\nsay(\"hi\") = ?\nleaf(2) = 3\n")
 		},
 		"unread": func(s *script) {
-			mustSay(s.t, against(s, args{}, "-DSLIP=1"), "Not compared: some arguments or results of half")
+			mustSay(s.t, against(s, "-DSLIP=1"), "Not compared: some arguments or results of half")
 		},
 		"stuck": func(s *script) {
 			onlyInLongMode(s.t)
-			mustSay(s.t, against(s, args{}, "-DSLIP=2"), "The runs part in spin", "this run made no more calls", "good run returned spin(5)", "was still running")
+			mustSay(s.t, against(s, "-DSLIP=2"), "The runs part in spin", "this run made no more calls", "good run returned spin(5)", "was still running")
 		},
 		"environment-and-unmapped": func(s *script) {
 			s.OK("start_debugging", args{"fileFullPath": s.build("calls/builds.c"), "args": []string{"free"}, "env": []string{"LOUD=1"}, "stopOnEntry": false})

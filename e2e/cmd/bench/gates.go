@@ -1,7 +1,6 @@
 package main
 
 import (
-	"cmp"
 	"fmt"
 	"os/exec"
 	"regexp"
@@ -55,18 +54,7 @@ func (h hot) line(mark string, more object) object {
 
 // afresh makes a side that times some work in a new run, so that each turn pays for arming its gate.
 func (h hot) afresh(rounds int, work func() (answer, error)) side {
-	return repeated(1, func() (answer, error) {
-		_, err := h.ask("clear_all_breakpoints", nil)
-		if err == nil {
-			_, err = h.start(object{"fileFullPath": h.Path, "args": []string{strconv.Itoa(rounds)}}, "start of main")
-		}
-		if err != nil {
-			return answer{}, err
-		}
-		settle()
-		a, err := work()
-		return a, cmp.Or(err, h.stop())
-	})
+	return h.inNewSessions(object{"fileFullPath": h.Path, "args": []string{strconv.Itoa(rounds)}}, "start of main", work)
 }
 
 var gdbSeconds = regexp.MustCompile(`took (\S+)`)

@@ -1,6 +1,7 @@
 package main
 
 import (
+	"cmp"
 	"fmt"
 	"os"
 	"strconv"
@@ -132,4 +133,20 @@ func (s *sidecar) resident() (own, adapter int, err error) {
 func (s *sidecar) stop() error {
 	_, err := s.ask("stop_debugging", nil, "ended")
 	return err
+}
+
+// inNewSessions makes a side that times some work, each time in a new session that has stopped where it should.
+func (s *sidecar) inNewSessions(launch object, stop string, work func() (answer, error)) side {
+	return repeated(1, func() (answer, error) {
+		_, err := s.ask("clear_all_breakpoints", nil)
+		if err == nil {
+			_, err = s.start(launch, stop)
+		}
+		if err != nil {
+			return answer{}, err
+		}
+		settle()
+		a, err := work()
+		return a, cmp.Or(err, s.stop())
+	})
 }

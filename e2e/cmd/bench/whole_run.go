@@ -41,16 +41,9 @@ func (l *lab) command(want string, words ...string) side {
 	})
 }
 
-// after makes a side that times one call, each time in a new session that has stopped where it should.
+// after makes a side that times one call.
 func (s *sidecar) after(launch object, stop, tool string, args object, want ...string) side {
-	return repeated(1, func() (answer, error) {
-		if _, err := s.start(launch, stop); err != nil {
-			return answer{}, err
-		}
-		settle()
-		a, err := s.ask(tool, args, want...)
-		return a, cmp.Or(err, s.stop())
-	})
+	return s.inNewSessions(launch, stop, func() (answer, error) { return s.ask(tool, args, want...) })
 }
 
 func (l *lab) besideUftrace(work string, target float64, ours func(s *sidecar, launch object) side) ([]line, error) {

@@ -2,6 +2,7 @@ package main
 
 import (
 	"path/filepath"
+	"sync"
 
 	"github.com/debugger-mcp/debugger-mcp/e2e/harness"
 )
@@ -37,10 +38,10 @@ var inDuktape = []investigation{
 }
 
 // buildDuktapes returns the folder that has both builds.
-func buildDuktapes() (string, error) {
+var buildDuktapes = sync.OnceValues(func() (string, error) {
 	program, err := harness.CachedDuktape("good")
 	if err == nil {
 		_, err = harness.CachedDuktape("bad", duktapeBugs...)
 	}
 	return filepath.Dir(filepath.Dir(program)), err
-}
+})

@@ -1,5 +1,5 @@
 // Command mutations makes seeded one-line changes to Duktape that alter a script's output, and counts those which one
-// compare_runs finds. scripts/mutations runs it, and docs/history.md has the method.
+// compare_runs finds. scripts/mutations runs it, and docs/whole-run.md has the method.
 package main
 
 import (

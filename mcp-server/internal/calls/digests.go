@@ -118,8 +118,7 @@ func isSourcePath(text []byte) bool {
 func (p *Program) hasUnread(index int) bool {
 	function, traits := p.Function(index), p.Traits[index]
 	isUnread := func(value indebugger.RecordedValue) bool {
-		layout := p.Layouts[value.Layout]
-		return value.Layout == 0 || (len(value.Pieces) == 0 && layout.Size > 0) || isElided(layout.Form)
+		return p.IsUnknown(&value) || isElided(p.Layouts[value.Layout].Form)
 	}
 	return !function.IsDescribed || (traits.LacksArguments && len(function.Arguments) > 0) || slices.ContainsFunc(function.Arguments, isUnread) ||
 		(function.Result != nil && (isUnread(*function.Result) || traits.MayLeaveUnseen))

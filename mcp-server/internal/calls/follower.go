@@ -1,8 +1,10 @@
 package calls
 
 import (
+	"cmp"
 	"hash/maphash"
-	"regexp"
+	"iter"
+	"maps"
 	"slices"
 
 	"github.com/debugger-mcp/debugger-mcp/mcp-server/internal/indebugger"
@@ -47,8 +49,6 @@ func (c *Comparison) follow(program *Program, path string) *follower {
 	return f
 }
 
-var isMain = regexp.MustCompile(`(^|::|\.)main$`)
-
 // take returns false for a record that is no event.
 func (f *follower) take(record *probes.Record) (*cursor, event, bool) {
 	if f.last == nil || f.last.id != record.Thread {
@@ -74,8 +74,8 @@ func (f *follower) take(record *probes.Record) (*cursor, event, bool) {
 		}
 		return thread, event{f.kinds[index] + 1, f.of(record.Values, result)}, true
 	}
-	// In optimised code a run stops at main ahead of its probe, and in other code after it.
-	if (f.records == 1 && isMain.MatchString(f.Name(index))) || !thread.enter(record) {
+	// In optimised code a run may stop ahead of its first function's probe, and in other code it stops after it.
+	if (f.records == 1 && function.Ranges[0] <= f.StoppedAt && f.StoppedAt <= function.Site) || !thread.enter(record) {
 		return nil, event{}, false
 	}
 	position := 0
@@ -136,9 +136,9 @@ func (f *follower) moment(thread *cursor, record *probes.Record) Moment {
 }
 
 // latest orders those of some functions that have run, by when they last did. The innermost call in progress is running.
-func (f *follower) latest(functions []int, thread *cursor) []int {
+func (f *follower) latest(functions iter.Seq[int], thread *cursor) []int {
 	ran := map[int]int{}
-	for _, index := range functions {
+	for index := range functions {
 		if f.lastRan[index] > 0 {
 			ran[index] = f.lastRan[index]
 		}
@@ -148,9 +148,8 @@ func (f *follower) latest(functions []int, thread *cursor) []int {
 			ran[call.function] = f.records + depth
 		}
 	}
-	functions = slices.DeleteFunc(slices.Clone(functions), func(index int) bool { return ran[index] == 0 })
-	slices.SortStableFunc(functions, func(a, b int) int { return ran[b] - ran[a] })
-	return functions[:min(len(functions), shownCallers)]
+	order := slices.SortedFunc(maps.Keys(ran), func(a, b int) int { return cmp.Or(ran[b]-ran[a], a-b) })
+	return order[:min(len(order), shownCallers)]
 }
 
 // threadOn returns the one that has been matched with a track, if any has.

@@ -267,6 +267,7 @@ func (c *Comparison) Good(program *Program, path string) Pass {
 }
 
 func (c *Comparison) countFunctions(good *follower) {
+	isListed := map[string]bool{}
 	for _, f := range []*follower{c.bad, good} {
 		for i, ran := range f.lastRan {
 			if ran > 0 && f.Function(i).Role == "" && c.ignored[f.kinds[i]] {
@@ -275,8 +276,8 @@ func (c *Comparison) countFunctions(good *follower) {
 				if f == good {
 					c.Functions++
 				}
-				if (c.valueless[f.kinds[i]] || c.valueless[f.kinds[i]+1] || f.hasUnread(i)) && !slices.Contains(c.Unread, f.Name(i)) {
-					c.Unread = append(c.Unread, f.Name(i))
+				if (c.valueless[f.kinds[i]] || c.valueless[f.kinds[i]+1] || f.hasUnread(i)) && !isListed[f.Name(i)] {
+					c.Unread, isListed[f.Name(i)] = append(c.Unread, f.Name(i)), true
 				}
 			}
 		}
@@ -285,7 +286,7 @@ func (c *Comparison) countFunctions(good *follower) {
 
 // placesOf names the changed functions that have run. It takes the bad build's source, as that is what will be mended.
 func (c *Comparison) placesOf(changed map[int]int, good *follower, thread *cursor) (places []indebugger.CodePlace) {
-	for _, index := range good.latest(slices.Sorted(maps.Keys(changed)), thread) {
+	for _, index := range good.latest(maps.Keys(changed), thread) {
 		if changed[index] < 0 {
 			places = append(places, good.Place(index))
 		} else {

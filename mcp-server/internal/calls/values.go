@@ -84,10 +84,15 @@ func (r recorded) variant(form *indebugger.Form) (active *indebugger.Form) {
 // valueIn returns false for one that is not known.
 func (p *Program) valueIn(words []uint64, value *indebugger.RecordedValue) (recorded, *indebugger.Form, bool) {
 	layout := &p.Layouts[value.Layout]
-	if value.Layout == 0 || (len(value.Pieces) == 0 && layout.Size > 0) || value.At+layout.Size > len(words)*wordSize {
+	if p.IsUnknown(value) || value.At+layout.Size > len(words)*wordSize {
 		return nil, &p.Layouts[0].Form, false
 	}
 	return bytesOf(words)[value.At:][:layout.Size], &layout.Form, true
+}
+
+// IsUnknown reports whether no probe can record a value.
+func (p *Program) IsUnknown(value *indebugger.RecordedValue) bool {
+	return value.Layout == 0 || (len(value.Pieces) == 0 && p.Layouts[value.Layout].Size > 0)
 }
 
 // A Mask may hide the text of an argument with a name.

@@ -72,7 +72,7 @@ func callNotes(tree *calls.Tree) (notes []string) {
 			unseen = append(unseen, tree.Name(index))
 		} else if function.Role == "" && function.IsOptimised && function.IsDescribed {
 			isOptimised = true
-		} else if function.Result != nil && function.Result.Layout == 0 && tree.Counts[index] > 0 {
+		} else if function.Result != nil && tree.IsUnknown(function.Result) && tree.Counts[index] > 0 {
 			hasUnread = true
 		}
 	}

@@ -118,9 +118,9 @@ func (w Writer) stateDifference(check investigate.Check) []string {
 
 // fromSecondRun gives a finding with its basis, and ahead of it any way in which the runs differ.
 func fromSecondRun(check investigate.Check, finding string) []string {
-	lines := append([]string{finding}, secondRunBasis(check)...)
+	same, missing := sameness(check.Output)
 	if check.Verdict != investigate.Alike {
-		return lines
+		return append([]string{finding}, secondRunBasis(check, same, missing)...)
 	}
 	var names []string
 	for _, value := range check.Nearest.Values {
@@ -132,13 +132,14 @@ func fromSecondRun(check investigate.Check, finding string) []string {
 		names[len(names)-1] += " and others"
 	}
 	return append([]string{oneLine("The second run went differently, but only in what looks like a seed or a time: " + strings.Join(names, ", ") +
-		". What follows is that run's, and holds for this one only if those played no part.")}, lines...)
+		". What follows is that run's, and holds for this one only if those played no part."), finding},
+		secondRunBasis(check, "Its stack and its other variables were the same at this stop.", missing)...)
 }
 
-// secondRunBasis says why a second run stands for the first, and what was not compared.
-func secondRunBasis(check investigate.Check) []string {
-	text, missing := "From a second run, with the same output and variables at this stop.", []string(nil)
-	switch output := check.Output; {
+// sameness says why a second run stands for the first, and what of the output was not compared.
+func sameness(output investigate.OutputComparison) (text string, missing []string) {
+	text = "From a second run, with the same output and variables at this stop."
+	switch {
 	case output.Unread:
 		text, missing = "From a second run, with the same variables at this stop.", []string{"the output, as this run's is out of reach"}
 	case output.LostAt > 0:
@@ -148,9 +149,11 @@ func secondRunBasis(check investigate.Check) []string {
 	case output.Empty:
 		text = "From a second run: the same variables, maybe by another path."
 	}
-	if check.Verdict == investigate.Alike {
-		text = "Its stack and its other variables were the same at this stop."
-	}
+	return text, missing
+}
+
+// secondRunBasis adds to that text all else that was not compared.
+func secondRunBasis(check investigate.Check, text string, missing []string) []string {
 	if unset := check.Nearest.Unset; len(unset) > maxUnsetNames {
 		missing = append(missing, fmt.Sprintf("what seems uninitialised in %s and %d more", strings.Join(unset[:maxUnsetNames], ", "), len(unset)-maxUnsetNames))
 	} else if len(unset) > 0 {

@@ -40,7 +40,7 @@ def should_stop(frame: lldb.SBFrame, breakpoint_id: int) -> bool:
             return False
     action, hidden, decided = known.actions.get(breakpoint_id), known.hidden.get(breakpoint_id), verdicts.current(thread)
     is_muted = hidden and hidden.landmark and hidden.owner in known.muted_owners
-    if is_muted or (decided.is_repeat and (not action or (hidden and hidden.landmark))):
+    if is_muted or (decided.repeat and (not action or (hidden and hidden.landmark))):
         stop = False
     else:
         decided.deciding = breakpoint_id

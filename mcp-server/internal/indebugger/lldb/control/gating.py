@@ -12,7 +12,7 @@ from typing import TYPE_CHECKING, Protocol
 import lldb
 
 from .. import state
-from ..machine import procfs, signals
+from ..machine import procfs, signals, stub
 from ..machine.registry import gate_maker_of
 from . import held_threads, hit_frames, verdicts
 
@@ -120,7 +120,7 @@ def _pass(run: state.ProcessState, frame: lldb.SBFrame, decided: verdicts.Verdic
     heat.unfit = heat.offers  # which stands if a bug of ours comes between
     try:
         is_armed = run.keeper.arm(frame, heat)
-    except (Unfit, InterruptedError) as unfit:
+    except (Unfit, stub.Starved) as unfit:
         heat.obstacle = str(unfit)
         return False
     heat.unfit = None

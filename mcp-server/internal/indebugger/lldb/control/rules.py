@@ -43,8 +43,8 @@ def should_stop(frame: lldb.SBFrame, rule: Rule) -> bool:
     # A file is given to LLDB under each of its spellings, and more than one may bind.
     decided = verdicts.current(thread)
     if rule not in decided.rules:
-        decided.rules[rule] = not decided.is_repeat and _decide(state.of_process(thread.GetProcess()), hit_frames.of(frame, rule), rule)
-    decided.offer = None if decided.is_repeat else rule
+        decided.rules[rule] = not decided.repeat and _decide(state.of_process(thread.GetProcess()), hit_frames.of(frame, rule), rule)
+    decided.offer = None if decided.repeat else rule
     return decided.rules[rule]
 
 

@@ -80,7 +80,7 @@ def _find_incidental(process: lldb.SBProcess, stopped: list[lldb.SBThread]) -> N
                 passed_signals.count(process, number)
         else:
             repeated_hits.note_hit(thread)
-        if verdicts.standing(thread).is_repeat:
+        if verdicts.standing(thread).repeat:
             stop.incidental.add(thread.GetThreadID())
 
 

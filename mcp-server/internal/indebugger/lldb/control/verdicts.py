@@ -1,6 +1,7 @@
 """What our callbacks said of each thread's last hit. LLDB keeps no record of that."""
 from __future__ import annotations
 
+import enum
 from collections.abc import Hashable
 from typing import TYPE_CHECKING, TypeVar
 
@@ -14,6 +15,13 @@ if TYPE_CHECKING:
     from .rules import Rule
 
 _Key = TypeVar("_Key")
+
+
+class Repeat(enum.Enum):
+    """Why a hit belongs to a pass that has been counted."""
+
+    AFTER_HANDLER = enum.auto()  # a signal's handler has returned to the breakpoint
+    LATER_PART = enum.auto()  # of its line
 
 
 class Verdicts:
@@ -32,9 +40,7 @@ class Verdicts:
         self.reached: Landmark | None = None
         self.access: Access | None = None
         self.ended_step = False
-        # Set when a signal's handler has returned to a breakpoint that the thread had met, or at a later part of its line.
-        self.is_repeat = False
-        self.is_later_part = False  # for the second of those
+        self.repeat: Repeat | None = None
         self.stopped_for_pause = False
         self.stopped_for_bug = False
         # What the breakpoint that is being decided is for, if a gate could stand in for it; then those of all that have passed.

@@ -12,6 +12,7 @@ import lldb
 
 from .. import stacks, state
 from ..control import breakpoints, descriptions, gating, rows, verdicts, watchpoints
+from ..machine.registry import gate_maker_of
 from .passes import Passes
 from .writes import watched_bytes
 
@@ -22,17 +23,17 @@ if TYPE_CHECKING:
 _CALLERS = 4
 _CALLERS_OF_FREE = 9  # as a program wraps its allocator in several layers
 _RECENT = 50  # events, of which the commonest line is counted
-_NEAR = 5  # bytes, within which two breakpoints cannot both have a gate
 
 
 def _clear_of(target: lldb.SBTarget, address: int, other: int) -> int:
     """Return a place that is passed about as often, and that can have a gate beside the other's, or share it."""
-    while 0 < other - address < _NEAR:
+    near = maker.jump_size if (maker := gate_maker_of(target)) else 0
+    while 0 < other - address < near:
         here, before = target.ResolveLoadAddress(address), target.ResolveLoadAddress(address - 1)
         if not before.GetLineEntry().IsValid() or before.GetFunction() != here.GetFunction():
             break
         address = before.GetLineEntry().GetStartAddress().GetLoadAddress(target)
-    return other if abs(address - other) < _NEAR else address
+    return other if abs(address - other) < near else address
 
 
 class _Watch(watchpoints.Watch):

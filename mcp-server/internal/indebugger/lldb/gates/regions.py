@@ -65,8 +65,6 @@ def share(frame: lldb.SBFrame, region: Region) -> shared.Memory:
                     return shared.Memory(file.fileno(), address)
         finally:
             system_calls.call(frame, "close", theirs)
-    except InterruptedError:
-        raise
     except OSError:
         pass
     raise Unfit(_REFUSED)

@@ -16,6 +16,10 @@ _DEBUGGERS = ("SIGTRAP", "SIGSTOP")
 _FAULTS = ("SIGTRAP", "SIGSEGV", "SIGBUS", "SIGFPE", "SIGILL")
 
 
+class Starved(Exception):
+    """A thread could not run. Unlike an OSError, it says nothing of what the thread was to do."""
+
+
 def send(thread: lldb.SBThread, packet: str) -> str:
     return commands.run_in_thread(thread, f"process plugin packet send {packet}").rpartition("response: ")[2].removesuffix("\n")
 
@@ -66,7 +70,7 @@ def step(thread: lldb.SBThread) -> None:
     held.send_again()
     table.SetShouldStop(trap, table.GetShouldStop(trap))  # so LLDB sends its list of passed signals again
     if not stopped_for:
-        raise InterruptedError("the program's signals come faster than the debugger can step")
+        raise Starved("the program's signals come faster than the debugger can step")
 
 
 def step_past_breakpoint(thread: lldb.SBThread, signal: int) -> bool:

@@ -13,7 +13,7 @@ _ONLY_THERE = 0x100000  # MAP_FIXED_NOREPLACE
 
 
 def call(frame: lldb.SBFrame, name: str, *arguments: int | bytes, site: int = 0) -> int:
-    """Bytes are passed by their address. No other thread may run this code, and the program is left as it was. A failure raises OSError.
+    """Bytes are passed by their address. No other thread may run this code, and the program is left as it was. A failure raises OSError, or stub.Starved.
 
     `site` is memory that is kept for the instruction, where code cannot be written over.
     """
@@ -57,8 +57,6 @@ def map_at(frame: lldb.SBFrame, start: int, size: int, protection: int, flags: i
     """Return whether that place was free."""
     try:
         return start > 0 and call(frame, "mmap", start, size, protection, flags | _ONLY_THERE, descriptor, 0) == start
-    except InterruptedError:
-        raise
     except OSError:
         return False
 

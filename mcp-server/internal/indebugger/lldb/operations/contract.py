@@ -471,6 +471,8 @@ class Functions(TypedDict):
     names: list[dict[str, str]]
     # Unmatched says, for each pattern that no function fits, why.
     unmatched: list[str]
+    # StoppedAt is the address at which the program stood when they were found.
+    stoppedAt: int
 
 
 class Module(TypedDict):

@@ -10,7 +10,7 @@ import lldb
 
 from .. import state
 from ..control import breakpoints
-from ..machine import procfs, raw, system_calls
+from ..machine import procfs, raw, stub, system_calls
 from ..machine.registry import processor_of
 from . import installation
 
@@ -65,6 +65,8 @@ def prepare(process: lldb.SBProcess, request: MapProbesRequest) -> MapProbesAnsw
         if run.probe_areas is None or run.probe_areas.is_lost:
             run.probe_areas = Areas(process)
         areas = run.probe_areas.replace(_free_frame(process), request)
+    except stub.Starved as error:
+        return {"obstacle": str(error)}
     except OSError as error:
         return {"obstacle": f"the program has no room for our code, or may not map any ({error})"}
     return {"areas": areas, "breakpoints": sorted(breakpoints.addresses(target)), "threadWord": _thread_word(process)}

@@ -45,7 +45,8 @@ class Finder:
     def result(self) -> Functions:
         layouts = self._signatures.layouts
         return {"modules": [module for _, module in self._modules.values()], "functions": [self.found[start] for start in sorted(self.found)],
-                "layouts": layouts.all, "names": layouts.names, "unmatched": self._unmatched}
+                "layouts": layouts.all, "names": layouts.names, "unmatched": self._unmatched,
+                "stoppedAt": self.target.GetProcess().GetSelectedThread().GetFrameAtIndex(0).GetPC()}
 
     def find(self, patterns: list[str]) -> None:
         wide = [each for each in patterns if "operator" not in each and (_FILE.search(each) or _GLOB.search(each))]

@@ -43,7 +43,7 @@ class Sites:
     def _on_hit(self, frame: lldb.SBFrame) -> bool:
         address = frame.GetPC()
         handlers, hit = self._handlers.get(address, []), verdicts.current(frame.GetThread())
-        for handler in handlers.copy() if self.is_wanted and (hit.is_later_part or not hit.is_repeat) else ():
+        for handler in handlers.copy() if self.is_wanted and hit.repeat is not verdicts.Repeat.AFTER_HANDLER else ():
             if not handler(frame):
                 handlers.remove(handler)
         if not handlers or not self.is_wanted:

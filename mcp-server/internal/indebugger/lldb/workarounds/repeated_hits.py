@@ -68,14 +68,14 @@ def note_hit(thread: lldb.SBThread) -> None:
     if verdicts.are_fresh(thread):
         return
     if continued_lines.note_hit(thread):
-        verdicts.current(thread).is_repeat = verdicts.current(thread).is_later_part = True
+        verdicts.current(thread).repeat = verdicts.Repeat.LATER_PART
     if not (known.passes or known.repeats):
         return
     this = _pass_of(thread)
     if this in known.passes:
         known.passes.remove(this)
         known.repeats[this] += 1
-        verdicts.current(thread).is_repeat, verdicts.current(thread).is_later_part = True, False
+        verdicts.current(thread).repeat = verdicts.Repeat.AFTER_HANDLER
     else:
         known.repeats = collections.Counter({one: count for one, count in known.repeats.items() if one.thread_id != this.thread_id})
 
