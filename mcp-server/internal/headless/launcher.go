@@ -17,6 +17,8 @@ type Job struct {
 	Plan    adapter.Launch
 	// Breakpoints join the wanted set for this process alone.
 	Breakpoints []breakpoints.Spec
+	// IsBrief puts off the next spare adapter until this session ends, for one that shares the processor with others.
+	IsBrief bool
 }
 
 // Screen is the terminal that a program writes to.
@@ -82,7 +84,13 @@ func (l *Launcher) Start(job Job) (*debugger.Session, error) {
 		l.watchdog.tell(note{Adapter: b.process.cmd.Process.Pid, Attached: true})
 	}
 	// Not sooner, since starting one takes the processor from this launch.
-	b.onHalt = sync.OnceFunc(func() { l.spares.replenish(job.Adapter) })
+	replenish := sync.OnceFunc(func() { l.spares.replenish(job.Adapter) })
+	b.onUpdate = func(status debugger.Status) {
+		hasHalted := status.State == debugger.Stopped || status.ExitCode != nil
+		if (hasHalted && !job.IsBrief) || (status.State == debugger.Exited && job.IsBrief) {
+			replenish()
+		}
+	}
 	b.owner.Store(b)
 	idle := l.spares.busy()
 	go func() {

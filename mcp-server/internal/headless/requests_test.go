@@ -10,7 +10,7 @@ import (
 
 func TestAResumeThatCannotBeSentLeavesTheProgramStopped(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
-		b := &backend{connection: &connection{client: newClient()}, onHalt: func() {}}
+		b := &backend{connection: &connection{client: newClient()}, onUpdate: func(debugger.Status) {}}
 		b.session = debugger.NewEngine().NewSession(debugger.Info{Profile: adapter.CodeLLDB}, b)
 		b.update(func(status *debugger.Status) { status.State, status.Stop = debugger.Stopped, 1 })
 		for range outboxSize { // nothing reads them

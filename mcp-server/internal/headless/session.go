@@ -36,8 +36,8 @@ type backend struct {
 	// toldKiller is the reader's too. It is nil until the adapter says which signal ended the program, or that none did.
 	toldKiller *string
 
-	// onHalt is called at each stop, and at the exit of a program that ran.
-	onHalt func()
+	// onUpdate is called with each new status.
+	onUpdate func(debugger.Status)
 
 	// sending is held while the adapter is told of a change to the breakpoints.
 	sending debugger.Lock
@@ -191,9 +191,7 @@ func (b *backend) update(change func(*debugger.Status)) {
 	if b.status.State != debugger.Exited {
 		change(&b.status)
 		b.session.Update(b.status)
-		if b.status.State == debugger.Stopped || b.status.ExitCode != nil {
-			b.onHalt()
-		}
+		b.onUpdate(b.status)
 	}
 }
 

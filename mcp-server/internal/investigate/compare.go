@@ -18,7 +18,7 @@ type Starter func() (run *debugger.Session, notes []string, err error)
 
 // CompareRequest describes a session's run, which is the bad one, and a good one.
 type CompareRequest struct {
-	Bad, Good                Starter
+	Bad, Good, BadAgain      Starter
 	IsSameBuild, IsSameInput bool
 	Patterns                 []string
 	Mask                     calls.Mask

@@ -51,10 +51,7 @@ func (c *comparer) launchAll(ctx context.Context, purpose indebugger.Purpose) (e
 }
 
 func (c *comparer) launch(ctx context.Context, which turn, purpose indebugger.Purpose) (err error) {
-	run, first, start := &c.runs[which], &c.runs[firstRun], c.CompareRequest.Bad
-	if which == goodRun {
-		start = c.CompareRequest.Good
-	}
+	run, first, start := &c.runs[which], &c.runs[firstRun], []Starter{c.CompareRequest.Bad, c.CompareRequest.Good, c.BadAgain}[which]
 	if which == thirdRun { // which may not be needed, so it does not compete
 		if <-first.ready; first.err != nil {
 			return first.err

@@ -15,7 +15,8 @@ import (
 
 // A Pair starts a session's run again, and another that differs from it in what the agent has said.
 type Pair struct {
-	Same, Other              func() (run *debugger.Session, notes []string, err error)
+	// Last is Same, for the run after which none follows.
+	Same, Other, Last        func() (run *debugger.Session, notes []string, err error)
 	IsSameBuild, IsSameInput bool
 	// Close removes what was built.
 	Close func()
@@ -50,11 +51,14 @@ func (m *Manager) PairOf(ctx context.Context, session *debugger.Session, other R
 		return pair, err
 	}
 	varied := same.varied(other, given)
+	last := same
+	last.isBrief = true
 	own, _ := os.Stat(same.plan.Program)
 	theirs, _ := os.Stat(given.Program)
 	return Pair{
 		Same:        func() (*debugger.Session, []string, error) { return m.relaunch(same) },
 		Other:       func() (*debugger.Session, []string, error) { return m.relaunch(varied) },
+		Last:        func() (*debugger.Session, []string, error) { return m.relaunch(last) },
 		IsSameBuild: os.SameFile(own, theirs),
 		IsSameInput: varied.input == nil && slices.Equal(same.plan.Args, varied.plan.Args) && maps.Equal(same.plan.Env, varied.plan.Env),
 		Close:       job.Close,

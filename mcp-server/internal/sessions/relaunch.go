@@ -40,6 +40,8 @@ type rerun struct {
 	// input replaces the session's. With endsInput, nothing more will be typed.
 	input     *Request
 	endsInput bool
+	// isBrief is headless.Job's.
+	isBrief bool
 }
 
 func (m *Manager) rerunOf(original *debugger.Session, plan adapter.Launch, libraries []string) (rerun, error) {
@@ -85,7 +87,7 @@ func (m *Manager) relaunch(again rerun) (*debugger.Session, []string, error) {
 			info.Input = stdin.Keyboard
 		}
 	}
-	second, err := m.launcher.Start(headless.Job{Info: info, Adapter: installed, Plan: plan})
+	second, err := m.launcher.Start(headless.Job{Info: info, Adapter: installed, Plan: plan, IsBrief: again.isBrief})
 	if err != nil {
 		stdin.Close()
 		return nil, nil, err

@@ -102,7 +102,7 @@ func (t *toolbox) compareRuns(ctx context.Context, args compareArgs) (string, er
 	}
 	defer pair.Close()
 	comparison, err := investigate.CompareRuns(ctx, session, investigate.CompareRequest{
-		Bad: pair.Same, Good: pair.Other, IsSameBuild: pair.IsSameBuild, IsSameInput: pair.IsSameInput, Patterns: args.Functions, Mask: t.writer.Mask(),
+		Bad: pair.Same, Good: pair.Other, BadAgain: pair.Last, IsSameBuild: pair.IsSameBuild, IsSameInput: pair.IsSameInput, Patterns: args.Functions, Mask: t.writer.Mask(),
 	}, time.Until(deadline))
 	if err != nil {
 		return "", err

@@ -71,6 +71,7 @@ AT_macro_info = 0x43
 AT_specification = 0x47
 AT_type = 0x49
 AT_vtable_elem_location = 0x4D
+AT_ranges = 0x55
 AT_explicit = 0x63
 AT_data_bit_offset = 0x6B
 AT_enum_class = 0x6D

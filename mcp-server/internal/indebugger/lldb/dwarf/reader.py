@@ -146,10 +146,12 @@ class Unit:
         start = (self.root.section_offset(codes.AT_addr_base) or 0) + index * self.address_size
         return int.from_bytes(self.info.read(".debug_addr", start, self.address_size), "little")
 
-    def offsets_from(self, position: int) -> list[int]:
-        """Return the offsets of the entry at a position, and of its later siblings."""
+    def offsets_from(self, position: int, before: int = 0) -> list[int]:
+        """Return the offsets of the entry at a position, and of its later siblings, up to the first with the tag `before`."""
         offsets = []
         while position < len(self.data) and self.data[position]:
+            if before and self.abbreviations[forms.unsigned_leb(self.data, position)[0]].tag == before:
+                break
             offsets.append(self.start + position)
             position = self._ends.get(position) or self._pass(position)
         return offsets
@@ -306,10 +308,11 @@ class Entry:
     def _child_offsets(self) -> list[int]:
         return [] if self._first_child is None else self.unit.offsets_from(self._first_child)
 
-    def children(self, *tags: int) -> list[Entry]:
-        """Return those that have one of the tags."""
+    def children(self, *tags: int, before: int = 0) -> list[Entry]:
+        """Return those that have one of the tags, up to the first with the tag `before`."""
         unit = self.unit
-        return [unit.entry(offset) for offset in self._child_offsets
+        offsets = unit.offsets_from(self._first_child, before) if before and self._first_child else self._child_offsets
+        return [unit.entry(offset) for offset in offsets
                 if unit.abbreviations[forms.unsigned_leb(unit.data, offset - unit.start)[0]].tag in tags]
 
     @functools.cached_property

@@ -13,7 +13,7 @@ from ..errors import ExpressionError
 from ..machine.registry import processor_of
 from ..machine.results import IN_MEMORY, X87
 from ..values import results, variables
-from ..values.datatypes import VOID
+from ..values.datatypes import VOID, Type
 from ..values.dwarf_types import type_of
 from ..values.language import Language
 from ..values.memory import Program
@@ -38,6 +38,7 @@ class Signatures:
         self._program, self._processor = program, processor_of(program.target)
         self.layouts = Layouts(program)
         self._optimised_units: dict[Unit, bool] = {}
+        self._arguments: dict[tuple[Type, bytes, bytes, bool], RecordedValue] = {}
 
     def is_unit_optimised(self, entry: Entry) -> bool:
         """One function answers for its unit, as the full test would take longer than all the rest."""
@@ -54,28 +55,34 @@ class Signatures:
 
     def describe(self, described: Function, function: lldb.SBFunction, entry: Entry, language: Language, site: int) -> None:
         """The site is the file's address of the place where the arguments are read."""
-        arguments, at = list["RecordedValue"](), 0
+        arguments, at, is_optimised = list["RecordedValue"](), 0, described.get("isOptimised", False)
+        frame_base = entry.block(codes.AT_frame_base) or b"\0"
         for parameter in _parameters(entry):
-            value = self._argument(parameter, entry, language, site, described.get("isOptimised", False))
+            value = self._argument(parameter, frame_base, language, site, is_optimised)
             size = self.layouts.all[value["layout"]]["size"]
-            arguments.append({**value, "at": at} if at + size <= _MOST_RECORDED else _unknown())
+            arguments.append({**value, "name": parameter.name, "at": at} if at + size <= _MOST_RECORDED else _unknown())
             at += size * (at + size <= _MOST_RECORDED)
         described["isDescribed"], described["arguments"] = True, arguments
-        if result := self._result(function, entry, language, described.get("isOptimised", False)):
+        if result := self._result(function, entry, language, is_optimised):
             described["result"] = result
 
-    def _argument(self, parameter: Entry, function: Entry, language: Language, site: int, is_optimised: bool) -> RecordedValue:
+    def _argument(self, parameter: Entry, frame_base: bytes, language: Language, site: int, is_optimised: bool) -> RecordedValue:
+        """Most are of a type and in a place that another has had."""
         try:
-            datatype = type_of(self._program, parameter, language)
-            if not datatype.size or variables.varies(parameter.type):
-                return {"layout": self.layouts.of(datatype)}
-            pieces, is_by_address = self._pieces(locations.expression_at(parameter, site), function, min(datatype.size, MOST_BYTES))
-            if is_optimised and not all(map(self._is_as_passed, pieces)):
-                raise _Unknown
-            layout = self.layouts.of(datatype, is_by_address)
+            datatype, place = type_of(self._program, parameter, language), locations.expression_at(parameter, site)
+            if (key := (datatype, place, frame_base, is_optimised)) not in self._arguments:
+                is_placed = datatype.size and not variables.varies(parameter.type)
+                self._arguments[key] = self._placed(*key) if is_placed else {"layout": self.layouts.of(datatype)}
         except (ExpressionError, _Unknown, IndexError):
             return _unknown()
-        return {"name": parameter.name, "layout": layout, "pieces": pieces if self.layouts.all[layout]["size"] else []}
+        return self._arguments[key]
+
+    def _placed(self, datatype: Type, place: bytes, frame_base: bytes, is_optimised: bool) -> RecordedValue:
+        pieces, is_by_address = self._pieces(place, frame_base, min(datatype.size, MOST_BYTES))
+        if is_optimised and not all(map(self._is_as_passed, pieces)):
+            raise _Unknown
+        layout = self.layouts.of(datatype, is_by_address)
+        return {"layout": layout, "pieces": pieces if self.layouts.all[layout]["size"] else []}
 
     def _is_as_passed(self, piece: Piece) -> bool:
         """Optimised code may name, for the whole function, a place that only its prologue fills."""
@@ -83,12 +90,12 @@ class Signatures:
             return piece["register"] == _FRAME_ADDRESS and piece["offset"] >= 0
         return piece["register"] not in self._processor.kept_by_calls
 
-    def _pieces(self, code: bytes, function: Entry, size: int) -> tuple[list[Piece], bool]:
+    def _pieces(self, code: bytes, frame_base: bytes, size: int) -> tuple[list[Piece], bool]:
         """Also say whether they hold the value's address."""
         pieces: list[Piece] = []
         position = at = 0
         while True:
-            piece, position = self._place(code, position, function)
+            piece, position = self._place(code, position, frame_base)
             rest = code[position:]
             is_in_frame = piece["register"] in (_FRAME_ADDRESS, *self._processor.frame_registers)
             if not pieces and piece.get("inMemory") and rest == (bytes([_DEREF]) if is_in_frame else b""):
@@ -107,7 +114,7 @@ class Signatures:
             raise _Unknown
         return forms.unsigned_leb(code, position + 1)
 
-    def _place(self, code: bytes, position: int, function: Entry) -> tuple[Piece, int]:
+    def _place(self, code: bytes, position: int, frame_base: bytes) -> tuple[Piece, int]:
         operation, position = code[position], position + 1
         if operation == _REGX:
             number, position = forms.unsigned_leb(code, position)
@@ -116,7 +123,7 @@ class Signatures:
             return {"register": self._register(operation - _REG0), "size": 0}, position
         offset, position = forms.signed_leb(code, position)
         if operation == _FBREG:
-            register, start = self._frame_base(function.block(codes.AT_frame_base) or b"\0")
+            register, start = self._frame_base(frame_base)
             offset += start
         else:
             register = self._register(operation - _BREG0 if operation - _BREG0 < _REGISTERS else -1)
@@ -178,5 +185,7 @@ def _parameters(function: Entry) -> Iterator[Entry]:
 
 @functools.lru_cache(maxsize=2)  # a function's, and its origin's
 def _direct_parameters(function: Entry) -> list[Entry]:
-    found = function.children(codes.TAG_formal_parameter, codes.TAG_GNU_formal_parameter_pack)
+    # Only in an optimised copy does GCC put one after a local.
+    are_first = function.origin is None and function.unit.producer.startswith("GNU C")
+    found = function.children(codes.TAG_formal_parameter, codes.TAG_GNU_formal_parameter_pack, before=codes.TAG_variable if are_first else 0)
     return [each for one in found for each in ([one] if one.tag == codes.TAG_formal_parameter else one.children(codes.TAG_formal_parameter))]

@@ -33,12 +33,8 @@ def keep_stacks_whole(debugger: lldb.SBDebugger) -> None:
 
 
 def has_wrong_prologue(function: lldb.SBFunction) -> bool:
-    return is_needed() and is_in_parts(function)
-
-
-def is_in_parts(function: lldb.SBFunction) -> bool:
     """Parts that touch, as those of main often do, are one range to LLDB."""
-    return function.IsValid() and (function.GetBlock().GetNumRanges() > 1 or _is_cold(function.GetStartAddress()))
+    return is_needed() and function.IsValid() and (function.GetBlock().GetNumRanges() > 1 or _is_cold(function.GetStartAddress()))
 
 
 def _is_cold(address: lldb.SBAddress) -> bool:
