@@ -41,6 +41,7 @@ shop::attempt(7) = -1
     shop::parse("") threw std::invalid_argument
     Guard::~Guard(0xADDR)
 shop::parse("x") = 1
+operator()@values.cpp:51(0xADDR, 1) = 0
 `,
 	"values.rs": `values::clamp(300, 0, 255) = 0
 values::find([3, 4, 5], 5) = Some(2)

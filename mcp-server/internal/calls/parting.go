@@ -276,8 +276,8 @@ func (c *Comparison) countFunctions(good *follower) {
 				if f == good {
 					c.Functions++
 				}
-				if (c.valueless[f.kinds[i]] || c.valueless[f.kinds[i]+1] || f.hasUnread(i)) && !isListed[f.Name(i)] {
-					c.Unread, isListed[f.Name(i)] = append(c.Unread, f.Name(i)), true
+				if (c.valueless[f.kinds[i]] || c.valueless[f.kinds[i]+1] || f.hasUnread(i)) && !isListed[f.Label(i)] {
+					c.Unread, isListed[f.Label(i)] = append(c.Unread, f.Label(i)), true
 				}
 			}
 		}
@@ -320,7 +320,7 @@ func (c *Comparison) Again(program *Program, path string) Pass {
 				c.strayed, thread.isOver = cmp.Or(c.strayed, new(again.moment(thread, record))), true
 			case events[position].digest != own.digest:
 				if !c.unsteady[own.kind] && !c.unsteady[own.kind^1] {
-					c.Unsteady = append(c.Unsteady, again.Name(record.Probe/2))
+					c.Unsteady = append(c.Unsteady, again.Label(record.Probe/2))
 				}
 				c.unsteady[own.kind] = true
 			}

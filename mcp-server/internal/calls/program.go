@@ -2,9 +2,11 @@
 package calls
 
 import (
+	"fmt"
 	"path/filepath"
 	"regexp"
 	"slices"
+	"strings"
 	"sync"
 
 	"github.com/debugger-mcp/debugger-mcp/mcp-server/internal/debuginfo"
@@ -43,6 +45,15 @@ func (p *Program) Count() int { return len(p.Functions.Functions) }
 
 // Name is a function's, as reports have it.
 func (p *Program) Name(index int) string { return inspect.ShortFunctionName(p.Function(index).Name) }
+
+// Label is its name where no place is shown beside that. GCC gives every lambda the same.
+func (p *Program) Label(index int) string {
+	name, function := p.Name(index), p.Function(index)
+	if strings.HasPrefix(name, "operator()") && function.Path != "" {
+		return fmt.Sprintf("%s@%s:%d", name, filepath.Base(function.Path), function.Line)
+	}
+	return name
+}
 
 // Place is where a function begins.
 func (p *Program) Place(index int) indebugger.CodePlace {

@@ -102,14 +102,14 @@ type Mask func(name, text string) string
 func (p *Program) callText(index int, words []uint64, areKnown bool, mask Mask) string {
 	function := p.Function(index)
 	if !function.IsDescribed || (len(function.Arguments) > 0 && (!areKnown || p.Traits[index].LacksArguments)) {
-		return p.Name(index) + "(…)"
+		return p.Label(index) + "(…)"
 	}
 	texts := make([]string, len(function.Arguments))
 	for i := range texts {
 		data, form, _ := p.valueIn(words, &function.Arguments[i])
 		texts[i] = mask(function.Arguments[i].Name, p.text(data, form))
 	}
-	return p.Name(index) + "(" + strings.Join(texts, ", ") + ")"
+	return p.Label(index) + "(" + strings.Join(texts, ", ") + ")"
 }
 
 // resultText is empty for a function that has none.
@@ -154,7 +154,7 @@ func (p *Program) text(r recorded, form *indebugger.Form) string {
 
 func (p *Program) pointerText(address uint64, null string) string {
 	if index, found := p.byStart[address]; found {
-		return p.Name(index)
+		return p.Label(index)
 	} else if address == 0 {
 		return cmp.Or(null, "NULL")
 	}

@@ -69,7 +69,7 @@ func callNotes(tree *calls.Tree) (notes []string) {
 	isOptimised, hasUnread := false, false
 	for index, traits := range tree.Traits {
 		if function := tree.Function(index); function.Role == "" && traits.IsUnseen {
-			unseen = append(unseen, tree.Name(index))
+			unseen = append(unseen, tree.Label(index))
 		} else if function.Role == "" && function.IsOptimised && function.IsDescribed {
 			isOptimised = true
 		} else if function.Result != nil && tree.IsUnknown(function.Result) && tree.Counts[index] > 0 {
@@ -146,7 +146,7 @@ func threadHeading(thread *calls.Thread) string {
 func (t treeWriter) counts(functions, counts []int, most int) string {
 	var texts []string
 	for _, index := range functions[:min(len(functions), most)] {
-		if texts = append(texts, shortened(oneLine(t.tree.Name(index)), maxTypeBytes)); counts[index] > 1 {
+		if texts = append(texts, shortened(oneLine(t.tree.Label(index)), maxTypeBytes)); counts[index] > 1 {
 			texts[len(texts)-1] += fmt.Sprintf(" ×%d", counts[index])
 		}
 	}

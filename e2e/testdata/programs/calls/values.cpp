@@ -48,5 +48,6 @@ int main() {
     shop::greet("Ann", Mode::Slow);
     shop::total({3, 4, 5}, count);
     shop::attempt(7);
-    return shop::parse("x") - 1;
+    auto less = [](int n) { return n - 1; };
+    return less(shop::parse("x"));
 }
