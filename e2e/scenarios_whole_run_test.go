@@ -64,7 +64,7 @@ values.find([3, 4, 5], 6) = null
 values.half(8) = 4
 values.half(7) = error.Odd
 values.swapped({x = 1, y = -2}) = {x = -2, y = 1}
-values.scale(1.25, true) = 2.5
+values.coldScale(1.25, true) = 2.5
 `,
 }
 

@@ -50,8 +50,8 @@ func missedExit(pid int) *Exit {
 	}
 }
 
-// HasEnded reports whether no thread of a local process lives. It is false where that cannot be told.
-func HasEnded(pid int) bool {
+// hasEnded reports whether no thread of a process lives.
+func hasEnded(pid int) bool {
 	lives := func(folder string) bool {
 		state, _, _ := readStat(folder)
 		return state != "Z" && state != ""

@@ -320,7 +320,7 @@ func (c *Comparison) Again(program *Program, path string) Pass {
 				c.strayed, thread.isOver = cmp.Or(c.strayed, new(again.moment(thread, record))), true
 			case events[position].digest != own.digest:
 				if !c.unsteady[own.kind] && !c.unsteady[own.kind^1] {
-					c.Unsteady = append(c.Unsteady, again.Label(record.Probe/2))
+					c.Unsteady = append(c.Unsteady, again.Name(record.Probe/2))
 				}
 				c.unsteady[own.kind] = true
 			}

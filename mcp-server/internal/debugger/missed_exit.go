@@ -22,19 +22,17 @@ var unknownExit = &adapter.Exit{}
 // WatchProcess names the local process that is being debugged, so that its end is never missed.
 func (s *Session) WatchProcess(pid int) {
 	if s.Profile.MissedExit != nil {
-		s.pid.Store(int64(pid))
-		guard.Go(func() { s.endAtMissedExit(pid) })
+		tracee := adapter.TraceeOf(pid)
+		s.tracee.Store(tracee)
+		guard.Go(func() { s.endAtMissedExit(pid, tracee) })
 	}
 }
 
 // HasLostProgram reports whether the process has ended, whatever the debugger says.
-func (s *Session) HasLostProgram() bool {
-	pid := int(s.pid.Load())
-	return pid != 0 && !s.FollowsChild && adapter.HasEnded(pid)
-}
+func (s *Session) HasLostProgram() bool { return s.tracee.Load().IsGone() }
 
-// awaitMissedExit returns nil if the session ends by itself.
-func (s *Session) awaitMissedExit(pid int) *adapter.Exit {
+// awaitMissedExit returns nil if the session ends by itself, or is restarted.
+func (s *Session) awaitMissedExit(pid int, tracee *adapter.Tracee) *adapter.Exit {
 	var earlier *adapter.Exit
 	for silent, printed := 0, 0; silent < silentChecks; {
 		s.changed.Until(context.Background(), func() bool { return s.Status().State != Stopped || s.HasLostProgram() })
@@ -42,6 +40,9 @@ func (s *Session) awaitMissedExit(pid int) *adapter.Exit {
 		case <-s.ended:
 			return nil
 		case <-time.After(missedExitCheck):
+		}
+		if s.tracee.Load() != tracee {
+			return nil
 		}
 		exit := s.Profile.MissedExit(pid)
 		if earlier != nil && exit != nil { // an ordinary exit looks the same for a moment
@@ -56,8 +57,8 @@ func (s *Session) awaitMissedExit(pid int) *adapter.Exit {
 	return unknownExit
 }
 
-func (s *Session) endAtMissedExit(pid int) {
-	exit := s.awaitMissedExit(pid)
+func (s *Session) endAtMissedExit(pid int, tracee *adapter.Tracee) {
+	exit := s.awaitMissedExit(pid, tracee)
 	if exit == nil {
 		return
 	}

@@ -81,6 +81,9 @@ func (s *Session) track(before, now Status) {
 	case s.run.by == nobody && (stopped || now.State == Running):
 		s.run = &run{by: someoneElse}
 	}
+	if moved && now.Move.Command == "restart" {
+		s.tracee.Store(nil) // until the new process is named
+	}
 	if moved && now.Move.Command == "pause" {
 		s.run.pauseRequested = true
 	}
@@ -149,6 +152,7 @@ func (s *Session) examine(ctx context.Context, stop *stopRecord) error {
 	}
 	f.listed = s.backend.Breakpoints()
 	if s.HasLostProgram() { // it was killed at a hit, whose rule then could not be read
+		s.changed.Fire() // for awaitMissedExit
 		s.changed.Until(ctx, func() bool { return s.Status().State == Exited })
 	}
 

@@ -82,8 +82,8 @@ type Session struct {
 	turn Lock
 	// control is held while a resume is sent, a stop is examined, or breakpoints change.
 	control Lock
-	// pid is that of a local process whose end the debugger could miss, or 0.
-	pid atomic.Int64
+	// tracee is a local process whose end the debugger could miss, or nil.
+	tracee atomic.Pointer[adapter.Tracee]
 	// waiters counts the calls that wait for a stop without moving the program.
 	waiters atomic.Int32
 

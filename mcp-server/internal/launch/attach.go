@@ -3,14 +3,11 @@ package launch
 import (
 	"fmt"
 	"os"
-	"regexp"
 	"runtime"
 	"strings"
 
 	"github.com/debugger-mcp/debugger-mcp/mcp-server/internal/adapter"
 )
-
-var tracerLine = regexp.MustCompile(`(?m)^TracerPid:\s*([1-9]\d*)`)
 
 // resolveProcess checks a process that is to be attached to, as far as the system tells.
 func resolveProcess(request Request, workspace string) (adapter.Launch, error) {
@@ -54,7 +51,7 @@ func AttachRemedy(pid int) string {
 }
 
 func attachRemedy(status, ptraceScope string, uid int) string {
-	tracer := tracerLine.FindStringSubmatch(status)
+	tracer := adapter.TracerLine.FindStringSubmatch(status)
 	switch {
 	case tracer != nil:
 		return "Process " + tracer[1] + " is debugging it already, and only one can; detach that first"

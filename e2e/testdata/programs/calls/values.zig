@@ -27,7 +27,7 @@ fn swapped(point: Point) Point {
     return .{ .x = point.y, .y = point.x };
 }
 
-fn scale(by: f64, is_on: bool) f64 {
+fn coldScale(by: f64, is_on: bool) f64 {
     return if (is_on) by * 2 else by;
 }
 
@@ -39,5 +39,5 @@ pub fn main() void {
     _ = half(8) catch 0;
     _ = half(7) catch 0;
     _ = swapped(.{ .x = 1, .y = -2 });
-    _ = scale(1.25, true);
+    _ = coldScale(1.25, true);
 }

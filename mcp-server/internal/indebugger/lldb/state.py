@@ -93,7 +93,7 @@ class StopState:
         # The threads that stopped for a signal that passes or for a repeated hit, and those that have not moved.
         self.incidental: set[int] = set()
         self.held: set[int] | None = None
-        # The threads whose signal a gate caused.
+        # The threads whose signal a gate or a probe caused.
         self.stray: set[int] = set()
         # The thread whose step ended here.
         self.stepped = 0

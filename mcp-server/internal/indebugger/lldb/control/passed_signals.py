@@ -62,7 +62,8 @@ def withhold(thread: lldb.SBThread) -> None:
     run, stop = state.of_process(process), state.of_stop(process)
     stop.stray.add(thread_id)
     stop.incidental.add(thread_id)
-    run.stray_threads[thread_id] = procfs.switches_of(thread_id)
+    with contextlib.suppress(OSError):  # it has been killed
+        run.stray_threads[thread_id] = procfs.switches_of(thread_id)
     if not process.GetUnixSignals().GetShouldSuppress(number):
         process.GetUnixSignals().SetShouldSuppress(number, True)
         run.withheld_signals.add(number)
@@ -73,8 +74,9 @@ def review_withholding(process: lldb.SBProcess) -> None:
     run = state.of_process(process)
     earlier, run.stray_threads = run.stray_threads, {}
     for thread_id, switches in earlier.items():
-        if signals.number_of(thread := process.GetThreadByID(thread_id)) and procfs.switches_of(thread_id) == switches:
-            withhold(thread)
+        with contextlib.suppress(OSError):
+            if signals.number_of(thread := process.GetThreadByID(thread_id)) and procfs.switches_of(thread_id) == switches:
+                withhold(thread)
     while run.withheld_signals and not state.of_stop(process).stray:
         process.GetUnixSignals().SetShouldSuppress(run.withheld_signals.pop(), False)
 

@@ -20,7 +20,7 @@ from ..machine.registry import processor_of
 from ..values.language import Language
 from ..values.memory import Program
 from ..values.registry import language_of
-from ..workarounds import gcc_prologues
+from ..workarounds import gcc_prologues, split_functions
 from .signatures import Signatures
 
 if TYPE_CHECKING:
@@ -70,7 +70,7 @@ class Finder:
         for symbol in map(catalog.module.GetSymbolAtIndex, range(catalog.module.GetNumSymbols())):
             if symbol.GetType() == lldb.eSymbolTypeCode and (source := self._source_of(catalog, start := symbol.GetStartAddress())):
                 name = symbol.GetName() or ""
-                if not _MADE_UP.match(name) and ".cold" not in name:
+                if not _MADE_UP.match(name) and not (".cold" in name and split_functions.is_cold(start)):
                     yield start, *source
 
     def _source_of(self, catalog: Catalog, start: lldb.SBAddress) -> tuple[str, Language] | None:

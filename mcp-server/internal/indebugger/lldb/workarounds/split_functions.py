@@ -34,11 +34,12 @@ def keep_stacks_whole(debugger: lldb.SBDebugger) -> None:
 
 def has_wrong_prologue(function: lldb.SBFunction) -> bool:
     """Parts that touch, as those of main often do, are one range to LLDB."""
-    return is_needed() and function.IsValid() and (function.GetBlock().GetNumRanges() > 1 or _is_cold(function.GetStartAddress()))
+    return is_needed() and function.IsValid() and (function.GetBlock().GetNumRanges() > 1 or is_cold(function.GetStartAddress()))
 
 
-def _is_cold(address: lldb.SBAddress) -> bool:
-    return ".cold" in (address.GetSymbol().GetName() or "")
+def is_cold(address: lldb.SBAddress) -> bool:
+    """A Zig function may have that in its own name."""
+    return ".cold" in (address.GetSymbol().GetName() or "") and ".cold" not in (address.GetFunction().GetName() or "")
 
 
 def start_of(function: lldb.SBFunction) -> lldb.SBAddress:
@@ -49,7 +50,7 @@ def start_of(function: lldb.SBFunction) -> lldb.SBAddress:
     pieces = [*map(block.GetRangeStartAddress, range(block.GetNumRanges()))]
     if len(pieces) == 1:
         return lowest.GetSymbol().GetEndAddress()
-    return next((start for start in pieces if start.GetSymbol().IsValid() and not _is_cold(start)), lowest)
+    return next((start for start in pieces if start.GetSymbol().IsValid() and not is_cold(start)), lowest)
 
 
 def is_split(within: lldb.SBTarget | lldb.SBModule, name: str) -> bool:
