@@ -17,6 +17,7 @@ var CodeLLDB = &Profile{
 	Name:           "codelldb",
 	DebugType:      "lldb",
 	Scripted:       true,
+	LacksBytecode:  true,
 	Syntax:         breakpoints.CSyntax,
 	CountsInScript: true,
 	Configuration:  configureCodeLLDB,

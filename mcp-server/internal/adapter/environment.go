@@ -44,34 +44,39 @@ func (p *Profile) embedsPython() bool { return p.Scripted || p == GDB }
 func (i Installed) Environment(inherited []string) []string {
 	switch {
 	case i.Scripted:
-		return debuggerEnvironment(i.Path, inherited) // it exits at the end of its input
+		return i.debuggerEnvironment(inherited) // it exits at the end of its input
 	case i.embedsPython():
-		return debuggerEnvironment(i.Path, inherited, "--version")
+		return i.debuggerEnvironment(inherited, "--version")
 	}
 	return inherited
 }
 
 // debuggerEnvironment takes the arguments with which the debugger loads its libraries and exits.
-func debuggerEnvironment(path string, inherited []string, trial ...string) []string {
+func (i Installed) debuggerEnvironment(inherited []string, trial ...string) []string {
 	env := slices.DeleteFunc(slices.Clone(inherited), func(entry string) bool { return programOnly.MatchString(variableName(entry)) })
-	env = append(env, pythonSettings()...)
+	env = append(env, i.pythonSettings()...)
 	if runtime.GOOS != "windows" && os.Getenv("PATH") != "" { // on Windows, Python does not search it
-		env = append(env, "PATH="+searchPath(path))
+		env = append(env, "PATH="+searchPath(i.Path))
 	}
 	if os.Getenv(libraryPath) != "" {
 		without := slices.DeleteFunc(slices.Clone(env), func(entry string) bool { return variableName(entry) == libraryPath })
-		if runsWith(path, without, trial) { // one that was built by hand may need it
+		if runsWith(i.Path, without, trial) { // one that was built by hand may need it
 			return without
 		}
 	}
 	return env
 }
 
-// pythonSettings lists, as NAME=value, what the user has set for the debugger's Python alone.
-func pythonSettings() (entries []string) {
+// pythonSettings lists, as NAME=value, what the user has set for the debugger's Python alone, or else what we set.
+func (p *Profile) pythonSettings() (entries []string) {
 	for _, entry := range os.Environ() {
 		if strings.HasPrefix(variableName(entry), debuggerOnlyPrefix+"PYTHON") && !strings.HasSuffix(entry, "=") {
 			entries = append(entries, entry[len(debuggerOnlyPrefix):])
+		}
+	}
+	if entries == nil && p.LacksBytecode {
+		if script, err := indebugger.LLDBScript(); err == nil { // the launch reports a failure
+			return []string{"PYTHONPYCACHEPREFIX=" + script.BytecodeFolder()}
 		}
 	}
 	return entries
@@ -129,7 +134,7 @@ func (p *Profile) RestoreEnvironment(launch Launch) Launch {
 	launch.Env = p.WithWithheld(launch.Env)
 	if p.Scripted { // LLDB's launch can only add variables
 		script := []string{`script import os; os.unsetenv("LC_CTYPE")`}
-		for _, entry := range pythonSettings() {
+		for _, entry := range p.pythonSettings() {
 			script = append(script, "os.unsetenv("+indebugger.PythonString(variableName(entry))+")")
 		}
 		commands := map[string][]string{}

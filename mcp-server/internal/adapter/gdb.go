@@ -75,7 +75,7 @@ var gdbVersion = regexp.MustCompile(`^GNU gdb .*?(\d+)\.\d+\S*\n`)
 
 // checkGDB passes over a gdb that cannot speak DAP.
 func checkGDB(path string) (string, error) {
-	output, err := outputOf(path, debuggerEnvironment(path, os.Environ(), "--version"), "--version")
+	output, err := outputOf(path, Installed{Profile: GDB, Path: path}.debuggerEnvironment(os.Environ(), "--version"), "--version")
 	match := gdbVersion.FindStringSubmatch(output)
 	if err != nil || match == nil {
 		return "", fmt.Errorf("%s does not tell its version", path)

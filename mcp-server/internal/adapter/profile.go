@@ -21,6 +21,8 @@ type Profile struct {
 	DebugType string
 	// Scripted is set when the LLDB script runs in it, which then reads the values.
 	Scripted bool
+	// LacksBytecode is set when its Python compiles its library at every start, which is half of that.
+	LacksBytecode bool
 	// Syntax is that of its conditions.
 	Syntax breakpoints.Syntax
 

@@ -108,6 +108,9 @@ func pythonPath(path string) string {
 	return fmt.Sprintf(`__import__("os").fsdecode(%s.encode())`, PythonString(path))
 }
 
+// BytecodeFolder is where the script caches its own, and that of a Python which has it as its prefix.
+func (s *Script) BytecodeFolder() string { return filepath.Join(s.dir, s.name, "bytecode") }
+
 // Load returns the command that adds the script's own command to LLDB.
 func (s *Script) Load() string {
 	return fmt.Sprintf("script import site; site.addsitedir(%s); import %s; %[2]s.register(lldb.debugger)", pythonPath(s.dir), s.name)

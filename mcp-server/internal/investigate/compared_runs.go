@@ -25,6 +25,7 @@ type waitingRun struct {
 	// lines is set where those are recorded.
 	lines     *calls.LineTable
 	recording *recorder
+	maker     *probes.Maker
 	notes     []string
 	err       error
 }
@@ -57,6 +58,7 @@ func (c *comparer) launch(ctx context.Context, which turn, purpose indebugger.Pu
 			return first.err
 		}
 	}
+	run.maker = &probes.Maker{}
 	if run.session, run.notes, err = start(); err != nil {
 		return err
 	}
@@ -68,13 +70,13 @@ func (c *comparer) launch(ctx context.Context, which turn, purpose indebugger.Pu
 		if <-first.ready; first.err != nil {
 			return first.err
 		}
-		run.program, run.lines = new(*first.program), first.lines // each run has its own traits
+		run.program, run.lines, run.maker = new(*first.program), first.lines, first.maker // each run has its own traits
 	} else if run.program, err = findWanted(ctx, stop, c.Patterns, purpose); err != nil {
 		return which.failure(err)
 	} else if purpose == indebugger.ForLines {
 		run.lines = calls.NewLineTable(run.program)
 	}
-	request := probes.Request{Purpose: purpose}
+	request := probes.Request{Purpose: purpose, Maker: run.maker}
 	if run.lines != nil {
 		request.Lines = run.lines.Addresses
 	}
@@ -86,7 +88,7 @@ func (r *waitingRun) end(ctx context.Context) {
 	if <-r.ready; r.recording != nil {
 		r.recording.close()
 	}
-	if r.session != nil {
+	if r.session != nil && r.session.Status().State != debugger.Exited { // which is closing by itself
 		_ = r.session.End(context.WithoutCancel(ctx)) // it kills what does not end
 	}
 	r.session, r.recording = nil, nil

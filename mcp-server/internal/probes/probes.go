@@ -7,7 +7,9 @@ import (
 	"cmp"
 	"encoding/hex"
 	"errors"
+	"reflect"
 	"slices"
+	"sync"
 
 	"github.com/debugger-mcp/debugger-mcp/mcp-server/internal/indebugger"
 )
@@ -21,6 +23,15 @@ type Request struct {
 	Place indebugger.MapProbesAnswer
 	// LeavesRoom keeps clear of the bytes that a gate on a breakpoint would need.
 	LeavesRoom bool
+	// Maker is shared by requests that differ in their Place at most. It may be nil.
+	Maker *Maker
+}
+
+// A Maker remembers the last probes, as another run of a program usually has the same addresses.
+type Maker struct {
+	mu    sync.Mutex
+	place indebugger.MapProbesAnswer
+	made  *Installation
 }
 
 // Traits say how far a function's records can be relied on.
@@ -85,6 +96,20 @@ func Choices(functions []indebugger.Function) (choices [][]indebugger.Area) {
 
 // Make returns an error that completes "It is slow because".
 func Make(request Request) (*Installation, error) {
+	m := cmp.Or(request.Maker, &Maker{})
+	m.mu.Lock()
+	defer m.mu.Unlock()
+	if m.made == nil || !reflect.DeepEqual(m.place, request.Place) {
+		made, err := makeAnew(request)
+		if err != nil {
+			return nil, err
+		}
+		m.made, m.place = made, request.Place
+	}
+	return m.made, nil
+}
+
+func makeAnew(request Request) (*Installation, error) {
 	images := make([]*image, len(request.Modules))
 	for i, module := range request.Modules {
 		var err error

@@ -25,6 +25,7 @@ try:
 finally:
     sys.dont_write_bytecode, sys.pycache_prefix, sys.path = _settings
 sys.meta_path.insert(0, bytecode_cache.Finder())
+bytecode_cache.add_library()
 
 # The sidecar's commands, stored conditions, the extension and LLDB call these by name.
 __all__ = ["hit", "on_hit", "on_pause", "on_watch", "register", "run"]
