@@ -1,10 +1,12 @@
 package e2e
 
 import (
+	"io/fs"
 	"os"
 	"path/filepath"
 	"regexp"
 	"slices"
+	"strings"
 	"testing"
 
 	"github.com/google/go-cmp/cmp"
@@ -73,6 +75,30 @@ func TestTheUsersPythonReachesTheProgramAndNotTheDebugger(t *testing.T) {
 		start["via"] = []string{"env", s.program.Path}
 		check("a launch with via", s.OK("start_debugging", start))
 	})
+}
+
+// The other tests have a cache of their own, which turns this one off.
+func TestCodeLLDBsPythonKeepsItsBytecode(t *testing.T) {
+	t.Parallel()
+	home := t.TempDir()
+	s := onCodeLLDB.begin(t, func(o *harness.AgentOptions) {
+		o.Bare, o.Home, o.Env = true, home, append(o.Env[:1], "PATH=/usr/bin:/bin")
+	})
+	program := s.build("environment.c")
+	for range 2 { // the second adapter reads what the first wrote
+		mustSay(t, s.OK("start_debugging", args{"fileFullPath": program, "stopOnEntry": false}), "Exited with code")
+		output := s.OK("get_output", nil)
+		mustSay(t, output, "PATH=")
+		mustNotSay(t, output, "PYTHON")
+	}
+	isCached := false
+	noError(t, filepath.WalkDir(home, func(path string, _ fs.DirEntry, err error) error {
+		isCached = isCached || strings.Contains(path, filepath.Join("lldb", "__init__.cpython"))
+		return err
+	}))
+	if !isCached {
+		t.Error("the home folder has no bytecode of LLDB's module")
+	}
 }
 
 func TestTheEditorsPythonPathReachesTheProgram(t *testing.T) {

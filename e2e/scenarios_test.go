@@ -59,6 +59,7 @@ var usuallyHeadless = []string{
 	"values-c", "values-cpp", "values-zig", "chains-cpp", "chains-rust", "chains-zig", "million-cpp", "million-rust", "layouts-rust", "layouts-zig",
 	"calls-zig", "formats", "template-names", "container-filters", "kept-values", "crash-aborts", "crash-divisions", "crash-faults",
 	"source-gone", "debug-files", "googletest", "hang-contention", "hang-rust", "hang-busy-languages", "tour-zig", "no-debug-info", "remote-faults",
+	"crash-sanitizers", "crash-exceptions", "hang-deadlocks", "no-source", "tour-cpp", "library-stepping", "said-once", "inheritance", "disassemble",
 }
 
 func TestScenarios(t *testing.T) {

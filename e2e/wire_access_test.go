@@ -152,6 +152,7 @@ func TestAClonedFolderWaitsForTrustAndCannotOpenTheWindow(t *testing.T) {
 }
 
 func TestTheDevelopmentHost(t *testing.T) {
+	onlyInLongMode(t)
 	const port = 8080
 	occupant := holdPort(t, port)
 	person := harness.MustStartEditor(t, harness.EditorOptions{Install: harness.DevelopmentHost})

@@ -23,7 +23,8 @@ var (
 
 // shortRun is the part of the matrix that fits in every test run.
 var shortRun = []string{
-	"c-gcc-O0", "c-clang22-O2", "cpp-gcc-O0", "cpp-libcxx22-O0", "rust-O0", "rust-O2", "zig-O0",
+	"c-gcc-O0 codelldb", "c-clang22-O2 lldb-dap", "cpp-gcc-O0 codelldb", "cpp-libcxx22-O0 lldb-dap",
+	"rust-O0 codelldb", "rust-O0 lldb-dap", "rust-O2 codelldb", "zig-O0 lldb-dap",
 }
 
 const (
@@ -50,7 +51,10 @@ func TestGeneratedPrograms(t *testing.T) {
 	})
 	for _, c := range configurations() {
 		chosen := slices.DeleteFunc(slices.Clone(adapters), func(a adapter) bool { return !pattern.MatchString(c.String() + " " + a.name) })
-		if len(chosen) == 0 || *seeds == 0 && *only == "" && !slices.Contains(shortRun, c.String()) {
+		if *seeds == 0 && *only == "" {
+			chosen = slices.DeleteFunc(chosen, func(a adapter) bool { return !slices.Contains(shortRun, c.String()+" "+a.name) })
+		}
+		if len(chosen) == 0 {
 			continue
 		}
 		for seed := *firstSeed; seed < *firstSeed+uint64(max(*seeds, 1)); seed++ {

@@ -19,7 +19,7 @@ import (
 )
 
 var (
-	long  = flag.Bool("long", false, "stop in hundreds of functions of each program")
+	long  = flag.Bool("long", false, "stop in hundreds of functions of each program, on both adapters")
 	seed  = flag.Uint64("seed", 1, "chooses the functions, and the steps taken in them")
 	notes = flag.Bool("notes", false, "log each value that was not compared, each variable that we lack, and each slow call")
 )
@@ -41,6 +41,9 @@ func TestEveryScalarIsAsInGDB(t *testing.T) {
 			command := p.command(t)
 			gdb := startJudge(t, command[0], p.language)
 			for i, adapter := range adapters {
+				if !*long && i != n%len(adapters) {
+					continue
+				}
 				t.Run(adapter, func(t *testing.T) {
 					path := must([]harness.Tool{harness.CodeLLDB, harness.LLDBDAP}[i].Path())(t)
 					r := tour{
@@ -75,7 +78,7 @@ func table(rows []row) string {
 	}
 	for _, r := range append(rows, total) {
 		if r.counts == nil {
-			continue // left out by -run
+			continue // left out
 		}
 		fmt.Fprint(cells, r.title, "\t")
 		for _, column := range columns {
