@@ -81,7 +81,7 @@ func TestSecondRuns(t *testing.T) {
 		{name: "heap", beginning: wentDifferently, says: []string{"config->password in heap is <masked, length 5> in this run, <masked, length 6>"}},
 		{name: "late", beginning: wentDifferently, says: []string{"chance in late is "}},
 		{name: "seeded", play: func(s *script) {
-			const alike = wentDifferently + ", but only in what looks like a seed or a time: context->key. What follows is that run's"
+			const alike = wentDifferently + ", but only in what looks like a seed, a time or a process id: context->key, owner->key. What follows is that run's"
 			mustSay(s.t, s.OK("find_writes", args{"expression": "state"}), alike, "1. 1 by seeded")
 			s.secondRunOf(args{"expression": "context->key", "frame": 1}, wentDifferently+", so it cannot tell")
 			mustSay(s.t, s.OK("go_back", args{"write": "state"}), alike, "Old: 0, new: 1, written by seeded", "Stopped: in the past")

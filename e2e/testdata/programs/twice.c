@@ -34,10 +34,10 @@ static void heap(void) {
     stop();
 }
 
-// A library keeps a seed in its context, and nothing comes of it.
+// A library keeps a seed and the process's id, and nothing comes of them.
 static void seeded(void) {
-    struct node *context = calloc(1, sizeof *context);
-    getrandom(&context->key, sizeof context->key, 0);
+    struct node *context = calloc(1, sizeof *context), *owner = calloc(1, sizeof *owner);
+    getrandom(&context->key, sizeof context->key, 0), owner->key = getpid();
     state = 1;
     stop();
 }

@@ -14,7 +14,7 @@ const (
 	// Unfinished means that it was ended before it reached the stop, or was seen to differ.
 	Unfinished Verdict = iota
 	Different
-	// Alike means that only a seed or a time seems to differ. Its history is told as the second run's own.
+	// Alike means that only a seed, a time or a process id seems to differ. Its history is told as the second run's own.
 	Alike
 	Same
 )

@@ -131,7 +131,7 @@ func fromSecondRun(check investigate.Check, finding string) []string {
 	if check.Nearest.Differences > len(check.Nearest.Values) {
 		names[len(names)-1] += " and others"
 	}
-	return append([]string{oneLine("The second run went differently, but only in what looks like a seed or a time: " + strings.Join(names, ", ") +
+	return append([]string{oneLine("The second run went differently, but only in what looks like a seed, a time or a process id: " + strings.Join(names, ", ") +
 		". What follows is that run's, and holds for this one only if those played no part."), finding},
 		secondRunBasis(check, "Its stack and its other variables were the same at this stop.", missing)...)
 }

@@ -38,12 +38,12 @@ class Number(NamedTuple):
     data: bytes
 
 
-def _looks_like_chance(difference: Difference) -> bool:
+def _looks_like_chance(difference: Difference, process_ids: list[int]) -> bool:
     try:
         sizes = [abs(float(text.partition(" ")[0])) for text in (difference["first"], difference["second"])]
     except ValueError:
         return False
-    return min(sizes) >= _LEAST_BY_CHANCE and max(sizes) >= _USUAL_BY_CHANCE
+    return sizes == process_ids or (min(sizes) >= _LEAST_BY_CHANCE and max(sizes) >= _USUAL_BY_CHANCE)
 
 
 class Differences:
@@ -52,6 +52,7 @@ class Differences:
     def __init__(self, thread: lldb.SBThread, first: snapshots.Snapshot, leftovers: Leftovers, subject: Subject | None) -> None:
         self.thread, self._first, self._leftovers, self._subject = thread, first, leftovers, subject
         self._program = program_of(thread.GetProcess())
+        self._process_ids = [first.process_id, thread.GetProcess().GetProcessID()]
         self._cfas = [frame.GetCFA() for frame in snapshots.real_frames(thread)]
         self._frames = snapshots.user_frames(thread)
         self._locals: dict[str, dict[str, Value]] = {}
@@ -102,7 +103,7 @@ class Differences:
                     difference["function"] = variable.frame.partition(" ")[2]
                     self.found.setdefault(index, []).append(difference)
                     self.count += 1
-                    self.by_chance += bool(part.route) and part.kind != parts.ADDRESS and _looks_like_chance(difference)
+                    self.by_chance += bool(part.route) and part.kind != parts.ADDRESS and _looks_like_chance(difference, self._process_ids)
                     self._note_number(variable, value, difference["name"], part, text, bytes.fromhex(digits))
         return index in self.found
 

@@ -45,6 +45,7 @@ class Snapshot(NamedTuple):
     unset: list[leftovers.Unset]
     was_changed: bool
     fewest_passes: int  # through the stop's address
+    process_id: int
 
 
 def real_frames(thread: lldb.SBThread) -> Iterable[lldb.SBFrame]:
@@ -125,7 +126,7 @@ def save(thread: lldb.SBThread, path: str) -> int:
     snapshot = Snapshot(base, build, [frame.GetPC() for frame in frames], [place_of(frame) for frame in frames],
                         [frame.GetCFA() for frame in frames], _returns(frames), variables,
                         [each for each in unset if each.frame < len(frames)], program_of(process).was_changed,
-                        _hits_at(process.GetTarget(), frames[0].GetPC()))
+                        _hits_at(process.GetTarget(), frames[0].GetPC()), process.GetProcessID())
     with open(os_path(path), "w", encoding="ascii") as file:
         json.dump(snapshot, file)
     return len(local) + len(shared) - len(variables)
