@@ -12,8 +12,9 @@ import (
 const (
 	// missedExitCheck is the time between looks at a running program, as no event tells of a missed exit.
 	missedExitCheck = 250 * time.Millisecond
-	// silentChecks is how many may find the program gone and the debugger silent. A busy machine makes them slower too.
-	silentChecks = 16
+	// silentChecks is how many may find the program gone and the debugger silent.
+	// LLDB holds back an exit for 5 s if a child keeps its terminal open.
+	silentChecks = 40
 )
 
 // unknownExit stands for that of a program which was killed while LLDB decided a hit. LLDB may never tell of it.

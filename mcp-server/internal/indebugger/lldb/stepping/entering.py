@@ -55,16 +55,18 @@ class Entering:
         self._is_any_depth, awaited = found.isdisjoint(called), callees.awaited(self._target, set(called))
         self._add({awaited.get(start, start) for start in found})
 
-    def on_hit(self, frame: lldb.SBFrame) -> int | None:
-        """Return where the body begins, if the thread has entered a function that ends the step."""
-        pc = frame.GetPC()
-        if pc in self._pointer_calls and frames.cfa_of(frame) == self._cfa:
+    def follow_pointer_call(self, frame: lldb.SBFrame) -> None:
+        if frame.GetPC() in self._pointer_calls and frames.cfa_of(frame) == self._cfa:
             destination = processor_of(self._target).branch_destination(frame)
             if destination is None:
                 self.expect_any()
             elif destination == self._start_around(destination):  # and not a jump within a switch
                 self._expect(destination)
-        if pc not in self._entries:
+
+    def on_hit(self, frame: lldb.SBFrame) -> int | None:
+        """Return where the body begins, if the thread has entered a function that ends the step."""
+        self.follow_pointer_call(frame)
+        if (pc := frame.GetPC()) not in self._entries:
             return None
         if callees.is_in_new_handler(frame.GetThread(), self._cfa):
             self._places.remove(pc)  # or a fast timer would keep the thread here

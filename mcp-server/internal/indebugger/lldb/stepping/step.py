@@ -204,6 +204,7 @@ class Step:
             return False
         is_among_libraries = frame.GetFrameID() > 0 or frames.return_of(frame) != self._return
         is_plain = entering.expect(self._flow.calls)
+        entering.follow_pointer_call(frame.GetThread().GetFrameAtIndex(0))  # LLDB leaves a breakpoint under the thread with no hit
         if is_among_libraries:
             entering.expect_any()
         return is_plain and not is_among_libraries
