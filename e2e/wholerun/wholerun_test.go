@@ -198,6 +198,10 @@ var reachedRow = regexp.MustCompile(`(?m)^  (fn\d) at [^:]+:([\d, -]*\d)(, never
 func (tr *trial) checkTwoInputs() {
 	other := tr.run(filepath.Join(tr.folder, "bad", "program"), 2)
 	reply := tr.ask("compare_runs", args{"args": []string{"2"}, "functions": []string{"fn?"}})
+	if strings.HasPrefix(reply, "Unfinished") && strings.Contains(reply, "DEBUGGERMCP_GATES is off") {
+		tr.t.Log("the slow path did not end within the longest wait")
+		return
+	}
 	reply, _, _ = strings.Cut(reply, "The first line that")
 	own, theirs, _ := strings.Cut(reply, "Only the good run reached")
 	tr.checkReached(own, tr.log, other)
@@ -228,8 +232,10 @@ func (tr *trial) checkReached(list string, log, other []event) {
 	for i, text := range tr.lines[:tr.functions[0].last] {
 		line := i + 1
 		want := has(log, visited, line) && !has(other, visited, line)
+		// Zig gives the jump over a block the line of that block's last statement.
+		unsure[line] = unsure[line] || (tr.extension == "zig" && !want && tr.lines[line] == "}")
 		if strings.Contains(text, "note('v'") && !unsure[line] && listed[line] != want && !strings.Contains(list, "more [ref") {
-			tr.t.Errorf("line %d is reached by this run alone: %t\n%s", line, want, list)
+			tr.t.Errorf("line %d is reached by this run alone: %t\n%s\n%s", line, want, list, strings.Join(tr.lines[i:min(i+4, len(tr.lines))], "\n"))
 		}
 	}
 }

@@ -206,6 +206,9 @@ func (w Writer) reachedByOne(c investigate.Comparison, record Recorder) (lines [
 		lines = []string{fmt.Sprintf("The program does not repeat: two runs with this input reached different lines of %s. Those are left out, and others below may be chance too.",
 			someNames(slices.Compact(names)))}
 	}
+	if c.Bad.Outran || c.Good.Outran {
+		lines = append(lines, "Unfinished: a run's time ran out, so it may yet have reached what the other did.")
+	}
 	if len(c.OnlyBad)+len(c.OnlyGood) == 0 {
 		lines = append(lines, fmt.Sprintf("The runs do not differ in what they reached: the same %s in %s. Values and counts were not compared; trace_calls shows those.",
 			plural(c.Lines, "line"), plural(c.Functions, "function")))
@@ -218,9 +221,6 @@ func (w Writer) reachedByOne(c investigate.Comparison, record Recorder) (lines [
 	}
 	if !c.ByLine {
 		lines = append(lines, "Both the build and the input differ, so only functions were compared. Vary one at a time for more.")
-	}
-	if c.Bad.Outran || c.Good.Outran {
-		lines = append(lines, "Unfinished: a run's time ran out, so it may yet have reached what the other did.")
 	}
 	if c.IsOptimised && c.ByLine {
 		lines = append(lines, "The code is optimised, so a line may have no instructions of its own, or run on both paths. A build with -O0 tells more.")

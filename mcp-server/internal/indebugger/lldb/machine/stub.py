@@ -40,10 +40,14 @@ class HeldSignals:
         self._thread, self._held = thread, list[bytes]()
         send(thread, f"Hg{thread.GetThreadID():x}")
 
-    def take(self) -> None:
-        # The next try must come before a timer's next tick, so the number alone is read first.
-        merging = ["m" + chr(number) for number in map(linux.signal_in, self._held) if number < linux.FIRST_QUEUED_SIGNAL]
-        if merging and send(self._thread, "qXfer:siginfo:read::0,1") in merging:
+    def current(self) -> int:
+        """Read the number alone of the one that the thread has stopped for."""
+        answer = send(self._thread, "qXfer:siginfo:read::0,1")
+        return ord(answer[1]) if len(answer) == 2 else 0
+
+    def take(self, number: int) -> None:
+        # The next try must come before a timer's next tick, so one that Linux would merge with an earlier is not read.
+        if number < linux.FIRST_QUEUED_SIGNAL and number in map(linux.signal_in, self._held):
             return
         data = self._thread.GetSiginfo().GetData()
         siginfo = (data.GetByteSize() and data.ReadRawData(lldb.SBError(), 0, data.GetByteSize())) or b""
@@ -88,7 +92,7 @@ def step_past_breakpoint(thread: lldb.SBThread, signal: int) -> bool:
         return False
     send(thread, "QPassSignals:")
     held = HeldSignals(thread)
-    held.take()
+    held.take(signal)
     faults = {table.GetSignalNumberFromName(name) for name in _FAULTS}
     stopped_for = _step_until(thread, faults, held)
     put_trap(thread, site)
@@ -106,5 +110,5 @@ def _step_until(thread: lldb.SBThread, wanted: set[int], held: HeldSignals, trie
         stop = re.match(r"T(\w\w)", send(thread, f"vCont;s:{thread.GetThreadID():x}"))
         if not stop or int(stop[1], 16) in wanted:
             return int(stop[1], 16) if stop else 0
-        held.take()
+        held.take(int(stop[1], 16))
     return 0

@@ -40,5 +40,5 @@ def _take_pool(process: lldb.SBProcess, permissions: int, held: stub.HeldSignals
         if error.Fail() or address >= linux.NULL_PAGES:
             process.DeallocateMemory(address)
             return True
-        held.take()  # the false block stays taken, so that LLDB never hands it out
+        held.take(held.current())  # the false block stays taken, so that LLDB never hands it out
     return False
