@@ -77,6 +77,18 @@ func TestAStepCutShortEndsNoLaterMove(t *testing.T) {
 	})
 }
 
+// Another thread's hit can leave a thread on that very instruction.
+func TestAStepIntoFromACallThroughAPointer(t *testing.T) {
+	onRoutes(t, headlessRoutes, func(t *testing.T, r route) {
+		s := r.begin(t)
+		s.runTo("pointer_call.c", "call")
+		call := capture(t, s.OK("disassemble", nil), `(0x[0-9a-f]+) +callq \*`)
+		s.OK("debugger_executeLldbCommand", args{"command": "breakpoint set --one-shot true --address " + call})
+		s.OK("continue_execution", nil)
+		mustSay(t, s.OK("step_into", nil), s.at("inside"), "n = 3")
+	})
+}
+
 func TestALogpointAddedToARunningProgramDoesNotStopIt(t *testing.T) {
 	onRoutes(t, allRoutes, func(t *testing.T, r route) {
 		s := r.begin(t)

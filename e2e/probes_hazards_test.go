@@ -138,6 +138,7 @@ func TestProbesLeaveThePersonsProgramWithTheirSidecar(t *testing.T) {
 	s, vanish := doomed()
 	waited := s.inBackground("trace_calls", args{"timeoutSeconds": 45})
 	isProbed(true)
+	awaitState(t, next.TestAgent, "running") // the probes go in just before the resume
 	sidecarDeaths["SIGKILL"](s, vanish)
 	<-waited
 	isProbed(false)
