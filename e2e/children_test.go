@@ -118,6 +118,10 @@ func childIsFollowed(s *script) {
 	start(s.at("fork"), "fork", "work")
 	mustSay(s.t, s.OK("step_into", nil), "pid = 0", "in a child")
 	mustSay(s.t, start(s.at("work")+" if n == 3", "spawn", "work"), "n = 3", "in a child")
+	s.write(".vscode/launch.json", `{"configurations": [{"name": "App", "type": "lldb", "request": "launch", "program": "`+program+`", "args": ["fork", "work"]}]}`)
+	entry := args{"configurationName": "App", "where": "headless", "follow": "child", "breakpoints": []string{s.at("child")}}
+	mustSay(s.t, s.OK("start_debugging", entry), s.at("child"), "in a child")
+	s.OK("stop_debugging", nil)
 	s.OK("clear_all_breakpoints", nil)
 
 	s.OK("add_breakpoint", s.line("work", args{"hitCondition": "2"}))

@@ -171,6 +171,9 @@ func (m *Manager) prepare(ctx context.Context, s *start, window *editor.Window) 
 		}
 	}
 	if s.command != nil {
+		if err := checkCanAdopt(profile); err != nil {
+			return ready, err
+		}
 		if err := m.supervise(ctx, s, window); err != nil {
 			return ready, err
 		}

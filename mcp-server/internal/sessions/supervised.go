@@ -24,14 +24,21 @@ func (m *Manager) checkSupervised(s *start, window *editor.Window) error {
 		return errors.New(`in the editor a configuration runs as the person wrote it; to follow a child, use where="headless"`)
 	case window != nil && window.Address.PID == 0:
 		return errors.New(`via and follow need a VS Code window on this machine; use where="headless"`)
-	case window != nil:
+	case window != nil || s.job.Entry != nil: // an entry's program, and so its adapter, is known only once it is built
 		return nil
 	}
 	installed, err := adapter.FindFor(s.job.Anchor, s.request.Adapter, m.Adapter)
-	if err == nil && !installed.Scripted {
-		err = fmt.Errorf(`via and follow need LLDB, and this session would use %s; pass adapter="codelldb" or "lldb-dap", or give the program its args and env directly`, installed.Name)
+	if err != nil {
+		return err
 	}
-	return err
+	return checkCanAdopt(installed.Profile)
+}
+
+func checkCanAdopt(profile *adapter.Profile) error {
+	if profile.Scripted {
+		return nil
+	}
+	return fmt.Errorf(`via and follow need LLDB, and this session would use %s; pass adapter="codelldb" or "lldb-dap", or give the program its args and env directly`, profile.Name)
 }
 
 // supervise runs a start's command until its program is held for the debugger.
