@@ -153,6 +153,29 @@ func TestThePersonSeesAndStopsAVia(t *testing.T) {
 	s.person.AwaitEnd()
 }
 
+// forgetsWhatItEnables has the debug server set a breakpoint's trap, and leaves LLDB with no record of it.
+const forgetsWhatItEnables = `import lldb
+enable = lldb.SBBreakpoint.SetEnabled
+def enable_unrecorded(point, is_enabled):
+    if not is_enabled:
+        return enable(point, False)
+    place = point.GetLocationAtIndex(0)
+    place.SetEnabled(False)
+    enable(point, True)
+    point.GetTarget().GetDebugger().HandleCommand(f"process plugin packet send Z0,{place.GetLoadAddress():x},1")
+lldb.SBBreakpoint.SetEnabled = enable_unrecorded
+`
+
+// On a busy machine, the process meets the breakpoint that ends its wait before LLDB has recorded that.
+func TestAHeldProcessBeginsAtAnUnrecordedBreakpoint(t *testing.T) {
+	t.Parallel()
+	s := onCodeLLDB.begin(t)
+	s.write("forgets.py", forgetsWhatItEnables)
+	s.write(".vscode/launch.json", `{"configurations": [{"name": "App", "type": "lldb", "request": "launch",
+		"program": "`+s.build("count.c")+`", "preRunCommands": ["command script import forgets.py"]}]}`)
+	mustSay(t, s.OK("start_debugging", args{"configurationName": "App", "follow": "child", "stopOnEntry": true}), "at the start of main")
+}
+
 // Under Yama's ptrace_scope 1, a tracer that is no ancestor must descend from the process that the tracee has named.
 func namesItsTracer(s *script) {
 	wrapper := s.build("ptracers.c")

@@ -119,10 +119,16 @@ func classify(r run, f facts) verdict {
 	case r.by == theAgent && r.continues():
 		v.next = resume // it is the end of an old step, which a pause or a breakpoint had interrupted
 	case f.threads == nil:
-	case (r.changed != nil || f.threads.Incidental) && r.continues() && firstThread(f, indebugger.ReasonStepped) == 0:
-		v.next = resume // a signal that passes, or a hit that came before its breakpoint had its rule or after it was removed
+	case isUnwanted(r, f) && r.continues() && firstThread(f, indebugger.ReasonStepped) == 0:
+		v.next = resume
 	}
 	return v
+}
+
+// isUnwanted reports whether a stop with no other cause is explained: by a signal that passes,
+// or by a hit that came while its breakpoint was being set or removed.
+func isUnwanted(r run, f facts) bool {
+	return r.changed != nil || f.threads.Incidental || firstThread(f, indebugger.ReasonRemovedTrap) != 0
 }
 
 // byAdapter goes by the adapter's account, and what the run was for.
@@ -235,7 +241,7 @@ func byThreads(r run, f facts, told Outcome) (v verdict) {
 		v.Outcome, v.hits = possible[0], possible[0].Hit
 	case f.threads.StepperLives:
 		v.Outcome, v.waiting = outcome(CauseStep, r.stepper), sure
-	case told.Cause == CauseStep || r.changed != nil || f.threads.Incidental || stepped != 0 || firstThread(f, indebugger.ReasonRemovedTrap) != 0:
+	case told.Cause == CauseStep || stepped != 0 || isUnwanted(r, f):
 		v.Outcome = outcome(CauseStep, cmp.Or(stepped, told.ThreadID))
 	default:
 		// Nothing explains it away. A breakpoint that has gone or been disabled since leaves no trace.

@@ -134,6 +134,8 @@ func TestClassify(t *testing.T) {
 		{"a removed breakpoint in the person's continue", changed(personsRun), threads(kind(7, indebugger.ReasonDeleted)), "step 7, resume"},
 		{"a removed breakpoint in the person's step", changed(personsStep), threads(kind(7, indebugger.ReasonDeleted)), "step 7"},
 		{"a removed trap", resumed, threads(kind(7, indebugger.ReasonRemovedTrap)), "step 7, resume"},
+		{"a removed trap in a start", start, threads(kind(7, indebugger.ReasonRemovedTrap)), "step 7, resume"},
+		{"a removed trap in the person's continue", personsRun, threads(kind(7, indebugger.ReasonRemovedTrap)), "step 7, resume"},
 		{"the person's rule after a change", changed(resumed), threads(at(7, persons)), "breakpoint 7 hit [3] counts [3]"},
 		{"a raw breakpoint after a change", changed(resumed), threads(at(7, unlisted)), "breakpoint 7 hit [5] counts [5]"},
 		{"a hit whose line has moved", changed(resumed), threads(moved), "breakpoint 7 hit [2] counts [2]"},

@@ -15,6 +15,7 @@ if TYPE_CHECKING:
 
     from .binding.catalogs import Catalog
     from .binding.resolvers import Resolution
+    from .control.adoption import Waiting
     from .control.breakpoints import Action, Hidden
     from .control.continued_lines import Visit
     from .control.forks import Listener
@@ -143,6 +144,7 @@ class ProcessState:
         self.checked_modules = 0
         self.lacking_libraries: list[str] = []
         self.had_startup = False
+        self.waiting: Waiting | None = None  # until a process from the supervisor begins
         self.has_call_memory = False
         # Of that memory, what a stub refuses to write, and where it has the instruction that changes that.
         self.unwritable_pools: list[int] = []

@@ -5,7 +5,7 @@ It waits in a system call that is not its own, and begins once it has its regist
 from __future__ import annotations
 
 import time
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, NamedTuple
 
 import lldb
 
@@ -16,8 +16,12 @@ from . import breakpoints
 if TYPE_CHECKING:
     from ..operations.contract import HeldProcess
 
-_OWNER = "adoption"
 _RESUME_SECONDS = 10.0
+
+
+class Waiting(NamedTuple):
+    held: HeldProcess
+    trap: lldb.SBBreakpoint  # on its system call
 
 
 def adopt(target: lldb.SBTarget, held: HeldProcess) -> None:
@@ -27,15 +31,11 @@ def adopt(target: lldb.SBTarget, held: HeldProcess) -> None:
 
 def adopt_waiting(target: lldb.SBTarget, held: HeldProcess) -> None:
     """Leave it running, but still in its wait. CodeLLDB would report any other state as a stop, or as a failure."""
-    def begin(frame: lldb.SBFrame) -> bool:
-        gate.SetEnabled(False)
-        _restore(frame.GetThread(), held)
-        return False
-
     process = _attach(target, held)
     with breakpoints.unannounced(target):
-        gate = breakpoints.hide(target.BreakpointCreateByAddress(int(held["waitsAt"], 16)), breakpoints.LAUNCH_OWNER, None, begin)
-        breakpoints.suspend(target, [gate.GetID()], _OWNER)
+        trap = target.BreakpointCreateByAddress(int(held["waitsAt"], 16))
+        trap.SetEnabled(False)
+    state.of_process(process).waiting = Waiting(held, trap)
     process.Continue()
     deadline = time.monotonic() + _RESUME_SECONDS
     while process.GetState() == lldb.eStateStopped and time.monotonic() < deadline:  # until the adapter has taken the event
@@ -43,8 +43,28 @@ def adopt_waiting(target: lldb.SBTarget, held: HeldProcess) -> None:
 
 
 def let_begin(target: lldb.SBTarget) -> None:
-    """Enabling the breakpoint interrupts the wait, so the process makes its system call again, and hits it."""
-    breakpoints.release(target, _OWNER, is_stopped=False)
+    """Enabling the breakpoint interrupts the wait, so the process makes its system call again, and meets it."""
+    if waiting := state.of_process(target.GetProcess()).waiting:
+        with breakpoints.unannounced(target):
+            waiting.trap.SetEnabled(True)
+
+
+def end_wait(process: lldb.SBProcess) -> bool:
+    """At any stop: if it is at that breakpoint, give the process its registers, and say so.
+
+    A callback would miss it. LLDB resumes before it records a new breakpoint, and takes a hit that comes between for a SIGTRAP.
+    """
+    run, target = state.of_process(process), process.GetTarget()
+    if not run.waiting or not run.waiting.trap.IsEnabled():
+        return False
+    (held, trap), thread = run.waiting, process.GetThreadAtIndex(0)
+    if thread.GetFrameAtIndex(0).GetPC() != int(held["waitsAt"], 16):
+        return False
+    run.waiting = None
+    with breakpoints.unannounced(target):
+        target.BreakpointDelete(trap.GetID())
+    _restore(thread, held)
+    return True
 
 
 def _attach(target: lldb.SBTarget, held: HeldProcess) -> lldb.SBProcess:

@@ -8,7 +8,7 @@ import lldb
 from .. import commands, state
 from ..machine import signals
 from ..workarounds import repeated_hits, thread_sanitizer
-from . import breakpoints, causes, gating, libraries, passed_signals, pausing, verdicts
+from . import adoption, breakpoints, causes, gating, libraries, passed_signals, pausing, verdicts
 from .guarding import guarded
 
 if TYPE_CHECKING:
@@ -56,6 +56,7 @@ def catch_up(process: lldb.SBProcess) -> None:
     stop = state.of_stop(process)
     if state.of_process(process).target.has_stop_hook and stop.is_kept is None:
         stop.is_kept = True
+        adoption.end_wait(process)
         _find_incidental(process, _stopped_threads(process))
 
 
@@ -85,6 +86,8 @@ def _find_incidental(process: lldb.SBProcess, stopped: list[lldb.SBThread]) -> N
 
 
 def _should_stop(process: lldb.SBProcess) -> bool:
+    if adoption.end_wait(process):
+        return False
     run, stop, stopped = state.of_process(process), state.of_stop(process), _stopped_threads(process)
     if stopped:
         libraries.check(stopped[0])
