@@ -144,6 +144,7 @@ linters:
           files: ["**/mcp-server/internal/adapter/*.go", "!$test"]
           allow:
             - github.com/debugger-mcp/debugger-mcp/mcp-server/internal/breakpoints
+            - github.com/debugger-mcp/debugger-mcp/mcp-server/internal/children
             - github.com/debugger-mcp/debugger-mcp/mcp-server/internal/home
             - github.com/debugger-mcp/debugger-mcp/mcp-server/internal/indebugger
         breakpoints:
@@ -185,6 +186,7 @@ linters:
           <<: *layer
           files: ["**/mcp-server/internal/launch/*.go", "!$test"]
           allow:
+            - github.com/debugger-mcp/debugger-mcp/mcp-server/internal/children
             - github.com/debugger-mcp/debugger-mcp/mcp-server/internal/debuginfo
             - github.com/debugger-mcp/debugger-mcp/mcp-server/internal/home
             - github.com/debugger-mcp/debugger-mcp/mcp-server/internal/adapter

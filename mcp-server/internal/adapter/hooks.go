@@ -119,6 +119,8 @@ type Invocation struct {
 type Exit struct {
 	Code   *int
 	Signal string
+	// Lost says why neither is known.
+	Lost string
 }
 
 // indexedElements pages as DAP specifies.

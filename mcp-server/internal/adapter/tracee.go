@@ -1,29 +1,14 @@
 package adapter
 
-import (
-	"fmt"
-	"os"
-	"regexp"
-	"strconv"
-)
-
-// TracerLine finds the debugger of a process in its /proc/PID/status.
-var TracerLine = regexp.MustCompile(`(?m)^TracerPid:\s*([1-9]\d*)`)
+import "github.com/debugger-mcp/debugger-mcp/mcp-server/internal/children"
 
 // A Tracee is a local process, with the debug server that traces it.
-type Tracee struct{ pid, tracer int }
+type Tracee struct{ PID, tracer int }
 
 // TraceeOf knows no tracer off Linux, nor for a pid of another system's.
-func TraceeOf(pid int) *Tracee {
-	tracee := &Tracee{pid: pid}
-	status, _ := os.ReadFile(fmt.Sprintf("/proc/%d/status", pid))
-	if found := TracerLine.FindSubmatch(status); found != nil {
-		tracee.tracer, _ = strconv.Atoi(string(found[1]))
-	}
-	return tracee
-}
+func TraceeOf(pid int) *Tracee { return &Tracee{PID: pid, tracer: children.TracerOf(pid)} }
 
 // IsGone reports whether both are known to have ended. A server that lives on may be following a child.
 func (t *Tracee) IsGone() bool {
-	return t != nil && t.tracer != 0 && hasEnded(t.pid) && hasEnded(t.tracer)
+	return t != nil && t.tracer != 0 && hasEnded(t.PID) && hasEnded(t.tracer)
 }

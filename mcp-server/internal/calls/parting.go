@@ -270,14 +270,19 @@ func (c *Comparison) countFunctions(good *follower) {
 	isListed := map[string]bool{}
 	for _, f := range []*follower{c.bad, good} {
 		for i, ran := range f.lastRan {
-			if ran > 0 && f.Function(i).Role == "" && c.ignored[f.kinds[i]] {
+			if ran <= 0 || f.Function(i).Role != "" {
+				continue
+			}
+			if c.ignored[f.kinds[i]] {
 				c.Unshared++
-			} else if ran > 0 && f.Function(i).Role == "" {
-				if f == good {
-					c.Functions++
-				}
-				if (c.valueless[f.kinds[i]] || c.valueless[f.kinds[i]+1] || f.hasUnread(i)) && !isListed[f.Label(i)] {
-					c.Unread, isListed[f.Label(i)] = append(c.Unread, f.Label(i)), true
+				continue
+			}
+			if f == good {
+				c.Functions++
+			}
+			if c.valueless[f.kinds[i]] || c.valueless[f.kinds[i]+1] || f.hasUnread(i) {
+				if label := f.Label(i); !isListed[label] {
+					c.Unread, isListed[label] = append(c.Unread, label), true
 				}
 			}
 		}

@@ -101,10 +101,8 @@ const lostProgram = "the debugger lost the program: it, or the debug server, was
 // explainExit corrects an exit code that is not the program's. The caller holds s.mu.
 func (s *Session) explainExit(status Status) Status {
 	switch code, fatal := status.ExitCode, s.stop.fatal; {
-	case s.missedExit == unknownExit && status.State == Exited:
-		status.ExitCode, status.Lost = nil, lostProgram
 	case s.missedExit != nil && status.State == Exited:
-		status.ExitCode, status.Signal, status.Lost = s.missedExit.Code, s.missedExit.Signal, ""
+		status.ExitCode, status.Signal, status.Lost = s.missedExit.Code, s.missedExit.Signal, s.missedExit.Lost
 	case s.refusal != "" && s.status.State == Starting && status.State == Exited:
 		status.ExitCode, status.Failure = nil, s.refusal
 	case s.stubGone && status.State == Exited:

@@ -17,15 +17,12 @@ const (
 	silentChecks = 40
 )
 
-// unknownExit stands for that of a program which was killed while LLDB decided a hit. LLDB may never tell of it.
-var unknownExit = &adapter.Exit{}
-
 // WatchProcess names the local process that is being debugged, so that its end is never missed.
 func (s *Session) WatchProcess(pid int) {
 	if s.Profile.MissedExit != nil {
 		tracee := adapter.TraceeOf(pid)
 		s.tracee.Store(tracee)
-		guard.Go(func() { s.endAtMissedExit(pid, tracee) })
+		guard.Go(func() { s.endAtMissedExit(tracee) })
 	}
 }
 
@@ -33,7 +30,7 @@ func (s *Session) WatchProcess(pid int) {
 func (s *Session) HasLostProgram() bool { return s.tracee.Load().IsGone() }
 
 // awaitMissedExit returns nil if the session ends by itself, or is restarted.
-func (s *Session) awaitMissedExit(pid int, tracee *adapter.Tracee) *adapter.Exit {
+func (s *Session) awaitMissedExit(tracee *adapter.Tracee) *adapter.Exit {
 	var earlier *adapter.Exit
 	for silent, printed := 0, 0; silent < silentChecks; {
 		s.changed.Until(context.Background(), func() bool { return s.Status().State != Stopped || s.HasLostProgram() })
@@ -45,7 +42,7 @@ func (s *Session) awaitMissedExit(pid int, tracee *adapter.Tracee) *adapter.Exit
 		if s.tracee.Load() != tracee {
 			return nil
 		}
-		exit := s.Profile.MissedExit(pid)
+		exit := s.Profile.MissedExit(tracee.PID)
 		if earlier != nil && exit != nil { // an ordinary exit looks the same for a moment
 			return exit
 		}
@@ -55,11 +52,11 @@ func (s *Session) awaitMissedExit(pid int, tracee *adapter.Tracee) *adapter.Exit
 			silent = 0
 		}
 	}
-	return unknownExit
+	return &adapter.Exit{Lost: lostProgram} // it was killed while LLDB decided a hit, and LLDB may never tell
 }
 
-func (s *Session) endAtMissedExit(pid int, tracee *adapter.Tracee) {
-	exit := s.awaitMissedExit(pid, tracee)
+func (s *Session) endAtMissedExit(tracee *adapter.Tracee) {
+	exit := s.awaitMissedExit(tracee)
 	if exit == nil {
 		return
 	}

@@ -169,9 +169,9 @@ const detachLimit = 8 * time.Second
 
 // disconnect ends a launched program or detaches from another, and reports whether the adapter answered.
 func (b *backend) disconnect() bool {
-	limit, launched := detachLimit, b.session.Origin == debugger.Launched
-	isAtRisk := b.session.Origin == debugger.Attached && !b.session.HasLostProgram()
-	if launched || b.session.HasLostProgram() {
+	limit, launched, isLost := detachLimit, b.session.Origin == debugger.Launched, b.session.HasLostProgram()
+	isAtRisk := b.session.Origin == debugger.Attached && !isLost
+	if launched || isLost {
 		limit = exitGrace
 	}
 	ctx, cancel := context.WithTimeout(context.Background(), limit)

@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/debugger-mcp/debugger-mcp/mcp-server/internal/adapter"
+	"github.com/debugger-mcp/debugger-mcp/mcp-server/internal/children"
 )
 
 // resolveProcess checks a process that is to be attached to, as far as the system tells.
@@ -51,10 +52,9 @@ func AttachRemedy(pid int) string {
 }
 
 func attachRemedy(status, ptraceScope string, uid int) string {
-	tracer := adapter.TracerLine.FindStringSubmatch(status)
-	switch {
-	case tracer != nil:
-		return "Process " + tracer[1] + " is debugging it already, and only one can; detach that first"
+	switch tracer := children.TracerIn(status); {
+	case tracer != 0:
+		return fmt.Sprintf("Process %d is debugging it already, and only one can; detach that first", tracer)
 	case ptraceScope == "3":
 		return "kernel.yama.ptrace_scope is 3, which forbids attaching until a reboot; launch the program with start_debugging instead"
 	case uid != 0 && !strings.Contains(status, fmt.Sprintf("\nUid:\t%d\t", uid)):

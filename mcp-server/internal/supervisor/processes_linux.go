@@ -5,8 +5,9 @@ package supervisor
 import (
 	"fmt"
 	"os"
-	"regexp"
 	"syscall"
+
+	"github.com/debugger-mcp/debugger-mcp/mcp-server/internal/children"
 )
 
 // Supported reports whether a supervisor can run here.
@@ -15,16 +16,13 @@ const Supported = true
 // ownSession keeps the client's Ctrl-C from the supervisor, which must outlive the sidecar to clean up.
 func ownSession() *syscall.SysProcAttr { return &syscall.SysProcAttr{Setsid: true} }
 
-var tracerLine = regexp.MustCompile(`(?m)^TracerPid:\s*([1-9]\d*)`)
-
 // isDebugged reports whether a process has a tracer that is not a thread of the supervisor.
 func isDebugged(pid, supervisor int) bool {
-	status, _ := os.ReadFile(fmt.Sprintf("/proc/%d/status", pid)) // one that has gone has none
-	tracer := tracerLine.FindSubmatch(status)
-	if tracer == nil {
+	tracer := children.TracerOf(pid)
+	if tracer == 0 {
 		return false
 	}
-	_, err := os.Stat(fmt.Sprintf("/proc/%d/task/%s", supervisor, tracer[1]))
+	_, err := os.Stat(fmt.Sprintf("/proc/%d/task/%d", supervisor, tracer))
 	return err != nil
 }
 

@@ -3,7 +3,7 @@ from __future__ import annotations
 
 import bisect
 import enum
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from typing import TYPE_CHECKING, NamedTuple
 
 import lldb
@@ -88,23 +88,22 @@ class Evacuation:
     def return_from_watchpoint(self, thread: lldb.SBThread) -> None:
         self.put_back(Live(thread))
 
-    def _interrupted_in(self, thread: lldb.SBThread) -> Iterator[Registers]:
-        """LLDB can unwind only the program's own code, so it finds none beyond one that is in a probe."""
-        maker = gate_maker_of(self._process.GetTarget())
-        return contexts.interrupted_in(thread, maker) if maker and signals.with_handlers(self._process) else iter(())
+    def _threads(self) -> Iterator[tuple[Live, Iterable[Registers]]]:
+        """Each comes with what its signal handlers will return to. Those are found lazily, as LLDB cannot unwind a probe."""
+        maker = gate_maker_of(self._process.GetTarget()) if signals.with_handlers(self._process) else None
+        for thread in self._process:
+            yield Live(thread), contexts.interrupted_in(thread, maker) if maker else ()
 
     def take_all_out(self) -> None:
-        """Each thread, and what each of its signal handlers will return to."""
-        for thread in self._process:
-            live = Live(thread)
+        for live, interrupted in self._threads():
             self.take_out(live)
-            for saved in self._interrupted_in(thread):
+            for saved in interrupted:
                 if self.take_out(saved):
                     live["pc"] = live["pc"]  # so that LLDB unwinds again
 
-    def enter_all(self, enter: Callable[[Registers], object]) -> None:
-        for thread in self._process:
-            for registers in [*self._interrupted_in(thread), Live(thread)]:
+    def enter_all(self, enter: Callable[[Registers], None]) -> None:
+        for live, interrupted in self._threads():
+            for registers in [*interrupted, live]:
                 enter(registers)
 
     def put_back(self, registers: Registers) -> bool:

@@ -14,7 +14,6 @@ from ..binding import catalogs, search
 from ..binding.catalogs import Catalog
 from ..control import function_names
 from ..dwarf import codes, lookup
-from ..dwarf.modules import ModuleInfo
 from ..dwarf.reader import Entry
 from ..machine.registry import processor_of
 from ..values.language import Language
@@ -41,7 +40,6 @@ class Finder:
         self._modules: dict[str, tuple[int, Module]] = {}
         self.found: dict[int, Function] = {}  # by their starts
         self._files: dict[tuple[str, str], tuple[str, Language] | None] = {}
-        self._infos: dict[Catalog, ModuleInfo] = {}
         self._unmatched: list[str] = []
 
     def result(self) -> Functions:
@@ -121,9 +119,7 @@ class Finder:
             return
         block, start = function.GetBlock(), described["site"]
         described["name"], described["path"], described["line"] = function.GetName() or "", path, address.GetLineEntry().GetLine()
-        if catalog not in self._infos:
-            self._infos[catalog] = lookup.info_of(self._program, catalog.module)
-        entry = lookup.of_block_in(self._infos[catalog], block)
+        entry = lookup.of_block_in(lookup.info_of(self._program, catalog.module), block)
         for index in range(block.GetNumRanges()) if entry is None or entry.has(codes.AT_ranges) else ():
             first, end = (each.GetLoadAddress(self.target) for each in (block.GetRangeStartAddress(index), block.GetRangeEndAddress(index)))
             described["ranges"] += [first, start if first < start < end else end] if first != start else []  # parts that touch are one range

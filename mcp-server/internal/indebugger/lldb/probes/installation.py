@@ -84,9 +84,10 @@ class Installation:
         self.set_word(self.probes["isClosedAt"], False)
         self.evacuation.forget()
 
-    def _enter(self, registers: Registers) -> bool:
+    def _enter(self, registers: Registers) -> None:
         pc = registers["pc"]
-        return self.evacuation.put_back(registers) or (self.covers(pc, pc + 1) and self.evacuation.enter_copy(registers, pc))
+        if not self.evacuation.put_back(registers) and self.covers(pc, pc + 1):
+            self.evacuation.enter_copy(registers, pc)
 
     def lift(self) -> None:
         """Every thread must be stopped."""
