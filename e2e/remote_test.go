@@ -141,6 +141,19 @@ func TestBreakpointsOutlastAStubsChildren(t *testing.T) {
 	})
 }
 
+func TestAStepOverAStubsForkSparesTheChild(t *testing.T) {
+	t.Parallel()
+	onRoutes(t, headlessRoutes, func(t *testing.T, r route) {
+		s := r.begin(t)
+		s.build("family.c", "-pthread")
+		stub := s.served("fork")
+		s.connect(stub, args{"breakpoints": []string{s.at("fork")}})
+		mustSay(t, s.OK("step_over", nil), s.at("forked"))
+		mustSay(t, s.OK("continue_execution", nil), "Exited with code 0")
+		mustSay(t, stub.MustSee(t, `fork: .*`)[0], "code 10")
+	})
+}
+
 func TestAnUnknownProcessorsResultIsSaidToBeUnknown(t *testing.T) {
 	t.Parallel()
 	onRoutes(t, []route{onLLDBDAP}, func(t *testing.T, r route) {

@@ -1,4 +1,4 @@
-"""Acts at each fork of a local Linux program.
+"""Acts at each fork of a Linux program.
 
 LLDB stops at a fork, lets one side go and resumes, with no stop hook and no event that names the child. Only its log
 tells, on the thread that does the work and just before each step of it. So this listens to the log, at no further stop.

@@ -10,6 +10,7 @@ from __future__ import annotations
 import lldb
 
 from .. import commands
+from ..machine.registry import processor_of
 
 
 class Changes:
@@ -36,8 +37,13 @@ class Changes:
         self._remove_all(process)
         for address, is_set in self._is_set_by_address.items():
             if is_set:
-                commands.send_packet(process, f"Z0,{address:x},0")
+                commands.send_packet(process, f"Z0,{_site(process, address)}")
 
     def _remove_all(self, process: lldb.SBProcess) -> None:
         for address in self._is_set_by_address:
-            commands.send_packet(process, f"z0,{address:x},0")
+            commands.send_packet(process, f"z0,{_site(process, address)}")
+
+
+def _site(process: lldb.SBProcess, address: int) -> str:
+    """gdbserver knows a breakpoint by its size too."""
+    return f"{address:x},{processor_of(process.GetTarget()).trap_size:x}"
