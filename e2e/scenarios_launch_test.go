@@ -42,6 +42,18 @@ func sourceFiles(s *script) {
 	s.refused("start_debugging", args{"fileFullPath": source, "testName": "x"})
 }
 
+const zigTests = `test "not a square" {
+    @panic("it ran");
+}
+test "a square of one" {}
+test "a square" {
+    _ = area(2, 2, 1);
+    _ = struct {
+        fn inner() void {}
+    }.inner();
+}
+`
+
 func TestALoneFileOfEachLanguageIsBuilt(t *testing.T) {
 	for _, fixture := range []string{"shapes.cpp", "shapes.rs", "shapes.zig"} {
 		t.Run(fixture, func(t *testing.T) {
@@ -52,8 +64,9 @@ func TestALoneFileOfEachLanguageIsBuilt(t *testing.T) {
 			s.program = &harness.Program{Source: s.write(fixture, string(text))}
 			mustSay(t, s.OK("start_debugging", args{"fileFullPath": fixture, "breakpoints": []string{s.at("stop")}}), "result = 30.0")
 			if fixture == "shapes.zig" {
-				s.write(fixture, string(text)+"test \"a square\" {\n    _ = area(2, 2, 1);\n}\n")
-				mustSay(t, s.OK("start_debugging", args{"fileFullPath": fixture, "testName": "a square", "stopOnEntry": true}), "area(2, 2, 1)")
+				s.write(fixture, string(text)+zigTests)
+				reply := s.OK("start_debugging", args{"fileFullPath": fixture, "testName": "a square", "stopOnEntry": true})
+				mustSay(t, reply, "area(2, 2, 1)", `from "shapes.test.a square of one", which runs too.`)
 			}
 		})
 	}

@@ -64,7 +64,9 @@ func (l *Launcher) newBackend(job Job) (b *backend, config map[string]any, err e
 		status:  debugger.Status{State: debugger.Starting},
 		stale:   map[string]bool{},
 	}
-	if file := b.plan.OutputFile(); file != "" {
+	if file := b.plan.OutputFile(); file != "" && job.Info.Isolated {
+		b.status.OutputElsewhere = "The first run sent its standard output to a file. This run's is discarded, to leave that file as it is."
+	} else if file != "" {
 		b.status.OutputElsewhere = "Its launch.json entry sends the program's standard output to " + file + "."
 	}
 	job.Info.Route, job.Info.Profile = Route, b.profile

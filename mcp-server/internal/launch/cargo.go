@@ -154,6 +154,15 @@ func findRustTest(ctx context.Context, artifacts []artifact, name string) (artif
 	return artifact{}, product{}, fmt.Errorf("%d tests are called %s; give one of these in testName: %s", len(matches), name, strings.Join(all, ", "))
 }
 
+// testOption names the setting that an argument of the test harness is for.
+func testOption(argument string) string {
+	name, _, _ := strings.Cut(argument, "=")
+	if name == "--ignored" { // the two exclude each other
+		return "--include-ignored"
+	}
+	return name
+}
+
 // isTestHarness looks for one of the standard harness's own option texts.
 func isTestHarness(executable string) bool {
 	binary, _ := os.ReadFile(executable)

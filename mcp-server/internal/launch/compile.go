@@ -25,13 +25,22 @@ type sourceBuild struct {
 
 // product is what a build made, and how it wants to be run.
 type product struct {
+	// main is set for a test that the build has chosen.
 	program, dir, main string
-	args, env          []string
+	args, env, notes   []string
+}
+
+// withArgs adds the user's arguments. Those of a test give way, as Rust's harness refuses an option that comes twice.
+func (p product) withArgs(given []string) []string {
+	isGiven := func(own string) bool {
+		return p.main != "" && slices.ContainsFunc(given, func(arg string) bool { return testOption(arg) == testOption(own) })
+	}
+	return slices.Concat(slices.DeleteFunc(slices.Clone(p.args), isGiven), given)
 }
 
 func (p product) into(request Request) Request {
 	request.File, request.WorkingDirectory = p.program, cmp.Or(request.WorkingDirectory, p.dir)
-	request.Args, request.Env = slices.Concat(p.args, request.Args), slices.Concat(p.env, request.Env)
+	request.Args, request.Env = p.withArgs(request.Args), slices.Concat(p.env, request.Env)
 	return request
 }
 
@@ -128,29 +137,4 @@ var notInIdentifier = regexp.MustCompile(`\W`)
 
 func crateName(source string) string {
 	return notInIdentifier.ReplaceAllString(strings.TrimSuffix(filepath.Base(source), ".rs"), "_")
-}
-
-func compileZig(ctx context.Context, b sourceBuild) (product, error) {
-	// Without -fllvm, LLDB finds no local variables.
-	common := []string{"-fllvm", "-ODebug", "-femit-bin=" + b.output(), "--cache-dir", filepath.Join(b.scratch, "cache"), b.source}
-	if b.test == "" {
-		return b.compile(ctx, append([]string{"zig", "build-exe"}, common...)...)
-	}
-	built, err := b.compile(ctx, append([]string{"zig", "test", "--test-no-exec", "--test-filter", b.test}, common...)...)
-	if err != nil {
-		return built, err
-	}
-	// Zig builds a program with no tests when the filter matches none.
-	binary, _ := os.ReadFile(built.program)
-	suffix := ".test." + b.test
-	at := bytes.LastIndex(binary, []byte(suffix+"\x00"))
-	if at < 0 {
-		return built, fmt.Errorf("%s has no test %q; give its whole name", filepath.Base(b.source), b.test)
-	}
-	// The symbol begins with the names of the test's file and containers.
-	built.main = string(binary[bytes.LastIndexByte(binary[:at], 0)+1:at]) + suffix
-	if runtime.GOOS == "darwin" {
-		built.main = strings.TrimPrefix(built.main, "_") // Mach-O puts one before every symbol
-	}
-	return built, nil
 }

@@ -9,6 +9,7 @@ import (
 	"maps"
 	"os"
 	"path/filepath"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -20,13 +21,17 @@ type Entry struct {
 	// Configuration is as it was written, less the work that has been done.
 	Configuration map[string]any
 	variables     variables
+	notes         []string
 }
 
 // findEntry looks in the working directory, if one is given, and then in the workspace.
 func findEntry(request Request, workspace string) (*Entry, error) {
 	v := variables{folder: workspace}
+	var notes []string
 	if dir := Abs(workspace, request.WorkingDirectory); exists(filepath.Join(dir, ".vscode", "launch.json")) {
 		v.folder = dir
+	} else if request.WorkingDirectory != "" {
+		notes = []string{"workingDirectory was not used, as it has no .vscode/launch.json; the entry's cwd says where the program starts."}
 	}
 	if request.File != "" {
 		v.file = Abs(workspace, request.File)
@@ -41,7 +46,7 @@ func findEntry(request Request, workspace string) (*Entry, error) {
 	var names []string
 	for _, configuration := range file.Configurations {
 		if configuration["name"] == request.Configuration {
-			return &Entry{Configuration: forThisSystem(configuration), variables: v}, nil
+			return &Entry{Configuration: forThisSystem(configuration), variables: v, notes: notes}, nil
 		}
 		if name, named := configuration["name"].(string); named {
 			names = append(names, strconv.Quote(name))
@@ -74,7 +79,7 @@ func (e *Entry) prepare(ctx context.Context, request Request, forEditor bool) (p
 		}
 		expanded, _ := e.variables.expand(rest) // read has done so
 		fields.stub = adapter.StubIn(expanded.(object))
-		if err := fields.check(); err != nil {
+		if err := cmp.Or(fields.check(), fields.checkFollow(request)); err != nil {
 			return plan, err
 		}
 	}
@@ -96,9 +101,9 @@ func (e *Entry) prepare(ctx context.Context, request Request, forEditor bool) (p
 			return plan, err
 		}
 	}
-	var notes []string
+	notes := slices.Clone(e.notes)
 	if cwd, _ := e.Configuration["cwd"].(string); built.dir != "" && cwd == "" && !isSameFile(built.dir, Abs(e.variables.folder, cargo.Cwd)) {
-		notes = folderNote(built.dir, e.variables.folder, "the entry's cwd")
+		notes = append(notes, folderNote(built.dir, e.variables.folder, "the entry's cwd")...)
 	}
 	if forEditor {
 		plan, err = e.forEditor(built)

@@ -22,8 +22,13 @@ func newProject(t *testing.T, task string) (root string) {
 
 // runEntry does the work for a headless start of an entry with these keys.
 func runEntry(t *testing.T, root, keys string) (adapter.Launch, error) {
+	return runEntryFor(t, root, keys, Request{})
+}
+
+func runEntryFor(t *testing.T, root, keys string, request Request) (adapter.Launch, error) {
 	must(t, os.WriteFile(root+"/.vscode/launch.json", []byte(`{"configurations": [{"name": "App", "program": "app", `+keys+`}]}`), 0o600))
-	job, err := NewJob(Request{Configuration: "App"}, root)
+	request.Configuration = "App"
+	job, err := NewJob(request, root)
 	must(t, err)
 	return job.Run(t.Context(), false)
 }
@@ -39,6 +44,21 @@ func TestEachDebugTypesSpellingIsRead(t *testing.T) {
 		plan, err := runEntry(t, root, keys)
 		if want := [][2]string{{"/ci/lib", root + "/src"}, {"/ci", root}}; err != nil || !reflect.DeepEqual(plan.SourceMap, want) || fmt.Sprint(plan.Env) != "map[A:1]" {
 			t.Errorf("%s gives %+v, %v", keys, plan, err)
+		}
+	}
+}
+
+func TestFollowIsRefusedBeforeAnEntryHasAnyEffect(t *testing.T) {
+	root := newProject(t, `"command": "echo built > log"`)
+	for keys, want := range map[string]string{
+		`"type": "cppdbg", "args": [">", "log"]`: "sends output to a file",
+		`"stdio": [null, null, "log"]`:           "sends output to a file",
+		`"request": "attach", "pid": 1`:          "it attaches",
+	} {
+		must(t, os.WriteFile(root+"/log", []byte("kept"), 0o600))
+		_, err := runEntryFor(t, root, `"preLaunchTask": "build", `+keys, Request{Follow: followChild})
+		if log, _ := os.ReadFile(root + "/log"); err == nil || !strings.Contains(err.Error(), want) || string(log) != "kept" {
+			t.Errorf("%s gives %v, and leaves %q", keys, err, log)
 		}
 	}
 }

@@ -103,6 +103,24 @@ func (f entryFields) check() error {
 	return nil
 }
 
+// checkFollow refuses an entry whose program we could not start ourselves, with its output on our terminal.
+func (f entryFields) checkFollow(request Request) error {
+	streams := f.streams("")
+	toFile := streams[1]+streams[2] != ""
+	if strings.EqualFold(f.Type, "cppdbg") {
+		_, redirected, _ := takeRedirections(f.Args, "") // launch says what is wrong with them
+		toFile = toFile || len(redirected.opened) > 0
+	}
+	switch {
+	case !request.FollowsChild():
+	case f.Request == "attach" || f.stub != "":
+		return errors.New("it attaches, which cannot go with follow; give pid in place of configurationName")
+	case toFile:
+		return errors.New("it sends output to a file, which cannot go with follow; give fileFullPath and args in place of configurationName")
+	}
+	return nil
+}
+
 func (f entryFields) launch(request Request, built product, folder string) (plan adapter.Launch, err error) {
 	for _, pair := range slices.Concat(f.SourceMap, f.SourceFileMap.pairs()) {
 		if _, local, _ := strings.Cut(pair, "="); local != "" && exists(Abs(folder, local)) { // entries for other machines are common

@@ -22,6 +22,7 @@ type Job struct {
 	workspace string
 	// scratch holds what was built, outside the user's folder.
 	scratch string
+	built   product
 }
 
 // NewJob reads what a request refers to, without running anything.
@@ -139,8 +140,18 @@ func (j *Job) build(ctx context.Context) (adapter.Launch, error) {
 		built.dir, _ = workingDirectory(request, j.workspace, j.Anchor)
 	}
 	plan, err := Resolve(built.into(request), j.workspace)
-	plan.Main = built.main
+	plan.Main, plan.Notes, j.built = built.main, append(plan.Notes, built.notes...), built
 	return plan, err
+}
+
+// WithSameTest has another request run this job's test, if it has one.
+func (j *Job) WithSameTest(other Request) Request {
+	if j.built.main == "" || compilers[filepath.Ext(other.File)] != nil {
+		other.Test = j.request.Test
+	} else if other.Args != nil { // it is built already, and its arguments choose the test
+		other.Args = j.built.withArgs(other.Args)
+	}
+	return other
 }
 
 // Close removes what was built.

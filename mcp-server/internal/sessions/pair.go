@@ -29,7 +29,6 @@ func (m *Manager) PairOf(ctx context.Context, session *debugger.Session, other R
 		own := r.start.plan
 		plan = adapter.Launch{Program: own.Program, Dir: own.Dir, Env: map[string]string{}, Main: own.Main, MainPattern: own.MainPattern, StopAtMain: true}
 		maps.Copy(plan.Env, own.Env)
-		other.Test = r.start.request.Test
 	} else if r == nil || r.past == nil {
 		if plan, err = describe(ctx, session); err != nil {
 			return pair, err
@@ -41,6 +40,9 @@ func (m *Manager) PairOf(ctx context.Context, session *debugger.Session, other R
 	}
 	same.endsInput = true
 	other.File, other.WorkingDirectory = cmp.Or(other.File, same.plan.Program), same.plan.Dir
+	if same.origin.launchedByPlan() {
+		other = same.origin.start.job.WithSameTest(other)
+	}
 	job, err := launch.NewJob(other, m.Workspace)
 	if err != nil {
 		return pair, err

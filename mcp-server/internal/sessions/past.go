@@ -37,6 +37,14 @@ func (m *Manager) PastLauncher(original *debugger.Session) (Relaunch, func(conte
 	}
 }
 
+// LiveOrigin returns the id of the session whose run one from go_back repeats, unless that has ended.
+func (m *Manager) LiveOrigin(session *debugger.Session) string {
+	if r := m.recordOf(session); r != nil && r.past != nil && !r.past.origin.ended() {
+		return r.past.origin.ID
+	}
+	return ""
+}
+
 // leavePast ends the session in the past of a run that is being replaced.
 func (m *Manager) leavePast(ctx context.Context, replaced *record) {
 	m.mu.Lock()

@@ -43,9 +43,6 @@ func checkCanAdopt(profile *adapter.Profile) error {
 
 // supervise runs a start's command until its program is held for the debugger.
 func (m *Manager) supervise(ctx context.Context, s *start, window *editor.Window) (err error) {
-	if plan := s.plan; !plan.StartsProgram() || plan.Stdout+plan.Stderr != "" || len(plan.Appending) > 0 {
-		return errors.New("follow cannot go with a configuration that attaches, or sends its output to a file; give pid or fileFullPath instead")
-	}
 	s.plan.Env = withPWD(s.plan)
 	s.plan, err = s.command.run(ctx, m.Supervisor, s.plan, window)
 	return err

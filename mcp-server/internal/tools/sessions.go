@@ -28,7 +28,7 @@ func (t *toolbox) addSessionTools() {
 
 type startArgs struct {
 	FileFullPath      string   `json:"fileFullPath,omitempty" jsonschema:"an executable, or a source file to build"`
-	ConfigurationName string   `json:"configurationName,omitempty" jsonschema:"run this launch.json entry instead"`
+	ConfigurationName string   `json:"configurationName,omitempty" jsonschema:"run this launch.json entry instead, with its own stopOnEntry"`
 	TestName          string   `json:"testName,omitempty" jsonschema:"one test: GoogleTest, Catch2, doctest, or of a Rust or Zig file"`
 	WorkingDirectory  string   `json:"workingDirectory,omitempty"`
 	Args              []string `json:"args,omitempty"`
@@ -106,9 +106,12 @@ func (t *toolbox) restart(ctx context.Context, args restartArgs) (string, error)
 
 func (t *toolbox) stop(ctx context.Context, args sessionArg) (string, error) {
 	session, wasLive, err := t.sessions.Stop(ctx, args.Session)
-	switch {
-	case err != nil:
+	if err != nil {
 		return "", err
+	}
+	switch origin := t.sessions.LiveOrigin(session); {
+	case origin != "":
+		return fmt.Sprintf("Session %s ended. %s, whose run it repeated, has not; name it in session.", session.ID, origin), nil
 	case wasLive && session.Origin == debugger.Attached:
 		return fmt.Sprintf("Session %s ended. The process carries on, detached.", session.ID), nil
 	case wasLive:
