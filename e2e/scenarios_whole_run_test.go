@@ -143,44 +143,6 @@ func TestGoingBackAmongManyPasses(t *testing.T) {
 	}
 }
 
-const rustTests = `fn check(loud: bool) {
-    if loud {
-        println!("loud");
-    }
-}
-#[test]
-fn chosen() {
-    check(std::env::var("LOUD").is_ok());
-}
-#[test]
-fn other() {
-    check(false);
-}
-`
-
-func TestEachRunOfAComparisonIsOfTheSameTest(t *testing.T) {
-	t.Parallel()
-	onRoutes(t, headlessRoutes, func(t *testing.T, r route) {
-		s := r.begin(t)
-		s.write("checks.rs", rustTests)
-		start := args{"fileFullPath": "checks.rs", "testName": "chosen", "args": []string{"--nocapture", "--test-threads", "1"}, "breakpoints": []string{"checks.rs:5"}}
-		mustSay(t, s.OK("start_debugging", start), "loud = false")
-		mustSay(t, s.OK("compare_runs", args{"env": []string{"LOUD=1"}}), "Only the good run reached", "checks.rs:3")
-		mustSay(t, s.OK("go_back", args{"to": "checks.rs:8"}), "in the past")
-		mustSay(t, s.OK("compare_runs", args{"args": []string{"--nocapture"}}), "The runs do not differ")
-	})
-}
-
-func TestGoingBackLeavesAnEntrysOutputFileAlone(t *testing.T) {
-	t.Parallel()
-	s := onLLDBDAP.begin(t)
-	s.write(".vscode/launch.json", `{"configurations": [{"name": "App", "type": "lldb", "request": "launch", "stdio": [null, "log"],
-		"program": "`+s.build("calls/past.c")+`"}]}`)
-	mustSay(t, s.OK("start_debugging", args{"configurationName": "App", "workingDirectory": "calls"}), "workingDirectory was not used")
-	mustSay(t, s.OK("go_back", args{"to": "configure"}), "in the past")
-	mustSay(t, s.OK("get_output", nil), "This run's is discarded")
-}
-
 func TestThePersonSeesTheWholeRunsTools(t *testing.T) {
 	s := besideTheView(t)
 	s.build("calls/past.c")

@@ -32,7 +32,7 @@ func NewProgram(found *indebugger.Functions) *Program {
 		p.byStart[function.Ranges[0]] = i
 	}
 	for _, module := range found.Modules {
-		p.lines = append(p.lines, sync.OnceValue(func() debuginfo.Lines { return debuginfo.LinesOf(module.Path) }))
+		p.lines = append(p.lines, sync.OnceValue(func() debuginfo.Lines { return debuginfo.LinesOf(module.Path, found.SourceMap) }))
 	}
 	return p
 }

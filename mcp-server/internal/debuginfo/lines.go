@@ -17,7 +17,7 @@ type Line struct {
 type Lines []Line
 
 // LinesOf returns none for a module whose table is not in one file of DWARF.
-func LinesOf(module string) (lines Lines) {
+func LinesOf(module string, sourceMap [][2]string) (lines Lines) {
 	data := debugInfo(cmp.Or(SeparateFileOf(module).Found, module))
 	if data == nil {
 		return nil
@@ -29,7 +29,7 @@ func LinesOf(module string) (lines Lines) {
 		}
 		if rows, err := data.LineReader(unit); rows != nil && err == nil {
 			builtIn, _ := unit.Val(dwarf.AttrCompDir).(string)
-			lines = appendRows(lines, rows, builtIn)
+			lines = appendRows(lines, rows, func(name string) string { return LocalPath(within(builtIn, name), sourceMap) })
 		}
 	}
 	// Where one sequence ends, another may begin.
@@ -39,7 +39,7 @@ func LinesOf(module string) (lines Lines) {
 	return lines
 }
 
-func appendRows(lines Lines, rows *dwarf.LineReader, builtIn string) Lines {
+func appendRows(lines Lines, rows *dwarf.LineReader, pathOf func(name string) string) Lines {
 	paths := map[*dwarf.LineFile]string{}
 	for row := (dwarf.LineEntry{}); rows.Next(&row) == nil; {
 		if row.EndSequence || row.File == nil || row.Line == 0 {
@@ -47,7 +47,7 @@ func appendRows(lines Lines, rows *dwarf.LineReader, builtIn string) Lines {
 			continue
 		}
 		if paths[row.File] == "" {
-			paths[row.File] = within(builtIn, row.File.Name)
+			paths[row.File] = pathOf(row.File.Name)
 		}
 		lines = append(lines, Line{row.Address, paths[row.File], row.Line})
 	}

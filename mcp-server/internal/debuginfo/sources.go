@@ -52,6 +52,16 @@ func within(folder, name string) string {
 	return filepath.Join(folder, name)
 }
 
+// LocalPath applies a source map to a path that the compiler recorded.
+func LocalPath(path string, sourceMap [][2]string) string {
+	for _, pair := range sourceMap {
+		if inside, err := filepath.Rel(pair[0], path); err == nil && filepath.IsLocal(inside) {
+			return filepath.Join(pair[1], inside)
+		}
+	}
+	return path
+}
+
 // MovedSource gives the path that a program has for a file of this name, if there is just one and nothing is there.
 func MovedSource(program, path string) string {
 	namesakes := slices.DeleteFunc(slices.Clone(Sources(program)), func(source string) bool { return filepath.Base(source) != filepath.Base(path) })

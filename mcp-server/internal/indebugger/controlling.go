@@ -24,6 +24,8 @@ var (
 var (
 	// RunTo sets the one for an until location.
 	RunTo = Operation[RunToRequest, RunToAnswer]{"runTo"}
+	// StopAtThrows sets those that PrepareRequest.BreakOnThrow would have.
+	StopAtThrows = Operation[Nothing, Nothing]{"stopAtThrows"}
 	// Watch sets a watchpoint.
 	Watch = Operation[WatchRequest, WatchAnswer]{"watch"}
 	// Rearm puts back the watchpoints that the adapter deleted, and gives up those that have ended.

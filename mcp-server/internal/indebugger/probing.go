@@ -41,6 +41,8 @@ type Functions struct {
 	Names []map[string]string `json:"names"`
 	// Unmatched says, for each pattern that no function fits, why.
 	Unmatched []string `json:"unmatched"`
+	// SourceMap is as in ConfigureRequest. The functions' own paths have been mapped.
+	SourceMap [][2]string `json:"sourceMap"`
 	// StoppedAt is the address at which the program stood when they were found.
 	StoppedAt uint64 `json:"stoppedAt"`
 }

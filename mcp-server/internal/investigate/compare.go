@@ -117,10 +117,12 @@ func (c *comparer) compareCalls(ctx context.Context) (err error) {
 func (c *comparer) compareLines(ctx context.Context) (err error) {
 	var runs [3]*calls.Coverage
 	var ends [3]RunEnd
-	c.ByLine = c.IsSameBuild
 	for turn := range thirdRun + 1 {
-		if turn == thirdRun && len(runs[firstRun].Beyond(c.ByLine, nil, runs[goodRun]))+len(runs[goodRun].Beyond(c.ByLine, nil, runs[firstRun])) == 0 {
-			break
+		if turn == thirdRun {
+			c.ByLine = runs[firstRun].LineTable == runs[goodRun].LineTable
+			if len(runs[firstRun].Beyond(c.ByLine, nil, runs[goodRun]))+len(runs[goodRun].Beyond(c.ByLine, nil, runs[firstRun])) == 0 {
+				break
+			}
 		}
 		ends[turn], err = c.run(ctx, turn, func(run *waitingRun) calls.Pass {
 			runs[turn] = calls.NewCoverage(run.lines)

@@ -22,6 +22,8 @@ type waitingRun struct {
 	ready   chan struct{}
 	session *debugger.Session
 	program *calls.Program
+	// libraries are those at main, where one executable gets two inputs.
+	libraries []string
 	// lines is set where those are recorded.
 	lines     *calls.LineTable
 	recording *recorder
@@ -66,10 +68,19 @@ func (c *comparer) launch(ctx context.Context, which turn, purpose indebugger.Pu
 	if err != nil {
 		return which.failure(err)
 	}
-	if which == thirdRun || (which == goodRun && c.IsSameBuild) {
+	if c.IsSameBuild && !c.IsSameInput { // a constructor may choose a library by the input
+		described, err := indebugger.DescribeRun.Run(ctx, stop.Script(), indebugger.DescribeRunRequest{Thread: stop.ThreadID})
+		if run.libraries = described.Libraries; err != nil {
+			return which.failure(err)
+		}
+	}
+	mayShare := which == thirdRun || (which == goodRun && c.IsSameBuild)
+	if mayShare {
 		if <-first.ready; first.err != nil {
 			return first.err
 		}
+	}
+	if mayShare && slices.Equal(run.libraries, first.libraries) {
 		run.program, run.lines, run.maker = new(*first.program), first.lines, first.maker // each run has its own traits
 	} else if run.program, err = findWanted(ctx, stop, c.Patterns, purpose); err != nil {
 		return which.failure(err)

@@ -188,6 +188,15 @@ func (p *Past) land(ctx context.Context, first *FirstRun, at landing, deadline t
 
 // Report has the session take the agent's breakpoints, and describes its stop.
 func (p *Past) Report(ctx context.Context) (err error) {
+	if p.Session.BreaksOnThrow {
+		stop, err := p.Session.CurrentStop(ctx)
+		if err == nil {
+			_, err = indebugger.StopAtThrows.Run(ctx, stop.Script(), indebugger.Nothing{})
+		}
+		if err != nil {
+			return err
+		}
+	}
 	if p.After, err = p.Session.Join(ctx); p.After.Scene != nil {
 		p.After.Explanation = "in the past"
 		showInstructions(ctx, p.After.Scene)

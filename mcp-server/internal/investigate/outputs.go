@@ -48,7 +48,7 @@ func normalised(line []byte, onlyASCII bool) []byte {
 	if onlyASCII {
 		line = slices.DeleteFunc(slices.Clone(line), func(c byte) bool { return c >= utf8.RuneSelf })
 	}
-	return incidental.ReplaceAll(line, []byte{'?'})
+	return incidental.ReplaceAll(inspect.WithoutColour(line), []byte{'?'})
 }
 
 // numberedLines is an output, with nil for each line that was not kept.

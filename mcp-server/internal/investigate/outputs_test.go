@@ -27,6 +27,7 @@ func TestCompareOutput(t *testing.T) {
 		"another hash":          {first: whole("0x1badcafe\n"), second: whole("0x2badcafe\n"), relation: Conflicting, line: 1},
 		"the program's own pid": {first: whole("pid 41\n"), second: whole("pid 52\n"), relation: Conflicting, line: 1},
 		"a sanitizer's pid":     {first: whole("\x1b[31m==41==ERROR\n"), second: whole("\x1b[31m==520==ERROR\n")},
+		"another colour":        {first: whole("\x1b[31m==\n"), second: whole("\x1b[0m\x1b[31m==\n")},
 		"a test's time":         {first: whole("[  OK ] A.b (0 ms)\n0 filtered out; finished in 0.83s\n"), second: whole("[  OK ] A.b (12 ms)\n0 filtered out; finished in 2.00s\n")},
 		"a panic's thread":      {first: whole("thread 'main' (41) panicked at a.rs\n"), second: whole("thread 'main' (52) panicked at a.rs\n")},
 		"the editor's U+FFFD":   {first: whole("caf\uFFFD\uFFFD!\n"), second: whole("café!\n")},

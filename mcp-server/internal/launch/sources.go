@@ -29,7 +29,7 @@ type Sources struct {
 // which often has many a main.c.
 func (s Sources) Find(name string) (string, error) {
 	if filepath.IsAbs(name) {
-		return s.local(filepath.Clean(name)), nil
+		return debuginfo.LocalPath(filepath.Clean(name), s.SourceMap), nil
 	}
 	for _, base := range []string{s.Workspace, s.Dir} {
 		if info, err := os.Stat(filepath.Join(base, name)); base != "" && err == nil && !info.IsDir() {
@@ -56,20 +56,10 @@ func (s Sources) Find(name string) (string, error) {
 	}
 }
 
-// local applies the source map to a path that the compiler recorded.
-func (s Sources) local(path string) string {
-	for _, pair := range s.SourceMap {
-		if inside, err := filepath.Rel(pair[0], path); err == nil && filepath.IsLocal(inside) {
-			return filepath.Join(pair[1], inside)
-		}
-	}
-	return path
-}
-
 func (s Sources) inProgram(suffix string) (matches []string) {
 	var gone []string
 	for _, recorded := range debuginfo.Sources(s.Program) {
-		if path := Abs(s.Dir, s.local(recorded)); strings.HasSuffix(path, suffix) && exists(path) {
+		if path := Abs(s.Dir, debuginfo.LocalPath(recorded, s.SourceMap)); strings.HasSuffix(path, suffix) && exists(path) {
 			matches = append(matches, path)
 		} else if strings.HasSuffix(path, suffix) {
 			gone = append(gone, path)

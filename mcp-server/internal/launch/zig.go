@@ -45,7 +45,9 @@ func compileZig(ctx context.Context, b sourceBuild) (product, error) {
 func otherZigTests(symbols []string, filter, wanted string) []string {
 	matching := those(symbols, func(symbol string) bool { return strings.Contains(symbol, filter) })
 	return those(matching, func(symbol string) bool {
-		isDeclaredIn := func(test string) bool { return strings.HasPrefix(symbol, test+".") || strings.HasPrefix(symbol, test+"__") }
+		isDeclaredIn := func(test string) bool {
+			return strings.HasPrefix(symbol, test+".") || strings.HasPrefix(symbol, test+"__")
+		}
 		return symbol != wanted && !slices.ContainsFunc(matching, isDeclaredIn)
 	})
 }

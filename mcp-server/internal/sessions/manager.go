@@ -17,6 +17,7 @@ import (
 	"github.com/debugger-mcp/debugger-mcp/mcp-server/internal/editor"
 	"github.com/debugger-mcp/debugger-mcp/mcp-server/internal/guard"
 	"github.com/debugger-mcp/debugger-mcp/mcp-server/internal/headless"
+	"github.com/debugger-mcp/debugger-mcp/mcp-server/internal/launch"
 )
 
 // keptEnded is how many ended sessions can still be named.
@@ -59,6 +60,20 @@ type record struct {
 }
 
 func (r *record) ended() bool { return r.EndOrder() > 0 }
+
+func (r *record) job() *launch.Job {
+	if r.start == nil {
+		return nil
+	}
+	return r.start.job
+}
+
+// removeBuild is for a session that nothing can name any more, as compare_runs runs an ended one's program again.
+func (r *record) removeBuild() {
+	if job := r.job(); job != nil {
+		job.Close()
+	}
+}
 
 // Manager owns the sessions of one sidecar. It is safe for concurrent use.
 type Manager struct {
@@ -117,6 +132,7 @@ func (m *Manager) Close() {
 	m.cleaning.Wait()
 	for _, r := range m.snapshot() {
 		r.RemoveFiles()
+		r.removeBuild()
 	}
 	m.launcher.Close()
 }
@@ -162,11 +178,17 @@ func (m *Manager) adopt(window *editor.Window, session *debugger.Session) {
 // keep lists a session, in place of any with its id. The caller holds m.mu.
 func (m *Manager) keep(r *record) {
 	r.began = time.Now()
+	for _, old := range m.records {
+		if old.ID == r.ID && old.job() != r.job() {
+			old.removeBuild()
+		}
+	}
 	m.records = append(slices.DeleteFunc(m.records, func(old *record) bool { return old.ID == r.ID }), r)
 	if ended := slices.DeleteFunc(slices.Clone(m.records), func(old *record) bool { return !old.ended() }); len(ended) > keptEnded {
 		oldest := slices.MinFunc(ended, byEnd)
 		m.records = slices.DeleteFunc(m.records, func(old *record) bool { return old == oldest })
 		guard.Go(oldest.command().close) // nothing could name it to end it
+		oldest.removeBuild()
 		m.Engine.Breakpoints.Remove(oldest.Scope, breakpoints.With(breakpoints.ThisSession))
 	}
 	m.Engine.Changed.Fire()

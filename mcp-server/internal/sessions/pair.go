@@ -3,6 +3,7 @@ package sessions
 import (
 	"cmp"
 	"context"
+	"fmt"
 	"maps"
 	"os"
 	"slices"
@@ -24,6 +25,9 @@ type Pair struct {
 
 // PairOf takes from other only the file, the arguments, the environment and the input. describe is for a launch that was not ours.
 func (m *Manager) PairOf(ctx context.Context, session *debugger.Session, other Request, describe func(context.Context, *debugger.Session) (adapter.Launch, error)) (pair Pair, err error) {
+	if session.Building {
+		return pair, fmt.Errorf("session %s has not run its program; call wait_for_stop, which says why", session.ID)
+	}
 	var plan adapter.Launch
 	if r := m.recordOf(session); r != nil && r.launchedByPlan() && r.Origin == debugger.Launched {
 		own := r.start.plan
@@ -57,14 +61,29 @@ func (m *Manager) PairOf(ctx context.Context, session *debugger.Session, other R
 	last.isBrief = true
 	own, _ := os.Stat(same.plan.Program)
 	theirs, _ := os.Stat(given.Program)
+	ownLoader, ownEnv := splitEnv(same.plan.Env)
+	theirLoader, theirEnv := splitEnv(varied.plan.Env)
 	return Pair{
 		Same:        func() (*debugger.Session, []string, error) { return m.relaunch(same) },
 		Other:       func() (*debugger.Session, []string, error) { return m.relaunch(varied) },
 		Last:        func() (*debugger.Session, []string, error) { return m.relaunch(last) },
-		IsSameBuild: os.SameFile(own, theirs),
-		IsSameInput: varied.input == nil && slices.Equal(same.plan.Args, varied.plan.Args) && maps.Equal(same.plan.Env, varied.plan.Env),
+		IsSameBuild: os.SameFile(own, theirs) && maps.Equal(ownLoader, theirLoader),
+		IsSameInput: varied.input == nil && slices.Equal(same.plan.Args, varied.plan.Args) && maps.Equal(ownEnv, theirEnv),
 		Close:       job.Close,
 	}, nil
+}
+
+// splitEnv sets apart the variables that choose libraries, and so are part of the build.
+func splitEnv(env map[string]string) (loader, rest map[string]string) {
+	loader, rest = map[string]string{}, map[string]string{}
+	for name, value := range env {
+		if strings.HasPrefix(name, "LD_") || strings.HasPrefix(name, "DYLD_") {
+			loader[name] = value
+		} else {
+			rest[name] = value
+		}
+	}
+	return loader, rest
 }
 
 // varied takes the request as its job has resolved it.
@@ -80,6 +99,9 @@ func (again rerun) varied(request Request, given adapter.Launch) rerun {
 			name, _, _ := strings.Cut(entry, "=")
 			delete(again.plan.Env, name)
 		}
+	}
+	if job := again.origin.job(); request.Env != nil && len(request.Env) == 0 && (job == nil || job.Entry != nil) {
+		again.notes = []string{"env=[] drops only what start_debugging's env added. The launch.json entry's variables stay, unless env gives them other values."}
 	}
 	if (request.Stdin != nil || request.StdinFile != "") && !again.origin.hasInput(request.Stdin, given.Stdin) {
 		again.input = &Request{Stdin: request.Stdin, StdinFile: given.Stdin}

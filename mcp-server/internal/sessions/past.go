@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/debugger-mcp/debugger-mcp/mcp-server/internal/adapter"
+	"github.com/debugger-mcp/debugger-mcp/mcp-server/internal/breakpoints"
 	"github.com/debugger-mcp/debugger-mcp/mcp-server/internal/debugger"
 )
 
@@ -27,6 +28,9 @@ func (m *Manager) PastLauncher(original *debugger.Session) (Relaunch, func(conte
 	}
 	return relaunch, func(ctx context.Context, session *debugger.Session) string {
 		r := &record{Session: session, past: &past{again.origin, again.plan}}
+		for _, spec := range m.Engine.Breakpoints.Find(again.of.Scope, breakpoints.With(breakpoints.ThisSession)) {
+			m.Engine.Breakpoints.Put(session.Scope, spec)
+		}
 		m.begin(r)
 		m.mu.Lock()
 		earlier := m.inPast

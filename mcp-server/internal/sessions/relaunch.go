@@ -7,6 +7,8 @@ import (
 	"fmt"
 	"maps"
 	"os"
+	"path/filepath"
+	"slices"
 
 	"github.com/debugger-mcp/debugger-mcp/mcp-server/internal/adapter"
 	"github.com/debugger-mcp/debugger-mcp/mcp-server/internal/debugger"
@@ -42,6 +44,7 @@ type rerun struct {
 	endsInput bool
 	// isBrief is headless.Job's.
 	isBrief bool
+	notes   []string
 }
 
 func (m *Manager) rerunOf(original *debugger.Session, plan adapter.Launch, libraries []string) (rerun, error) {
@@ -58,7 +61,17 @@ func (m *Manager) rerunOf(original *debugger.Session, plan adapter.Launch, libra
 	}
 	again.plan.Env = maps.Clone(again.plan.Env)
 	again.origin.correct(&again.plan)
-	return again, again.origin.checkNotRebuilt(again.plan.Program, libraries)
+	return again, cmp.Or(again.origin.checkNoExec(again.plan.Program), again.origin.checkNotRebuilt(again.plan.Program, libraries))
+}
+
+// checkNoExec takes the program that the debugger has now. A second run of that would lack what the first one set up for it.
+func (r *record) checkNoExec(program string) error {
+	launched, launchedErr := os.Stat(r.Program)
+	if now, err := os.Stat(program); err != nil || launchedErr != nil || launched.IsDir() || os.SameFile(launched, now) {
+		return nil //nolint:nilerr // then it cannot be told
+	}
+	return fmt.Errorf("%s has become %s by an exec, which a second run cannot follow; start that program itself, or use add_watchpoint after restart_debugging",
+		filepath.Base(r.Program), filepath.Base(program))
 }
 
 func (m *Manager) relaunch(again rerun) (*debugger.Session, []string, error) {
@@ -80,9 +93,10 @@ func (m *Manager) relaunch(again rerun) (*debugger.Session, []string, error) {
 		return nil, nil, err
 	}
 	plan.Stdin = stdin.Path
-	notes = append(notes, r.sameOutput(&plan)...)
+	notes = slices.Concat(again.notes, notes, r.sameOutput(&plan))
 	info := debugger.Info{ID: cmp.Or(again.id, r.ID+"'"), Name: r.Name, Program: plan.Program, Dir: plan.Dir, Isolated: true, NoInput: stdin.Fixed}
 	if again.id != "" {
+		info.BreaksOnThrow = r.launchedByPlan() && r.start.plan.BreakOnThrow
 		if info.Watches = r.Watches; stdin.Keyboard != nil {
 			info.Input = stdin.Keyboard
 		}

@@ -238,7 +238,7 @@ func (m *Manager) launch(ctx context.Context, s *start, window *editor.Window, r
 		finishWatch()
 		return nil, err
 	}
-	m.cleanUpAfter(session, stdin.Close, finishWatch, s.job.Close)
+	m.cleanUpAfter(session, stdin.Close, finishWatch)
 	if s.command != nil {
 		m.cleaning.Go(func() { s.command.closeAfter(m.life, session) })
 	}

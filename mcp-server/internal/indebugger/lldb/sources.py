@@ -39,6 +39,22 @@ def is_user_file(file: lldb.SBFileSpec) -> bool:
     return not is_library_source(file.fullpath or "")
 
 
+def source_map(target: lldb.SBTarget) -> list[list[str]]:
+    """Pair each folder as it was built with the same folder here."""
+    pairs = target.GetDebugger().GetSetting("target.source-map")
+    return [[pair.GetItemAtIndex(index).GetStringValue(4096) or "" for index in (0, 1)] for pair in map(pairs.GetItemAtIndex, range(pairs.GetSize()))]
+
+
+def local_path(file: lldb.SBFileSpec, target: lldb.SBTarget) -> str:
+    """LLDB maps the file of a frame's line, but not that of an address's."""
+    path = file.fullpath or ""
+    for built, local in source_map(target):
+        folder = os.path.join(built, "")
+        if path.startswith(folder) and os.path.exists(os_path(moved := os.path.join(local, path.removeprefix(folder)))):
+            return moved
+    return path
+
+
 def text_as_built(path: str, binary: str) -> str:
     """Return a source file's text, or nothing if it is gone or has changed since the binary was built."""
     try:

@@ -67,10 +67,11 @@ class TargetState:
         self.is_remote = False
         self.stub_link: Link | None = None
         self.fork_listener: Listener | None = None
-        # These three are by LLDB's id of the breakpoint.
+        # These four are by LLDB's id of the breakpoint.
         self.actions: dict[int, Action] = {}
         self.hidden: dict[int, Hidden] = {}
         self.suspended_by: dict[int, str] = {}
+        self.late_addresses: dict[int, tuple[int, str]] = {}  # with the path of the library
         # By the id of its scripted breakpoint, and by the module's path.
         self.resolutions: dict[int, Resolution] = {}
         self.catalogs: dict[str, Catalog] = {}

@@ -9,7 +9,7 @@ from .. import stacks
 from ..builds import edits
 from ..errors import ExpressionError, isolated
 from ..expressions import expressions
-from ..sources import is_user_frame
+from ..sources import is_user_frame, local_path
 from ..values.memory import program_of
 from ..values.rendering import Rendering, problem_text
 from ..values.scopes import Scope
@@ -42,11 +42,13 @@ def accessing_code(thread: lldb.SBThread, callers: int = 0) -> list[CodePlace]:
     """Describe the code that has just touched watched memory, then its callers in the user's code."""
     places: list[CodePlace] = []
     for frame in filter(is_user_frame, stacks.frames(thread)):
-        line, index = frame.GetLineEntry(), frame.GetFrameID()
+        line, index, target = frame.GetLineEntry(), frame.GetFrameID(), thread.GetProcess().GetTarget()
+        path = line.GetFileSpec().fullpath or ""
         if index == 0:  # the processor stops after the instruction, often on the next line
-            before = thread.GetProcess().GetTarget().ResolveLoadAddress(frame.GetPC() - 1).GetLineEntry()
-            line = before if before.IsValid() and before.GetLine() else line
-        place: CodePlace = {"function": frame.GetFunctionName() or "", "path": line.GetFileSpec().fullpath or "", "line": line.GetLine()}
+            before = target.ResolveLoadAddress(frame.GetPC() - 1).GetLineEntry()
+            if before.IsValid() and before.GetLine():
+                line, path = before, local_path(before.GetFileSpec(), target)
+        place: CodePlace = {"function": frame.GetFunctionName() or "", "path": path, "line": line.GetLine()}
         if not places and edits.staleness(program_of(thread.GetProcess()), frame):
             place["stale"] = True
         if not places and index > 0:

@@ -121,7 +121,8 @@ def _pass(run: state.ProcessState, frame: lldb.SBFrame, decided: verdicts.Verdic
     try:
         is_armed = run.keeper.arm(frame, heat)
     except (Unfit, stub.Starved) as unfit:
-        heat.obstacle = str(unfit)
+        reason = str(unfit).partition("; ")[0]
+        heat.obstacle = f"{reason}; call step_over, and ask again from there" if run.second_run in heat.offers else str(unfit)
         return False
     heat.unfit = None
     return is_armed

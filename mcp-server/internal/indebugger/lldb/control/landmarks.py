@@ -25,9 +25,7 @@ def reset(target: lldb.SBTarget, break_on_throw: bool) -> None:
     with breakpoints.unannounced(target):
         breakpoints.hide(breakpoints.create_scripted(target, RustPanics), LAUNCH_OWNER, "panic", runs.stops_at_panic)
         if break_on_throw:
-            breakpoints.hide(target.BreakpointCreateByName("__cxa_throw"), LAUNCH_OWNER, "throw")
-            if system_of(target).has_pdb_files:  # Microsoft's runtime
-                breakpoints.hide(target.BreakpointCreateByName("_CxxThrowException"), LAUNCH_OWNER, "throw")
+            stop_at_throws(target)
         if sanitizer_reports.is_needed():
             breakpoints.hide(breakpoints.create_scripted(target, SanitizerReports), LAUNCH_OWNER, "race", sanitizer_reports.should_stop)
         if hidden_segments.is_needed():
@@ -85,6 +83,13 @@ class TestFailures(ModuleSearch):
                     name = found.GetSymbol().GetName() or ""
                     if name.startswith(function + "(") and ".cold" not in name:  # and not one that has it inlined
                         yield found.GetSymbol().GetStartAddress()
+
+
+def stop_at_throws(target: lldb.SBTarget) -> None:
+    with breakpoints.unannounced(target):
+        breakpoints.hide(target.BreakpointCreateByName("__cxa_throw"), LAUNCH_OWNER, "throw")
+        if system_of(target).has_pdb_files:  # Microsoft's runtime
+            breakpoints.hide(target.BreakpointCreateByName("_CxxThrowException"), LAUNCH_OWNER, "throw")
 
 
 def stop_at_failures(target: lldb.SBTarget) -> None:

@@ -8,7 +8,7 @@ import posixpath
 
 import lldb
 
-from .. import commands, state
+from .. import commands, sources, state
 from ..errors import Unreadable
 from ..machine import link_map
 from ..paths import os_path
@@ -34,9 +34,7 @@ def use_sysroot(target: lldb.SBTarget) -> None:
 
 def use_source_map(target: lldb.SBTarget) -> None:
     """Its folders serve for libraries too. Call it before connecting, as LLDB then drops the modules that it has."""
-    pairs = target.GetDebugger().GetSetting("target.source-map")
-    for pair in map(pairs.GetItemAtIndex, range(pairs.GetSize())):
-        theirs, ours = (pair.GetItemAtIndex(index).GetStringValue(4096) or "" for index in (0, 1))
+    for theirs, ours in sources.source_map(target):
         target.AppendImageSearchPath(theirs, ours, lldb.SBError())
 
 

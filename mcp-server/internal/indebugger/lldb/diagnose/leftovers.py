@@ -11,7 +11,7 @@ from typing import NamedTuple
 
 import lldb
 
-from ..control import breakpoints
+from ..control import breakpoints, late_addresses
 from ..errors import ExpressionError
 from ..values import declarations
 from ..values.datatypes import STRUCT
@@ -58,11 +58,12 @@ class Leftovers:
         # Each member that held left-overs, with its text in both runs. A copy of its object has the same.
         self.members: set[tuple[str, str, str]] = set()
 
-    def follow_calls(self, owner: str) -> None:
-        target = self._program.target
+    def follow_calls(self, owner: str, modules: list[str]) -> None:
+        """Take the path of each frame's module."""
+        target, paths = self._program.target, {local.function: modules[local.frame] for local in self._unset}
         for function, calls in self._calls.items():
             if calls <= _MOST_CALLS:
-                entry = target.BreakpointCreateByAddress(function)
+                entry = late_addresses.create(target, function, paths[function])
                 breakpoints.hide(entry, owner, None, functools.partial(self._on_call, entry))
 
     def _on_call(self, entry: lldb.SBBreakpoint, frame: lldb.SBFrame) -> bool:

@@ -12,7 +12,7 @@ from typing import TYPE_CHECKING
 import lldb
 
 from .. import stacks
-from ..control import breakpoints, rows, verdicts
+from ..control import breakpoints, late_addresses, rows, verdicts
 from ..errors import ExpressionError, isolated
 from ..expressions import expressions
 from ..failures import Refusal
@@ -57,8 +57,8 @@ class SecondRun:
         """Stop at each pass that is nearer than any so far. With wants_ties, stop at each one with the same state."""
         target, self._wants_ties = self._program.target, wants_ties
         with breakpoints.unannounced(target):
-            breakpoints.hide(target.BreakpointCreateByAddress(self.first.pcs[0]), owner, "same", self._on_hit)
-            self._leftovers.follow_calls(owner)
+            breakpoints.hide(late_addresses.create(target, self.first.pcs[0], self.first.modules[0]), owner, "same", self._on_hit)
+            self._leftovers.follow_calls(owner, self.first.modules)
 
     def on_access(self, frame: lldb.SBFrame) -> bool:
         """A thread that a watchpoint stops at the address may not hit the breakpoint there."""

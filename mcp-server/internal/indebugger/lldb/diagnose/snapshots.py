@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, NamedTuple
 import lldb
 
 from .. import stacks
-from ..control import gating
+from ..control import gating, late_addresses
 from ..machine import raw
 from ..paths import os_path
 from ..sources import is_user_frame
@@ -38,6 +38,7 @@ class Snapshot(NamedTuple):
     base: int
     build: str
     pcs: list[int]
+    modules: list[str]  # the path of each frame's
     places: list[CodePlace]
     cfas: list[int]
     returns: list[tuple[int, int]]  # the first return addresses, each after its offset from the innermost frame's address
@@ -123,8 +124,8 @@ def save(thread: lldb.SBThread, path: str) -> int:
         variables = _variables(local) + _variables(shared[:_MOST_GLOBALS])
     unset = [each for key, frame in users.items() for each in leftovers.unset_locals(frame, int(key.partition(" ")[0]))]
     base, build = identity(process.GetTarget())
-    snapshot = Snapshot(base, build, [frame.GetPC() for frame in frames], [place_of(frame) for frame in frames],
-                        [frame.GetCFA() for frame in frames], _returns(frames), variables,
+    snapshot = Snapshot(base, build, [frame.GetPC() for frame in frames], [late_addresses.path_of(frame.GetModule()) for frame in frames],
+                        [place_of(frame) for frame in frames], [frame.GetCFA() for frame in frames], _returns(frames), variables,
                         [each for each in unset if each.frame < len(frames)], program_of(process).was_changed,
                         _hits_at(process.GetTarget(), frames[0].GetPC()), process.GetProcessID())
     with open(os_path(path), "w", encoding="ascii") as file:

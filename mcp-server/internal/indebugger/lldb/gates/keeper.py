@@ -118,7 +118,8 @@ class Keeper:
         return object() if offer is self.run.second_run else None
 
     def _plan(self, frame: lldb.SBFrame, offers: list[Hashable]) -> Plan:
-        instructions, wanted = patches.covered_instructions(frame, self.maker), list[Filter]()
+        # A second run has no choice of line, and a write is often just before a closing brace.
+        instructions, wanted = patches.covered_instructions(frame, self.maker, self.run.second_run in offers), list[Filter]()
         follower = None
         for offer in sorted(dict.fromkeys(offers), key=lambda offer: offer is self.run.second_run):
             one = self._filter(frame, offer)

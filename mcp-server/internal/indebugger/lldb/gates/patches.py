@@ -14,17 +14,21 @@ _TOO_SHORT = "the line's code is too short to be replaced by a jump; break on an
 CROWDED = "another breakpoint is within this line's first instructions; remove that one"
 
 
-def covered_instructions(frame: lldb.SBFrame, maker: GateMaker) -> tuple[Instruction, ...]:
+def covered_instructions(frame: lldb.SBFrame, maker: GateMaker, may_cover_next: bool) -> tuple[Instruction, ...]:
+    """Each call of a function whose start is covered traps, and lifts the gate. Padding may always be covered."""
     process, address = frame.GetThread().GetProcess(), frame.GetPC()
     target, found, start = process.GetTarget(), list[Instruction](), 0
     beyond = target.ResolveLoadAddress(address + maker.jump_size - 1).GetSymbol()
-    if beyond.IsValid() and beyond.GetStartAddress() != frame.GetPCAddress().GetSymbol().GetStartAddress():  # padding may be covered
+    covers_next = beyond.IsValid() and beyond.GetStartAddress() != frame.GetPCAddress().GetSymbol().GetStartAddress()
+    if covers_next and not (may_cover_next and beyond.GetType() == lldb.eSymbolTypeCode):
         raise Unfit(_TOO_SHORT)
     code = raw.read(process, address, maker.jump_size + processor_of(target).longest_instruction)
     for each in target.GetInstructionsWithFlavor(frame.GetPCAddress(), "att", code):
         end = start + each.GetByteSize()
         found.append(Instruction(address + start, code[start:end], each.GetMnemonic(target) or "", each.GetOperands(target) or ""))
         if (start := end) >= maker.jump_size and not maker.is_prefix(found[-1]):
+            if covers_next and all(each.address != beyond.GetStartAddress().GetLoadAddress(target) for each in found):
+                break  # the padding was misread
             return tuple(found)
     raise Unfit(_TOO_SHORT)
 

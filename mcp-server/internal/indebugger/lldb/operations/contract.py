@@ -471,6 +471,8 @@ class Functions(TypedDict):
     names: list[dict[str, str]]
     # Unmatched says, for each pattern that no function fits, why.
     unmatched: list[str]
+    # SourceMap is as in ConfigureRequest. The functions' own paths have been mapped.
+    sourceMap: list[list[str]]
     # StoppedAt is the address at which the program stood when they were found.
     stoppedAt: int
 
@@ -1397,6 +1399,8 @@ class Handlers(TypedDict):
     frequentHits: Callable[[lldb.SBDebugger, Nothing], FrequentHitsAnswer]
     # RunTo sets the one for an until location.
     runTo: Callable[[lldb.SBDebugger, RunToRequest], RunToAnswer]
+    # StopAtThrows sets those that PrepareRequest.BreakOnThrow would have.
+    stopAtThrows: Callable[[lldb.SBDebugger, Nothing], Nothing]
     # Watch sets a watchpoint.
     watch: Callable[[lldb.SBDebugger, WatchRequest], WatchAnswer]
     # Rearm puts back the watchpoints that the adapter deleted, and gives up those that have ended.

@@ -9,7 +9,7 @@ import lldb
 from .. import state
 from ..binding import resolvers
 from ..builds import edits
-from ..control import breakpoints, gating, hit_frames, pausing, rules, watchpoints
+from ..control import breakpoints, gating, hit_frames, landmarks, pausing, rules, watchpoints
 from ..control.value_watches import ValueWatch
 from ..expressions import expressions
 from ..values.memory import program_of
@@ -93,6 +93,11 @@ def run_to(debugger: lldb.SBDebugger, request: contract.RunToRequest) -> contrac
     with breakpoints.unannounced(target):
         breakpoint = breakpoints.hide(breakpoints.create(target, request["place"]), request["owner"], "until", action_for(rule))
     return {"bound": breakpoint.GetNumLocations() > 0}
+
+
+def stop_at_throws(debugger: lldb.SBDebugger, _request: contract.Nothing) -> contract.Nothing:
+    landmarks.stop_at_throws(debugger.GetSelectedTarget())
+    return {}
 
 
 def watch(debugger: lldb.SBDebugger, request: contract.WatchRequest) -> contract.WatchAnswer:

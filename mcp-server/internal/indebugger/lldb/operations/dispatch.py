@@ -54,6 +54,7 @@ HANDLERS: contract.Handlers = {
     "forgetHits": controlling.forget_hits,
     "frequentHits": controlling.frequent_hits,
     "runTo": controlling.run_to,
+    "stopAtThrows": controlling.stop_at_throws,
     "watch": controlling.watch,
     "rearm": controlling.rearm,
     "release": controlling.release,

@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING
 
 import lldb
 
+from .. import sources
 from ..binding import catalogs, search
 from ..builds import edits
 from ..machine import disassembly, raw
@@ -40,7 +41,7 @@ def _describe(target: lldb.SBTarget, instruction: lldb.SBInstruction) -> contrac
         "symbol": address.GetSymbol().GetDisplayName() or "",
     }
     if entry.IsValid() and entry.GetLine():
-        described["location"], described["line"] = {"path": entry.GetFileSpec().fullpath or ""}, entry.GetLine()
+        described["location"], described["line"] = {"path": sources.local_path(entry.GetFileSpec(), target)}, entry.GetLine()
         described["stale"] = bool(edits.staleness(program_of(target.GetProcess()), address))
     return described
 

@@ -36,13 +36,14 @@ def trace(debugger: lldb.SBDebugger, request: contract.TraceRequest) -> contract
 
 
 def describe_run(debugger: lldb.SBDebugger, request: contract.DescribeRunRequest) -> contract.DescribeRunAnswer:
-    from ..diagnose import snapshots
+    target, omitted = debugger.GetSelectedTarget(), 0
+    if request["snapshot"]:
+        from ..diagnose import snapshots
 
-    target = debugger.GetSelectedTarget()
-    if request["snapshot"] and not system_of(target).repeats_addresses:
-        raise Refusal("Windows gives each run's stack and heap other addresses; use add_watchpoint after restart_debugging instead")
+        if not system_of(target).repeats_addresses:
+            raise Refusal("Windows gives each run's stack and heap other addresses; use add_watchpoint after restart_debugging instead")
+        omitted = snapshots.save(selection.thread(debugger, request["thread"]), request["snapshot"])
     info = target.GetLaunchInfo()
-    omitted = snapshots.save(selection.thread(debugger, request["thread"]), request["snapshot"]) if request["snapshot"] else 0
     return {
         "program": target.GetExecutable().fullpath or "", "dir": info.GetWorkingDirectory() or "",
         "args": [info.GetArgumentAtIndex(index) for index in range(info.GetNumArguments())],

@@ -45,7 +45,7 @@ class Finder:
     def result(self) -> Functions:
         layouts = self._signatures.layouts
         return {"modules": [module for _, module in self._modules.values()], "functions": [self.found[start] for start in sorted(self.found)],
-                "layouts": layouts.all, "names": layouts.names, "unmatched": self._unmatched,
+                "layouts": layouts.all, "names": layouts.names, "unmatched": self._unmatched, "sourceMap": sources.source_map(self.target),
                 "stoppedAt": self.target.GetProcess().GetSelectedThread().GetFrameAtIndex(0).GetPC()}
 
     def find(self, patterns: list[str]) -> None:
@@ -75,8 +75,9 @@ class Finder:
         file = start.GetLineEntry().GetFileSpec()
         key = file.GetDirectory() or "", file.GetFilename() or ""
         if key not in self._files:
-            is_users = key[1] and sources.is_user_code(file.fullpath or "", catalog.module.GetFileSpec(), self.target)
-            self._files[key] = (file.fullpath or "", language_of(file)) if is_users else None
+            path = sources.local_path(file, self.target)
+            is_users = key[1] and sources.is_user_code(path, catalog.module.GetFileSpec(), self.target)
+            self._files[key] = (path, language_of(file)) if is_users else None
         return self._files[key]
 
     def _find_name(self, name: str) -> bool:
@@ -85,7 +86,7 @@ class Finder:
                   if not each.context.GetBlock().IsInlined() and each.context.GetSymbol().GetType() != lldb.eSymbolTypeResolver]
         for catalog, start in starts:
             file = start.GetLineEntry().GetFileSpec()
-            self._add(catalog, start, file.fullpath or "", language_of(file))
+            self._add(catalog, start, sources.local_path(file, self.target), language_of(file))
         return bool(starts)
 
     def _find_roles(self) -> None:
