@@ -34,6 +34,12 @@ int main(void) {
     return scale(scale(3));
 }
 `
+	runsItself = `#include <unistd.h>
+int main(int argc, char **argv) {
+    if (argc == 1) execl(argv[0], argv[0], "again", NULL);
+    return scale(3);
+}
+`
 	// Each write is the last statement of its function. With an argument, the function that follows save is hot too.
 	writesLast = `#include <stdlib.h>
 int limit, saved;
@@ -88,6 +94,8 @@ var startsOfSecondRuns = map[string]func(*script){
 		s.OK("start_debugging", args{"fileFullPath": s.compileC("app", loadsLate), "breakpoints": []string{"bad/libscale.so.c:4 if v == 6"}})
 		mustSay(s.t, s.OK("go_back", args{"to": "main"}), "pass 1 of main")
 		mustSay(s.t, s.OK("continue_execution", nil), "Stopped: breakpoint", "v = 6")
+		s.OK("clear_all_breakpoints", nil)
+		mustSay(s.t, s.OK("restart_debugging", nil), "at the start of main")
 	},
 	"a-source-file-that-has-exited": func(s *script) {
 		s.write("app.c", scaling+printsScaled)
@@ -110,20 +118,30 @@ var startsOfSecondRuns = map[string]func(*script){
 		s.OK("step_over", nil)
 		mustSay(s.t, s.OK("go_back", args{"to": "main"}), "pass 1 of main")
 	},
+	"an-origin-that-ended-long-ago": func(s *script) {
+		onlyInLongMode(s.t)
+		s.write("app.c", scaling+printsScaled)
+		s.OK("start_debugging", args{"fileFullPath": "app.c", "breakpoints": []string{"app.c:4"}})
+		mustSay(s.t, s.OK("go_back", args{"to": "scale"}), "Session s2")
+		s.OK("stop_debugging", args{"session": "s1"})
+		other := s.compileC("other", scaling+printsScaled)
+		for range 10 {
+			s.OK("start_debugging", freeRun(other))
+		}
+		mustSay(s.t, s.OK("go_back", args{"to": "main", "session": "s2"}), "pass 1 of main")
+	},
 	"an-exec": func(s *script) {
 		s.compileC("app", scaling+printsScaled)
 		wrapper := s.compileC("wrapper", "#include <unistd.h>\nint main(void) { execl(\"app\", \"app\", NULL); }\n")
 		mustSay(s.t, s.OK("start_debugging", args{"fileFullPath": wrapper, "breakpoints": []string{"app.c:4"}}), "v = 3")
 		mustSay(s.t, s.Fails("go_back", args{"write": "count"}), "wrapper has become app by an exec")
 	},
-	"a-source-map": func(s *script) {
-		program := s.compileC("app", scaling+printsScaled, "-fdebug-prefix-map="+s.folder+"=/elsewhere")
-		s.OK("start_debugging", args{"fileFullPath": program, "args": []string{"x"}, "sourceMap": []string{"/elsewhere=."}})
-		replies := s.OK("trace_calls", args{"functions": []string{filepath.Join(s.folder, "app.c")}, "until": "app.c:4"}) +
-			s.OK("disassemble", nil) + s.OK("find_writes", args{"expression": "count"}) + s.OK("compare_runs", args{"args": []string{}})
-		mustSay(s.t, replies, "scale(3)", "Last write: count++;", `app.c:9: if (argc > 1) puts("given");`)
-		mustNotSay(s.t, replies, "elsewhere")
+	"an-exec-of-itself": func(s *script) {
+		s.OK("start_debugging", args{"fileFullPath": s.compileC("app", scaling+runsItself), "breakpoints": []string{"app.c:4"}})
+		mustSay(s.t, s.Fails("find_writes", args{"expression": "count"}), "starts itself again by an exec")
 	},
+	"a-source-map":          func(s *script) { followsSourceMap(s, "/elsewhere") },
+	"a-relative-source-map": func(s *script) { followsSourceMap(s, ".") },
 	"breaking-on-throws": func(s *script) {
 		s.OK("start_debugging", args{"fileFullPath": s.build("throws.cpp"), "breakOnThrow": true, "stopOnEntry": false})
 		s.OK("continue_execution", nil)
@@ -136,6 +154,16 @@ var startsOfSecondRuns = map[string]func(*script){
 		s.OK("start_debugging", args{"configurationName": "App"})
 		mustSay(s.t, s.OK("compare_runs", args{"env": []string{}}), "entry's variables stay")
 	},
+}
+
+func followsSourceMap(s *script, built string) {
+	source := s.write("src/app.c", scaling+printsScaled)
+	s.gcc(filepath.Dir(source), "app.c", "-o", "app", "-fdebug-prefix-map="+filepath.Dir(source)+"="+built)
+	s.OK("start_debugging", args{"fileFullPath": "src/app", "args": []string{"x"}, "sourceMap": []string{built + "=src"}})
+	mustSay(s.t, s.OK("trace_calls", args{"functions": []string{source}, "until": "app.c:4"}), "scale(3)")
+	mustSay(s.t, s.OK("disassemble", nil), "app.c:4  return v * 2;")
+	mustSay(s.t, s.OK("find_writes", args{"expression": "count"}), "by scale at src/app.c:3", "Last write: count++;")
+	mustSay(s.t, s.OK("compare_runs", args{"args": []string{}}), `src/app.c:9: if (argc > 1) puts("given");`)
 }
 
 func TestSecondRunsOfEachKindOfStart(t *testing.T) {

@@ -15,7 +15,7 @@ type Set struct {
 	version int
 }
 
-// Scope names one process of one session. A restart keeps the Session.
+// Scope names one process of one session. A restart keeps the Session, and a run in its past shares that.
 type Scope struct {
 	Session string
 	Process int

@@ -28,13 +28,13 @@ func (m *mover) runOn() error {
 // Arm sets hidden breakpoints through the script, under an owner's name. Its error calls the move off.
 type Arm func(stop *Stop, script indebugger.Runner, owner string) error
 
-// ContinueWith is Continue with hidden breakpoints. However the call ends, they are gone.
+// ContinueWith is Continue with hidden breakpoints. However the call ends, they are gone, and a wait that runs out pauses the program first.
 func (s *Session) ContinueWith(ctx context.Context, arm Arm, wait time.Duration) (Observation, error) {
-	return s.ContinueTracing(ctx, breakpoints.Spec{}, arm, wait, false)
+	return s.ContinueTracing(ctx, breakpoints.Spec{}, arm, wait, true)
 }
 
 // ContinueTracing is ContinueWith for breakpoints that the person is shown as the given trace.
-// With pauses, a wait that runs out pauses the program before they go, so that it cannot pass what they wait for.
+// Without pauses, it runs on when the wait runs out, and may pass what they waited for.
 func (s *Session) ContinueTracing(ctx context.Context, trace breakpoints.Spec, arm Arm, wait time.Duration, pauses bool) (Observation, error) {
 	trace.Lifetime, trace.Hidden = breakpoints.UntilNextStop, true
 	outran := false

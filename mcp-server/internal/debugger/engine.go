@@ -50,7 +50,7 @@ func (e *Engine) NewID() string { return "s" + strconv.FormatInt(e.lastSession.A
 func (e *Engine) NewSession(info Info, backend Backend) *Session {
 	info.output = cmp.Or(info.output, &outputLog{})
 	s := &Session{
-		Info: info, Scope: breakpoints.Scope{Session: info.ID, Process: int(e.lastProcess.Add(1))},
+		Info: info, Scope: breakpoints.Scope{Session: cmp.Or(info.Repeats, info.ID), Process: int(e.lastProcess.Add(1))},
 		engine: e, backend: backend, ended: make(chan struct{}), turn: NewLock(), control: NewLock(),
 		status: Status{State: Starting}, run: &run{by: theStart}, stop: &stopRecord{}, followed: !info.Shared,
 		reconciled: e.Breakpoints.Version(), agent: agentView{news: slices.Clone(info.Notes)},

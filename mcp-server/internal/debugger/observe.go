@@ -51,7 +51,7 @@ type Observation struct {
 	Status  Status
 	// Unmoved is set when the program is still at a stop that was reported before.
 	Unmoved bool
-	// Outran is set when the program was still running as ContinueWith's breakpoints went, whatever it has done since.
+	// Outran is set when the wait for ContinueWith's breakpoints ran out, whatever the program has done since.
 	Outran bool
 	// Slow is set when a wait ran out while the program kept stopping at one place.
 	Slow *indebugger.SlowPlace

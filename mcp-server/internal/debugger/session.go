@@ -33,6 +33,8 @@ type Info struct {
 	Shared bool
 	// Isolated keeps the agent's breakpoints out of it.
 	Isolated bool
+	// Repeats is the id of the session whose past it is in, and whose start's breakpoints it shares.
+	Repeats string
 	// BreaksOnThrow is set for an isolated one that is to stop at each throw, once it has joined.
 	BreaksOnThrow bool
 	// StopsAtMain is set when the launch is to stop there.

@@ -160,7 +160,7 @@ func (p *Past) land(ctx context.Context, first *FirstRun, at landing, deadline t
 		return fmt.Errorf("the last run failed: %w", err)
 	}
 	for arrived := false; !arrived; {
-		_, err := p.Session.ContinueWith(ctx, func(_ *debugger.Stop, script indebugger.Runner, owner string) error {
+		end, err := p.Session.ContinueWith(ctx, func(_ *debugger.Stop, script indebugger.Runner, owner string) error {
 			count, err := at.arm(script, owner)
 			if err == nil && count >= p.Count {
 				return errArrived
@@ -168,11 +168,11 @@ func (p *Past) land(ctx context.Context, first *FirstRun, at landing, deadline t
 			return err
 		}, time.Until(deadline))
 		switch status := p.Session.Status(); {
+		case end.Outran || status.State == debugger.Running:
+			return errors.New("time ran out in the last run, on its way to that moment; allow longer with timeoutSeconds")
 		case status.State == debugger.Exited:
 			p.Astray = "ended before it came to that moment"
 			return nil
-		case status.State == debugger.Running:
-			return errors.New("time ran out in the last run, on its way to that moment; allow longer with timeoutSeconds")
 		case err != nil && !errors.Is(err, errArrived):
 			return fmt.Errorf("the last run failed: %w", err)
 		}

@@ -205,9 +205,6 @@ func (r *secondRun) resume(ctx context.Context, recording Recording, deadline ti
 	}, time.Until(deadline))
 	stopWatching()
 	r.check.GaveUp, r.check.Slow = <-gaveUp, end.Slow
-	if end.Outran {
-		_, _ = r.Pause(ctx, time.Second) // it may hang where the first one does
-	}
 	return r.check.GaveUp || end.Outran || !time.Now().Before(deadline), err
 }
 

@@ -184,12 +184,14 @@ func (m *Manager) keep(r *record) {
 		}
 	}
 	m.records = append(slices.DeleteFunc(m.records, func(old *record) bool { return old.ID == r.ID }), r)
-	if ended := slices.DeleteFunc(slices.Clone(m.records), func(old *record) bool { return !old.ended() }); len(ended) > keptEnded {
+	if ended := slices.DeleteFunc(slices.Clone(m.records), func(old *record) bool { return !old.ended() || m.isRepeated(old) }); len(ended) > keptEnded {
 		oldest := slices.MinFunc(ended, byEnd)
 		m.records = slices.DeleteFunc(m.records, func(old *record) bool { return old == oldest })
 		guard.Go(oldest.command().close) // nothing could name it to end it
 		oldest.removeBuild()
-		m.Engine.Breakpoints.Remove(oldest.Scope, breakpoints.With(breakpoints.ThisSession))
+		if oldest.past == nil {
+			m.Engine.Breakpoints.Remove(oldest.Scope, breakpoints.With(breakpoints.ThisSession))
+		}
 	}
 	m.Engine.Changed.Fire()
 }

@@ -77,7 +77,7 @@ func (m *Manager) PairOf(ctx context.Context, session *debugger.Session, other R
 func splitEnv(env map[string]string) (loader, rest map[string]string) {
 	loader, rest = map[string]string{}, map[string]string{}
 	for name, value := range env {
-		if strings.HasPrefix(name, "LD_") || strings.HasPrefix(name, "DYLD_") {
+		if slices.Contains([]string{"LD_LIBRARY_PATH", "LD_PRELOAD", "LD_AUDIT"}, name) || strings.HasPrefix(name, "DYLD_") {
 			loader[name] = value
 		} else {
 			rest[name] = value

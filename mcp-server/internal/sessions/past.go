@@ -5,7 +5,6 @@ import (
 	"slices"
 
 	"github.com/debugger-mcp/debugger-mcp/mcp-server/internal/adapter"
-	"github.com/debugger-mcp/debugger-mcp/mcp-server/internal/breakpoints"
 	"github.com/debugger-mcp/debugger-mcp/mcp-server/internal/debugger"
 )
 
@@ -28,9 +27,6 @@ func (m *Manager) PastLauncher(original *debugger.Session) (Relaunch, func(conte
 	}
 	return relaunch, func(ctx context.Context, session *debugger.Session) string {
 		r := &record{Session: session, past: &past{again.origin, again.plan}}
-		for _, spec := range m.Engine.Breakpoints.Find(again.of.Scope, breakpoints.With(breakpoints.ThisSession)) {
-			m.Engine.Breakpoints.Put(session.Scope, spec)
-		}
 		m.begin(r)
 		m.mu.Lock()
 		earlier := m.inPast
@@ -47,6 +43,11 @@ func (m *Manager) LiveOrigin(session *debugger.Session) string {
 		return r.past.origin.ID
 	}
 	return ""
+}
+
+// isRepeated reports whether a live session is in the past of this one. The caller holds m.mu.
+func (m *Manager) isRepeated(r *record) bool {
+	return m.inPast != nil && !m.inPast.ended() && m.inPast.past.origin == r
 }
 
 // leavePast ends the session in the past of a run that is being replaced.

@@ -96,7 +96,7 @@ func (m *Manager) relaunch(again rerun) (*debugger.Session, []string, error) {
 	notes = slices.Concat(again.notes, notes, r.sameOutput(&plan))
 	info := debugger.Info{ID: cmp.Or(again.id, r.ID+"'"), Name: r.Name, Program: plan.Program, Dir: plan.Dir, Isolated: true, NoInput: stdin.Fixed}
 	if again.id != "" {
-		info.BreaksOnThrow = r.launchedByPlan() && r.start.plan.BreakOnThrow
+		info.Repeats, info.BreaksOnThrow = r.ID, r.launchedByPlan() && r.start.plan.BreakOnThrow
 		if info.Watches = r.Watches; stdin.Keyboard != nil {
 			info.Input = stdin.Keyboard
 		}

@@ -49,7 +49,7 @@ def local_path(file: lldb.SBFileSpec, target: lldb.SBTarget) -> str:
     """LLDB maps the file of a frame's line, but not that of an address's."""
     path = file.fullpath or ""
     for built, local in source_map(target):
-        folder = os.path.join(built, "")
+        folder = "" if built == "." else os.path.join(built, "")
         if path.startswith(folder) and os.path.exists(os_path(moved := os.path.join(local, path.removeprefix(folder)))):
             return moved
     return path

@@ -16,6 +16,7 @@ from ..control import breakpoints, late_addresses, rows, verdicts
 from ..errors import ExpressionError, isolated
 from ..expressions import expressions
 from ..failures import Refusal
+from ..machine import procfs
 from ..values.datatypes import REFERENCE
 from ..values.memory import program_of
 from ..values.values import Value
@@ -41,6 +42,9 @@ class SecondRun:
         if base != self.first.base:
             raise Refusal("its addresses differ from the first run's, as this system does not let address randomisation be turned off "
                           "(in Docker, add --security-opt seccomp=unconfined); use add_watchpoint in a new run instead")
+        self._image: procfs.Image | None = None
+        with contextlib.suppress(OSError):
+            self._image = procfs.Image(thread.GetProcess().GetProcessID())
         self._leftovers = Leftovers(self._program, self.first.unset)
         main = thread.GetFrameAtIndex(0)
         self._leftovers.note_call(main.GetFunction().GetStartAddress().GetLoadAddress(self._program.target), main.GetCFA())
@@ -98,6 +102,9 @@ class SecondRun:
         """Take a stopped thread as the nearest pass, if it is that."""
         if thread.GetFrameAtIndex(0).GetPC() != self.first.pcs[0]:
             return None
+        if self._image and self._fewest[0] > 0 and self._image.is_replaced(self.first.base):
+            raise Refusal("the program starts itself again by an exec, which ends what is being recorded; "
+                          "use add_watchpoint in a new run, once it has done so")
         had_passed, self._has_passed = self._has_passed, True
         if (caller := self._other_caller(thread)) is not None:
             return None if had_passed else caller

@@ -60,6 +60,16 @@ def switches_of(thread_id: int) -> int:
     return int(_status(thread_id)["voluntary_ctxt_switches"])
 
 
+class Image:
+    """A process's present program. Its memory's file reads as empty once an exec has replaced that."""
+
+    def __init__(self, process_id: int) -> None:
+        self._memory = os.open(f"/proc/{process_id}/mem", os.O_RDONLY)
+
+    def is_replaced(self, mapped_address: int) -> bool:
+        return not os.pread(self._memory, 1, mapped_address)
+
+
 def exists(process_id: int) -> bool:
     return os.path.exists(f"/proc/{process_id}")
 
