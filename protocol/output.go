@@ -10,7 +10,8 @@ type Output struct {
 
 // GetOutputParams asks for a session's output so far. It works on an ended session too.
 type GetOutputParams struct {
-	SessionID string `json:"sessionId,omitempty" jsonschema:"Default: the active session."`
+	SessionID    string `json:"sessionId,omitempty" jsonschema:"Default: the active session."`
+	SinceRestart bool   `json:"sinceRestart,omitempty" jsonschema:"Only in getOutput: leave out what came before the last restart in place."`
 }
 
 // GetOutputResult holds the first and the last MiB. Every output event before it is included, and none after.

@@ -158,8 +158,9 @@ export const handlers: { [Name in CommandName]: Handler<Name> } = {
     return { breakpoints: window.breakpoints.list };
   },
 
-  getOutput({ sessionId }, { window }) {
-    return { output: window.sessions.requireKnown(sessionId).output.pieces };
+  getOutput({ sessionId, sinceRestart }, { window }) {
+    const { output, outputSinceRestart } = window.sessions.requireKnown(sessionId);
+    return { output: (sinceRestart && outputSinceRestart ? outputSinceRestart : output).pieces };
   },
 
   async flushOutput({ sessionId }, { window }) {

@@ -353,6 +353,10 @@ export interface GetOutputParams {
    * Default: the active session.
    */
   sessionId?: string;
+  /**
+   * Only in getOutput: leave out what came before the last restart in place.
+   */
+  sinceRestart?: boolean;
 }
 /**
  * EmptyResult is the result of a command that only succeeds or fails.

@@ -18,7 +18,7 @@ type Command interface {
 
 // Succeed makes a session go on from the stand-in that held its id, with the same output.
 func (info *Info) Succeed(standIn *Session) {
-	info.Runner, info.output = standIn.Runner, standIn.output
+	info.Runner, info.earlierOutput = standIn.Runner, standIn.output
 }
 
 // EndedByItself is false for a program that was ended by the agent, the person or a failure.

@@ -48,10 +48,10 @@ func (e *Engine) NewID() string { return "s" + strconv.FormatInt(e.lastSession.A
 
 // NewSession returns a session in the state Starting.
 func (e *Engine) NewSession(info Info, backend Backend) *Session {
-	info.output = cmp.Or(info.output, &outputLog{})
 	s := &Session{
 		Info: info, Scope: breakpoints.Scope{Session: cmp.Or(info.Repeats, info.ID), Process: int(e.lastProcess.Add(1))},
-		engine: e, backend: backend, ended: make(chan struct{}), turn: NewLock(), control: NewLock(),
+		engine: e, backend: backend, output: cmp.Or(info.earlierOutput, &outputLog{}),
+		ended: make(chan struct{}), turn: NewLock(), control: NewLock(),
 		status: Status{State: Starting}, run: &run{by: theStart}, stop: &stopRecord{}, followed: !info.Shared,
 		reconciled: e.Breakpoints.Version(), agent: agentView{news: slices.Clone(info.Notes)},
 	}

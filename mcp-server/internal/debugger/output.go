@@ -59,6 +59,12 @@ func (s *Session) PrintDropped(bytes int) {
 	}
 }
 
+func (l *outputLog) clear() {
+	l.mu.Lock()
+	defer l.mu.Unlock()
+	l.outputLines, l.own, l.beforeLoss, l.told, l.toldLines = outputLines{}, nil, nil, 0, 0
+}
+
 func (l *outputLog) size() int {
 	l.mu.Lock()
 	defer l.mu.Unlock()

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"log/slog"
+	"time"
 
 	"github.com/debugger-mcp/debugger-mcp/mcp-server/internal/breakpoints"
 	"github.com/debugger-mcp/debugger-mcp/mcp-server/internal/guard"
@@ -82,7 +83,9 @@ func (s *Session) track(before, now Status) {
 		s.run = &run{by: someoneElse}
 	}
 	if moved && now.Move.Command == "restart" {
-		s.tracee.Store(nil) // until the new process is named
+		s.forgetProcess()
+	} else if before.State == Starting {
+		s.began = time.Now()
 	}
 	if moved && now.Move.Command == "pause" {
 		s.run.pauseRequested = true
@@ -103,6 +106,16 @@ func (s *Session) track(before, now Status) {
 		s.decide(s.stop, first.Outcome)
 	} else if s.followed {
 		s.beginExamining()
+	}
+}
+
+// forgetProcess is for a restart that keeps the session, as the editor's button does. The caller holds s.mu.
+func (s *Session) forgetProcess() {
+	s.tracee.Store(nil) // until the new one is named
+	s.began = time.Now()
+	s.output.clear()
+	if keyboard, ok := s.Input.(interface{ ForgetTyped() }); ok {
+		keyboard.ForgetTyped()
 	}
 }
 

@@ -4,6 +4,7 @@ import (
 	"context"
 	"sync"
 	"sync/atomic"
+	"time"
 
 	"github.com/debugger-mcp/debugger-mcp/mcp-server/internal/adapter"
 	"github.com/debugger-mcp/debugger-mcp/mcp-server/internal/breakpoints"
@@ -53,8 +54,8 @@ type Info struct {
 	Children     *children.Watch
 	FollowsChild bool
 
-	// output is shared with the stand-in, if a command has written to that.
-	output *outputLog
+	// earlierOutput is the stand-in's, if a command has written to that.
+	earlierOutput *outputLog
 }
 
 // Origin is how a session came by its program.
@@ -76,6 +77,7 @@ type Session struct {
 	engine   *Engine
 	backend  Backend
 	debuggee *inspect.Debuggee
+	output   *outputLog
 	changed  Signal
 	ended    chan struct{}
 	// functions has a lock of its own, which is never held with another.
@@ -93,6 +95,8 @@ type Session struct {
 
 	mu     sync.Mutex
 	status Status
+	// began is when the present process was known to have started.
+	began time.Time
 	// run is the one that goes on, or that will leave the stop.
 	run  *run
 	stop *stopRecord
@@ -138,6 +142,13 @@ func (s *Session) statusLocked() Status {
 	status := s.status
 	status.Outcome = s.stop.outcome
 	return status
+}
+
+// Began returns a time just after the start of the program, and so after any build that came with that.
+func (s *Session) Began() time.Time {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	return s.began
 }
 
 // IsAt reports whether the program is still at a stop.

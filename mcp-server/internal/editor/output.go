@@ -9,12 +9,32 @@ import (
 	"time"
 
 	"github.com/debugger-mcp/debugger-mcp/mcp-server/internal/adapter"
+	"github.com/debugger-mcp/debugger-mcp/mcp-server/internal/debugger"
 	"github.com/debugger-mcp/debugger-mcp/protocol"
 )
 
+// fileOf returns where stdio sends a stream, or nil. CodeLLDB follows that key only if it has opened a terminal.
+func fileOf(wire protocol.Session, descriptor int) any {
+	if streams, _ := wire.Configuration["stdio"].([]any); (wire.OutputInTerminal || wire.OutputCopied) && descriptor < len(streams) {
+		return streams[descriptor]
+	}
+	return nil
+}
+
+// SendsToFile reports whether an editor's session sends one of its program's streams to a file.
+func SendsToFile(session *debugger.Session, descriptor int) bool {
+	b, ok := session.Backend().(*backend)
+	if !ok {
+		return false
+	}
+	b.window.mu.Lock()
+	defer b.window.mu.Unlock()
+	return fileOf(b.wire, descriptor) != nil
+}
+
 func outputElsewhere(wire protocol.Session) string {
-	if streams, _ := wire.Configuration["stdio"].([]any); (wire.OutputInTerminal || wire.OutputCopied) && len(streams) > 1 && streams[1] != nil {
-		return fmt.Sprintf("Its launch configuration sends the program's standard output to %v.", streams[1])
+	if file := fileOf(wire, 1); file != nil {
+		return fmt.Sprintf("Its launch configuration sends the program's standard output to %v.", file)
 	}
 	if runtime.GOOS == "windows" && wire.Configuration["type"] == adapter.CodeLLDB.DebugType && wire.Configuration["request"] == "launch" {
 		// Outside a terminal, the program inherits the adapter's own output, which the editor does not pass on.
@@ -64,7 +84,7 @@ func (b *backend) print(output protocol.Output) {
 func (b *backend) catchUpOnOutput(ctx context.Context) error {
 	w := b.window
 	w.mu.Lock()
-	params := protocol.GetOutputParams{SessionID: b.wire.ID}
+	params := protocol.GetOutputParams{SessionID: b.wire.ID, SinceRestart: true}
 	w.mu.Unlock()
 	return w.connection.call(ctx, protocol.CommandGetOutput, func(data []byte) error {
 		return decoded(data, func(result protocol.GetOutputResult) {

@@ -75,6 +75,8 @@ type DescribeRunAnswer struct {
 	Args      []string `json:"args"`
 	Env       []string `json:"env"`
 	Libraries []string `json:"libraries"`
+	// SourceMap is as in ConfigureRequest, however it was set.
+	SourceMap [][2]string `json:"sourceMap"`
 	// Omitted counts the variables that the saved state had no room for.
 	Omitted int `json:"omitted"`
 	// Changed is set when an expression has assigned something, or called a function.

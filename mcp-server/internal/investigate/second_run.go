@@ -70,14 +70,17 @@ func DescribeLaunch(ctx context.Context, session *debugger.Session) (adapter.Lau
 	}
 	stop, err := session.CurrentStop(ctx)
 	if err != nil {
-		return adapter.Launch{}, fmt.Errorf("how the editor launched this program is known only while it is stopped: %w", err)
+		return adapter.Launch{}, fmt.Errorf("how the editor launched this program can be read only at a stop, so set a breakpoint first, as on main: %w", err)
 	}
 	run, err := indebugger.DescribeRun.Run(ctx, stop.Script(), indebugger.DescribeRunRequest{Thread: stop.ThreadID})
 	return planOf(run), err
 }
 
 func planOf(run indebugger.DescribeRunAnswer) adapter.Launch {
-	plan := adapter.Launch{Program: run.Program, Dir: run.Dir, Args: run.Args, Env: map[string]string{}, OnlyEnv: true, StopAtMain: true, NoStartup: !run.HadStartup}
+	plan := adapter.Launch{
+		Program: run.Program, Dir: run.Dir, Args: run.Args, Env: map[string]string{}, SourceMap: run.SourceMap,
+		OnlyEnv: true, StopAtMain: true, NoStartup: !run.HadStartup,
+	}
 	for _, entry := range run.Env { // the size of the environment decides where the stack is
 		name, value, _ := strings.Cut(entry, "=")
 		plan.Env[name] = value

@@ -9,6 +9,7 @@ import (
 	"os"
 	"strings"
 	"sync"
+	"sync/atomic"
 	"time"
 
 	"golang.org/x/sys/unix"
@@ -27,6 +28,9 @@ const (
 // stdio show a prompt that has no newline before it waits.
 type Keyboard struct {
 	terminal
+
+	// These count the bytes that were typed: in all, and for earlier runs.
+	typedSize, forgotten atomic.Int64
 
 	// mu is held through a Send.
 	mu    sync.Mutex
@@ -85,6 +89,7 @@ func (k *Keyboard) Send(ctx context.Context, text string, end bool) error {
 		}
 		written, err := k.ours.WriteString(piece + handOver)
 		k.typed.WriteString(piece[:min(written, len(piece))])
+		k.typedSize.Store(int64(k.typed.Len()))
 		if sent += min(written, len(piece)); errors.Is(err, os.ErrDeadlineExceeded) {
 			return fmt.Errorf("the program took %d of %d bytes and is not reading; let it run, then send the rest", sent, len(text))
 		} else if err != nil {
@@ -129,5 +134,8 @@ func (k *Keyboard) handOver(piece string) (string, error) {
 func (k *Keyboard) Typed() (text string, ended bool) {
 	k.mu.Lock()
 	defer k.mu.Unlock()
-	return k.typed.String(), k.ended
+	return k.typed.String()[k.forgotten.Load():], k.ended
 }
+
+// ForgetTyped is for a new run on the same terminal. It does not wait for a Send.
+func (k *Keyboard) ForgetTyped() { k.forgotten.Store(k.typedSize.Load()) }

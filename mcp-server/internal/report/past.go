@@ -8,7 +8,7 @@ import (
 	"github.com/debugger-mcp/debugger-mcp/mcp-server/internal/investigate"
 )
 
-// Past reports the stop that go_back has led to, in a run of the session named origin, or why there is none.
+// Past reports the stop that go_back has led to, or why there is none. origin names the session whose run it repeats, if that lives.
 func (w Writer) Past(past investigate.Past, origin string) string {
 	const stays = "The session is as it was."
 	switch check := past.Check; {
@@ -35,7 +35,10 @@ func (w Writer) Past(past investigate.Past, origin string) string {
 		}
 	}
 	lines = append(fromSecondRun(past.Check, lines[0]), past.Notes...)
-	lines = append(lines, fmt.Sprintf("Session %s (headless) is now the default; %s stays as it was.", past.Session.ID, origin))
+	if origin != "" {
+		origin = "; " + origin + " stays as it was"
+	}
+	lines = append(lines, fmt.Sprintf("Session %s (headless) is now the default%s.", past.Session.ID, origin))
 	return strings.Join(append(lines, w.Observation(past.After)), "\n")
 }
 

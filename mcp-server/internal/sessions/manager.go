@@ -52,7 +52,6 @@ type record struct {
 	window *editor.Window
 	// start is nil unless the agent started it by a path. The manager's mutex guards what it points to.
 	start *start
-	began time.Time
 	// used is set once a call has gone to it.
 	used bool
 	// past is set for one that go_back made.
@@ -177,7 +176,6 @@ func (m *Manager) adopt(window *editor.Window, session *debugger.Session) {
 
 // keep lists a session, in place of any with its id. The caller holds m.mu.
 func (m *Manager) keep(r *record) {
-	r.began = time.Now()
 	for _, old := range m.records {
 		if old.ID == r.ID && old.job() != r.job() {
 			old.removeBuild()

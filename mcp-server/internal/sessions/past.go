@@ -15,8 +15,7 @@ type past struct {
 }
 
 // PastLauncher returns a Relaunch, and the function that makes its run the default session in place of the last such.
-// That returns the id of the session whose run it repeats.
-func (m *Manager) PastLauncher(original *debugger.Session) (Relaunch, func(context.Context, *debugger.Session) string) {
+func (m *Manager) PastLauncher(original *debugger.Session) (Relaunch, func(context.Context, *debugger.Session)) {
 	var again rerun
 	relaunch := func(plan adapter.Launch, libraries []string) (_ *debugger.Session, _ []string, err error) {
 		if again, err = m.rerunOf(original, plan, libraries); err != nil {
@@ -25,7 +24,7 @@ func (m *Manager) PastLauncher(original *debugger.Session) (Relaunch, func(conte
 		again.id = m.Engine.NewID()
 		return m.relaunch(again)
 	}
-	return relaunch, func(ctx context.Context, session *debugger.Session) string {
+	return relaunch, func(ctx context.Context, session *debugger.Session) {
 		r := &record{Session: session, past: &past{again.origin, again.plan}}
 		m.begin(r)
 		m.mu.Lock()
@@ -33,7 +32,6 @@ func (m *Manager) PastLauncher(original *debugger.Session) (Relaunch, func(conte
 		m.inPast, m.secondRuns = r, slices.DeleteFunc(m.secondRuns, func(second *debugger.Session) bool { return second == session })
 		m.mu.Unlock()
 		earlier.endQuietly(ctx)
-		return again.origin.ID
 	}
 }
 

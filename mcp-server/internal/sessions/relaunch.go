@@ -120,11 +120,11 @@ func (m *Manager) relaunch(again rerun) (*debugger.Session, []string, error) {
 }
 
 func (r *record) checkNotRebuilt(program string, libraries []string) error {
-	if built, err := os.Stat(program); err != nil || built.ModTime().After(r.began) {
+	if built, err := os.Stat(program); err != nil || built.ModTime().After(r.Began()) {
 		return errors.New("the program has been rebuilt or removed since this session began, so a second run would differ; call restart_debugging first")
 	}
 	for _, library := range libraries {
-		if built, err := os.Stat(library); err == nil && built.ModTime().After(r.began) {
+		if built, err := os.Stat(library); err == nil && built.ModTime().After(r.Began()) {
 			return fmt.Errorf("the library %s has been rebuilt since this session began, so a second run would differ; call restart_debugging first", library)
 		}
 	}
@@ -142,7 +142,9 @@ func (r *record) correct(plan *adapter.Launch) {
 	if !r.launchedByPlan() {
 		return
 	}
-	plan.Args, plan.SourceMap = r.start.plan.Args, r.start.plan.SourceMap
+	if plan.Args = r.start.plan.Args; len(plan.SourceMap) == 0 {
+		plan.SourceMap = r.start.plan.SourceMap
+	}
 	if r.window == nil {
 		plan.Dir = r.start.plan.Dir
 		maps.Copy(plan.Env, r.Profile.WithWithheld(r.start.plan.Env))
@@ -178,8 +180,8 @@ func (r *record) sameOutput(plan *adapter.Launch) (notes []string) {
 				toFile[descriptor] = true
 			}
 		}
-	} else if streams, ok := editor.Configuration(r.Session)["stdio"].([]any); ok && r.Status().OutputElsewhere != "" {
-		toFile[1] = len(streams) > 1 && streams[1] != nil
+	} else {
+		toFile[1], toFile[2] = editor.SendsToFile(r.Session, 1), editor.SendsToFile(r.Session, 2)
 	}
 	if toFile[1] {
 		plan.Stdout = os.DevNull

@@ -133,15 +133,14 @@ func (t *toolbox) goBack(ctx context.Context, args backArgs) (string, error) {
 		return "", err
 	}
 	past, err := investigate.GoBack(ctx, stop, request, args.wait(maxWait))
-	origin := ""
 	if err == nil && past.Session != nil {
-		origin = adopt(ctx, past.Session)
+		adopt(ctx, past.Session)
 		err = past.Report(ctx)
 	}
 	if err != nil {
 		return "", err
 	}
-	reply := t.writer.Past(past, origin)
+	reply := t.writer.Past(past, t.sessions.LiveOrigin(past.Session))
 	sumUp(ctx, report.PastGist(past, firstLine(reply)))
 	return reply, nil
 }

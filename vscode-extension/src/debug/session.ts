@@ -48,6 +48,8 @@ export class TrackedSession {
   readonly onTerminal = new Signal<[TerminalRequest]>();
   terminalCopy: TerminalCopy | undefined;
   readonly output = new OutputLog();
+  /** Set once the session has been restarted in place. */
+  outputSinceRestart: OutputLog | undefined;
   readonly moves: MoveLog;
   private stopCount: number;
   private state: State = 'starting';
@@ -228,8 +230,10 @@ export class TrackedSession {
 
   // Adapters need not send `continued`, and frame ids become invalid at once, so the stop ends with the request.
   private handleResumeRequest(seq: number, command: string, args: DapArguments): void {
-    if (command === 'restart') this.restart = { oldProcessExited: false };
-    else if (!this.stop) return;
+    if (command === 'restart') {
+      this.restart = { oldProcessExited: false };
+      this.outputSinceRestart = new OutputLog();
+    } else if (!this.stop) return;
     if (this.stop) {
       const threadId = typeof args.threadId === 'number' ? args.threadId : this.stop.details.threadId;
       this.pendingResume = { seq, from: this.stop, event: { threadId, allThreadsContinued: args.singleThread !== true } };
@@ -305,6 +309,7 @@ export class TrackedSession {
   handleOutput(body: DebugProtocol.OutputEvent['body']): void {
     for (const piece of piecesOf(body, this.stop !== undefined)) {
       this.output.append(piece);
+      this.outputSinceRestart?.append(piece);
       this.onEvent.fire({ event: 'output', sessionId: this.handle.id, ...piece });
     }
   }

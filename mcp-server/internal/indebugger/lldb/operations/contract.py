@@ -1166,6 +1166,8 @@ class DescribeRunAnswer(TypedDict):
     args: list[str]
     env: list[str]
     libraries: list[str]
+    # SourceMap is as in ConfigureRequest, however it was set.
+    sourceMap: list[list[str]]
     # Omitted counts the variables that the saved state had no room for.
     omitted: int
     # Changed is set when an expression has assigned something, or called a function.

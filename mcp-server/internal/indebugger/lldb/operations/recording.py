@@ -4,11 +4,12 @@ The modules of second runs are imported at first use, as a launch does not need 
 """
 from __future__ import annotations
 
+import os
 from typing import TYPE_CHECKING
 
 import lldb
 
-from .. import state
+from .. import sources, state
 from ..control import breakpoints, descriptions, watchpoints
 from ..control.traces import Trace
 from ..errors import ExpressionError, InternalError
@@ -45,7 +46,8 @@ def describe_run(debugger: lldb.SBDebugger, request: contract.DescribeRunRequest
         omitted = snapshots.save(selection.thread(debugger, request["thread"]), request["snapshot"])
     info = target.GetLaunchInfo()
     return {
-        "program": target.GetExecutable().fullpath or "", "dir": info.GetWorkingDirectory() or "",
+        "program": target.GetExecutable().fullpath or "", "sourceMap": sources.source_map(target),
+        "dir": os.path.abspath(info.GetWorkingDirectory() or "."),  # with none, it has the adapter's
         "args": [info.GetArgumentAtIndex(index) for index in range(info.GetNumArguments())],
         "env": [*target.GetEnvironment().GetEntries(), *info.GetEnvironment().GetEntries()],
         "libraries": [module.GetFileSpec().fullpath or "" for module in target.modules[1:]],
