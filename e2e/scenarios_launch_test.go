@@ -45,7 +45,7 @@ func sourceFiles(s *script) {
 const zigTests = `test "not a square" {
     @panic("it ran");
 }
-test "a square of one" {}
+test "a square.of one" {}
 test "a square" {
     _ = area(2, 2, 1);
     _ = struct {
@@ -66,7 +66,7 @@ func TestALoneFileOfEachLanguageIsBuilt(t *testing.T) {
 			if fixture == "shapes.zig" {
 				s.write(fixture, string(text)+zigTests)
 				reply := s.OK("start_debugging", args{"fileFullPath": fixture, "testName": "a square", "stopOnEntry": true})
-				mustSay(t, reply, "area(2, 2, 1)", `from "shapes.test.a square of one", which runs too.`)
+				mustSay(t, reply, "area(2, 2, 1)", `from "shapes.test.a square.of one", which runs too.`)
 			}
 		})
 	}

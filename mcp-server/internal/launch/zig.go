@@ -35,19 +35,22 @@ func compileZig(ctx context.Context, b sourceBuild) (product, error) {
 	if runtime.GOOS == "darwin" {
 		built.main = strings.TrimPrefix(built.main, "_") // Mach-O puts one before every symbol
 	}
-	if others := otherZigTests(debuginfo.SymbolNames(built.program), suffix, built.main); len(others) > 0 {
+	source, _ := os.ReadFile(b.source) // Zig has just read it
+	if others := otherZigTests(debuginfo.SymbolNames(built.program), suffix, built.main, string(source)); len(others) > 0 {
 		built.notes = []string{fmt.Sprintf("Zig's filter cannot tell %s from %s, which runs too.", built.main, quoteNames(others))}
 	}
 	return built, nil
 }
 
 // otherZigTests returns those that the filter has let in beside the wanted one.
-func otherZigTests(symbols []string, filter, wanted string) []string {
+// What a test declares is named after it, so only the source tells that from a test with a dot in its name.
+func otherZigTests(symbols []string, filter, wanted, source string) []string {
 	matching := those(symbols, func(symbol string) bool { return strings.Contains(symbol, filter) })
 	return those(matching, func(symbol string) bool {
 		isDeclaredIn := func(test string) bool {
 			return strings.HasPrefix(symbol, test+".") || strings.HasPrefix(symbol, test+"__")
 		}
-		return symbol != wanted && !slices.ContainsFunc(matching, isDeclaredIn)
+		_, name, _ := strings.Cut(symbol, ".test.")
+		return symbol != wanted && (strings.Contains(source, `test "`+name+`"`) || !slices.ContainsFunc(matching, isDeclaredIn))
 	})
 }
