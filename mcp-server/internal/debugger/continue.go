@@ -70,7 +70,8 @@ func (m *mover) pause() bool {
 		m.mu.Lock()
 		m.run.pauseRequested = true
 		m.mu.Unlock()
-		if _, err := m.interrupt(m.ctx, waiting, status); err != nil {
+		// What time there is after the call's end goes to removing its breakpoints.
+		if _, err := m.interrupt(m.ctx, waiting, m.ctx, status); err != nil {
 			break // the report says that it still runs
 		}
 	}

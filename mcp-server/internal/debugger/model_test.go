@@ -162,12 +162,7 @@ func (m *model) act() {
 			return session.Continue(ctx, until, wait)
 		})
 	case roll < 90:
-		m.call(&modelCall{name: "trace", wait: wait, moves: true, setsTemporary: true}, func(ctx context.Context) (Observation, error) {
-			return session.ContinueWith(ctx, func(_ *Stop, script indebugger.Runner, owner string) error {
-				_, err := indebugger.Trace.Run(ctx, script, indebugger.TraceRequest{Owner: owner})
-				return err
-			}, wait)
-		})
+		m.trace(wait, roll%2 == 0)
 	case roll < 115:
 		m.pause(wait)
 	case roll < 130:
@@ -275,15 +270,35 @@ func (m *model) watch() {
 	})
 }
 
-func (m *model) pause(wait time.Duration) {
+// mayPause is for a call that may ask for a pause until end is called.
+func (m *model) mayPause() (end func()) {
 	m.pausing++
 	m.pauseAsked = time.Now().Add(time.Hour)
+	return func() {
+		if m.pausing--; m.pausing == 0 {
+			m.pauseAsked = time.Now()
+		}
+	}
+}
+
+func (m *model) trace(wait time.Duration, pauses bool) {
+	end := func() {}
+	if pauses {
+		end = m.mayPause()
+	}
+	m.call(&modelCall{name: "trace", wait: wait, moves: true, setsTemporary: true}, func(ctx context.Context) (Observation, error) {
+		defer m.locked(end)
+		return m.session.ContinueTracing(ctx, breakpoints.Spec{}, func(_ *Stop, script indebugger.Runner, owner string) error {
+			_, err := indebugger.Trace.Run(ctx, script, indebugger.TraceRequest{Owner: owner})
+			return err
+		}, wait, pauses)
+	})
+}
+
+func (m *model) pause(wait time.Duration) {
+	end := m.mayPause()
 	m.call(&modelCall{name: "pause", wait: max(wait, time.Second)}, func(ctx context.Context) (Observation, error) {
-		defer m.locked(func() {
-			if m.pausing--; m.pausing == 0 {
-				m.pauseAsked = time.Now()
-			}
-		})
+		defer m.locked(end)
 		return m.session.Pause(ctx, wait)
 	})
 }

@@ -85,7 +85,7 @@ func (s *Session) halt(ctx, waiting context.Context) error {
 		s.mu.Unlock()
 		// A step gets time to end by itself, since a pause that meets its stop can freeze the adapter.
 		if status.State == Running && (!stepping || !s.runEndsWithin(waiting, status, stepGrace)) {
-			if taken, err := s.interrupt(ctx, waiting, status); err != nil {
+			if taken, err := s.interrupt(ctx, waiting, context.WithoutCancel(ctx), status); err != nil {
 				s.mu.Lock()
 				defer s.mu.Unlock()
 				if !taken && !mayYetHappen(ctx, err) {
@@ -115,7 +115,8 @@ func (s *Session) halt(ctx, waiting context.Context) error {
 }
 
 // interrupt asks for a pause until the run ends, or the wait does. taken says whether the debugger took any request.
-func (s *Session) interrupt(ctx, waiting context.Context, running Status) (taken bool, err error) {
+// It calls the request off again within cleanUp.
+func (s *Session) interrupt(ctx, waiting, cleanUp context.Context, running Status) (taken bool, err error) {
 	var inspector inspect.Inspector
 	for again := true; again; {
 		err = acknowledged(ctx, func(ctx context.Context) error {
@@ -131,7 +132,7 @@ func (s *Session) interrupt(ctx, waiting context.Context, running Status) (taken
 	if s.awaitRunsEnd(waiting, running) {
 		err = nil
 	}
-	ctx, cancel := context.WithTimeout(context.WithoutCancel(ctx), cleanUpLimit)
+	ctx, cancel := context.WithTimeout(cleanUp, cleanUpLimit)
 	defer cancel()
 	_ = inspector.CallOffPause(ctx) // the script gives the request up by itself, a little later
 	return taken, err
